@@ -1,0 +1,136 @@
+/* Borrowed byte ranges, and integers in them at any alignment on any host. */
+#ifndef BASE_BYTES_H
+#define BASE_BYTES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+struct bytes {
+	const unsigned char *data;
+	size_t len;
+};
+
+static inline struct bytes bytes_of(const void *data, size_t len)
+{
+	return (struct bytes){ data, len };
+}
+
+static inline struct bytes bytes_of_string(const char *text)
+{
+	return bytes_of(text, strlen(text));
+}
+
+/* All but the first `count` bytes. */
+static inline struct bytes bytes_after(struct bytes b, size_t count)
+{
+	return bytes_of(b.data + count, b.len - count);
+}
+
+static inline bool bytes_equal(struct bytes a, struct bytes b)
+{
+	return a.len == b.len && (a.len == 0 || memcmp(a.data, b.data, a.len) == 0);
+}
+
+static inline bool bytes_are(struct bytes b, const char *text)
+{
+	return bytes_equal(b, bytes_of_string(text));
+}
+
+static inline bool bytes_start_with(struct bytes b, const char *prefix)
+{
+	return b.len >= strlen(prefix) && memcmp(b.data, prefix, strlen(prefix)) == 0;
+}
+
+/* Bytewise order, a prefix first. */
+static inline int bytes_compare(struct bytes a, struct bytes b)
+{
+	size_t shared = a.len < b.len ? a.len : b.len;
+	int order = shared ? memcmp(a.data, b.data, shared) : 0;
+
+	return order ? order : (a.len > b.len) - (a.len < b.len);
+}
+
+/*
+ * Move what precedes the first `separator` of *rest to *piece. Returns false once the last
+ * piece has been taken, which leaves rest->data null.
+ */
+static inline bool bytes_split(struct bytes *rest, int separator, struct bytes *piece)
+{
+	if (!rest->data)
+		return false;
+	const unsigned char *stop = memchr(rest->data, separator, rest->len);
+
+	*piece = bytes_of(rest->data, stop ? (size_t)(stop - rest->data) : rest->len);
+	*rest = stop ? bytes_after(*rest, piece->len + 1) : bytes_of(NULL, 0);
+	return true;
+}
+
+/* The position of the last `byte`, or b.len if there is none. */
+static inline size_t bytes_find_last(struct bytes b, int byte)
+{
+	for (size_t i = b.len; i-- > 0;)
+		if (b.data[i] == byte)
+			return i;
+	return b.len;
+}
+
+/* The zero bytes that bring `size` to a multiple of eight. */
+static inline size_t padding_of(uint64_t size)
+{
+	return (size_t)(-size & 7);
+}
+
+/* Compilers fold this to a constant, and the shifts of the swaps to one instruction. */
+static inline bool host_is_little_endian(void)
+{
+	const uint16_t one = 1;
+
+	return *(const unsigned char *)&one;
+}
+
+static inline uint16_t swap16(uint16_t v)
+{
+	return (uint16_t)(v << 8 | v >> 8);
+}
+
+static inline uint32_t swap32(uint32_t v)
+{
+	return v << 24 | (v & 0xff00) << 8 | (v >> 8 & 0xff00) | v >> 24;
+}
+
+static inline uint64_t swap64(uint64_t v)
+{
+	return (uint64_t)swap32((uint32_t)v) << 32 | swap32((uint32_t)(v >> 32));
+}
+
+/* Defines loadN(p, big_endian), load_leN(p), load_beN(p) and store_leN(p, v). */
+#define DEFINE_ACCESS(N) \
+	static inline uint##N##_t load##N(const void *p, bool big_endian) \
+	{ \
+		uint##N##_t v; \
+		memcpy(&v, p, sizeof v); \
+		return big_endian == host_is_little_endian() ? swap##N(v) : v; \
+	} \
+	static inline uint##N##_t load_le##N(const void *p) \
+	{ \
+		return load##N(p, false); \
+	} \
+	static inline uint##N##_t load_be##N(const void *p) \
+	{ \
+		return load##N(p, true); \
+	} \
+	static inline void store_le##N(void *p, uint##N##_t v) \
+	{ \
+		v = load_le##N(&v); \
+		memcpy(p, &v, sizeof v); \
+	}
+
+DEFINE_ACCESS(16)
+DEFINE_ACCESS(32)
+DEFINE_ACCESS(64)
+
+#endif
