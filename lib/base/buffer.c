@@ -1,0 +1,77 @@
+#include "base/buffer.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void put_uleb(struct buffer *b, uint64_t value)
+{
+	for (; value > 0x7f; value >>= 7)
+		put_byte(b, (int)(value & 0x7f) | 0x80);
+	put_byte(b, (int)value);
+}
+
+void put_decimal(struct buffer *b, uint64_t value)
+{
+	enum { WIDEST = 20 };
+	unsigned char digits[2 * WIDEST] = { 0 };
+	size_t first = WIDEST;
+
+	if (value < 10) {
+		put_byte(b, '0' + (int)value);
+		return;
+	}
+	for (; value; value /= 10)
+		digits[--first] = (unsigned char)('0' + value % 10);
+	memcpy(buffer_room(b, WIDEST), digits + first, WIDEST); /* a fixed size needs no call */
+	b->len += WIDEST - first;
+}
+
+/* Eight hex digits, the most significant in the lowest byte. */
+static uint64_t hex_digits(uint32_t value)
+{
+	uint64_t nibbles = value;
+
+	nibbles = (nibbles | nibbles << 16) & 0x0000ffff0000ffff;
+	nibbles = (nibbles | nibbles << 8) & 0x00ff00ff00ff00ff;
+	nibbles = (nibbles | nibbles << 4) & 0x0f0f0f0f0f0f0f0f;
+	uint64_t letters = (nibbles + 0x0606060606060606) >> 4 & 0x0101010101010101;
+
+	return swap64(nibbles + 0x3030303030303030 + letters * ('a' - '0' - 10));
+}
+
+void put_hash(struct buffer *b, uint64_t value)
+{
+	unsigned char *text = buffer_extend(b, 18);
+
+	text[0] = '0';
+	text[1] = 'x';
+	store_le64(text + 2, hex_digits((uint32_t)(value >> 32)));
+	store_le64(text + 10, hex_digits((uint32_t)value));
+}
+
+void put_hex_bytes(struct buffer *b, struct bytes bytes)
+{
+	put_string(b, "0x");
+	for (size_t i = 0; i < bytes.len; i++)
+		put_le16(b, (uint16_t)(hex_digits(bytes.data[i]) >> 48));
+}
+
+void put_format(struct buffer *b, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	size_t len = (size_t)vsnprintf(NULL, 0, format, arguments);
+
+	va_end(arguments);
+	va_start(arguments, format);
+	vsnprintf((char *)buffer_room(b, len + 1), len + 1, format, arguments);
+	va_end(arguments);
+	b->len += len;
+}
+
+const char *buffer_string(struct buffer *b)
+{
+	*buffer_room(b, 1) = 0;
+	return (const char *)b->data;
+}

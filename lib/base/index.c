@@ -1,0 +1,69 @@
+#include "base/index.h"
+
+#include "base/memory.h"
+
+uint64_t hash_bytes(struct bytes b)
+{
+	uint64_t even = b.len;
+	uint64_t odd = 0;
+
+	if (b.len < 16) {
+		unsigned char padded[16] = { 0 };
+
+		if (b.len)
+			memcpy(padded, b.data, b.len);
+		return hash_pair(hash_pair(even, load_le64(padded)), load_le64(padded + 8));
+	}
+	/* Two chains overlap in the processor. The last 16 bytes may repeat earlier ones. */
+	for (size_t i = 0; i + 16 < b.len; i += 16) {
+		even = hash_pair(even, load_le64(b.data + i));
+		odd = hash_pair(odd, load_le64(b.data + i + 8));
+	}
+	even = hash_pair(even, load_le64(b.data + b.len - 16));
+	odd = hash_pair(odd, load_le64(b.data + b.len - 8));
+	return hash_pair(even, odd);
+}
+
+static void place(struct index *index, struct index_slot slot)
+{
+	uint32_t mask = UINT32_MAX >> (32 - index->bits);
+	uint32_t position = slot.tag >> (32 - index->bits);
+
+	while (index->slots[position].tag)
+		position = (position + 1) & mask;
+	index->slots[position] = slot;
+}
+
+static bool has_room(unsigned bits, size_t count)
+{
+	return (uint64_t)count * 8 <= (uint64_t)5 << bits;
+}
+
+void index_reserve(struct index *index, size_t count)
+{
+	struct index old = *index;
+
+	if (old.slots && has_room(old.bits, count))
+		return;
+	for (index->bits = 4; !has_room(index->bits, count);)
+		index->bits++;
+	/* More items than ids can number count as running out of memory. */
+	index->slots = allocate_zeroed(index->bits < 32 ? (size_t)1 << index->bits : SIZE_MAX,
+				       sizeof *index->slots);
+	for (size_t i = 0; old.slots && i < (size_t)1 << old.bits; i++)
+		if (old.slots[i].tag)
+			place(index, old.slots[i]);
+	free(old.slots);
+}
+
+void index_add(struct index *index, uint64_t hash, size_t id)
+{
+	index_reserve(index, ++index->count);
+	place(index, (struct index_slot){ index_tag(hash), (uint32_t)id });
+}
+
+void index_free(struct index *index)
+{
+	free(index->slots);
+	*index = (struct index){ 0 };
+}

@@ -1,0 +1,186 @@
+#include "base/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/system.h"
+
+enum { READ_SIZE = 128 << 10, LARGEST_READ = 1 << 30, LONGEST_LINE = 1 << 30 };
+
+int input_open(struct input *in, const char *path, struct report *report)
+{
+	bool standard = strcmp(path, "-") == 0;
+	struct stat status;
+
+	*in = (struct input){ .name = standard ? "<stdin>" : path,
+			      .report = report,
+			      .buffer = { in->buffer.data, 0, in->buffer.capacity } };
+	in->fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+			  : open(path, O_RDONLY | O_CLOEXEC);
+	if (in->fd < 0 || fstat(in->fd, &status) < 0) {
+		report_failure(report, FAILURE_FATAL, "%s: %s", in->name, strerror(errno));
+		input_close(in);
+		return -1;
+	}
+	if (S_ISREG(status.st_mode)) {
+		off_t start = standard ? lseek(in->fd, 0, SEEK_CUR) : 0;
+
+		in->unread = status.st_size > start ? (uint64_t)(status.st_size - start) : 0;
+		in->newline_optional = true;
+	} else {
+		system_widen_pipe(in->fd);
+	}
+	return 0;
+}
+
+void input_close(struct input *in)
+{
+	if (in->fd >= 0)
+		close(in->fd);
+	in->fd = -1;
+}
+
+void input_free(struct input *in)
+{
+	buffer_free(&in->buffer);
+}
+
+static int read_some(struct input *in, size_t size)
+{
+	ssize_t got;
+
+	if (in->at_end)
+		return 0;
+	do
+		got = read(in->fd, buffer_room(&in->buffer, size), size);
+	while (got < 0 && errno == EINTR);
+	in->at_end = got <= 0;
+	if (got < 0)
+		return report_fatal(in->report, "%s: %s", in->name, strerror(errno));
+	if (got == 0 && in->unread)
+		return damage_in_file(in, "truncated: it shrank while it was being read");
+	in->buffer.len += (size_t)got;
+	in->unread -= (uint64_t)got < in->unread ? (uint64_t)got : in->unread;
+	return got > 0;
+}
+
+int input_fill(struct input *in)
+{
+	return read_some(in, READ_SIZE);
+}
+
+int input_read_all(struct input *in)
+{
+	int status;
+
+	if (in->unread > SIZE_MAX / 4)
+		return report_fatal(in->report, "%s: too large for this machine", in->name);
+	buffer_room(&in->buffer, (size_t)in->unread + READ_SIZE);
+	do {
+		uint64_t size = in->unread ? in->unread : READ_SIZE;
+
+		status = read_some(in, size < LARGEST_READ ? (size_t)size : LARGEST_READ);
+	} while (status > 0);
+	return status;
+}
+
+void input_rewind(struct input *in)
+{
+	in->position = 0;
+	in->line = 0;
+}
+
+struct bytes bare_line(struct bytes line)
+{
+	while (line.len && line.data[line.len - 1] == '\r')
+		line.len--;
+	return bytes_start_with(line, "\xef\xbb\xbf") ? bytes_after(line, 3) : line;
+}
+
+static int take_line(struct input *in, size_t end, size_t next, struct bytes *line)
+{
+	*line = bare_line(bytes_of(in->buffer.data + in->position, end - in->position));
+	in->position = next;
+	in->line++;
+	return 1;
+}
+
+static int take_unended_line(struct input *in, struct bytes *line)
+{
+	if (in->position == in->buffer.len)
+		return 0;
+	take_line(in, in->buffer.len, in->buffer.len, line);
+	if (in->newline_optional || trim_blanks(*line).len == 0)
+		return 1;
+	return damage_in_line(in, "truncated: the last line has no newline, so the writer of this "
+				  "pipe may have been cut off");
+}
+
+int input_line(struct input *in, struct bytes *line)
+{
+	struct buffer *b = &in->buffer;
+
+	for (size_t searched = in->position;;) {
+		const unsigned char *newline =
+			searched < b->len ? memchr(b->data + searched, '\n', b->len - searched)
+					  : NULL;
+
+		if (newline) {
+			size_t end = (size_t)(newline - b->data);
+
+			return take_line(in, end, end + 1, line);
+		}
+		if (in->at_end)
+			return take_unended_line(in, line);
+		if (in->position) {
+			b->len -= in->position;
+			memmove(b->data, b->data + in->position, b->len);
+			in->position = 0;
+		}
+		searched = b->len;
+		if (searched > LONGEST_LINE)
+			return report_fatal(in->report, "%s:%" PRIu64 ": line longer than 1 GiB",
+					    in->name, in->line + 1);
+		if (input_fill(in) < 0) {
+			in->position = b->len;
+			return -1;
+		}
+	}
+}
+
+struct bytes trim_blanks(struct bytes text)
+{
+	while (text.len && is_blank(text.data[text.len - 1]))
+		text.len--;
+	while (text.len && is_blank(text.data[0]))
+		text = bytes_after(text, 1);
+	return text;
+}
+
+void report_at_offset(const struct input *in, uint64_t offset, const char *format, ...)
+{
+	char cause[MESSAGE_SIZE];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(cause, sizeof cause, format, arguments);
+	va_end(arguments);
+	report_failure(in->report, FAILURE_DAMAGE, "%s: offset %" PRIu64 ": %s", in->name, offset,
+		       cause);
+}
+
+void report_at_line(const struct input *in, const char *format, ...)
+{
+	char cause[MESSAGE_SIZE];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(cause, sizeof cause, format, arguments);
+	va_end(arguments);
+	report_failure(in->report, FAILURE_DAMAGE, "%s:%" PRIu64 ": %s", in->name, in->line, cause);
+}

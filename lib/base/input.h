@@ -1,0 +1,82 @@
+/*
+ * One input, read whole or line by line, and the messages that point into it. Files are read
+ * rather than mapped: it measures as fast, and one that shrinks cannot raise SIGBUS.
+ */
+#ifndef BASE_INPUT_H
+#define BASE_INPUT_H
+
+#include "base/buffer.h"
+#include "base/report.h"
+
+struct input {
+	const char *name; /* the path, or "<stdin>" */
+	struct report *report;
+	bool salvage;	      /* readers go on past damage where they can, and still return -1 */
+	bool newline_optional; /* the last line may be unended: true of files, not of pipes */
+	uint64_t line;	      /* the number of the last line returned */
+
+	int fd;
+	bool at_end;
+	uint64_t unread;      /* what the file's size still promises */
+	struct buffer buffer; /* kept from one file to the next */
+	size_t position;      /* of the next line in the buffer */
+};
+
+/* Start on `path`, where "-" is standard input. `in` is zeroed or was closed. */
+int input_open(struct input *in, const char *path, struct report *report);
+void input_close(struct input *in);
+void input_free(struct input *in);
+
+/* Buffer some more of the input. Returns 1, 0 at its end, or -1. */
+int input_fill(struct input *in);
+int input_read_all(struct input *in);
+
+/* What is buffered: after input_read_all, the whole input. */
+static inline struct bytes input_bytes(const struct input *in)
+{
+	return buffer_bytes(&in->buffer);
+}
+
+/* Go back to the first line; only after input_read_all. */
+void input_rewind(struct input *in);
+
+/*
+ * The next line, without its LF or CRLF and without a byte order mark, which `cat` can leave
+ * on any line. It lasts until the next call. Returns 1, 0 at the end, or -1.
+ */
+int input_line(struct input *in, struct bytes *line);
+
+/* Blanks are spaces and tabs. */
+static inline bool is_blank(unsigned char c)
+{
+	return c == ' ' || c == '\t';
+}
+
+struct bytes trim_blanks(struct bytes text);
+
+/* A line without the mark and the carriage returns that input_line drops. */
+struct bytes bare_line(struct bytes line);
+
+void report_at_offset(const struct input *in, uint64_t offset, const char *format, ...)
+	PRINTF_LIKE(3);
+void report_at_line(const struct input *in, const char *format, ...) PRINTF_LIKE(2);
+
+/* Expressions worth -1 that report damage: in binary input, on the last line, or anywhere. */
+#define damage_at(in, ...) (report_at_offset(in, __VA_ARGS__), -1)
+#define damage_in_line(in, ...) (report_at_line(in, __VA_ARGS__), -1)
+#define damage_in_file(in, cause) \
+	(report_failure((in)->report, FAILURE_DAMAGE, "%s: %s", (in)->name, cause), -1)
+
+/* After a step of reading returned `status`: may the reader take the next one? */
+static inline bool input_may_continue(const struct input *in, int status)
+{
+	return status >= 0 || (in->salvage && in->report->failure == FAILURE_DAMAGE);
+}
+
+/* What a reader that may have gone on past damage returns in the end. */
+static inline int input_status(const struct input *in)
+{
+	return in->report->failure ? -1 : 0;
+}
+
+#endif

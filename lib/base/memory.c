@@ -1,0 +1,64 @@
+#include "base/memory.h"
+
+#include <stdint.h>
+
+#include "base/system.h"
+
+static void (*on_exhaustion)(void) = abort;
+
+void memory_on_exhaustion(void (*handler)(void))
+{
+	on_exhaustion = handler;
+}
+
+static void *checked(void *memory, size_t size)
+{
+	if (!memory) {
+		on_exhaustion();
+		abort();
+	}
+	system_prefer_large_pages(memory, size);
+	return memory;
+}
+
+/* Never zero, so that a null result always means failure. */
+static size_t total_size(size_t count, size_t size)
+{
+	size_t total;
+
+	if (__builtin_mul_overflow(count, size, &total) || total > PTRDIFF_MAX)
+		checked(NULL, 0);
+	return total ? total : 1;
+}
+
+void *reallocate(void *memory, size_t count, size_t size)
+{
+	size_t total = total_size(count, size);
+
+	return checked(realloc(memory, total), total);
+}
+
+void *allocate(size_t count, size_t size)
+{
+	return reallocate(NULL, count, size);
+}
+
+void *allocate_zeroed(size_t count, size_t size)
+{
+	size_t total = total_size(count, size);
+
+	return checked(calloc(1, total), total);
+}
+
+char *duplicate_string(const char *text)
+{
+	return checked(strdup(text), 0);
+}
+
+void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
+{
+	size_t doubled = *capacity ? 2 * *capacity : 4;
+
+	*capacity = wanted > doubled ? wanted : doubled;
+	return reallocate(items, *capacity, size);
+}

@@ -1,0 +1,48 @@
+/*
+ * Buffered output that is all or nothing where it can be: a regular file is written under a
+ * temporary name and renamed over the old one. Writers append to `buffer`, and call
+ * output_drain between items.
+ */
+#ifndef BASE_OUTPUT_H
+#define BASE_OUTPUT_H
+
+#include "base/buffer.h"
+#include "base/report.h"
+
+/* How the names of temporary files begin, so that a leftover is not taken for a profile. */
+#define OUTPUT_TEMPORARY_PREFIX ".profpipe-"
+
+enum { OUTPUT_BLOCK = 128 << 10 };
+
+struct output {
+	struct buffer buffer;
+	const char *name; /* for messages */
+	int fd;		  /* -1 keeps everything in the buffer */
+	int error;	  /* errno of the first failed write; later ones are not tried */
+	char *target, *temporary; /* null unless a file is being replaced */
+};
+
+#define OUTPUT_TO_MEMORY { .name = "memory", .fd = -1 }
+
+/* Start writing `path`, where "-" is standard output. */
+int output_open(struct output *out, const char *path, struct report *report);
+
+void output_flush(struct output *out);
+
+static inline void output_drain(struct output *out)
+{
+	if (out->buffer.len >= OUTPUT_BLOCK)
+		output_flush(out);
+}
+
+/* Returns -1 if a write has failed. */
+int output_check(const struct output *out, struct report *report);
+
+/* Finish, and put the file in place. On failure the caller still abandons the output. */
+int output_commit(struct output *out, struct report *report);
+
+/* Remove the temporary file, if there is one. Safe in a signal handler. */
+void output_abandon(const struct output *out);
+void output_free(struct output *out);
+
+#endif

@@ -1,0 +1,48 @@
+#include "base/report.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void report_failure(struct report *report, enum failure failure, const char *format, ...)
+{
+	va_list arguments;
+
+	if (failure <= report->failure)
+		return;
+	report->failure = failure;
+	va_start(arguments, format);
+	vsnprintf(report->message, sizeof report->message, format, arguments);
+	va_end(arguments);
+}
+
+void report_warning(struct report *report, const char *format, ...)
+{
+	char text[MESSAGE_SIZE];
+	va_list arguments;
+
+	if (!report->warn)
+		return;
+	va_start(arguments, format);
+	vsnprintf(text, sizeof text, format, arguments);
+	va_end(arguments);
+	report->warn(report->context, format, text);
+}
+
+struct excerpt excerpt(struct bytes text)
+{
+	struct excerpt out = { "" };
+	size_t used = 0;
+	size_t i = 0;
+
+	for (; i < text.len && used + sizeof "%XX..." <= sizeof out.text; i++) {
+		unsigned char byte = text.data[i];
+
+		if (byte < ' ' || byte == 0x7f)
+			used += (size_t)snprintf(out.text + used, sizeof "%XX", "%%%02X", byte);
+		else
+			out.text[used++] = (char)byte;
+	}
+	if (i < text.len)
+		memcpy(out.text + used, "...", sizeof "...");
+	return out;
+}

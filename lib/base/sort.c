@@ -1,0 +1,169 @@
+/*
+ * Multikey quicksort on cached words: items are partitioned on a few bytes at a time, which
+ * lie beside their pointers, so each string is fetched once for each level, not once for each
+ * comparison.
+ */
+#include "base/sort.h"
+
+#include <stdatomic.h>
+
+#include "base/memory.h"
+#include "base/threads.h"
+
+enum { WORD_BYTES = 7, FEW = 12, WORTH_THREADS = 1 << 14, RANGES_PER_THREAD = 16, AHEAD = 8 };
+
+/* Items that agree in their first `depth` bytes. */
+struct range {
+	struct sort_item *items;
+	size_t count, depth;
+	bool loaded; /* their words are those at `depth` */
+};
+
+typedef ARRAY(struct range) range_stack;
+
+/* Seven bytes, then how many remain (at most 8), so that a prefix sorts first. */
+static uint64_t word_at(const struct sort_item *item, size_t depth)
+{
+	size_t left = item->len - depth;
+	unsigned char padded[8] = { 0 };
+
+	if (left > WORD_BYTES)
+		return (load_be64(item->text + depth) & ~(uint64_t)0xff) | (WORD_BYTES + 1);
+	if (left)
+		memcpy(padded, item->text + depth, left);
+	return load_be64(padded) | left;
+}
+
+static bool text_continues(uint64_t word)
+{
+	return (word & 0xff) > WORD_BYTES;
+}
+
+/* Load the words at the first depth where they differ. Returns false if there is none. */
+static bool load_words(struct range *r)
+{
+	for (;; r->depth += WORD_BYTES) {
+		uint64_t first = word_at(&r->items[0], r->depth);
+		uint64_t differences = 0;
+
+		for (size_t i = 0; i < r->count; i++) {
+			if (i + AHEAD < r->count)
+				__builtin_prefetch(r->items[i + AHEAD].text + r->depth);
+			r->items[i].word = word_at(&r->items[i], r->depth);
+			differences |= r->items[i].word ^ first;
+		}
+		if (differences || !text_continues(first))
+			return differences != 0;
+	}
+}
+
+static void push(range_stack *todo, struct range r)
+{
+	if (r.count > 1)
+		ARRAY_PUSH(*todo, r);
+}
+
+/* Schedule items with equal words for sorting on what follows. */
+static void push_deeper(range_stack *todo, struct sort_item *items, size_t count, size_t depth)
+{
+	if (text_continues(items[0].word))
+		push(todo, (struct range){ items, count, depth + WORD_BYTES, false });
+}
+
+static void sort_few(struct range r, range_stack *todo)
+{
+	for (size_t i = 1; i < r.count; i++) {
+		struct sort_item moved = r.items[i];
+		size_t j = i;
+
+		for (; j > 0 && r.items[j - 1].word > moved.word; j--)
+			r.items[j] = r.items[j - 1];
+		r.items[j] = moved;
+	}
+	for (size_t start = 0, end = 0; start < r.count; start = end) {
+		while (end < r.count && r.items[end].word == r.items[start].word)
+			end++;
+		push_deeper(todo, r.items + start, end - start, r.depth);
+	}
+}
+
+static uint64_t choose_pivot(const struct range *r)
+{
+	uint64_t a = r->items[r->count / 5].word;
+	uint64_t b = r->items[r->count / 2].word;
+	uint64_t c = r->items[r->count - r->count / 3].word;
+
+	if ((a < b) != (a < c))
+		return a;
+	return (b < a) != (b < c) ? b : c;
+}
+
+/* Move the items with words below `limit` to the front, without branching on them. */
+static size_t partition(struct sort_item *items, size_t count, uint64_t limit)
+{
+	size_t below = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		struct sort_item item = items[i];
+
+		items[i] = items[below];
+		items[below] = item;
+		below += item.word < limit;
+	}
+	return below;
+}
+
+/* Split a range, and push the parts that are left to sort. */
+static void split(struct range r, range_stack *todo)
+{
+	if (!r.loaded && !load_words(&r))
+		return;
+	if (r.count <= FEW) {
+		sort_few(r, todo);
+		return;
+	}
+	uint64_t pivot = choose_pivot(&r);
+	size_t less = partition(r.items, r.count, pivot);
+	size_t equal = partition(r.items + less, r.count - less, pivot + 1);
+
+	push(todo, (struct range){ r.items + less + equal, r.count - less - equal, r.depth, true });
+	push(todo, (struct range){ r.items, less, r.depth, true });
+	push_deeper(todo, r.items + less, equal, r.depth);
+}
+
+struct shared_ranges {
+	range_stack ranges;
+	atomic_size_t next;
+};
+
+static void sort_ranges(void *context)
+{
+	struct shared_ranges *shared = context;
+	range_stack todo = { 0 };
+
+	for (size_t i; (i = atomic_fetch_add(&shared->next, 1)) < shared->ranges.count;)
+		for (push(&todo, shared->ranges.items[i]); todo.count;)
+			split(todo.items[--todo.count], &todo);
+	free(todo.items);
+}
+
+void sort_strings(struct sort_item *items, size_t count, unsigned threads)
+{
+	struct shared_ranges shared = { 0 };
+	range_stack todo = { 0 };
+
+	if (count < WORTH_THREADS)
+		threads = 1;
+	for (push(&todo, (struct range){ items, count, 0, false }); todo.count;) {
+		struct range r = todo.items[--todo.count];
+
+		if (threads > 1 && r.count <= count / threads / RANGES_PER_THREAD)
+			push(&shared.ranges, r);
+		else
+			split(r, &todo);
+	}
+	if (shared.ranges.count)
+		run_on_threads(threads, sort_ranges, &shared);
+	free(shared.ranges.items);
+	free(todo.items);
+}

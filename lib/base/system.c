@@ -1,0 +1,49 @@
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#undef _XOPEN_SOURCE /* it hides _SC_NPROCESSORS_ONLN on macOS and the BSDs */
+#define _GNU_SOURCE
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+#include "base/system.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <stdint.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+unsigned system_processors(void)
+{
+#ifdef HAVE_SCHED_GETAFFINITY
+	cpu_set_t allowed;
+
+	if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+		return (unsigned)CPU_COUNT(&allowed);
+#endif
+	long online = sysconf(_SC_NPROCESSORS_ONLN);
+
+	return online > 0 ? (unsigned)online : 1;
+}
+
+void system_widen_pipe(int fd)
+{
+#ifdef HAVE_F_SETPIPE_SZ
+	(void)fcntl(fd, F_SETPIPE_SZ, 1 << 20);
+#else
+	(void)fd;
+#endif
+}
+
+void system_prefer_large_pages(void *memory, size_t size)
+{
+#ifdef HAVE_MADV_HUGEPAGE
+	if (size < 4 << 20)
+		return;
+	/* Whole pages: advice on a part would split the mapping, and realloc would copy it. */
+	size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+
+	(void)madvise((char *)memory - lead, lead + size, MADV_HUGEPAGE);
+#else
+	(void)memory;
+	(void)size;
+#endif
+}

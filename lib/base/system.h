@@ -1,0 +1,16 @@
+/* What some systems offer beyond POSIX. Each is a hint or has a portable answer. */
+#ifndef BASE_SYSTEM_H
+#define BASE_SYSTEM_H
+
+#include <stddef.h>
+
+/* The processors that this process may run on; at least 1. */
+unsigned system_processors(void);
+
+/* If `fd` is a pipe, enlarge its buffer, so that its two ends wake each other less often. */
+void system_widen_pipe(int fd);
+
+/* Spare a large block of memory most of its page faults. Small ones are left alone. */
+void system_prefer_large_pages(void *memory, size_t size);
+
+#endif

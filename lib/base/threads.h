@@ -1,0 +1,13 @@
+/* Running one function on several threads. */
+#ifndef BASE_THREADS_H
+#define BASE_THREADS_H
+
+#include <stddef.h>
+
+/*
+ * Call work(context) on up to `count` threads, the caller's among them, and wait for all.
+ * Threads may fail to start, so the calls must share out the work among themselves.
+ */
+void run_on_threads(size_t count, void (*work)(void *context), void *context);
+
+#endif

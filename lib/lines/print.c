@@ -1,0 +1,104 @@
+#include "lines/print.h"
+
+#include "lines/columns.h"
+
+static void put_number_field(struct buffer *out, uint64_t number)
+{
+	put_byte(out, '\t');
+	put_decimal(out, number);
+}
+
+static void put_names(struct buffer *out, const struct record *record)
+{
+	for (size_t i = 0; i < record->name_count; i++) {
+		put_byte(out, '\t');
+		put_name(out, &record->names[i]);
+	}
+}
+
+/* Writes the fields of one column, each after a tab. */
+static void put_column(struct buffer *out, enum column column, const struct record *record)
+{
+	switch (column) {
+	case COLUMN_NONE:
+		put_string(out, "\t-");
+		break;
+	case COLUMN_HASH:
+		put_byte(out, '\t');
+		put_hash(out, record->hash);
+		break;
+	case COLUMN_BYTES:
+		put_byte(out, '\t');
+		put_hex_bytes(out, record->bytes);
+		break;
+	case COLUMN_FUNC_TRAITS:
+		put_byte(out, '\t');
+		put_func_traits(out, &record->traits);
+		break;
+	case COLUMN_SITE:
+		put_number_field(out, record->site);
+		break;
+	case COLUMN_COUNT:
+		put_number_field(out, record->count);
+		break;
+	case COLUMN_COUNTERS:
+		for (size_t i = 0; i < record->counter_count; i++)
+			put_number_field(out, record->counters[i]);
+		break;
+	case COLUMN_SIZE:
+		put_number_field(out, record->size);
+		break;
+	case COLUMN_RANKED_TARGET:
+		put_names(out, record);
+		if (name_is_unknown(&record->names[0]))
+			put_number_field(out, record->rank);
+		break;
+	case COLUMN_NAMES:
+		put_names(out, record);
+		break;
+	}
+}
+
+void put_line(struct buffer *out, const struct record *record)
+{
+	const struct record_kind *kind = &record_kinds[record->type];
+	const enum column *columns = record_columns[record->type];
+
+	if (kind->subject == SUBJECT_NONE)
+		put_byte(out, '-');
+	else
+		put_name(out, &record->name);
+	put_byte(out, '\t');
+	put_string(out, kind->word);
+	for (int i = 0; i < COLUMNS; i++)
+		if (i != TAIL_COLUMN || columns[i] != COLUMN_NONE)
+			put_column(out, columns[i], record);
+	put_byte(out, '\n');
+}
+
+void put_error_line(struct buffer *out, const char *message)
+{
+	put_string(out, "-\t" ERROR_LINE_TYPE "\t-\t-\t-\t");
+	/* Only ASCII, because grep drops a line that is not valid in its locale. */
+	for (const unsigned char *c = (const unsigned char *)message; *c; c++) {
+		if (*c < ' ' || *c >= 0x7f)
+			put_format(out, "%%%02X", *c);
+		else
+			put_byte(out, *c);
+	}
+	put_byte(out, '\n');
+}
+
+static int print_record(struct sink *sink, const struct record *record, struct report *report)
+{
+	struct output *out = ((struct line_printer *)sink)->out;
+
+	put_line(&out->buffer, record);
+	output_drain(out);
+	return out->error ? output_check(out, report) : 0;
+}
+
+struct line_printer line_printer(struct output *out)
+{
+	return (struct line_printer){ { print_record }, out };
+}

@@ -1,0 +1,91 @@
+#include "model/func_traits.h"
+
+#include <inttypes.h>
+
+#include "model/trait.h"
+
+const char *const value_kind_words[VALUE_KINDS] = { "icall", "memop", "vtable" };
+
+static const struct flag_word flag_words[] = {
+	{ "cs", FLAG_CS },	{ "entry", FLAG_ENTRY },	  { "loop", FLAG_LOOP },
+	{ "byte", FLAG_BYTE },	{ "entryonly", FLAG_ENTRY_ONLY }, { "temporal", FLAG_TEMPORAL },
+	{ NULL, 0 },
+};
+
+void put_func_traits(struct buffer *out, const struct func_traits *traits)
+{
+	put_string(out, traits->flags & FLAG_IR ? "ir" : "fe");
+	if (traits->origin != NO_ORIGIN)
+		put_trait(out, origins[traits->origin].word);
+	if (traits->flags & ~FLAG_IR)
+		put_flag_traits(out, flag_words, traits->flags);
+	if (traits->flags & FLAGS_UNKNOWN)
+		put_format(out, ",flags=0x%" PRIx32, traits->flags & FLAGS_UNKNOWN);
+	if (traits->heat != HEAT_COUNTED)
+		put_trait(out, traits->heat == HEAT_HOT ? "hot" : "warm");
+	for (int kind = 0; kind < VALUE_KINDS; kind++)
+		if (traits->sites[kind])
+			put_number_trait(out, value_kind_words[kind], traits->sites[kind]);
+}
+
+static const char *parse_pair(struct trait trait, struct func_traits *traits)
+{
+	uint64_t number;
+
+	for (int kind = 0; kind < VALUE_KINDS; kind++) {
+		if (!bytes_are(trait.key, value_kind_words[kind]))
+			continue;
+		if (!parse_decimal(trait.value, &number) || number > MOST_SITES)
+			return "expected up to 65535 sites in trait";
+		traits->sites[kind] = (uint16_t)number;
+		return NULL;
+	}
+	if (!bytes_are(trait.key, "flags"))
+		return "unknown trait";
+	if (!parse_hash(trait.value, &number) || number & ~(uint64_t)FLAGS_UNKNOWN)
+		return "expected flags that have no word, below 0x800000, in trait";
+	traits->flags |= (uint32_t)number;
+	return NULL;
+}
+
+static const char *parse_word(struct bytes word, struct func_traits *traits)
+{
+	if (parse_flag_trait(word, flag_words, &traits->flags))
+		return NULL;
+	if (bytes_are(word, "hot") || bytes_are(word, "warm")) {
+		traits->heat = bytes_are(word, "hot") ? HEAT_HOT : HEAT_WARM;
+		return NULL;
+	}
+	origin_id origin = origin_of_word(word);
+
+	if (origin == NO_ORIGIN)
+		return "unknown trait";
+	if (traits->origin != NO_ORIGIN && traits->origin != origin)
+		return "a second version in trait";
+	traits->origin = origin;
+	return NULL;
+}
+
+const char *parse_func_traits(struct bytes text, struct func_traits *traits, struct bytes *culprit)
+{
+	bool front_end = false;
+	struct trait trait;
+
+	*traits = (struct func_traits){ 0 };
+	for (struct bytes rest = text; next_trait(&rest, &trait);) {
+		const char *fault = NULL;
+
+		*culprit = trait.whole;
+		if (bytes_are(trait.whole, "fe"))
+			front_end = true;
+		else if (bytes_are(trait.whole, "ir"))
+			traits->flags |= FLAG_IR;
+		else
+			fault = trait.value.data ? parse_pair(trait, traits)
+						 : parse_word(trait.whole, traits);
+		if (fault)
+			return fault;
+	}
+	*culprit = text;
+	return front_end == !(traits->flags & FLAG_IR) ? NULL : "expected either fe or ir in";
+}

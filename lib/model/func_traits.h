@@ -1,0 +1,49 @@
+/* What a func line says besides its counters: its file's header, and its value sites. */
+#ifndef MODEL_FUNC_TRAITS_H
+#define MODEL_FUNC_TRAITS_H
+
+#include "base/buffer.h"
+#include "model/release.h"
+
+/* The upper half of a raw or indexed file's version word. */
+#define FLAG_LOOP (1U << 23)
+#define FLAG_IR (1U << 24)
+#define FLAG_CS (1U << 25)
+#define FLAG_ENTRY (1U << 26)
+#define FLAG_CORRELATE (1U << 27)
+#define FLAG_BYTE (1U << 28)
+#define FLAG_ENTRY_ONLY (1U << 29)
+#define FLAG_HEAP (1U << 30)
+#define FLAG_TEMPORAL (1U << 31)
+
+#define FLAGS_UNKNOWN (FLAG_LOOP - 1)
+/* These describe a file, not its functions. */
+#define FLAGS_OF_FILE (FLAG_CORRELATE | FLAG_HEAP)
+
+/* The two values above this are LLVM's marks for warm and hot. */
+#define COUNTER_MAX (UINT64_MAX - 2)
+
+/* Numbered as in LLVM's files. */
+enum value_kind { VALUE_ICALL, VALUE_MEMOP, VALUE_VTABLE, VALUE_KINDS };
+
+/* A raw file can announce no more sites of a kind in one function. */
+enum { MOST_SITES = UINT16_MAX };
+
+/* A verdict in place of counts. In a merge the lower of two wins. */
+enum heat { HEAT_COUNTED, HEAT_HOT, HEAT_WARM };
+
+struct func_traits {
+	uint32_t flags;
+	uint16_t sites[VALUE_KINDS];
+	origin_id origin;
+	uint8_t heat;
+};
+
+extern const char *const value_kind_words[VALUE_KINDS];
+
+void put_func_traits(struct buffer *out, const struct func_traits *traits);
+
+/* Returns null, or what is wrong with the trait that it leaves in *culprit. */
+const char *parse_func_traits(struct bytes text, struct func_traits *traits, struct bytes *culprit);
+
+#endif

@@ -1,0 +1,225 @@
+#include "model/name.h"
+
+#include "base/number.h"
+
+int name_compare(const struct name *a, const struct name *b)
+{
+	if (name_has_text(a) && name_has_text(b))
+		return bytes_compare(a->text, b->text);
+	if (name_has_text(a) || name_has_text(b))
+		return name_has_text(a) ? -1 : 1;
+	return COMPARE(a->hash, b->hash);
+}
+
+static bool is_plain_ascii(unsigned char c)
+{
+	return c > ' ' && c < 0x7f && c != '%' && c != ',' && c != '#';
+}
+
+/* The same test on many bytes at once; compilers use vector instructions where they exist. */
+static bool all_plain_ascii(struct bytes text)
+{
+	typedef signed char lanes __attribute__((vector_size(16)));
+	lanes found = { 0 };
+	uint64_t halves[2];
+
+	if (text.len < sizeof found) {
+		for (size_t i = 0; i < text.len; i++)
+			if (!is_plain_ascii(text.data[i]))
+				return false;
+		return true;
+	}
+	for (size_t i = 0, last = text.len - sizeof found; i < text.len; i += sizeof found) {
+		lanes c;
+
+		memcpy(&c, text.data + (i < last ? i : last), sizeof c);
+		found |= (lanes)((c <= ' ') | (c == 0x7f) | (c == '%') | (c == ',') | (c == '#'));
+	}
+	memcpy(halves, &found, sizeof halves);
+	return !(halves[0] | halves[1]);
+}
+
+/* The length of the valid multi-byte UTF-8 sequence that starts `text`, or 0. */
+static size_t utf8_length(struct bytes text)
+{
+	static const uint32_t least[] = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 };
+	unsigned char lead = text.data[0];
+	size_t len = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+	uint32_t code = lead & (0x7fU >> len);
+
+	if (lead < 0xc0 || lead > 0xf4 || text.len < len)
+		return 0;
+	for (size_t i = 1; i < len; i++) {
+		if ((text.data[i] & 0xc0) != 0x80)
+			return 0;
+		code = code << 6 | (text.data[i] & 0x3fU);
+	}
+	return code < least[len] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff) ? 0 : len;
+}
+
+/* How many bytes at the start of `text` make one character that needs no escape. */
+static size_t plain_length(struct bytes text)
+{
+	return is_plain_ascii(text.data[0]) ? 1 : utf8_length(text);
+}
+
+/* Would the text, as it is, be read as something other than a name? */
+static bool is_reserved(struct bytes text)
+{
+	uint64_t hash;
+
+	if (text.len == 1)
+		return text.data[0] == '.' || text.data[0] == '-';
+	return (text.data[0] == '0' && parse_hash(text, &hash)) ||
+	       bytes_start_with(text, "\xef\xbb\xbf");
+}
+
+bool name_is_plain(const struct name *name)
+{
+	struct bytes text = name->text;
+
+	if (!name_has_text(name) || text.len == 0 || is_reserved(text))
+		return false;
+	if (all_plain_ascii(text))
+		return true;
+	for (size_t len; text.len; text = bytes_after(text, len))
+		if ((len = plain_length(text)) == 0)
+			return false;
+	return true;
+}
+
+static void put_escaped(struct buffer *out, struct bytes text)
+{
+	static const char digits[] = "0123456789ABCDEF";
+
+	for (bool forced = is_reserved(text); text.len; forced = false) {
+		size_t len = forced ? 0 : plain_length(text);
+
+		if (len) {
+			put_bytes(out, bytes_of(text.data, len));
+		} else {
+			put_byte(out, '%');
+			put_byte(out, digits[text.data[0] >> 4]);
+			put_byte(out, digits[text.data[0] & 15]);
+		}
+		text = bytes_after(text, len ? len : 1);
+	}
+}
+
+void put_name(struct buffer *out, const struct name *name)
+{
+	if (!name_has_text(name))
+		put_hash(out, name->hash);
+	else if (name->text.len == 0)
+		put_byte(out, '%');
+	else if (name_is_plain(name))
+		put_bytes(out, name->text);
+	else
+		put_escaped(out, name->text);
+}
+
+static bool unescape(struct bytes spelling, struct arena *scratch, struct name *name)
+{
+	unsigned char *text = arena_allocate(scratch, spelling.len);
+	size_t len = 0;
+	bool well_formed = true;
+
+	for (size_t i = 0; i < spelling.len; i++) {
+		const unsigned char *at = spelling.data + i;
+
+		text[len++] = *at;
+		if (*at != '%')
+			continue;
+		if (spelling.len - i < 3 || hex_value(at[1]) < 0 || hex_value(at[2]) < 0) {
+			well_formed = false;
+			continue;
+		}
+		text[len - 1] = (unsigned char)(hex_value(at[1]) * 16 + hex_value(at[2]));
+		i += 2;
+	}
+	*name = name_of(bytes_of(text, len));
+	return well_formed;
+}
+
+bool parse_name(struct bytes spelling, struct arena *scratch, struct name *name)
+{
+	uint64_t hash;
+
+	if (spelling.len && spelling.data[0] == '0' && parse_hash(spelling, &hash))
+		*name = name_of_hash(hash);
+	else if (bytes_are(spelling, "%"))
+		*name = name_of(bytes_of_string(""));
+	else if (memchr(spelling.data, '%', spelling.len))
+		return unescape(spelling, scratch, name);
+	else
+		*name = name_of(spelling);
+	return true;
+}
+
+struct excerpt name_excerpt(const struct name *name)
+{
+	struct buffer spelling = { 0 };
+
+	put_name(&spelling, name);
+	struct excerpt cut = excerpt(buffer_bytes(&spelling));
+
+	buffer_free(&spelling);
+	return cut;
+}
+
+static bool is_objc_method(struct bytes text)
+{
+	return bytes_start_with(text, "-[") || bytes_start_with(text, "+[");
+}
+
+/*
+ * Paths hold colons on Windows, so the separator is the last one; but Objective-C selectors
+ * and the "::" of unmangled names belong to the function.
+ */
+size_t old_static_separator(struct bytes text)
+{
+	size_t found = text.len;
+
+	if (is_objc_method(text) || !memchr(text.data, ':', text.len))
+		return found;
+	for (size_t i = 1; i + 1 < text.len; i++) {
+		if (text.data[i] != ':' || text.data[i - 1] == ':' || text.data[i + 1] == ':')
+			continue;
+		found = i;
+		if (is_objc_method(bytes_after(text, i + 1)))
+			break;
+	}
+	return found;
+}
+
+size_t new_static_separator(struct bytes text)
+{
+	size_t found = memchr(text.data, ';', text.len) ? bytes_find_last(text, ';') : 0;
+
+	return found > 0 && found + 1 < text.len ? found : text.len;
+}
+
+static struct name with_separator(struct name name, size_t position, unsigned char separator,
+				  struct arena *scratch)
+{
+	if (position == name.text.len)
+		return name;
+	unsigned char *text = arena_copy(scratch, name.text.data, name.text.len);
+
+	text[position] = separator;
+	return name_of(bytes_of(text, name.text.len));
+}
+
+struct name name_in_new_spelling(struct name name, struct arena *scratch)
+{
+	if (!name_has_text(&name))
+		return name;
+	return with_separator(name, old_static_separator(name.text), ';', scratch);
+}
+
+struct name name_in_old_spelling(struct name name, struct arena *scratch)
+{
+	if (!name_has_text(&name))
+		return name;
+	return with_separator(name, new_static_separator(name.text), ':', scratch);
+}

@@ -1,0 +1,82 @@
+#include "model/name_table.h"
+
+static name_id find_hashed(const struct name_table *table, const struct name *name, uint64_t hash)
+{
+	struct index_search search = index_search(&table->by_hash, hash);
+
+	for (name_id id; index_next(&search, &id);) {
+		const struct name *entry = name_at(table, id);
+
+		if (entry->hash == hash && (!name_has_text(entry) || !name_has_text(name) ||
+					    bytes_equal(entry->text, name->text)))
+			return id;
+	}
+	return NO_NAME;
+}
+
+static name_id add_hashed(struct name_table *table, const struct name *name, uint64_t hash)
+{
+	name_id id = find_hashed(table, name, hash);
+
+	if (id == NO_NAME) {
+		id = (name_id)table->names.count;
+		index_add(&table->by_hash, hash, id);
+		ARRAY_PUSH(table->names, name_of_hash(hash));
+	}
+	if (name_has_text(name) && !name_has_text(name_at(table, id)))
+		table->names.items[id].text = arena_keep(&table->texts, name->text);
+	return id;
+}
+
+static bool has_text(const struct name_table *table, name_id id, struct bytes text)
+{
+	return id < table->names.count && name_has_text(name_at(table, id)) &&
+	       bytes_equal(name_at(table, id)->text, text);
+}
+
+static name_id add_unhashed(struct name_table *table, const struct name *name)
+{
+	if (has_text(table, table->latest + 1, name->text))
+		return table->latest + 1;
+	if (has_text(table, table->latest, name->text))
+		return table->latest;
+	uint64_t text_hash = hash_bytes(name->text);
+	struct index_search search = index_search(&table->by_text, text_hash);
+	name_id id;
+
+	while (index_next(&search, &id))
+		if (has_text(table, id, name->text))
+			return id;
+	id = add_hashed(table, name, name_hash(name));
+	index_add(&table->by_text, text_hash, id);
+	return id;
+}
+
+name_id name_table_add(struct name_table *table, const struct name *name)
+{
+	if (name->hash || !name_has_text(name))
+		return add_hashed(table, name, name->hash);
+	return table->latest = add_unhashed(table, name);
+}
+
+name_id name_table_find(const struct name_table *table, const struct name *name)
+{
+	return table->names.count ? find_hashed(table, name, name_hash(name)) : NO_NAME;
+}
+
+struct name name_table_resolve(const struct name_table *table, uint64_t hash)
+{
+	struct name bare = name_of_hash(hash);
+	name_id id = name_table_find(table, &bare);
+
+	return id == NO_NAME ? bare : *name_at(table, id);
+}
+
+void name_table_free(struct name_table *table)
+{
+	free(table->names.items);
+	arena_free(&table->texts);
+	index_free(&table->by_hash);
+	index_free(&table->by_text);
+	*table = (struct name_table){ 0 };
+}

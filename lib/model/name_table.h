@@ -1,0 +1,45 @@
+/*
+ * Each distinct name once, under a small number. A name known only by its hash is the same
+ * entry as the text with that hash, and gains the text when it turns up.
+ */
+#ifndef MODEL_NAME_TABLE_H
+#define MODEL_NAME_TABLE_H
+
+#include "base/index.h"
+#include "model/name.h"
+
+typedef uint32_t name_id;
+#define NO_NAME UINT32_MAX
+
+/* A zeroed table is empty. */
+struct name_table {
+	ARRAY(struct name) names; /* by id; every hash is computed */
+	struct arena texts;
+	struct index by_hash;
+	struct index by_text; /* the names that came without a hash, to spare them MD5 again */
+	name_id latest;	      /* inputs tend to repeat a name, and the order of earlier ones */
+};
+
+/* Valid until the table next grows; the text lasts as long as the table. */
+static inline const struct name *name_at(const struct name_table *table, name_id id)
+{
+	return &table->names.items[id];
+}
+
+static inline size_t name_table_size(const struct name_table *table)
+{
+	return table->names.count;
+}
+
+/* The name's id; a new name is copied. */
+name_id name_table_add(struct name_table *table, const struct name *name);
+
+/* The name's id, or NO_NAME. */
+name_id name_table_find(const struct name_table *table, const struct name *name);
+
+/* The name with this hash, with its text if the table has it. */
+struct name name_table_resolve(const struct name_table *table, uint64_t hash);
+
+void name_table_free(struct name_table *table);
+
+#endif

@@ -1,0 +1,52 @@
+#include "model/record.h"
+
+#include "base/number.h"
+
+const struct record_kind record_kinds[RECORD_TYPES] = {
+	[RECORD_FUNC] = { "func", SUBJECT_FUNCTION },
+	[RECORD_ICALL] = { "icall", SUBJECT_FUNCTION },
+	[RECORD_MEMOP] = { "memop", SUBJECT_FUNCTION },
+	[RECORD_VTABLE] = { "vtable", SUBJECT_FUNCTION },
+	[RECORD_BITMAP] = { "bitmap", SUBJECT_FUNCTION },
+	[RECORD_UNIFORM] = { "uniform", SUBJECT_FUNCTION },
+	[RECORD_UNIBITS] = { "unibits", SUBJECT_FUNCTION },
+	[RECORD_VTNAME] = { "vtname", SUBJECT_DATA },
+	[RECORD_TRACE] = { "trace", SUBJECT_NONE },
+	[RECORD_UNTRACED] = { "untraced", SUBJECT_NONE },
+	[RECORD_BUILDID] = { "buildid", SUBJECT_NONE },
+};
+
+enum record_type record_type_of(struct bytes word)
+{
+	enum record_type type = RECORD_FUNC;
+
+	while (type < RECORD_TYPES && !bytes_are(word, record_kinds[type].word))
+		type++;
+	return type;
+}
+
+void record_change_counts(struct record *record, uint64_t (*change)(uint64_t, const void *),
+			  const void *context, struct arena *scratch)
+{
+	uint64_t *counters = arena_allocate(scratch, record->counter_count * sizeof *counters);
+
+	for (size_t i = 0; i < record->counter_count; i++)
+		counters[i] = min_u64(change(record->counters[i], context), COUNTER_MAX);
+	record->counters = counters;
+	/* The number of untraced runs describes a sample of traces, not the program. */
+	if (record->type != RECORD_UNTRACED)
+		record->count = change(record->count, context);
+}
+
+void record_change_names(struct record *record,
+			 struct name (*change)(struct name, void *, struct arena *), void *context,
+			 struct arena *scratch)
+{
+	struct name *names = arena_allocate(scratch, record->name_count * sizeof *names);
+
+	if (record_kinds[record->type].subject != SUBJECT_NONE)
+		record->name = change(record->name, context, scratch);
+	for (size_t i = 0; i < record->name_count; i++)
+		names[i] = change(record->names[i], context, scratch);
+	record->names = names;
+}

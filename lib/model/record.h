@@ -1,0 +1,76 @@
+/* The record: one fact, which is one line. Readers give records; everything else takes them. */
+#ifndef MODEL_RECORD_H
+#define MODEL_RECORD_H
+
+#include "model/func_traits.h"
+#include "model/name.h"
+
+/* The value types come in the order of enum value_kind. */
+enum record_type {
+	RECORD_FUNC,
+	RECORD_ICALL,
+	RECORD_MEMOP,
+	RECORD_VTABLE,
+	RECORD_BITMAP,
+	RECORD_UNIFORM,
+	RECORD_UNIBITS,
+	RECORD_VTNAME,
+	RECORD_TRACE,
+	RECORD_UNTRACED,
+	RECORD_BUILDID,
+	RECORD_TYPES
+};
+
+/* What a record's own name, in $1, names. */
+enum subject { SUBJECT_NONE, SUBJECT_FUNCTION, SUBJECT_DATA };
+
+struct record_kind {
+	const char *word;
+	enum subject subject;
+};
+
+extern const struct record_kind record_kinds[RECORD_TYPES];
+
+/* RECORD_TYPES if there is no such type. */
+enum record_type record_type_of(struct bytes word);
+
+/*
+ * Fields that a type does not use are zero. All pointers are borrowed, and last only for the
+ * call that passes the record.
+ */
+struct record {
+	enum record_type type;
+	struct name name;
+	uint64_t hash;		   /* func, and the lines that belong to one */
+	struct func_traits traits; /* func */
+	uint32_t site;		   /* values */
+	uint32_t rank;		   /* an unknown target's place at its site, from 1 */
+	uint64_t size;		   /* memop */
+	uint64_t count;		   /* values, trace, untraced */
+	struct bytes bytes;	   /* bitmap, unibits, buildid */
+	const uint64_t *counters;  /* func, uniform */
+	size_t counter_count;
+	const struct name *names; /* a target, or the functions of a trace */
+	size_t name_count;
+};
+
+/* Takes records; embed it first in a struct. `put` returns 0, or -1 with a fatal failure. */
+struct sink {
+	int (*put)(struct sink *sink, const struct record *record, struct report *report);
+};
+
+static inline int sink_put(struct sink *sink, const struct record *record, struct report *report)
+{
+	return sink->put(sink, record, report);
+}
+
+/* Replace each count in *record by change(count, context). New arrays go in `scratch`. */
+void record_change_counts(struct record *record, uint64_t (*change)(uint64_t, const void *),
+			  const void *context, struct arena *scratch);
+
+/* Likewise for every name in the record, wherever it stands. */
+void record_change_names(struct record *record,
+			 struct name (*change)(struct name, void *, struct arena *), void *context,
+			 struct arena *scratch);
+
+#endif
