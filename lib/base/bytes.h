@@ -108,25 +108,25 @@ static inline uint64_t swap64(uint64_t v)
 }
 
 /* Defines loadN(p, big_endian), load_leN(p), load_beN(p) and store_leN(p, v). */
-#define DEFINE_ACCESS(N) \
-	static inline uint##N##_t load##N(const void *p, bool big_endian) \
-	{ \
-		uint##N##_t v; \
-		memcpy(&v, p, sizeof v); \
-		return big_endian == host_is_little_endian() ? swap##N(v) : v; \
-	} \
-	static inline uint##N##_t load_le##N(const void *p) \
-	{ \
-		return load##N(p, false); \
-	} \
-	static inline uint##N##_t load_be##N(const void *p) \
-	{ \
-		return load##N(p, true); \
-	} \
-	static inline void store_le##N(void *p, uint##N##_t v) \
-	{ \
-		v = load_le##N(&v); \
-		memcpy(p, &v, sizeof v); \
+#define DEFINE_ACCESS(N)                                                                           \
+	static inline uint##N##_t load##N(const void *p, bool big_endian)                          \
+	{                                                                                          \
+		uint##N##_t v;                                                                     \
+		memcpy(&v, p, sizeof v);                                                           \
+		return big_endian == host_is_little_endian() ? swap##N(v) : v;                     \
+	}                                                                                          \
+	static inline uint##N##_t load_le##N(const void *p)                                        \
+	{                                                                                          \
+		return load##N(p, false);                                                          \
+	}                                                                                          \
+	static inline uint##N##_t load_be##N(const void *p)                                        \
+	{                                                                                          \
+		return load##N(p, true);                                                           \
+	}                                                                                          \
+	static inline void store_le##N(void *p, uint##N##_t v)                                     \
+	{                                                                                          \
+		v = load_le##N(&v);                                                                \
+		memcpy(p, &v, sizeof v);                                                           \
 	}
 
 DEFINE_ACCESS(16)

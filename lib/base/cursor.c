@@ -51,6 +51,7 @@ void cursor_report(const struct cursor *c, const struct input *in)
 				 "truncated in %s: %zu bytes found, at least %" PRIu64 " expected",
 				 c->missing, file.len, c->needed_end);
 	else
-		report_at_offset(in, c->pos, "%s would end at %" PRIu64 ", past the section's end at %zu",
+		report_at_offset(in, c->pos,
+				 "%s would end at %" PRIu64 ", past the section's end at %zu",
 				 c->missing, c->needed_end, c->end);
 }

@@ -10,7 +10,7 @@
 
 struct cursor {
 	const unsigned char *data; /* the start of the file, so that positions are file offsets */
-	size_t pos, end;	   /* pos <= end; pos stops at the first failure */
+	size_t pos, end;           /* pos <= end; pos stops at the first failure */
 	bool big_endian;
 	const char *missing; /* the first field that did not fit, or null */
 	uint64_t needed_end; /* where that field would have ended; 0 for an overlong number */
@@ -38,7 +38,8 @@ static inline bool cursor_has(struct cursor *c, uint64_t size, const char *field
 /* Empty on failure. */
 static inline struct bytes cursor_bytes(struct cursor *c, uint64_t size, const char *field)
 {
-	struct bytes taken = bytes_of(c->data + c->pos, cursor_has(c, size, field) ? (size_t)size : 0);
+	struct bytes taken =
+		bytes_of(c->data + c->pos, cursor_has(c, size, field) ? (size_t)size : 0);
 
 	c->pos += taken.len;
 	return taken;

@@ -11,9 +11,9 @@
 struct input {
 	const char *name; /* the path, or "<stdin>" */
 	struct report *report;
-	bool salvage;	      /* readers go on past damage where they can, and still return -1 */
+	bool salvage;          /* readers go on past damage where they can, and still return -1 */
 	bool newline_optional; /* the last line may be unended: true of files, not of pipes */
-	uint64_t line;	      /* the number of the last line returned */
+	uint64_t line;         /* the number of the last line returned */
 
 	int fd;
 	bool at_end;
@@ -64,7 +64,7 @@ void report_at_line(const struct input *in, const char *format, ...) PRINTF_LIKE
 /* Expressions worth -1 that report damage: in binary input, on the last line, or anywhere. */
 #define damage_at(in, ...) (report_at_offset(in, __VA_ARGS__), -1)
 #define damage_in_line(in, ...) (report_at_line(in, __VA_ARGS__), -1)
-#define damage_in_file(in, cause) \
+#define damage_in_file(in, cause)                                                                  \
 	(report_failure((in)->report, FAILURE_DAMAGE, "%s: %s", (in)->name, cause), -1)
 
 /* After a step of reading returned `status`: may the reader take the next one? */

@@ -22,30 +22,30 @@ void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
 	__attribute__((returns_nonnull));
 
 /* A zeroed array is empty. The macros evaluate the array and the size more than once. */
-#define ARRAY(type) \
-	struct { \
-		type *items; \
-		size_t count, capacity; \
+#define ARRAY(type)                                                                                \
+	struct {                                                                                   \
+		type *items;                                                                       \
+		size_t count, capacity;                                                            \
 	}
 
-#define ARRAY_RESERVE(a, wanted) \
-	((a).items && (wanted) <= (a).capacity \
-		 ? (void)0 \
-		 : (void)((a).items = \
-				  array_grow((a).items, &(a).capacity, wanted, sizeof *(a).items)))
+#define ARRAY_RESERVE(a, wanted)                                                                   \
+	((a).items && (wanted) <= (a).capacity                                                     \
+		 ? (void)0                                                                         \
+		 : (void)((a).items = array_grow((a).items, &(a).capacity, wanted,                 \
+						 sizeof *(a).items)))
 
-#define ARRAY_PUSH(a, ...) \
+#define ARRAY_PUSH(a, ...)                                                                         \
 	(ARRAY_RESERVE(a, (a).count + 1), (a).items[(a).count] = (__VA_ARGS__), (void)(a).count++)
 
 /* Lengthen the array with zeroed items until it has at least `wanted`. */
-#define ARRAY_EXTEND(a, wanted) \
-	((wanted) <= (a).count \
-		 ? (void)0 \
-		 : (ARRAY_RESERVE(a, wanted), \
-		    memset((a).items + (a).count, 0, ((wanted) - (a).count) * sizeof *(a).items), \
+#define ARRAY_EXTEND(a, wanted)                                                                    \
+	((wanted) <= (a).count                                                                     \
+		 ? (void)0                                                                         \
+		 : (ARRAY_RESERVE(a, wanted),                                                      \
+		    memset((a).items + (a).count, 0, ((wanted) - (a).count) * sizeof *(a).items),  \
 		    (void)((a).count = (wanted))))
 
-#define ARRAY_SORT(a, compare) \
+#define ARRAY_SORT(a, compare)                                                                     \
 	((a).count > 1 ? qsort((a).items, (a).count, sizeof *(a).items, compare) : (void)0)
 
 /* -1, 0 or 1, for comparison functions. */

@@ -16,9 +16,9 @@ enum { OUTPUT_BLOCK = 128 << 10 };
 
 struct output {
 	struct buffer buffer;
-	const char *name; /* for messages */
-	int fd;		  /* -1 keeps everything in the buffer */
-	int error;	  /* errno of the first failed write; later ones are not tried */
+	const char *name;         /* for messages */
+	int fd;                   /* -1 keeps everything in the buffer */
+	int error;                /* errno of the first failed write; later ones are not tried */
 	char *target, *temporary; /* null unless a file is being replaced */
 };
 

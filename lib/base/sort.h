@@ -1,4 +1,4 @@
-/* Sorting many strings that share long prefixes, as mangled names do. */
+/* Sorting numbers, and many strings that share long prefixes, as mangled names do. */
 #ifndef BASE_SORT_H
 #define BASE_SORT_H
 
@@ -18,5 +18,8 @@ static inline struct sort_item sort_item(struct bytes text, size_t id)
 
 /* Put the items in bytewise order; equal ones come in any order. */
 void sort_strings(struct sort_item *items, size_t count, unsigned threads);
+
+/* Ascending. */
+void sort_numbers(uint64_t *numbers, size_t count);
 
 #endif

@@ -14,7 +14,7 @@ enum column {
 	COLUMN_COUNTERS, /* to the end of the line */
 	COLUMN_SIZE,
 	COLUMN_RANKED_TARGET, /* a name, and after the unknown one its rank */
-	COLUMN_NAMES,	      /* to the end of the line */
+	COLUMN_NAMES,         /* to the end of the line */
 };
 
 /* $3, $4, $5, and the tail from $6 on. */

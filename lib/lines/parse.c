@@ -23,11 +23,13 @@ struct parser {
 static int expected(const struct parser *p, const char *what, struct bytes found)
 {
 	if (found.len)
-		return damage_in_line(p->in, "expected %s, found \"%s\"", what, excerpt(found).text);
+		return damage_in_line(p->in, "expected %s, found \"%s\"", what,
+				      excerpt(found).text);
 	if (p->rest.len == 0)
 		return damage_in_line(p->in, "expected %s, found the end of the line", what);
 	if (p->rest.data[0] == '\r')
-		return damage_in_line(p->in, "carriage return inside a line; lines end in LF or CRLF");
+		return damage_in_line(p->in,
+				      "carriage return inside a line; lines end in LF or CRLF");
 	return damage_in_line(p->in, "control character %%%02X, which a name must escape",
 			      p->rest.data[0]);
 }

@@ -100,5 +100,5 @@ static int print_record(struct sink *sink, const struct record *record, struct r
 
 struct line_printer line_printer(struct output *out)
 {
-	return (struct line_printer){ { print_record }, out };
+	return (struct line_printer){ { .put = print_record }, out };
 }

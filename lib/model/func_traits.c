@@ -7,10 +7,23 @@
 const char *const value_kind_words[VALUE_KINDS] = { "icall", "memop", "vtable" };
 
 static const struct flag_word flag_words[] = {
-	{ "cs", FLAG_CS },	{ "entry", FLAG_ENTRY },	  { "loop", FLAG_LOOP },
-	{ "byte", FLAG_BYTE },	{ "entryonly", FLAG_ENTRY_ONLY }, { "temporal", FLAG_TEMPORAL },
+	{ "cs", FLAG_CS },     { "entry", FLAG_ENTRY },          { "loop", FLAG_LOOP },
+	{ "byte", FLAG_BYTE }, { "entryonly", FLAG_ENTRY_ONLY }, { "temporal", FLAG_TEMPORAL },
 	{ NULL, 0 },
 };
+
+enum heat take_heat_mark(uint64_t *counters, size_t count)
+{
+	enum heat heat = HEAT_COUNTED;
+
+	if (counters[0] > COUNTER_MAX)
+		heat = counters[0] == heat_mark(HEAT_HOT) ? HEAT_HOT : HEAT_WARM;
+	/* LLVM 12 to 15 put the mark in every counter. */
+	for (size_t i = 0; i < count; i++)
+		if (counters[i] > COUNTER_MAX)
+			counters[i] = heat == HEAT_COUNTED ? COUNTER_MAX : 0;
+	return heat;
+}
 
 void put_func_traits(struct buffer *out, const struct func_traits *traits)
 {

@@ -41,6 +41,14 @@ struct func_traits {
 
 extern const char *const value_kind_words[VALUE_KINDS];
 
+/* Turn LLVM's mark in the first of `count` counters into a heat, and bring all into range. */
+enum heat take_heat_mark(uint64_t *counters, size_t count);
+
+static inline uint64_t heat_mark(enum heat heat)
+{
+	return heat == HEAT_HOT ? UINT64_MAX : UINT64_MAX - 1;
+}
+
 void put_func_traits(struct buffer *out, const struct func_traits *traits);
 
 /* Returns null, or what is wrong with the trait that it leaves in *culprit. */

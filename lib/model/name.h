@@ -10,7 +10,7 @@
 /* Any bytes, or only their MD5. The text is borrowed. */
 struct name {
 	struct bytes text; /* text.data is null if only the hash is known */
-	uint64_t hash;	   /* beside a text, 0 means not computed yet */
+	uint64_t hash;     /* beside a text, 0 means not computed yet */
 };
 
 static inline struct name name_of(struct bytes text)

@@ -72,6 +72,14 @@ struct name name_table_resolve(const struct name_table *table, uint64_t hash)
 	return id == NO_NAME ? bare : *name_at(table, id);
 }
 
+void name_table_reset(struct name_table *table)
+{
+	table->names.count = 0;
+	arena_reset(&table->texts);
+	index_free(&table->by_hash);
+	index_free(&table->by_text);
+}
+
 void name_table_free(struct name_table *table)
 {
 	free(table->names.items);

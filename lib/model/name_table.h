@@ -17,7 +17,7 @@ struct name_table {
 	struct arena texts;
 	struct index by_hash;
 	struct index by_text; /* the names that came without a hash, to spare them MD5 again */
-	name_id latest;	      /* inputs tend to repeat a name, and the order of earlier ones */
+	name_id latest;       /* inputs tend to repeat a name, and the order of earlier ones */
 };
 
 /* Valid until the table next grows; the text lasts as long as the table. */
@@ -34,12 +34,24 @@ static inline size_t name_table_size(const struct name_table *table)
 /* The name's id; a new name is copied. */
 name_id name_table_add(struct name_table *table, const struct name *name);
 
+/* The name's hash, from which name_table_resolve will give its text back. */
+static inline uint64_t name_table_keep(struct name_table *table, const struct name *name)
+{
+	if (!name_has_text(name))
+		return name->hash;
+	name_id id = name_table_add(table, name);
+
+	return name_at(table, id)->hash;
+}
+
 /* The name's id, or NO_NAME. */
 name_id name_table_find(const struct name_table *table, const struct name *name);
 
 /* The name with this hash, with its text if the table has it. */
 struct name name_table_resolve(const struct name_table *table, uint64_t hash);
 
+/* Forget all names, keeping some memory for the next ones. */
+void name_table_reset(struct name_table *table);
 void name_table_free(struct name_table *table);
 
 #endif

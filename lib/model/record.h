@@ -41,13 +41,13 @@ enum record_type record_type_of(struct bytes word);
 struct record {
 	enum record_type type;
 	struct name name;
-	uint64_t hash;		   /* func, and the lines that belong to one */
+	uint64_t hash;             /* func, and the lines that belong to one */
 	struct func_traits traits; /* func */
-	uint32_t site;		   /* values */
-	uint32_t rank;		   /* an unknown target's place at its site, from 1 */
-	uint64_t size;		   /* memop */
-	uint64_t count;		   /* values, trace, untraced */
-	struct bytes bytes;	   /* bitmap, unibits, buildid */
+	uint32_t site;             /* values */
+	uint32_t rank;             /* an unknown target's place at its site, from 1 */
+	uint64_t size;             /* memop */
+	uint64_t count;            /* values, trace, untraced */
+	struct bytes bytes;        /* bitmap, unibits, buildid */
 	const uint64_t *counters;  /* func, uniform */
 	size_t counter_count;
 	const struct name *names; /* a target, or the functions of a trace */
@@ -57,6 +57,9 @@ struct record {
 /* Takes records; embed it first in a struct. `put` returns 0, or -1 with a fatal failure. */
 struct sink {
 	int (*put)(struct sink *sink, const struct record *record, struct report *report);
+	/* Optional: a hint that a record for the name with this hash is about to come. */
+	void (*expect)(struct sink *sink, uint64_t name_hash);
+	bool resolves_hashes; /* it finds the name of a hash itself, so a reader need not */
 };
 
 static inline int sink_put(struct sink *sink, const struct record *record, struct report *report)
@@ -72,5 +75,18 @@ void record_change_counts(struct record *record, uint64_t (*change)(uint64_t, co
 void record_change_names(struct record *record,
 			 struct name (*change)(struct name, void *, struct arena *), void *context,
 			 struct arena *scratch);
+
+/* A sink that multiplies all counts by a weight. Free `scratch` after use. */
+struct weigher {
+	struct sink sink;
+	struct sink *next;
+	uint64_t weight;
+	struct arena scratch;
+};
+
+struct weigher weigher(uint64_t weight, struct sink *next);
+
+/* Takes records and does nothing with them, for a trial reading. */
+struct sink null_sink(void);
 
 #endif

@@ -27,8 +27,8 @@ typedef uint8_t origin_id;
 enum { NO_ORIGIN = 0, ORIGIN_COUNT = 23 };
 
 struct origin {
-	const char *word;     /* as a trait */
-	uint8_t first, last;  /* the releases that write it */
+	const char *word;        /* as a trait */
+	uint8_t first, last;     /* the releases that write it */
 	uint8_t lowest, highest; /* the indexed versions that those releases write */
 };
 

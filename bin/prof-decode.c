@@ -1,0 +1,22 @@
+#include "cli/cli.h"
+#include "lines/print.h"
+
+static const struct cli_tool tool = {
+	.name = "prof-decode",
+	.operands = "[INPUT ...]",
+	.summary = "Print each input as lines, combining nothing.",
+	.writes_lines = true,
+};
+
+int main(int argc, char *argv[])
+{
+	struct cli *cli = cli_start(&tool, argc, argv);
+	struct line_printer printer = line_printer(&cli->output);
+
+	cli_option(cli);
+	int status = cli_open(cli);
+
+	if (status == 0)
+		status = stream_inputs(&cli->inputs, &printer.sink, NULL, &cli->report);
+	return cli_finish(cli, status);
+}

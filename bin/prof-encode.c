@@ -1,0 +1,68 @@
+#include <unistd.h>
+
+#include "cli/cli.h"
+#include "io/write.h"
+
+enum { LLVM = FIRST_LONG_OPTION, FORMAT, SPARSE, ALLOW_EMPTY };
+
+static const struct cli_option options[] = {
+	{ LLVM, "llvm", "N",
+	  "write for LLVM N, from 9 to 23 (default: $PROF_LLVM, or the input's)" },
+	{ FORMAT, "format", "FORMAT", "indexed (the default) or proftext" },
+	{ SPARSE, "sparse", NULL, "leave out the functions that never ran" },
+	{ ALLOW_EMPTY, "allow-empty", NULL, "write a profile even if there are no records" },
+	{ 0 },
+};
+
+static const struct cli_tool tool = {
+	.name = "prof-encode",
+	.operands = "[INPUT ...]",
+	.summary = "Add the inputs up, and write a file for a compiler.",
+	.options = options,
+};
+
+static void take_option(struct cli *cli, int key, struct write_options *wanted)
+{
+	switch (key) {
+	case LLVM:
+		wanted->release = (unsigned)cli_number(cli, OLDEST_RELEASE, NEWEST_RELEASE);
+		break;
+	case FORMAT:
+		wanted->encoding = (enum encoding)cli_choice(cli, encoding_words, ENCODINGS);
+		break;
+	case SPARSE:
+		wanted->sparse = true;
+		break;
+	default:
+		wanted->allow_empty = true;
+	}
+}
+
+static int encode(struct cli *cli, const struct write_options *wanted)
+{
+	struct profile profile;
+
+	if (!encoding_is_text(wanted->encoding) && isatty(cli->output.fd))
+		return report_fatal(&cli->report, "will not write a binary profile to a terminal; "
+						  "use -o FILE");
+	profile_init(&profile);
+	int status = merge_inputs(&cli->inputs, &profile, &cli->report);
+
+	if (status == 0)
+		status = write_profile(&profile, wanted, &cli->output, &cli->report);
+	profile_free(&profile);
+	return status;
+}
+
+int main(int argc, char *argv[])
+{
+	struct cli *cli = cli_start(&tool, argc, argv);
+	struct write_options wanted = { 0 };
+
+	for (int key; (key = cli_option(cli)) != -1;)
+		take_option(cli, key, &wanted);
+	if (!wanted.release)
+		wanted.release = cli_release_from_environment();
+	wanted.threads = cli->inputs.options.threads;
+	return cli_finish(cli, cli_open(cli) < 0 ? -1 : encode(cli, &wanted));
+}

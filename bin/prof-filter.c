@@ -1,0 +1,97 @@
+#include "cli/cli.h"
+#include "lines/print.h"
+#include "ops/filter.h"
+
+enum { KEEP = FIRST_LONG_OPTION, DROP, TYPE, MIN_COUNT, NONZERO, TOP, HOT, DEEP };
+
+static const struct cli_option options[] = {
+	{ 'e', NULL, "ERE", "keep the functions whose names match" },
+	{ 'x', NULL, "ERE", "drop the functions whose names match" },
+	{ KEEP, "keep", "FILE", "keep the functions that FILE lists" },
+	{ DROP, "drop", "FILE", "drop the functions that FILE lists" },
+	{ TYPE, "type", "LIST", "keep only lines of these types, such as func,icall" },
+	{ MIN_COUNT, "min-count", "N", "keep functions whose largest count is at least N" },
+	{ NONZERO, "nonzero", NULL, "keep functions that ran" },
+	{ TOP, "top", "N", "keep the N functions with the largest sums" },
+	{ HOT, "hot", "PERCENT", "keep the fewest functions that hold this share of all counts" },
+	{ DEEP, "deep", NULL, "also remove dropped functions from other functions' lines" },
+	{ 0 },
+};
+
+static const struct cli_tool tool = {
+	.name = "prof-filter",
+	.operands = "[INPUT ...]",
+	.summary = "Keep or drop functions, with all that belongs to them.",
+	.options = options,
+	.writes_lines = true,
+};
+
+/* A list that cannot be read leaves its failure for cli_open to find. */
+static void take_option(struct cli *cli, int key, struct filter *filter)
+{
+	struct selection *selection = &filter->selection;
+	struct name_rules *rules = key == 'e' || key == KEEP ? &selection->keep : &selection->drop;
+	struct report usage = { 0 };
+
+	filter->by_count |= key == MIN_COUNT || key == NONZERO || key == TOP || key == HOT;
+	switch (key) {
+	case 'e':
+	case 'x':
+		rules_add_pattern(rules, cli->argument, &usage);
+		break;
+	case KEEP:
+	case DROP:
+		rules_add_list(rules, cli->argument, &cli->report);
+		break;
+	case TYPE:
+		filter_add_types(filter, cli->argument, &usage);
+		break;
+	case MIN_COUNT:
+	case NONZERO:
+		filter->min_count = max_u64(filter->min_count,
+					    key == NONZERO ? 1 : cli_number(cli, 0, UINT64_MAX));
+		break;
+	case TOP:
+		filter->top = cli_number(cli, 0, UINT64_MAX);
+		break;
+	case HOT:
+		filter->hot = cli_percentage(cli);
+		break;
+	default:
+		filter->deep = true;
+	}
+	if (usage.failure)
+		cli_usage_error("%s", usage.message);
+}
+
+static int filter_merged(struct cli *cli, struct filter *filter)
+{
+	struct profile profile;
+
+	profile_init(&profile);
+	int status = merge_inputs(&cli->inputs, &profile, &cli->report);
+
+	if (status == 0)
+		status =
+			filter_profile(filter, &profile, cli->inputs.options.threads, &cli->report);
+	profile_free(&profile);
+	return status;
+}
+
+int main(int argc, char *argv[])
+{
+	struct cli *cli = cli_start(&tool, argc, argv);
+	struct line_printer printer = line_printer(&cli->output);
+	struct filter filter = filter_for(&printer.sink);
+
+	for (int key; (key = cli_option(cli)) != -1;)
+		take_option(cli, key, &filter);
+	int status = cli_open(cli);
+
+	if (status == 0)
+		status = filter.by_count
+				 ? filter_merged(cli, &filter)
+				 : stream_inputs(&cli->inputs, &filter.sink, NULL, &cli->report);
+	filter_free(&filter);
+	return cli_finish(cli, status);
+}

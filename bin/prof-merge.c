@@ -1,0 +1,60 @@
+#include "cli/cli.h"
+#include "lines/print.h"
+#include "merge/grouped.h"
+
+enum { SORTED = FIRST_LONG_OPTION };
+
+static const struct cli_option options[] = {
+	{ SORTED, "sorted", NULL, "the input is grouped by name: merge it in constant memory" },
+	{ 0 },
+};
+
+static const struct cli_tool tool = {
+	.name = "prof-merge",
+	.operands = "[INPUT ...]",
+	.summary = "Add the inputs up into sorted lines.",
+	.options = options,
+	.writes_lines = true,
+};
+
+static int merge_whole(struct cli *cli, struct sink *out)
+{
+	struct profile profile;
+
+	profile_init(&profile);
+	int status = merge_inputs(&cli->inputs, &profile, &cli->report);
+
+	if (status == 0)
+		status = profile_walk(&profile, cli->inputs.options.threads, out, &cli->report);
+	profile_free(&profile);
+	return status;
+}
+
+static int merge_groups(struct cli *cli, struct sink *out)
+{
+	struct grouped_merge merge;
+	struct place place;
+
+	grouped_init(&merge, &place, out);
+	int status = stream_inputs(&cli->inputs, &merge.sink, &place, &cli->report);
+
+	if (status == 0)
+		status = grouped_finish(&merge, &cli->report);
+	grouped_free(&merge);
+	return status;
+}
+
+int main(int argc, char *argv[])
+{
+	struct cli *cli = cli_start(&tool, argc, argv);
+	struct line_printer printer = line_printer(&cli->output);
+	bool sorted = false;
+
+	while (cli_option(cli) == SORTED)
+		sorted = true;
+	int status = cli_open(cli);
+
+	if (status == 0)
+		status = (sorted ? merge_groups : merge_whole)(cli, &printer.sink);
+	return cli_finish(cli, status);
+}

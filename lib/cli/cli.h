@@ -1,0 +1,64 @@
+/*
+ * What all the tools share: options, messages and the way they end. A tool calls cli_start,
+ * takes its own options from cli_option, calls cli_open, does its job, and returns cli_finish.
+ */
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include <stdnoreturn.h>
+
+#include "base/output.h"
+#include "io/read.h"
+
+#define PROFPIPE_VERSION "0.1"
+
+/* A tool numbers the options that have no letter from here. */
+enum { FIRST_LONG_OPTION = 256 };
+
+/* Tables of these end with a zeroed one. */
+struct cli_option {
+	int key;
+	const char *name;     /* null for an option that is only a letter */
+	const char *argument; /* its name in the help, or null */
+	const char *help;
+};
+
+struct cli_tool {
+	const char *name;
+	const char *operands; /* for the usage line */
+	const char *summary;
+	const struct cli_option *options;
+	bool writes_lines; /* so that it must end them with an error line if it fails */
+};
+
+struct cli {
+	const struct cli_tool *tool;
+	struct inputs inputs;
+	struct output output;
+	struct report report;
+	const char *argument; /* of the latest option */
+};
+
+struct cli *cli_start(const struct cli_tool *tool, int argc, char *argv[]);
+
+/* The key of the tool's next option, or -1 after the last. Shared ones are dealt with here. */
+int cli_option(struct cli *cli);
+
+/* The latest option's argument. A bad one is wrong usage. */
+uint64_t cli_number(const struct cli *cli, uint64_t least, uint64_t most);
+struct fraction cli_percentage(const struct cli *cli);
+int cli_choice(const struct cli *cli, const char *const *words, int count);
+
+/* The LLVM release that $PROF_LLVM names, or 0. */
+unsigned cli_release_from_environment(void);
+
+/* Open the output and find the inputs. */
+int cli_open(struct cli *cli);
+
+/* Put the output in place if `status` is 0, else report the failure. Returns the exit status. */
+int cli_finish(struct cli *cli, int status);
+
+/* Wrong usage: exits with status 2. */
+noreturn void cli_usage_error(const char *format, ...) PRINTF_LIKE(1);
+
+#endif

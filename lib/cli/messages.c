@@ -1,0 +1,141 @@
+#include "cli/messages.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "lines/print.h"
+
+enum { SHOWN_OF_A_KIND = 10, MOST_KINDS = 64 };
+
+static struct cli *running;
+static bool strict;
+static pthread_mutex_t ending = PTHREAD_MUTEX_INITIALIZER;
+
+static struct warning_kind {
+	const char *kind;
+	size_t count;
+	char last[MESSAGE_SIZE];
+} kinds[MOST_KINDS];
+
+/* File names are data too: none may break the line or drive the terminal. */
+static void say(const char *prefix, const char *text)
+{
+	char line[3 * MESSAGE_SIZE + 1];
+	size_t len = 0;
+
+	for (const unsigned char *c = (const unsigned char *)text; *c && len + 4 < sizeof line;
+	     c++) {
+		if (*c < ' ' || *c == 0x7f)
+			len += (size_t)snprintf(line + len, sizeof "%XX", "%%%02X", *c);
+		else
+			line[len++] = (char)*c;
+	}
+	fprintf(stderr, "%s: %s%.*s\n", running->tool->name, prefix, (int)len, line);
+}
+
+void cli_usage_error(const char *format, ...)
+{
+	char text[MESSAGE_SIZE];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(text, sizeof text, format, arguments);
+	va_end(arguments);
+	say("", text);
+	fprintf(stderr, "usage: %s [OPTION ...] %s (see --help)\n", running->tool->name,
+		running->tool->operands);
+	output_abandon(&running->output);
+	_exit(2);
+}
+
+void messages_summarise(void)
+{
+	for (struct warning_kind *k = kinds; k < kinds + MOST_KINDS && k->kind; k++) {
+		char prefix[64];
+
+		if (k->count <= SHOWN_OF_A_KIND)
+			continue;
+		snprintf(prefix, sizeof prefix,
+			 "warning: %zu more of this kind, the last: ", k->count - SHOWN_OF_A_KIND);
+		say(k->count == SHOWN_OF_A_KIND + 1 ? "warning: " : prefix, k->last);
+		k->count = 0;
+	}
+}
+
+void messages_fail(const char *message)
+{
+	struct output *out = &running->output;
+
+	output_abandon(out);
+	/* The reader has gone, and the parent made us ignore the signal that says so. */
+	if (out->error == EPIPE)
+		return;
+	messages_summarise();
+	say("", message);
+	if (!running->tool->writes_lines || out->temporary)
+		return;
+	if (!isatty(out->fd))
+		put_error_line(&out->buffer, message);
+	output_flush(out);
+}
+
+static void warn(void *context, const char *kind, const char *text)
+{
+	struct warning_kind *k = kinds;
+
+	(void)context;
+	if (strict) {
+		pthread_mutex_lock(&ending);
+		messages_fail(text);
+		_exit(1);
+	}
+	while (k < kinds + MOST_KINDS - 1 && k->kind && k->kind != kind)
+		k++;
+	k->kind = kind;
+	if (++k->count <= SHOWN_OF_A_KIND)
+		say("warning: ", text);
+	else
+		snprintf(k->last, sizeof k->last, "%s", text);
+}
+
+/* The output's buffer may hold half a line, and must not grow, so it is passed by. */
+static void fail_for_memory(void)
+{
+	static const char line[] = "-\terror\t-\t-\t-\tout of memory\n";
+	const struct output *out = &running->output;
+
+	pthread_mutex_lock(&ending);
+	output_abandon(out);
+	say("", "out of memory");
+	if (running->tool->writes_lines && !out->temporary && !isatty(out->fd))
+		(void)!write(out->fd, line, sizeof line - 1);
+	_exit(1);
+}
+
+static void end_by_signal(int number)
+{
+	output_abandon(&running->output);
+	signal(number, SIG_DFL);
+	raise(number);
+}
+
+void messages_start(struct cli *cli)
+{
+	static const int fatal[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU, SIGALRM };
+
+	running = cli;
+	cli->report.warn = warn;
+	memory_on_exhaustion(fail_for_memory);
+	signal(SIGXFSZ, SIG_IGN); /* the write fails instead */
+	for (size_t i = 0; i < COUNT_OF(fatal); i++)
+		if (signal(fatal[i], end_by_signal) == SIG_IGN)
+			signal(fatal[i], SIG_IGN);
+}
+
+void messages_be_strict(void)
+{
+	strict = true;
+}

@@ -1,0 +1,330 @@
+#include "base/sort.h"
+#include "instr/indexed.h"
+#include "merge/summary.h"
+#include "ondisk/table_write.h"
+
+struct counter_summary {
+	struct summary counts;
+	uint64_t functions, largest_first, largest_other;
+};
+
+struct writer {
+	const struct profile *profile;
+	const struct target *target;
+	struct table_writer table;
+	struct counter_summary summaries[2]; /* plain, context-sensitive */
+	struct settled settled;
+	ARRAY(const struct func *) slots, old_slots;
+};
+
+static void summarise(struct writer *w, const struct settled *function)
+{
+	struct counter_summary *summary = &w->summaries[function->hash >> 60 & 1];
+	const struct shape *shape = function->shape;
+	unsigned version = w->target->version;
+
+	if (stored_counter(shape, 0, version) > COUNTER_MAX) {
+		summary->functions += version < V_WARM;
+		return;
+	}
+	summary->functions++;
+	summary->largest_first = max_u64(summary->largest_first, shape->counters[0]);
+	summary_add(&summary->counts, shape->counters[0]);
+	for (size_t i = 1; i < shape->length; i++) {
+		summary->largest_other = max_u64(summary->largest_other, shape->counters[i]);
+		summary_add(&summary->counts, shape->counters[i]);
+	}
+}
+
+static void put_summary(struct buffer *out, struct counter_summary *summary)
+{
+	const uint64_t fields[SUMMARY_FIELDS] = {
+		summary->functions,      summary->counts.counts, summary->largest_first,
+		summary->counts.largest, summary->largest_other, summary->counts.total,
+	};
+	struct cutoff cutoffs[CUTOFFS];
+
+	summary_cutoffs(&summary->counts, cutoffs);
+	put_le64(out, SUMMARY_FIELDS);
+	put_le64(out, CUTOFFS);
+	for (int i = 0; i < SUMMARY_FIELDS; i++)
+		put_le64(out, fields[i]);
+	for (int i = 0; i < CUTOFFS; i++) {
+		put_le64(out, cutoffs[i].share);
+		put_le64(out, cutoffs[i].least);
+		put_le64(out, cutoffs[i].counts);
+	}
+}
+
+static size_t packed_size(struct bytes bytes)
+{
+	return 8 + bytes.len + padding_of(bytes.len);
+}
+
+static void put_packed(struct buffer *out, struct bytes bytes)
+{
+	put_le64(out, bytes.len);
+	put_bytes(out, bytes);
+	put_zeros(out, padding_of(bytes.len));
+}
+
+static size_t function_size(const struct settled *function, unsigned version)
+{
+	size_t size = 16 + 8 * (size_t)function->shape->length + value_block_size(function->values);
+
+	if (version >= V_PACKED_BITMAPS)
+		return size + packed_size(function->bitmap) + packed_size(function->uniformity);
+	return version >= V_BITMAPS ? size + 8 + 8 * function->bitmap.len : size;
+}
+
+static void put_function(struct buffer *out, const struct settled *function, unsigned version)
+{
+	const struct shape *shape = function->shape;
+	unsigned char *words = buffer_extend(out, 16 + 8 * (size_t)shape->length);
+
+	store_le64(words, function->hash);
+	store_le64(words + 8, shape->length);
+	for (size_t i = 0; i < shape->length; i++)
+		store_le64(words + 16 + 8 * i, stored_counter(shape, i, version));
+	if (version >= V_PACKED_BITMAPS) {
+		put_packed(out, function->bitmap);
+		put_packed(out, function->uniformity);
+	} else if (version >= V_BITMAPS) {
+		put_le64(out, function->bitmap.len);
+		for (size_t i = 0; i < function->bitmap.len; i++)
+			put_le64(out, function->bitmap.data[i]);
+	}
+	put_value_block(out, function->values);
+}
+
+static void place_in_slot(struct writer *w, const struct func *func)
+{
+	unsigned release = w->target->release ? w->target->release
+					      : indexed_version_release(w->target->version);
+	uint64_t mixed = func->hash * 0xbf58476d1ce4e5b9;
+	uint64_t slot = release >= 19 ? mixed ^ mixed >> 31 : func->hash * 37;
+
+	for (uint64_t step = 1; w->slots.items[slot & (w->slots.count - 1)]; step += release < 23)
+		slot += step;
+	w->slots.items[slot & (w->slots.count - 1)] = func;
+}
+
+static void grow_slots(struct writer *w)
+{
+	w->old_slots.count = 0;
+	for (size_t i = 0; i < w->slots.count; i++)
+		if (w->slots.items[i])
+			ARRAY_PUSH(w->old_slots, w->slots.items[i]);
+	w->slots.count = 0;
+	ARRAY_EXTEND(w->slots, 64);
+	for (size_t i = 0; i < w->old_slots.count; i++)
+		place_in_slot(w, w->old_slots.items[i]);
+}
+
+/*
+ * LLVM writes the functions of one name in the order of a small hash table, which is followed
+ * here up to its second size. Readers take any order.
+ */
+static void order_namesakes(struct writer *w, const struct func *func)
+{
+	enum { FIRST_SLOTS = 4, FIRST_GROWTH = 3, SECOND_GROWTH = 48 };
+	size_t count = 0;
+
+	w->slots.count = 0;
+	ARRAY_EXTEND(w->slots, FIRST_SLOTS);
+	for (; func; func = func->next) {
+		if (!func->shapes)
+			continue;
+		if (++count == FIRST_GROWTH)
+			grow_slots(w);
+		if (count < SECOND_GROWTH)
+			place_in_slot(w, func);
+		else
+			ARRAY_PUSH(w->slots, func);
+	}
+}
+
+/* Entries come in the order of their hashes, so nothing that they need is in the cache. */
+static void prefetch_entries(const struct writer *w, const struct table_entry *entry)
+{
+	const struct profile *profile = w->profile;
+
+	if (w->table.entries.items + w->table.entries.count - entry <= 16)
+		return;
+	const struct name *name = name_at(&profile->names, entry[8].id);
+	const char *func = (const char *)funcs_named(&profile->counters, entry[8].id);
+
+	__builtin_prefetch(name_at(&profile->names, entry[16].id));
+	__builtin_prefetch((const void *)&profile->counters.by_name.items[entry[16].id]);
+	for (size_t i = 0; i < name->text.len && i < 256; i += 64)
+		__builtin_prefetch(name->text.data + i);
+	__builtin_prefetch(func);
+	__builtin_prefetch(func + 64);
+}
+
+static void put_entry(struct buffer *out, const struct table_entry *entry, void *context)
+{
+	struct writer *w = context;
+	const struct func *first = funcs_named(&w->profile->counters, entry->id);
+	const struct func *const *funcs = &first;
+	size_t count = 1;
+
+	prefetch_entries(w, entry);
+	put_bytes(out, name_at(&w->profile->names, entry->id)->text);
+	if (first->next) {
+		order_namesakes(w, first);
+		funcs = w->slots.items;
+		count = w->slots.count;
+	}
+	for (size_t i = 0; i < count; i++) {
+		if (funcs[i]) {
+			settle(funcs[i], w->target, &w->settled);
+			put_function(out, &w->settled, w->target->version);
+		}
+	}
+}
+
+/* Measure and summarise the functions, and list their names in the order that LLVM adds them. */
+static void list_entries(struct writer *w)
+{
+	const struct profile *profile = w->profile;
+	size_t names = name_table_size(&profile->names);
+	struct sort_item *items = allocate(names, sizeof *items);
+	uint64_t *sizes = allocate_zeroed(names, sizeof *sizes);
+	size_t count = 0;
+
+	for (name_id id = 0; id < names; id++) {
+		if (!name_is_written(profile, id, w->target))
+			continue;
+		items[count++] = sort_item(name_at(&profile->names, id)->text, id);
+		for (const struct func *f = funcs_named(&profile->counters, id); f; f = f->next) {
+			if (!f->shapes)
+				continue;
+			settle(f, w->target, &w->settled);
+			summarise(w, &w->settled);
+			sizes[id] += function_size(&w->settled, w->target->version);
+		}
+	}
+	sort_strings(items, count, w->target->threads);
+	ARRAY_RESERVE(w->table.entries, count);
+	for (const struct sort_item *item = items; item < items + count; item++)
+		ARRAY_PUSH(w->table.entries,
+			   (struct table_entry){ name_at(&profile->names, item->id)->hash,
+						 item->len + sizes[item->id], item->len,
+						 item->id });
+	free(sizes);
+	free(items);
+}
+
+static void put_build_ids(struct buffer *out, const struct profile *profile)
+{
+	size_t start = out->len;
+
+	put_le64(out, 0);
+	for (size_t i = 0; i < profile->runs.build_ids.count; i++)
+		put_packed(out, profile->runs.build_ids.items[i]);
+	store_le64(out->data + start, out->len - start - 8);
+}
+
+static int compare_texts(const void *left, const void *right)
+{
+	return bytes_compare(*(const struct bytes *)left, *(const struct bytes *)right);
+}
+
+static void put_vtable_section(struct buffer *out, const struct profile *profile)
+{
+	const struct keyset *ids = &profile->counters.vtable_names;
+	ARRAY(struct bytes) texts = { 0 };
+	struct buffer chunk = { 0 };
+
+	for (size_t i = 0; i < ids->keys.count; i++) {
+		struct bytes text = name_at(&profile->names, (name_id)ids->keys.items[i])->text;
+
+		if (text.len)
+			ARRAY_PUSH(texts, text);
+	}
+	ARRAY_SORT(texts, compare_texts);
+	put_name_chunk(&chunk, texts.items, texts.count);
+	put_packed(out, buffer_bytes(&chunk));
+	buffer_free(&chunk);
+	free(texts.items);
+}
+
+static void put_traces(struct buffer *out, const struct profile *profile)
+{
+	struct settled_traces settled;
+
+	settle_traces(&profile->runs, &settled);
+	put_le64(out, settled.count);
+	put_le64(out, settled.seen);
+	for (const struct trace *t = settled.traces; t < settled.traces + settled.count; t++) {
+		put_le64(out, t->weight);
+		put_le64(out, t->length);
+		for (size_t i = 0; i < t->length; i++)
+			put_le64(out, t->functions[i]);
+	}
+}
+
+/* The sections after the hash table, which are small enough to be made first. */
+static void put_tail(struct buffer *tail, const struct writer *w, uint64_t offsets[SECTIONS])
+{
+	if (w->target->version >= V_BUILD_IDS) {
+		offsets[SECTION_BUILD_IDS] = w->table.end + tail->len;
+		put_build_ids(tail, w->profile);
+	}
+	if (w->target->version >= V_VTABLES) {
+		offsets[SECTION_VTABLE_NAMES] = w->table.end + tail->len;
+		put_vtable_section(tail, w->profile);
+	}
+	if (w->target->flags & FLAG_TEMPORAL) {
+		offsets[SECTION_TRACES] = w->table.end + tail->len;
+		put_traces(tail, w->profile);
+	}
+}
+
+static void put_header(struct buffer *out, const struct target *target,
+		       const uint64_t offsets[SECTIONS])
+{
+	put_le64(out, INDEXED_MAGIC);
+	put_le64(out, (uint64_t)target->flags << 32 | target->version);
+	put_zeros(out, 16); /* an unused word, and the hash type: MD5 */
+	for (int i = 0; i < SECTIONS; i++)
+		if (target->version >= section_since[i])
+			put_le64(out, offsets[i]);
+}
+
+int indexed_write(const struct profile *profile, const struct target *target, struct output *out,
+		  struct report *report)
+{
+	struct writer w = { .profile = profile, .target = target };
+	uint64_t offsets[SECTIONS] = { 0 };
+	struct buffer head = { 0 };
+	struct buffer tail = { 0 };
+
+	list_entries(&w);
+	put_header(&head, target, offsets);
+	size_t header_len = head.len;
+
+	put_summary(&head, &w.summaries[0]);
+	if (target->flags & FLAG_CS)
+		put_summary(&head, &w.summaries[1]);
+	int status = table_lay_out(&w.table, head.len, report);
+
+	if (status == 0) {
+		offsets[SECTION_TABLE] = w.table.table_offset;
+		put_tail(&tail, &w, offsets);
+		put_header(&out->buffer, target, offsets);
+		put_bytes(&out->buffer, bytes_after(buffer_bytes(&head), header_len));
+		table_write(&w.table, out, put_entry, &w);
+		put_bytes(&out->buffer, buffer_bytes(&tail));
+	}
+	buffer_free(&head);
+	buffer_free(&tail);
+	table_writer_free(&w.table);
+	summary_free(&w.summaries[0].counts);
+	summary_free(&w.summaries[1].counts);
+	settled_free(&w.settled);
+	free((void *)w.slots.items);
+	free((void *)w.old_slots.items);
+	return status;
+}

@@ -1,0 +1,19 @@
+/* LLVM's text form of counter profiles (.proftext): one item on each line. */
+#ifndef INSTR_PROFTEXT_H
+#define INSTR_PROFTEXT_H
+
+#include "base/input.h"
+#include "base/output.h"
+#include "instr/target.h"
+
+#define EXTERNAL_SYMBOL "** External Symbol **"
+#define TRACES_HEADER ":temporal_prof_traces"
+
+/* `in` has been read whole. A damaged file gives no records, unless it is being salvaged. */
+int proftext_read(struct input *in, struct sink *sink);
+
+/* Fails, before writing anything, if a function's name would not be read back. */
+int proftext_write(const struct profile *profile, const struct target *target, struct output *out,
+		   struct report *report);
+
+#endif

@@ -1,0 +1,20 @@
+/* What a finished profile holds, as far as that decides how it can be written. */
+#ifndef INSTR_SURVEY_H
+#define INSTR_SURVEY_H
+
+#include "merge/profile.h"
+
+struct survey {
+	uint32_t flags;
+	origin_id origin; /* the latest */
+	unsigned bitmap_era;
+	/* Numbers of functions. */
+	size_t functions, hot, warm, with_vtables, with_bitmaps, with_uniformity;
+	/* Front-end hashes that show whether they were cut to 60 bits, as they are from LLVM 22. */
+	bool has_cut_hash, has_uncut_hash;
+};
+
+/* Also warns of what no file can hold: rival shapes, orphans, and functions without names. */
+struct survey survey_profile(const struct profile *profile, struct report *report);
+
+#endif

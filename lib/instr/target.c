@@ -1,0 +1,180 @@
+#include "instr/target.h"
+
+#include <inttypes.h>
+
+#include "instr/survey.h"
+
+/* A release that lacks one of these flags would ignore it, and misread the counters. */
+static const struct {
+	const char *word;
+	uint32_t flags;
+	unsigned release;
+} flag_needs[] = {
+	{ "entry", FLAG_ENTRY, 12 },
+	{ "byte", FLAG_BYTE, 14 },
+	{ "entryonly", FLAG_ENTRY_ONLY, 14 },
+	{ "flags=", FLAGS_UNKNOWN, 18 },
+	{ "loop", FLAG_LOOP, 20 },
+};
+
+static unsigned at_least(unsigned version, unsigned least)
+{
+	return version > least ? version : least;
+}
+
+static unsigned at_most(unsigned version, unsigned most)
+{
+	return version < most ? version : most;
+}
+
+static bool is_front_end(const struct survey *survey)
+{
+	return survey->functions && !(survey->flags & FLAG_IR);
+}
+
+/* The version that the profile's own compiler writes or, of several, the one that all read. */
+static unsigned native_version(const struct survey *survey)
+{
+	const struct origin *origin = &origins[survey->origin];
+
+	if (origin->highest >= V_SHORT_HASHES && survey->has_cut_hash && !survey->has_uncut_hash)
+		return at_least(origin->lowest, V_SHORT_HASHES);
+	return origin->lowest;
+}
+
+static bool has_traces(const struct profile *profile)
+{
+	return profile->runs.traces.count || profile->runs.untraced;
+}
+
+/* The content shows that its compiler reads at least this version. */
+static unsigned needed_version(const struct profile *profile, const struct survey *survey)
+{
+	if (survey->with_uniformity)
+		return V_UNIFORMITY;
+	if (survey->with_vtables || survey->flags & FLAG_LOOP)
+		return V_VTABLES;
+	if (survey->with_bitmaps || survey->flags & FLAGS_UNKNOWN)
+		return V_BITMAPS;
+	if (survey->flags & FLAG_TEMPORAL || has_traces(profile))
+		return V_TRACES;
+	if (survey->hot || survey->warm)
+		return V_WARM;
+	if (survey->flags & (FLAG_ENTRY | FLAG_BYTE | FLAG_ENTRY_ONLY))
+		return release_indexed_version(14);
+	return V_OLDEST_WRITTEN;
+}
+
+/* clang takes its way of hashing from the version, so a higher one would lose functions. */
+static unsigned highest_safe_version(const struct survey *survey, unsigned release)
+{
+	const struct origin *origin = &origins[survey->origin];
+	bool may_be_its_own = release >= origin->first && release <= origin->last;
+
+	if (!is_front_end(survey))
+		return NEWEST_INDEXED;
+	if (survey->has_uncut_hash && origin->lowest < V_SHORT_HASHES &&
+	    origin->highest >= V_SHORT_HASHES)
+		return V_SHORT_HASHES - 1;
+	if (may_be_its_own || survey->origin == NO_ORIGIN)
+		return NEWEST_INDEXED;
+	return at_least(hash_scheme(native_version(survey)), V_OLDEST_WRITTEN);
+}
+
+static unsigned choose_version(const struct profile *profile, const struct survey *survey,
+			       unsigned release)
+{
+	unsigned version =
+		release ? release_indexed_version(release)
+			: at_least(native_version(survey), needed_version(profile, survey));
+
+	if (survey->bitmap_era == BITMAPS_OF_18)
+		version = at_most(version, V_BITMAPS);
+	return at_most(version, highest_safe_version(survey, release));
+}
+
+static void warn_of_hashes(const struct survey *survey, const struct target *target,
+			   struct report *report)
+{
+	unsigned native = native_version(survey);
+
+	if (!is_front_end(survey) || hash_scheme(native) == hash_scheme(target->version))
+		return;
+	/* Only digests differ between those two schemes. */
+	if (hash_scheme(target->version) == V_SHORT_HASHES - 1 && !survey->has_cut_hash)
+		return;
+	if (native < V_OLDEST_WRITTEN || (target->version < native && survey->origin != NO_ORIGIN))
+		report_warning(
+			report,
+			"the front-end hashes are those of version %u, and this is version %u: "
+			"coverage is right, but clang's optimiser will match only simple "
+			"functions",
+			native, target->version);
+}
+
+static void note_loss(struct buffer *losses, bool lost, size_t count, const char *what)
+{
+	if (lost && count)
+		put_format(losses, "%s%s (%zu)", losses->len ? ", " : "", what, count);
+}
+
+static void warn_of_losses(const struct profile *profile, const struct survey *survey,
+			   const struct target *target, struct report *report)
+{
+	unsigned version = target->version;
+	struct buffer losses = { 0 };
+
+	note_loss(&losses, version < V_HOT, survey->hot, "hot marks");
+	note_loss(&losses, version < V_WARM, survey->warm, "warm marks");
+	note_loss(&losses, version < V_BUILD_IDS || target->text, profile->runs.build_ids.count,
+		  "build ids");
+	note_loss(&losses, version < V_TRACES, profile->runs.traces.count, "traces");
+	note_loss(&losses, !target->keeps_bitmaps, survey->with_bitmaps, "these MC/DC bitmaps");
+	note_loss(&losses, version < V_VTABLES, survey->with_vtables, "functions' vtable sites");
+	note_loss(&losses, version < V_VTABLES, profile->counters.vtable_names.keys.count,
+		  "vtable names");
+	note_loss(&losses, version < V_UNIFORMITY || target->text, survey->with_uniformity,
+		  "uniformity bits");
+	note_loss(&losses, target->text, (survey->flags & (FLAG_ENTRY_ONLY | FLAGS_UNKNOWN)) != 0,
+		  "flags without a header");
+	if (losses.len && target->text)
+		report_warning(report, "left out, since LLVM's text cannot hold them: %s",
+			       buffer_string(&losses));
+	else if (losses.len)
+		report_warning(report, "left out, since version %u cannot hold them: %s%s", version,
+			       buffer_string(&losses),
+			       target->release ? "" : "; --llvm N names the compiler");
+	buffer_free(&losses);
+}
+
+int choose_target(const struct profile *profile, struct target *target, struct report *report)
+{
+	struct survey survey = survey_profile(profile, report);
+
+	for (size_t i = 0; i < COUNT_OF(flag_needs); i++)
+		if (survey.flags & flag_needs[i].flags && target->release &&
+		    target->release < flag_needs[i].release)
+			return report_fatal(
+				report,
+				"LLVM %u would misread a profile with the trait \"%s\", "
+				"which needs LLVM %u",
+				target->release, flag_needs[i].word, flag_needs[i].release);
+	target->version = choose_version(profile, &survey, target->release);
+	if (target->text)
+		target->version =
+			target->release ? release_indexed_version(target->release) : NEWEST_INDEXED;
+	else
+		warn_of_hashes(&survey, target, report);
+	target->flags = survey.flags | (has_traces(profile) ? FLAG_TEMPORAL : 0);
+	if (target->version < V_TRACES)
+		target->flags &= ~FLAG_TEMPORAL;
+	target->keeps_bitmaps =
+		target->version >= V_BITMAPS + (survey.bitmap_era == BITMAPS_SINCE_19);
+	target->old_spelling =
+		survey.flags & FLAG_IR &&
+		(target->release ? target->release < SEMICOLON_RELEASE
+				 : origin_has_old_spelling(survey.origin) &&
+					   (target->text || target->version < V_BITMAPS));
+	warn_of_losses(profile, &survey, target, report);
+	return 0;
+}

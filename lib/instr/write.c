@@ -1,0 +1,68 @@
+#include "instr/write.h"
+
+#include "instr/indexed.h"
+#include "instr/proftext.h"
+
+struct respeller {
+	struct sink sink;
+	struct profile_adder adder;
+	struct arena scratch;
+};
+
+static struct name respell(struct name name, void *context, struct arena *scratch)
+{
+	(void)context;
+	return name_in_old_spelling(name, scratch);
+}
+
+static int respell_record(struct sink *sink, const struct record *record, struct report *report)
+{
+	struct respeller *respeller = (struct respeller *)sink;
+	struct record changed = *record;
+
+	arena_reset(&respeller->scratch);
+	record_change_names(&changed, respell, NULL, &respeller->scratch);
+	return sink_put(&respeller->adder.sink, &changed, report);
+}
+
+/* A name's hash changes with its spelling, in call targets and traces too. */
+static int copy_in_old_spelling(const struct profile *profile, struct profile *copy,
+				unsigned threads, struct report *report)
+{
+	struct respeller respeller = { .sink = { .put = respell_record },
+				       .adder = profile_adder(copy, NULL, 0) };
+
+	profile_walk(profile, threads, &respeller.sink, report);
+	adder_unlock(&respeller.adder);
+	arena_free(&respeller.scratch);
+	return profile_finish(copy, report);
+}
+
+static bool has_static_names(const struct name_table *names)
+{
+	for (name_id id = 0; id < name_table_size(names); id++) {
+		struct bytes text = name_at(names, id)->text;
+
+		if (text.len && new_static_separator(text) < text.len)
+			return true;
+	}
+	return false;
+}
+
+int instr_write(const struct profile *profile, struct target target, struct output *out,
+		struct report *report)
+{
+	struct profile respelled;
+	int status = choose_target(profile, &target, report);
+
+	profile_init(&respelled);
+	if (status == 0 && target.old_spelling && has_static_names(&profile->names)) {
+		status = copy_in_old_spelling(profile, &respelled, target.threads, report);
+		profile = &respelled;
+	}
+	if (status == 0)
+		status = (target.text ? proftext_write : indexed_write)(profile, &target, out,
+									report);
+	profile_free(&respelled);
+	return status;
+}

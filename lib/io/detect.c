@@ -1,0 +1,114 @@
+#include "io/detect.h"
+
+#include "base/list.h"
+#include "base/number.h"
+#include "instr/indexed.h"
+#include "instr/raw.h"
+#include "lines/parse.h"
+
+enum { MAGIC_LEN = 10, LONGEST_PREAMBLE = 64 << 20 };
+
+/* Looks at lines without consuming them. The buffer may move, so these are positions. */
+struct peek {
+	struct input *in;
+	size_t start, searched;
+};
+
+/* The next line that is neither empty nor a comment; it lasts until the next call. */
+static int peek_line(struct peek *peek, struct bytes *line)
+{
+	for (;;) {
+		struct bytes text = input_bytes(peek->in);
+		const unsigned char *newline =
+			memchr(text.data + peek->searched, '\n', text.len - peek->searched);
+		size_t end = newline ? (size_t)(newline - text.data) : text.len;
+
+		if (!newline && !peek->in->at_end && text.len < LONGEST_PREAMBLE) {
+			peek->searched = end;
+			if (input_fill(peek->in) < 0)
+				return -1;
+			continue;
+		}
+		*line = trim_blanks(
+			bare_line(bytes_of(text.data + peek->start, end - peek->start)));
+		peek->start = peek->searched = end + (newline != NULL);
+		if (line->len && line->data[0] != '#')
+			return 1;
+		if (!newline)
+			return 0;
+	}
+}
+
+static int detect_text(struct input *in, enum format *format)
+{
+	struct peek peek = { in, 0, 0 };
+	struct bytes line;
+	uint64_t number;
+	int status = peek_line(&peek, &line);
+
+	*format = FORMAT_LINES;
+	if (status <= 0)
+		return status;
+	bool may_be_lines = line_has_type(line);
+
+	if (line.data[0] == ':' && !may_be_lines) {
+		*format = FORMAT_PROFTEXT;
+		return 0;
+	}
+	/* A pipe of lines must not wait for its second one. */
+	if (may_be_lines && memchr(line.data, '\t', line.len))
+		return 0;
+	status = peek_line(&peek, &line);
+	if (status > 0 && (parse_decimal(line, &number) || parse_hash(line, &number)))
+		*format = FORMAT_PROFTEXT;
+	return status < 0 ? -1 : 0;
+}
+
+static bool looks_binary(struct bytes start)
+{
+	for (size_t i = 0; i < start.len && i < 8; i++)
+		if (start.data[i] == 0)
+			return true;
+	return false;
+}
+
+/* Is this the start of one of LLVM's magic numbers, and nothing more? */
+static bool is_cut_magic(struct bytes start)
+{
+	static const char *const magics[] = { "\x81rforpl", "\x81Rforpl", "\xfflprof" };
+
+	for (size_t i = 0; start.len < 8 && i < COUNT_OF(magics); i++)
+		if (memcmp(start.data, magics[i], (size_t)min_u64(start.len, strlen(magics[i]))) ==
+		    0)
+			return true;
+	return false;
+}
+
+int detect_format(struct input *in, enum format *format)
+{
+	while (input_bytes(in).len < MAGIC_LEN && !in->at_end)
+		if (input_fill(in) < 0)
+			return -1;
+	struct bytes start = input_bytes(in);
+
+	if (start.len == 0)
+		*format = FORMAT_EMPTY;
+	else if (raw_has_magic(start))
+		*format = FORMAT_RAW;
+	else if (indexed_has_magic(start))
+		*format = FORMAT_INDEXED;
+	else if (is_cut_magic(start))
+		return damage_at(
+			in, 0,
+			"truncated in the magic number: %zu bytes found, at least 8 expected",
+			start.len);
+	else if (refuse_wrapped_input(in) < 0)
+		return -1;
+	else if (bytes_start_with(start, "\177ELF"))
+		return damage_in_file(in, "a program, not a profile");
+	else if (looks_binary(start))
+		return damage_at(in, 0, "not a profile: unknown magic number");
+	else
+		return detect_text(in, format);
+	return 0;
+}

@@ -1,0 +1,40 @@
+/* What became of each input. Threads finish in any order; this reports in that of the inputs. */
+#ifndef IO_OUTCOME_H
+#define IO_OUTCOME_H
+
+#include "io/read.h"
+
+enum fate { FATE_PENDING, FATE_READ, FATE_EMPTY, FATE_SKIPPED, FATE_SALVAGED, FATE_FAILED, FATES };
+
+struct held_message {
+	const char *kind; /* null for a failure */
+	char *text;
+};
+
+struct outcome {
+	enum fate fate;
+	ARRAY(struct held_message) messages;
+};
+
+struct ledger {
+	pthread_mutex_t lock;
+	const struct inputs *inputs;
+	struct report *report;
+	struct outcome *outcomes;
+	size_t started, published;
+	size_t fates[FATES];
+	bool failed;
+};
+
+void ledger_init(struct ledger *ledger, const struct inputs *inputs, struct report *report);
+
+/* Claim the next input, and get a report for it. Returns false if there is no more to do. */
+bool ledger_start(struct ledger *ledger, size_t *input, struct report *report);
+
+/* Judge an input by its report. */
+void ledger_record(struct ledger *ledger, size_t input, struct report *report, bool was_empty);
+
+/* Fails if an input did, or too many were lost. Frees the ledger. */
+int ledger_close(struct ledger *ledger);
+
+#endif

@@ -1,0 +1,156 @@
+#include "io/read.h"
+
+#include "base/threads.h"
+#include "instr/indexed.h"
+#include "instr/proftext.h"
+#include "instr/raw.h"
+#include "io/detect.h"
+#include "io/outcome.h"
+#include "lines/parse.h"
+
+/* One run over the inputs, shared by its threads. It has a sink or a profile. */
+struct reading {
+	const struct inputs *inputs;
+	struct ledger ledger;
+	struct sink *sink;
+	struct profile *profile;
+	struct raw_cache named_layouts, bound_layouts;
+};
+
+/* Lines are used as they come, so one that is to be skipped whole must be tried first. */
+static int read_lines(struct input *in, enum damage_policy policy, struct sink *sink)
+{
+	if (policy == DAMAGED_SKIP) {
+		struct report *report = in->report;
+		struct report quiet = { 0 };
+		struct sink trial = null_sink();
+
+		if (input_read_all(in) < 0)
+			return -1;
+		in->report = &quiet;
+		lines_read(in, &trial);
+		in->report = report;
+		report_failure(report, quiet.failure, "%s", quiet.message);
+		if (quiet.failure)
+			return -1;
+		input_rewind(in);
+	}
+	return lines_read(in, sink);
+}
+
+static int read_records(struct reading *reading, struct input *in, enum format format,
+			struct sink *sink)
+{
+	switch (format) {
+	case FORMAT_EMPTY:
+		break;
+	case FORMAT_LINES:
+		return read_lines(in, reading->inputs->options.damaged, sink);
+	case FORMAT_RAW:
+		return raw_read(in, &reading->named_layouts, sink);
+	case FORMAT_INDEXED:
+		return indexed_read(in, sink);
+	case FORMAT_PROFTEXT:
+		return proftext_read(in, sink);
+	}
+	return 0;
+}
+
+static void read_content(struct reading *reading, struct input *in, enum format format,
+			 size_t input)
+{
+	uint64_t weight = reading->inputs->sources.list.items[input].weight;
+	struct profile_adder adder = profile_adder(reading->profile, in, input);
+	struct weigher weighed = weigher(weight, reading->profile ? &adder.sink : reading->sink);
+
+	if (format != FORMAT_LINES && input_read_all(in) < 0)
+		return;
+	if (format != FORMAT_RAW || !reading->profile ||
+	    !raw_add(in, &reading->bound_layouts, &adder, weight))
+		read_records(reading, in, format, weight == 1 ? weighed.next : &weighed.sink);
+	adder_unlock(&adder);
+	arena_free(&weighed.scratch);
+}
+
+static void read_inputs(struct reading *reading, struct input *in, size_t *input)
+{
+	struct report report;
+
+	while (ledger_start(&reading->ledger, input, &report)) {
+		enum format format = FORMAT_LINES;
+
+		if (input_open(in, reading->inputs->sources.list.items[*input].path, &report) ==
+		    0) {
+			in->salvage = reading->inputs->options.damaged == DAMAGED_SALVAGE;
+			if (detect_format(in, &format) == 0)
+				read_content(reading, in, format, *input);
+			input_close(in);
+		}
+		ledger_record(&reading->ledger, *input, &report, format == FORMAT_EMPTY);
+	}
+	input_free(in);
+}
+
+static void start_reading(struct reading *reading, const struct inputs *inputs,
+			  struct report *report)
+{
+	*reading = (struct reading){ .inputs = inputs };
+	ledger_init(&reading->ledger, inputs, report);
+	raw_cache_init(&reading->named_layouts, false);
+	raw_cache_init(&reading->bound_layouts, true);
+}
+
+static int end_reading(struct reading *reading)
+{
+	raw_cache_free(&reading->named_layouts);
+	raw_cache_free(&reading->bound_layouts);
+	return ledger_close(&reading->ledger);
+}
+
+/* Passes records on, having noted where each was read. */
+struct tracker {
+	struct sink sink;
+	struct sink *next;
+	struct place *place;
+	struct input in;
+	size_t input;
+};
+
+static int track_record(struct sink *sink, const struct record *record, struct report *report)
+{
+	struct tracker *tracker = (struct tracker *)sink;
+
+	*tracker->place = (struct place){ tracker->input, tracker->in.name, tracker->in.line };
+	return sink_put(tracker->next, record, report);
+}
+
+int stream_inputs(const struct inputs *inputs, struct sink *sink, struct place *place,
+		  struct report *report)
+{
+	struct tracker tracker = { .sink = { .put = track_record }, .next = sink, .place = place };
+	struct reading reading;
+
+	start_reading(&reading, inputs, report);
+	reading.sink = place ? &tracker.sink : sink;
+	read_inputs(&reading, &tracker.in, &tracker.input);
+	return end_reading(&reading);
+}
+
+static void merge_on_thread(void *reading)
+{
+	struct input in = { 0 };
+	size_t input;
+
+	read_inputs(reading, &in, &input);
+}
+
+int merge_inputs(const struct inputs *inputs, struct profile *profile, struct report *report)
+{
+	struct reading reading;
+
+	start_reading(&reading, inputs, report);
+	reading.profile = profile;
+	run_on_threads((size_t)min_u64(inputs->options.threads, inputs->sources.list.count),
+		       merge_on_thread, &reading);
+	return end_reading(&reading) < 0 ? -1 : profile_finish(profile, report);
+}

@@ -1,0 +1,26 @@
+/* Choosing the writer for a profile. */
+#ifndef IO_WRITE_H
+#define IO_WRITE_H
+
+#include "base/output.h"
+#include "merge/profile.h"
+
+enum encoding { ENCODING_DEFAULT, ENCODING_INDEXED, ENCODING_PROFTEXT, ENCODINGS };
+
+/* The words of --format; the default has none. */
+extern const char *const encoding_words[ENCODINGS];
+
+struct write_options {
+	enum encoding encoding;
+	unsigned release; /* or 0, for the compiler that made the profile */
+	bool sparse, allow_empty;
+	unsigned threads;
+};
+
+bool encoding_is_text(enum encoding encoding);
+
+/* Write a finished profile for a compiler. If this fails, nothing has been written. */
+int write_profile(const struct profile *profile, const struct write_options *options,
+		  struct output *out, struct report *report);
+
+#endif

@@ -1,0 +1,333 @@
+#include "merge/counters.h"
+
+static struct func *new_func(struct counter_store *store, name_id name, uint64_t hash)
+{
+	struct func *func = arena_allocate(&store->arena, sizeof *func);
+
+	*func = (struct func){ .hash = hash, .next = store->by_name.items[name], .name = name };
+	return store->by_name.items[name] = func;
+}
+
+static struct func *index_namesake(struct counter_store *store, struct func *func)
+{
+	index_add(&store->namesake_index, hash_pair(func->hash, func->name),
+		  store->namesakes.count);
+	ARRAY_PUSH(store->namesakes, func);
+	return func;
+}
+
+struct func *counters_func(struct counter_store *store, name_id name, uint64_t hash)
+{
+	ARRAY_EXTEND(store->by_name, (size_t)name + 1);
+	struct func *first = store->by_name.items[name];
+
+	if (!first)
+		return new_func(store, name, hash);
+	if (first->hash == hash)
+		return first;
+	if (!first->next)
+		index_namesake(store, first);
+	struct index_search search = index_search(&store->namesake_index, hash_pair(hash, name));
+
+	for (uint32_t id; index_next(&search, &id);) {
+		struct func *func = store->namesakes.items[id];
+
+		if (func->name == name && func->hash == hash)
+			return func;
+	}
+	return index_namesake(store, new_func(store, name, hash));
+}
+
+static void merge_traits(struct func_traits *sum, const struct func_traits *traits)
+{
+	sum->flags |= traits->flags;
+	if (sum->origin < traits->origin)
+		sum->origin = traits->origin;
+	for (int kind = 0; kind < VALUE_KINDS; kind++)
+		if (sum->sites[kind] < traits->sites[kind])
+			sum->sites[kind] = traits->sites[kind];
+}
+
+struct shape *counters_shape(struct counter_store *store, struct func *func,
+			     const struct func_traits *traits, size_t length)
+{
+	struct shape **link = &func->shapes;
+
+	func->bitmap_eras |= (uint8_t)origin_bitmap_era(traits->origin);
+	while (*link && (*link)->length < length)
+		link = &(*link)->rival;
+	struct shape *shape = *link;
+
+	if (!shape || shape->length != length) {
+		shape = arena_zeroed(&store->arena, sizeof *shape + length * sizeof(uint64_t));
+		shape->rival = *link;
+		shape->length = (uint32_t)length;
+		shape->traits = *traits;
+		return *link = shape;
+	}
+	merge_traits(&shape->traits, traits);
+	if (traits->heat < shape->traits.heat) {
+		shape->traits.heat = traits->heat;
+		memset(shape->counters, 0, length * sizeof(uint64_t));
+	}
+	return traits->heat == shape->traits.heat ? shape : NULL;
+}
+
+static struct extras *extras_of(struct counter_store *store, struct func *func)
+{
+	if (!func->extras)
+		func->extras = arena_zeroed(&store->arena, sizeof *func->extras);
+	return func->extras;
+}
+
+static int compare_value_keys(const void *left, const void *right)
+{
+	const struct value *a = left;
+	const struct value *b = right;
+
+	if (a->key != b->key)
+		return COMPARE(a->key, b->key);
+	if (a->site != b->site)
+		return COMPARE(a->site, b->site);
+	return a->kind != b->kind ? COMPARE(a->kind, b->kind) : COMPARE(a->rank, b->rank);
+}
+
+/* Up to this many values are searched, so they never repeat a key. More are sorted in batches. */
+enum { FEW_VALUES = 32 };
+
+static void combine_values(struct extras *extras)
+{
+	struct value *values = extras->values;
+	size_t kept = 1;
+
+	if (extras->value_count <= FEW_VALUES)
+		return;
+	qsort(values, extras->value_count, sizeof *values, compare_value_keys);
+	for (size_t i = 1; i < extras->value_count; i++) {
+		struct value *last = &values[kept - 1];
+
+		if (compare_value_keys(last, &values[i]) == 0)
+			last->count = saturating_add(last->count, values[i].count);
+		else
+			values[kept++] = values[i];
+	}
+	extras->value_count = kept;
+}
+
+static void make_room_for_value(struct counter_store *store, struct extras *extras)
+{
+	const struct value *old = extras->values;
+
+	combine_values(extras);
+	if (2 * extras->value_count < extras->capacity)
+		return;
+	extras->capacity = extras->capacity ? 2 * extras->capacity : 2;
+	extras->values = arena_allocate(&store->arena, extras->capacity * sizeof *old);
+	if (old)
+		memcpy(extras->values, old, extras->value_count * sizeof *old);
+}
+
+static bool add_to_known_value(struct extras *extras, const struct value *value)
+{
+	for (size_t i = 0; extras->value_count <= FEW_VALUES && i < extras->value_count; i++) {
+		struct value *known = &extras->values[i];
+
+		if (compare_value_keys(known, value) == 0) {
+			known->count = saturating_add(known->count, value->count);
+			return true;
+		}
+	}
+	return false;
+}
+
+void counters_add_value(struct counter_store *store, struct func *func, const struct value *value)
+{
+	struct extras *extras = extras_of(store, func);
+
+	while (!add_to_known_value(extras, value)) {
+		if (extras->value_count < extras->capacity) {
+			extras->values[extras->value_count++] = *value;
+			return;
+		}
+		make_room_for_value(store, extras);
+	}
+}
+
+static struct attachment *attachment_of(struct counter_store *store, struct func *func,
+					enum record_type type, size_t length)
+{
+	struct attachment **link = &extras_of(store, func)->attachments;
+
+	while (*link && ((*link)->type != type ? (*link)->type < type : (*link)->length < length))
+		link = &(*link)->next;
+	if (*link && (*link)->type == type && (*link)->length == length)
+		return *link;
+	size_t size = type == RECORD_UNIFORM ? length * sizeof(uint64_t) : length;
+	struct attachment *made = arena_allocate(&store->arena, sizeof *made + size);
+
+	*made = (struct attachment){ *link, type, length };
+	memset(made->data, type == RECORD_UNIBITS ? 0xff : 0, size);
+	return *link = made;
+}
+
+void counters_attach(struct counter_store *store, struct func *func, const struct record *record)
+{
+	size_t length = record->type == RECORD_UNIFORM ? record->counter_count : record->bytes.len;
+	uint64_t *data = attachment_of(store, func, record->type, length)->data;
+	unsigned char *bits = (unsigned char *)data;
+
+	if (record->type == RECORD_UNIFORM)
+		add_counters(data, record->counters, length);
+	for (size_t i = 0; i < record->bytes.len; i++) {
+		if (record->type == RECORD_BITMAP)
+			bits[i] |= record->bytes.data[i];
+		else
+			bits[i] &= record->bytes.data[i];
+	}
+}
+
+static struct value value_of(struct name_table *names, const struct record *record)
+{
+	struct value value = { record->size, record->count, record->rank, (uint16_t)record->site,
+			       (uint8_t)(record->type - RECORD_ICALL) };
+
+	if (record->name_count)
+		value.key = name_table_keep(names, &record->names[0]);
+	return value;
+}
+
+void counters_add(struct counter_store *store, struct name_table *names,
+		  const struct record *record)
+{
+	name_id name = name_table_add(names, &record->name);
+
+	if (record->type == RECORD_VTNAME) {
+		keyset_add(&store->vtable_names, name);
+		return;
+	}
+	struct func *func = counters_func(store, name, record->hash);
+
+	if (record->type == RECORD_FUNC) {
+		struct shape *shape =
+			counters_shape(store, func, &record->traits, record->counter_count);
+
+		if (shape)
+			add_counters(shape->counters, record->counters, shape->length);
+	} else if (record->type <= RECORD_VTABLE) {
+		struct value value = value_of(names, record);
+
+		counters_add_value(store, func, &value);
+	} else {
+		counters_attach(store, func, record);
+	}
+}
+
+static int compare_namesakes(const void *left, const void *right)
+{
+	const struct func *a = *(struct func *const *)left;
+	const struct func *b = *(struct func *const *)right;
+
+	return a->name != b->name ? COMPARE(a->name, b->name) : COMPARE(a->hash, b->hash);
+}
+
+static void order_namesakes(struct counter_store *store)
+{
+	struct func *later = NULL;
+
+	ARRAY_SORT(store->namesakes, compare_namesakes);
+	for (size_t i = store->namesakes.count; i-- > 0;) {
+		struct func *func = store->namesakes.items[i];
+
+		func->next = later && later->name == func->name ? later : NULL;
+		store->by_name.items[func->name] = later = func;
+	}
+}
+
+unsigned counters_finish(struct counter_store *store)
+{
+	unsigned eras = 0;
+
+	order_namesakes(store);
+	for (size_t name = 0; name < store->by_name.count; name++) {
+		for (struct func *func = store->by_name.items[name]; func; func = func->next) {
+			struct extras *extras = func->extras;
+
+			if (!extras)
+				continue;
+			combine_values(extras);
+			sort_values(extras->values, extras->value_count);
+			if (extras->attachments && extras->attachments->type == RECORD_BITMAP)
+				eras |= func->bitmap_eras;
+		}
+	}
+	return eras;
+}
+
+static bool is_vtable_name(const struct counter_store *store, name_id name)
+{
+	return keyset_find(&store->vtable_names, name) != NO_KEY;
+}
+
+bool counters_have(const struct counter_store *store, name_id name)
+{
+	return funcs_named(store, name) || is_vtable_name(store, name);
+}
+
+static int walk_extras(const struct extras *extras, const struct name_table *names,
+		       const struct record *func, struct sink *sink, struct report *report)
+{
+	for (size_t i = 0; i < extras->value_count; i++) {
+		const struct value *value = &extras->values[i];
+		struct name target = name_table_resolve(names, value->key);
+		struct record record = value_record(func, value, &target);
+
+		if (sink_put(sink, &record, report) < 0)
+			return -1;
+	}
+	for (const struct attachment *a = extras->attachments; a; a = a->next) {
+		struct record record = record_beside(func, a->type);
+
+		if (a->type == RECORD_UNIFORM) {
+			record.counters = a->data;
+			record.counter_count = a->length;
+		} else {
+			record.bytes = attachment_bytes(a);
+		}
+		if (sink_put(sink, &record, report) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+int counters_walk(const struct counter_store *store, const struct name_table *names, name_id name,
+		  struct sink *sink, struct report *report)
+{
+	struct record record = { .type = RECORD_FUNC, .name = *name_at(names, name) };
+
+	for (const struct func *func = funcs_named(store, name); func; func = func->next) {
+		record.hash = func->hash;
+		for (const struct shape *shape = func->shapes; shape; shape = shape->rival) {
+			record.traits = shape->traits;
+			record.counters = shape->counters;
+			record.counter_count = shape->length;
+			if (sink_put(sink, &record, report) < 0)
+				return -1;
+		}
+		if (func->extras && walk_extras(func->extras, names, &record, sink, report) < 0)
+			return -1;
+	}
+	if (!is_vtable_name(store, name))
+		return 0;
+	record = (struct record){ .type = RECORD_VTNAME, .name = record.name };
+	return sink_put(sink, &record, report);
+}
+
+void counters_free(struct counter_store *store)
+{
+	arena_free(&store->arena);
+	free((void *)store->by_name.items);
+	free((void *)store->namesakes.items);
+	index_free(&store->namesake_index);
+	keyset_free(&store->vtable_names);
+	*store = (struct counter_store){ 0 };
+}

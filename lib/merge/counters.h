@@ -1,0 +1,96 @@
+/* The functions of a counter profile, added up. A zeroed store is empty. */
+#ifndef MERGE_COUNTERS_H
+#define MERGE_COUNTERS_H
+
+#include "base/keyset.h"
+#include "base/number.h"
+#include "model/name_table.h"
+#include "model/value.h"
+
+/* A function's counters. Inputs that disagree on their number give rival shapes. */
+struct shape {
+	struct shape *rival; /* the next longer one */
+	uint32_t length;
+	struct func_traits traits;
+	uint64_t counters[];
+};
+
+/* A bitmap, uniform counters or uniformity bits. Each length is kept apart. */
+struct attachment {
+	struct attachment *next; /* by type, then length */
+	enum record_type type;
+	size_t length;
+	uint64_t data[]; /* `length` counters or bytes */
+};
+
+/* What most functions lack. */
+struct extras {
+	struct value *values; /* may repeat a key until the store is finished */
+	size_t value_count, capacity;
+	struct attachment *attachments;
+};
+
+struct func {
+	uint64_t hash;
+	struct func *next;     /* of the same name; by hash once the store is finished */
+	struct shape *shapes;  /* null if only lines that belong to a func line were seen */
+	struct extras *extras; /* or null */
+	name_id name;
+	uint8_t bitmap_eras; /* of all the origins that were added */
+};
+
+struct counter_store {
+	struct arena arena;
+	ARRAY(struct func *) by_name;
+	/* The functions that share their name with another. */
+	ARRAY(struct func *) namesakes;
+	struct index namesake_index;
+	struct keyset vtable_names; /* of name ids */
+};
+
+/* The first function of a name, or null. */
+static inline const struct func *funcs_named(const struct counter_store *store, size_t name)
+{
+	return name < store->by_name.count ? store->by_name.items[name] : NULL;
+}
+
+static inline struct bytes attachment_bytes(const struct attachment *attachment)
+{
+	return bytes_of(attachment->data, attachment->length);
+}
+
+/* These find or make what they return, which stays in place for the life of the store. */
+struct func *counters_func(struct counter_store *store, name_id name, uint64_t hash);
+
+/* Merges the traits in. Returns null if the shape has better counts than these traits promise. */
+struct shape *counters_shape(struct counter_store *store, struct func *func,
+			     const struct func_traits *traits, size_t length);
+
+static inline void add_counters(uint64_t *sums, const uint64_t *counters, size_t length)
+{
+	for (size_t i = 0; i < length; i++)
+		sums[i] = min_u64(saturating_add(sums[i], counters[i]), COUNTER_MAX);
+}
+
+void counters_add_value(struct counter_store *store, struct func *func, const struct value *value);
+
+/* Add a bitmap, uniform or unibits record to `func`, whatever its own name and hash say. */
+void counters_attach(struct counter_store *store, struct func *func, const struct record *record);
+
+/* Add a func record, one that belongs to it, or a vtname. */
+void counters_add(struct counter_store *store, struct name_table *names,
+		  const struct record *record);
+
+/* Combine and order everything. Returns the bitmap eras of the functions that have bitmaps. */
+unsigned counters_finish(struct counter_store *store);
+
+/* Does a finished store have records under this name? */
+bool counters_have(const struct counter_store *store, name_id name);
+
+/* Give them to `sink`. */
+int counters_walk(const struct counter_store *store, const struct name_table *names, name_id name,
+		  struct sink *sink, struct report *report);
+
+void counters_free(struct counter_store *store);
+
+#endif

@@ -1,0 +1,132 @@
+#include "merge/profile.h"
+
+#include "base/sort.h"
+
+void profile_init(struct profile *profile)
+{
+	*profile = (struct profile){ 0 };
+	pthread_mutex_init(&profile->lock, NULL);
+}
+
+void profile_reset(struct profile *profile)
+{
+	name_table_reset(&profile->names);
+	counters_free(&profile->counters);
+	runs_free(&profile->runs);
+}
+
+void profile_free(struct profile *profile)
+{
+	profile_reset(profile);
+	name_table_free(&profile->names);
+	kinds_free(&profile->kinds);
+	pthread_mutex_destroy(&profile->lock);
+}
+
+void profile_add(struct profile *profile, const struct record *record, const struct place *place)
+{
+	if (record->type == RECORD_FUNC)
+		kinds_note_func(&profile->kinds, &record->traits, place);
+	if (record_kinds[record->type].subject == SUBJECT_NONE)
+		runs_add(&profile->runs, &profile->names, record);
+	else
+		counters_add(&profile->counters, &profile->names, record);
+}
+
+struct place adder_lock(struct profile_adder *adder)
+{
+	if (!adder->locked)
+		pthread_mutex_lock(&adder->profile->lock);
+	adder->locked = true;
+	if (!adder->in)
+		return (struct place){ adder->input, "the input", 0 };
+	return (struct place){ adder->input, adder->in->name, adder->in->line };
+}
+
+void adder_unlock(struct profile_adder *adder)
+{
+	if (adder->locked)
+		pthread_mutex_unlock(&adder->profile->lock);
+	adder->locked = false;
+}
+
+static int add_record(struct sink *sink, const struct record *record, struct report *report)
+{
+	struct profile_adder *adder = (struct profile_adder *)sink;
+	struct place place = adder_lock(adder);
+
+	(void)report;
+	profile_add(adder->profile, record, &place);
+	return 0;
+}
+
+static void expect_name(struct sink *sink, uint64_t name_hash)
+{
+	struct profile_adder *adder = (struct profile_adder *)sink;
+
+	adder_lock(adder);
+	index_prefetch(&adder->profile->names.by_hash, name_hash);
+}
+
+struct profile_adder profile_adder(struct profile *profile, const struct input *in, size_t input)
+{
+	return (struct profile_adder){
+		{ add_record, expect_name, true }, profile, in, input, false
+	};
+}
+
+int profile_finish(struct profile *profile, struct report *report)
+{
+	profile->kinds.bitmap_eras |= counters_finish(&profile->counters);
+	runs_finish(&profile->runs);
+	return kinds_check(&profile->kinds, report);
+}
+
+/* The names that have records, and NO_NAME for the lines without one, as they are spelled. */
+static size_t list_spellings(const struct profile *profile, struct sort_item *items,
+			     struct arena *spellings)
+{
+	struct buffer spelling = { 0 };
+	size_t count = 0;
+
+	items[count++] = sort_item(bytes_of_string("-"), NO_NAME);
+	for (name_id id = 0; id < name_table_size(&profile->names); id++) {
+		const struct name *name = name_at(&profile->names, id);
+
+		if (!counters_have(&profile->counters, id))
+			continue;
+		if (name_is_plain(name)) {
+			items[count++] = sort_item(name->text, id);
+			continue;
+		}
+		spelling.len = 0;
+		put_name(&spelling, name);
+		items[count++] = sort_item(arena_keep(spellings, buffer_bytes(&spelling)), id);
+	}
+	buffer_free(&spelling);
+	return count;
+}
+
+static int walk_name(const struct profile *profile, name_id name, struct sink *sink,
+		     struct report *report)
+{
+	if (name == NO_NAME)
+		return runs_walk(&profile->runs, &profile->names, sink, report);
+	return counters_walk(&profile->counters, &profile->names, name, sink, report);
+}
+
+int profile_walk(const struct profile *profile, unsigned threads, struct sink *sink,
+		 struct report *report)
+{
+	struct sort_item *items = allocate(name_table_size(&profile->names) + 1, sizeof *items);
+	struct arena spellings = { 0 };
+	size_t count = list_spellings(profile, items, &spellings);
+	int status = 0;
+
+	sort_strings(items, count, threads);
+	for (size_t i = 0; i < count && status == 0; i++)
+		status = walk_name(profile, items[i].id, sink, report);
+	arena_free(&spellings);
+	free(items);
+	return status;
+}

@@ -1,0 +1,38 @@
+/* The distribution of a profile's counts, from which compilers take what is hot and cold. */
+#ifndef MERGE_SUMMARY_H
+#define MERGE_SUMMARY_H
+
+#include "base/bytes.h"
+#include "base/memory.h"
+
+enum { CUTOFFS = 16, CUTOFF_SCALE = 1000000, SMALL_COUNTS = 2048 };
+
+/* The largest `counts` counts, none below `least`, make up share / CUTOFF_SCALE of the total. */
+struct cutoff {
+	uint64_t share, least, counts;
+};
+
+/* A zeroed summary is empty. The total wraps, as LLVM's does. */
+struct summary {
+	uint64_t total, largest, counts;
+	uint64_t small[SMALL_COUNTS]; /* how often each small count occurs */
+	ARRAY(uint64_t) large;
+};
+
+static inline void summary_add(struct summary *summary, uint64_t count)
+{
+	summary->total += count;
+	summary->counts++;
+	if (count > summary->largest)
+		summary->largest = count;
+	if (count >= SMALL_COUNTS)
+		ARRAY_PUSH(summary->large, count);
+	else if (count) /* no cutoff reaches the zeros */
+		summary->small[count]++;
+}
+
+/* The cutoffs that LLVM stores. */
+void summary_cutoffs(struct summary *summary, struct cutoff cutoffs[CUTOFFS]);
+void summary_free(struct summary *summary);
+
+#endif

@@ -1,0 +1,60 @@
+#include "model/value.h"
+
+static int compare_values(const void *left, const void *right)
+{
+	const struct value *a = left;
+	const struct value *b = right;
+
+	if (a->kind != b->kind)
+		return COMPARE(a->kind, b->kind);
+	if (a->site != b->site)
+		return COMPARE(a->site, b->site);
+	if (a->count != b->count)
+		return COMPARE(b->count, a->count);
+	return a->key != b->key ? COMPARE(a->key, b->key) : COMPARE(a->rank, b->rank);
+}
+
+void sort_values(struct value *values, size_t count)
+{
+	if (count > 1)
+		qsort(values, count, sizeof *values, compare_values);
+}
+
+static bool is_unknown_target(const struct value *value)
+{
+	return value->key == 0 && value->kind != VALUE_MEMOP;
+}
+
+void rank_unknown_targets(struct value *values, size_t count)
+{
+	size_t first = 0;
+	uint32_t rank = 0;
+
+	while (first < count && !is_unknown_target(&values[first]))
+		first++;
+	sort_values(values + first, count - first);
+	for (size_t i = first; i < count; i++) {
+		if (i > first &&
+		    (values[i].kind != values[i - 1].kind || values[i].site != values[i - 1].site))
+			rank = 0;
+		if (is_unknown_target(&values[i]))
+			values[i].rank = ++rank;
+	}
+}
+
+struct record value_record(const struct record *func, const struct value *value,
+			   const struct name *target)
+{
+	struct record record = record_beside(func, (enum record_type)(RECORD_ICALL + value->kind));
+
+	record.site = value->site;
+	record.count = value->count;
+	if (value->kind == VALUE_MEMOP) {
+		record.size = value->key;
+	} else {
+		record.names = target;
+		record.name_count = 1;
+		record.rank = value->rank;
+	}
+	return record;
+}

@@ -1,0 +1,131 @@
+#include "ops/filter.h"
+
+#include "ops/tally.h"
+
+static bool keeps_function(struct filter *filter, const struct name *name)
+{
+	return name_table_find(&filter->cold, name) == NO_NAME &&
+	       selection_keeps(&filter->selection, name);
+}
+
+static int put_pruned_trace(struct filter *filter, const struct record *trace,
+			    struct report *report)
+{
+	struct record pruned = *trace;
+
+	filter->kept_names.count = 0;
+	for (size_t i = 0; i < trace->name_count; i++)
+		if (keeps_function(filter, &trace->names[i]))
+			ARRAY_PUSH(filter->kept_names, trace->names[i]);
+	pruned.names = filter->kept_names.items;
+	pruned.name_count = filter->kept_names.count;
+	return pruned.name_count ? sink_put(filter->next, &pruned, report) : 0;
+}
+
+/* A vtable is no function, so only a rule that drops it by name reaches it. */
+static bool keeps_mentioned(struct filter *filter, const struct record *record)
+{
+	switch (record->type) {
+	case RECORD_ICALL:
+		return name_is_unknown(record->names) || keeps_function(filter, record->names);
+	case RECORD_VTABLE:
+		return name_is_unknown(record->names) ||
+		       !selection_drops(&filter->selection, record->names);
+	case RECORD_VTNAME:
+		return !selection_drops(&filter->selection, &record->name);
+	default:
+		return true;
+	}
+}
+
+static int filter_record(struct sink *sink, const struct record *record, struct report *report)
+{
+	struct filter *filter = (struct filter *)sink;
+
+	if (filter->types && !(filter->types >> record->type & 1))
+		return 0;
+	if (record_kinds[record->type].subject == SUBJECT_FUNCTION &&
+	    !keeps_function(filter, &record->name))
+		return 0;
+	if (filter->deep && record->type == RECORD_TRACE)
+		return put_pruned_trace(filter, record, report);
+	if (filter->deep && !keeps_mentioned(filter, record))
+		return 0;
+	return sink_put(filter->next, record, report);
+}
+
+struct filter filter_for(struct sink *next)
+{
+	return (struct filter){ .sink = { .put = filter_record }, .next = next, .top = UINT64_MAX };
+}
+
+int filter_add_types(struct filter *filter, const char *list, struct report *report)
+{
+	for (struct bytes rest = bytes_of_string(list), word; bytes_split(&rest, ',', &word);) {
+		enum record_type type = record_type_of(trim_blanks(word));
+
+		if (type == RECORD_TYPES)
+			return report_fatal(report, "unknown type \"%s\"", excerpt(word).text);
+		filter->types |= 1U << type;
+	}
+	return 0;
+}
+
+/* How many of the sorted tallies it takes to reach a share of their total. */
+static size_t count_hot(const struct tally *tallies, size_t count, struct fraction share)
+{
+	unsigned shift = 0;
+	uint64_t total = 0;
+	uint64_t remainder;
+	size_t hot = 0;
+
+	for (size_t i = 0; i < count; i++)
+		total = saturating_add(total, tallies[i].sum);
+	if (total == UINT64_MAX) {
+		shift = 32;
+		total = 0;
+		for (size_t i = 0; i < count; i++)
+			total += tallies[i].sum >> shift;
+	}
+	uint64_t wanted = multiply_fraction(total, share, &remainder);
+
+	wanted += remainder != 0;
+	for (uint64_t sum = 0; sum < wanted; hot++)
+		sum += tallies[hot].sum >> shift;
+	return hot;
+}
+
+static void judge_counts(struct filter *filter, const struct profile *profile, unsigned threads)
+{
+	struct tally *tallies = tally_profile(profile, threads);
+	size_t count = 0;
+
+	for (size_t i = 0; i < name_table_size(&profile->names); i++)
+		if (tallies[i].name && selection_keeps(&filter->selection, tallies[i].name))
+			tallies[count++] = tallies[i];
+	sort_tallies(tallies, count);
+	size_t hot = filter->hot.denominator ? count_hot(tallies, count, filter->hot) : count;
+	uint64_t places = filter->top;
+
+	for (size_t i = 0; i < count; i++) {
+		if (i < hot && places && tallies[i].largest >= filter->min_count)
+			places--;
+		else
+			name_table_add(&filter->cold, tallies[i].name);
+	}
+	free(tallies);
+}
+
+int filter_profile(struct filter *filter, const struct profile *profile, unsigned threads,
+		   struct report *report)
+{
+	judge_counts(filter, profile, threads);
+	return profile_walk(profile, threads, &filter->sink, report);
+}
+
+void filter_free(struct filter *filter)
+{
+	selection_free(&filter->selection);
+	name_table_free(&filter->cold);
+	free(filter->kept_names.items);
+}

@@ -1,0 +1,35 @@
+/* Keeping or dropping functions, with all that belongs to them. */
+#ifndef OPS_FILTER_H
+#define OPS_FILTER_H
+
+#include "merge/profile.h"
+#include "ops/selection.h"
+
+struct filter {
+	struct sink sink;
+	struct sink *next;
+
+	struct selection selection;
+	uint32_t types; /* a bit for each type of record to keep; 0 keeps all */
+	bool deep;      /* also where other records mention a function */
+	/* These need a merged profile. */
+	bool by_count;
+	uint64_t min_count, top;
+	struct fraction hot;
+
+	struct name_table cold; /* what the counts ruled out */
+	ARRAY(struct name) kept_names;
+};
+
+/* A filter that keeps everything, for the caller to narrow. */
+struct filter filter_for(struct sink *next);
+
+/* Parse a list of types such as "func,icall". */
+int filter_add_types(struct filter *filter, const char *list, struct report *report);
+
+/* Judge the functions by their counts, and pass what is left of the profile on. */
+int filter_profile(struct filter *filter, const struct profile *profile, unsigned threads,
+		   struct report *report);
+void filter_free(struct filter *filter);
+
+#endif
