@@ -160,8 +160,8 @@ many_functions() {
 }
 
 @test "encode: of rival shapes the largest sum wins, in either order, with one warning" {
-	warns ' f' prof-encode -o out "$TROUBLE"/{two,three}-counters.proftext
-	warns ' f' prof-encode -o other "$TROUBLE"/{three,two}-counters.proftext
+	warns 'f (hash' prof-encode -o out "$TROUBLE"/{two,three}-counters.proftext
+	warns 'f (hash' prof-encode -o other "$TROUBLE"/{three,two}-counters.proftext
 	cmp out other
 	same "$(prof-decode out | line_facts)" "f func $H1 10 20"
 	exits 1 prof-encode --strict -o strict "$TROUBLE"/{two,three}-counters.proftext

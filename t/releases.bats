@@ -43,6 +43,17 @@ reads_everything() {
 	writes 12 <<<'f func 0x1 ir 1'
 }
 
+@test "releases: one hash that looks cut to 60 bits may be chance, and two are not" {
+	put 'f func 0x0f671fd9c8bec034 fe,raw10 1' 'g func 0x0f671fd9c8bec034 fe,raw10 1' >in
+	warns '--llvm 22' prof-encode -o out in
+	same "$(version_of out)" 12
+	writes 13 --llvm 22 in
+	put 'h func 0x0e671fd9c8bec034 fe,raw10 1' >>in
+	writes 13 in
+	put 'i func 0x1e671fd9c8bec034 fe,raw10 1' >>in
+	writes 12 --llvm 22 in
+}
+
 @test "releases: build ids that the default version cannot hold are dropped, naming --llvm" {
 	warns --llvm prof-encode -o out "$INSTR/llvm-17/fe.profraw"
 	ok prof-encode --llvm 17 -o out "$INSTR/llvm-17/fe.profraw"

@@ -61,8 +61,9 @@ static void survey_function(struct survey *survey, const struct name *name, cons
 	if (traits->flags & FLAG_IR || survey->has_uncut_hash)
 		return;
 	survey->has_uncut_hash = func->hash >> 60 != 0;
-	if (!survey->has_cut_hash)
-		survey->has_cut_hash = is_digest(func->hash) && !is_rust(name->text);
+	if (!survey->cut_hashes[1] && func->hash != survey->cut_hashes[0] &&
+	    is_digest(func->hash) && !is_rust(name->text))
+		survey->cut_hashes[survey->cut_hashes[0] != 0] = func->hash;
 }
 
 static size_t count_orphans(const struct func *func)

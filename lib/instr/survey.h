@@ -10,8 +10,9 @@ struct survey {
 	unsigned bitmap_era;
 	/* Numbers of functions. */
 	size_t functions, hot, warm, with_vtables, with_bitmaps, with_uniformity;
-	/* Front-end hashes that show whether they were cut to 60 bits, as they are from LLVM 22. */
-	bool has_cut_hash, has_uncut_hash;
+	/* From LLVM 22, front-end hashes are cut to 60 bits. One in 16 looks cut by chance. */
+	bool has_uncut_hash;
+	uint64_t cut_hashes[2]; /* two different ones, or 0 */
 };
 
 /* Also warns of what no file can hold: rival shapes, orphans, and functions without names. */

@@ -37,7 +37,7 @@ static unsigned native_version(const struct survey *survey)
 {
 	const struct origin *origin = &origins[survey->origin];
 
-	if (origin->highest >= V_SHORT_HASHES && survey->has_cut_hash && !survey->has_uncut_hash)
+	if (origin->highest >= V_SHORT_HASHES && survey->cut_hashes[1] && !survey->has_uncut_hash)
 		return at_least(origin->lowest, V_SHORT_HASHES);
 	return origin->lowest;
 }
@@ -98,10 +98,18 @@ static void warn_of_hashes(const struct survey *survey, const struct target *tar
 {
 	unsigned native = native_version(survey);
 
+	/* MC/DC shows that the profile is for coverage, to which the version does not matter. */
+	if (!target->release && is_front_end(survey) && native < V_SHORT_HASHES &&
+	    origins[survey->origin].highest >= V_SHORT_HASHES && survey->cut_hashes[0] &&
+	    !survey->has_uncut_hash && !survey->with_bitmaps)
+		report_warning(
+			report,
+			"writing version 12, which LLVM 19 to 22 all read; if clang 22 made this "
+			"profile, its optimiser needs --llvm 22 to match every function");
 	if (!is_front_end(survey) || hash_scheme(native) == hash_scheme(target->version))
 		return;
 	/* Only digests differ between those two schemes. */
-	if (hash_scheme(target->version) == V_SHORT_HASHES - 1 && !survey->has_cut_hash)
+	if (hash_scheme(target->version) == V_SHORT_HASHES - 1 && !survey->cut_hashes[0])
 		return;
 	if (native < V_OLDEST_WRITTEN || (target->version < native && survey->origin != NO_ORIGIN))
 		report_warning(
@@ -110,6 +118,15 @@ static void warn_of_hashes(const struct survey *survey, const struct target *tar
 			"coverage is right, but clang's optimiser will match only simple "
 			"functions",
 			native, target->version);
+}
+
+static uint32_t flags_lost(const struct target *target)
+{
+	bool has_byte_header = !target->release || target->release >= 18;
+
+	if (!target->text)
+		return 0;
+	return FLAG_ENTRY_ONLY | FLAGS_UNKNOWN | (has_byte_header ? 0 : FLAG_BYTE);
 }
 
 static void note_loss(struct buffer *losses, bool lost, size_t count, const char *what)
@@ -129,13 +146,15 @@ static void warn_of_losses(const struct profile *profile, const struct survey *s
 	note_loss(&losses, version < V_BUILD_IDS || target->text, profile->runs.build_ids.count,
 		  "build ids");
 	note_loss(&losses, version < V_TRACES, profile->runs.traces.count, "traces");
-	note_loss(&losses, !target->keeps_bitmaps, survey->with_bitmaps, "these MC/DC bitmaps");
+	note_loss(&losses, !target->keeps_bitmaps, survey->with_bitmaps,
+		  "functions' MC/DC bitmaps");
 	note_loss(&losses, version < V_VTABLES, survey->with_vtables, "functions' vtable sites");
 	note_loss(&losses, version < V_VTABLES, profile->counters.vtable_names.keys.count,
 		  "vtable names");
 	note_loss(&losses, version < V_UNIFORMITY || target->text, survey->with_uniformity,
 		  "uniformity bits");
-	note_loss(&losses, target->text, (survey->flags & (FLAG_ENTRY_ONLY | FLAGS_UNKNOWN)) != 0,
+	note_loss(&losses, target->text,
+		  (size_t)__builtin_popcount(survey->flags & flags_lost(target)),
 		  "flags without a header");
 	if (losses.len && target->text)
 		report_warning(report, "left out, since LLVM's text cannot hold them: %s",
@@ -165,7 +184,8 @@ int choose_target(const struct profile *profile, struct target *target, struct r
 			target->release ? release_indexed_version(target->release) : NEWEST_INDEXED;
 	else
 		warn_of_hashes(&survey, target, report);
-	target->flags = survey.flags | (has_traces(profile) ? FLAG_TEMPORAL : 0);
+	target->flags =
+		(survey.flags & ~flags_lost(target)) | (has_traces(profile) ? FLAG_TEMPORAL : 0);
 	if (target->version < V_TRACES)
 		target->flags &= ~FLAG_TEMPORAL;
 	target->keeps_bitmaps =
