@@ -33,7 +33,7 @@ static int merge_whole(struct cli *cli, struct sink *out)
 static int merge_groups(struct cli *cli, struct sink *out)
 {
 	struct grouped_merge merge;
-	struct place place;
+	struct place place = { 0 };
 
 	grouped_init(&merge, &place, out);
 	int status = stream_inputs(&cli->inputs, &merge.sink, &place, &cli->report);
