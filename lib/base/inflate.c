@@ -278,7 +278,7 @@ static bool read_code_lengths(struct bit_reader *r, unsigned char *lengths, unsi
 
 static bool read_dynamic_codes(struct inflater *z)
 {
-	unsigned char lengths[LITLEN_SYMBOLS + DISTANCE_SYMBOLS];
+	unsigned char lengths[LITLEN_SYMBOLS + DISTANCE_SYMBOLS] = { 0 };
 	unsigned litlens = 257 + take_bits(&z->in, 5);
 	unsigned distances = 1 + take_bits(&z->in, 5);
 

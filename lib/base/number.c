@@ -11,6 +11,9 @@ uint64_t multiply_fraction(uint64_t value, struct fraction factor, uint64_t *rem
 		quotient = product / divisor;
 		rest = product % divisor;
 	} else {
+		uint64_t whole = value / divisor;
+		uint64_t part = value % divisor;
+
 		/* Long multiplication, bit by bit, with the sum kept as quotient and rest. */
 		for (int bit = 63; bit >= 0; bit--) {
 			bool carry = rest >= divisor - rest;
@@ -19,9 +22,9 @@ uint64_t multiply_fraction(uint64_t value, struct fraction factor, uint64_t *rem
 			rest += rest - (carry ? divisor : 0);
 			if (!(factor.numerator >> bit & 1))
 				continue;
-			carry = rest >= divisor - value % divisor;
-			quotient = saturating_add(quotient, value / divisor + carry);
-			rest += value % divisor - (carry ? divisor : 0);
+			carry = rest >= divisor - part;
+			quotient = saturating_add(quotient, whole + carry);
+			rest += part - (carry ? divisor : 0);
 		}
 	}
 	if (remainder)

@@ -117,6 +117,7 @@ static void fail_for_memory(void)
 
 static void end_by_signal(int number)
 {
+	/* NOLINTNEXTLINE(bugprone-signal-handler,cert-msc54-cpp,cert-sig30-c): it only unlinks */
 	output_abandon(&running->output);
 	signal(number, SIG_DFL);
 	raise(number);

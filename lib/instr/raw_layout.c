@@ -238,7 +238,9 @@ struct raw_layout *raw_layout_get(struct raw_cache *cache, const struct raw_part
 		drop_user(layout);
 	}
 	layout = new_layout(part);
-	pthread_mutex_trylock(&layout->building); /* nobody else can have it yet */
+	/* Nobody else can have it yet; a plain lock would look like a wrong order of locks. */
+	if (pthread_mutex_trylock(&layout->building) != 0)
+		abort();
 	admit(cache, layout);
 	pthread_mutex_unlock(&cache->lock);
 

@@ -75,7 +75,7 @@ static bool looks_binary(struct bytes start)
 /* Is this the start of one of LLVM's magic numbers, and nothing more? */
 static bool is_cut_magic(struct bytes start)
 {
-	static const char *const magics[] = { "\x81rforpl", "\x81Rforpl", "\xfflprof" };
+	static const char magics[][8] = { "\x81rforpl", "\x81Rforpl", "\xfflprof" };
 
 	for (size_t i = 0; start.len < 8 && i < COUNT_OF(magics); i++)
 		if (memcmp(start.data, magics[i], (size_t)min_u64(start.len, strlen(magics[i]))) ==

@@ -84,7 +84,7 @@ static void sweep_damage(const struct fixture *f, unsigned char *data, size_t le
 {
 	for (size_t cut = 0; cut < len; cut++)
 		expect(f->name, bytes_of(data, cut), f->plain_len, "zlib stream is cut short");
-	for (int trial = 0; trial < 2000; trial++) {
+	for (int trial = 0; len && trial < 2000; trial++) {
 		/* Half of the flips go to the start, where the codes are described. */
 		size_t at = next_random() % (trial % 2 && len > 64 ? 64 : len);
 		unsigned char bit = (unsigned char)(1 << next_random() % 8);
