@@ -78,6 +78,17 @@ static inline size_t bytes_find_last(struct bytes b, int byte)
 	return b.len;
 }
 
+/* Start fetching the first few cache lines. */
+static inline void bytes_prefetch(struct bytes b)
+{
+	if (b.len == 0)
+		return;
+	__builtin_prefetch(b.data);
+	__builtin_prefetch(b.data + b.len / 3);
+	__builtin_prefetch(b.data + b.len / 3 * 2);
+	__builtin_prefetch(b.data + b.len - 1);
+}
+
 /* The zero bytes that bring `size` to a multiple of eight. */
 static inline size_t padding_of(uint64_t size)
 {

@@ -1,6 +1,7 @@
 #include "base/index.h"
 
 #include "base/memory.h"
+#include "base/system.h"
 
 uint64_t hash_bytes(struct bytes b)
 {
@@ -50,6 +51,7 @@ void index_reserve(struct index *index, size_t count)
 	/* More items than ids can number count as running out of memory. */
 	index->slots = allocate_zeroed(index->bits < 32 ? (size_t)1 << index->bits : SIZE_MAX,
 				       sizeof *index->slots);
+	system_prefer_large_pages(index->slots, sizeof *index->slots << index->bits);
 	for (size_t i = 0; old.slots && i < (size_t)1 << old.bits; i++)
 		if (old.slots[i].tag)
 			place(index, old.slots[i]);
@@ -60,6 +62,16 @@ void index_add(struct index *index, uint64_t hash, size_t id)
 {
 	index_reserve(index, ++index->count);
 	place(index, (struct index_slot){ index_tag(hash), (uint32_t)id });
+}
+
+void index_reset(struct index *index)
+{
+	if (!index->slots || (index->bits > 4 && has_room(index->bits - 3, index->count))) {
+		index_free(index);
+		return;
+	}
+	memset(index->slots, 0, sizeof *index->slots << index->bits);
+	index->count = 0;
 }
 
 void index_free(struct index *index)

@@ -5,12 +5,15 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/system.h"
 
 enum { READ_SIZE = 128 << 10, LARGEST_READ = 1 << 30, LONGEST_LINE = 1 << 30 };
+
+static _Thread_local const char *mapped_name;
 
 int input_open(struct input *in, const char *path, struct report *report)
 {
@@ -40,6 +43,10 @@ int input_open(struct input *in, const char *path, struct report *report)
 
 void input_close(struct input *in)
 {
+	if (in->mapping.data)
+		munmap((void *)in->mapping.data, in->mapping.len);
+	in->mapping = bytes_of(NULL, 0);
+	mapped_name = NULL;
 	if (in->fd >= 0)
 		close(in->fd);
 	in->fd = -1;
@@ -63,7 +70,7 @@ static int read_some(struct input *in, size_t size)
 	if (got < 0)
 		return report_fatal(in->report, "%s: %s", in->name, strerror(errno));
 	if (got == 0 && in->unread)
-		return damage_in_file(in, "truncated: it shrank while it was being read");
+		return damage_in_file(in, INPUT_SHRANK);
 	in->buffer.len += (size_t)got;
 	in->unread -= (uint64_t)got < in->unread ? (uint64_t)got : in->unread;
 	return got > 0;
@@ -87,6 +94,50 @@ int input_read_all(struct input *in)
 		status = read_some(in, size < LARGEST_READ ? (size_t)size : LARGEST_READ);
 	} while (status > 0);
 	return status;
+}
+
+int input_map_all(struct input *in, size_t smallest)
+{
+	uint64_t size = in->buffer.len + in->unread;
+
+	if (in->unread == 0 || size < smallest || size > SIZE_MAX / 4 ||
+	    lseek(in->fd, 0, SEEK_CUR) != (off_t)in->buffer.len)
+		return input_read_all(in);
+	void *data = mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, in->fd, 0);
+
+	if (data == MAP_FAILED)
+		return input_read_all(in);
+	in->mapping = bytes_of(data, (size_t)size);
+	mapped_name = in->name;
+	return 0;
+}
+
+const char *input_being_mapped(void)
+{
+	return mapped_name;
+}
+
+/* POSIX has no advice that is sure to drop pages, but mapping the file over itself does. */
+void input_release(const struct input *in)
+{
+	if (in->mapping.data && mmap((void *)in->mapping.data, in->mapping.len, PROT_READ,
+				     MAP_PRIVATE | MAP_FIXED, in->fd, 0) == MAP_FAILED)
+		memory_exhausted();
+}
+
+int input_read_at(const struct input *in, uint64_t offset, size_t len, struct buffer *buffer)
+{
+	buffer->len = 0;
+	for (buffer_room(buffer, len); buffer->len < len;) {
+		ssize_t got = pread(in->fd, buffer->data + buffer->len, len - buffer->len,
+				    (off_t)(offset + buffer->len));
+
+		if (got > 0)
+			buffer->len += (size_t)got;
+		else if (got == 0 || errno != EINTR)
+			return damage_in_file(in, got ? strerror(errno) : INPUT_SHRANK);
+	}
+	return 0;
 }
 
 void input_rewind(struct input *in)

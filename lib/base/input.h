@@ -1,12 +1,11 @@
-/*
- * One input, read whole or line by line, and the messages that point into it. Files are read
- * rather than mapped: it measures as fast, and one that shrinks cannot raise SIGBUS.
- */
+/* One input, read whole or line by line, and the messages that point into it. */
 #ifndef BASE_INPUT_H
 #define BASE_INPUT_H
 
 #include "base/buffer.h"
 #include "base/report.h"
+
+#define INPUT_SHRANK "truncated: it shrank while it was being read"
 
 struct input {
 	const char *name; /* the path, or "<stdin>" */
@@ -20,6 +19,7 @@ struct input {
 	uint64_t unread;      /* what the file's size still promises */
 	struct buffer buffer; /* kept from one file to the next */
 	size_t position;      /* of the next line in the buffer */
+	struct bytes mapping; /* stands in for the buffer, if there is one */
 };
 
 /* Start on `path`, where "-" is standard input. `in` is zeroed or was closed. */
@@ -31,10 +31,23 @@ void input_free(struct input *in);
 int input_fill(struct input *in);
 int input_read_all(struct input *in);
 
+/*
+ * Like input_read_all, for input that is not read by lines. A file of `smallest` bytes or more
+ * is mapped, so the thread gets SIGBUS if it shrinks; input_being_mapped then gives its name.
+ */
+int input_map_all(struct input *in, size_t smallest);
+const char *input_being_mapped(void);
+
+/* Put a part of a file in `buffer`. Threads may do this at once. */
+int input_read_at(const struct input *in, uint64_t offset, size_t len, struct buffer *buffer);
+
+/* Give back the memory of a mapping, which stays readable. Call it every few megabytes. */
+void input_release(const struct input *in);
+
 /* What is buffered: after input_read_all, the whole input. */
 static inline struct bytes input_bytes(const struct input *in)
 {
-	return buffer_bytes(&in->buffer);
+	return in->mapping.data ? in->mapping : buffer_bytes(&in->buffer);
 }
 
 /* Go back to the first line; only after input_read_all. */

@@ -2,8 +2,6 @@
 
 #include <stdint.h>
 
-#include "base/system.h"
-
 static void (*on_exhaustion)(void) = abort;
 
 void memory_on_exhaustion(void (*handler)(void))
@@ -11,13 +9,16 @@ void memory_on_exhaustion(void (*handler)(void))
 	on_exhaustion = handler;
 }
 
-static void *checked(void *memory, size_t size)
+void memory_exhausted(void)
 {
-	if (!memory) {
-		on_exhaustion();
-		abort();
-	}
-	system_prefer_large_pages(memory, size);
+	on_exhaustion();
+	abort();
+}
+
+static void *checked(void *memory)
+{
+	if (!memory)
+		memory_exhausted();
 	return memory;
 }
 
@@ -27,7 +28,7 @@ static size_t total_size(size_t count, size_t size)
 	size_t total;
 
 	if (__builtin_mul_overflow(count, size, &total) || total > PTRDIFF_MAX)
-		checked(NULL, 0);
+		memory_exhausted();
 	return total ? total : 1;
 }
 
@@ -35,7 +36,7 @@ void *reallocate(void *memory, size_t count, size_t size)
 {
 	size_t total = total_size(count, size);
 
-	return checked(realloc(memory, total), total);
+	return checked(realloc(memory, total));
 }
 
 void *allocate(size_t count, size_t size)
@@ -47,12 +48,12 @@ void *allocate_zeroed(size_t count, size_t size)
 {
 	size_t total = total_size(count, size);
 
-	return checked(calloc(1, total), total);
+	return checked(calloc(1, total));
 }
 
 char *duplicate_string(const char *text)
 {
-	return checked(strdup(text), 0);
+	return checked(strdup(text));
 }
 
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)

@@ -7,10 +7,13 @@
 #define BASE_MEMORY_H
 
 #include <stdlib.h>
+#include <stdnoreturn.h>
 #include <string.h>
 
 /* Called, on any thread, when memory runs out. It must not return. The default is abort. */
 void memory_on_exhaustion(void (*handler)(void));
+
+noreturn void memory_exhausted(void);
 
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *allocate_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));

@@ -96,18 +96,23 @@ int output_open(struct output *out, const char *path, struct report *report)
 	return 0;
 }
 
+void output_write(struct output *out, struct bytes bytes)
+{
+	while (bytes.len && !out->error) {
+		ssize_t written = write(out->fd, bytes.data, bytes.len);
+
+		if (written >= 0)
+			bytes = bytes_after(bytes, (size_t)written);
+		else if (errno != EINTR)
+			out->error = errno;
+	}
+}
+
 void output_flush(struct output *out)
 {
 	if (out->fd < 0)
 		return;
-	for (size_t done = 0; done < out->buffer.len && !out->error;) {
-		ssize_t written = write(out->fd, out->buffer.data + done, out->buffer.len - done);
-
-		if (written >= 0)
-			done += (size_t)written;
-		else if (errno != EINTR)
-			out->error = errno;
-	}
+	output_write(out, buffer_bytes(&out->buffer));
 	out->buffer.len = 0;
 }
 

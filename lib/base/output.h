@@ -27,6 +27,8 @@ struct output {
 /* Start writing `path`, where "-" is standard output. */
 int output_open(struct output *out, const char *path, struct report *report);
 
+/* Write past the buffer, which the caller has flushed, to an output that is not in memory. */
+void output_write(struct output *out, struct bytes bytes);
 void output_flush(struct output *out);
 
 static inline void output_drain(struct output *out)
@@ -34,6 +36,11 @@ static inline void output_drain(struct output *out)
 	if (out->buffer.len >= OUTPUT_BLOCK)
 		output_flush(out);
 }
+
+/* Write `count` pieces in order, while up to `threads` calls of `put_piece` make them. */
+void output_pieces(struct output *out, size_t count, unsigned threads,
+		   void (*put_piece)(struct buffer *, size_t piece, const void *context),
+		   const void *context);
 
 /* Returns -1 if a write has failed. */
 int output_check(const struct output *out, struct report *report);

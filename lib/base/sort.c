@@ -168,6 +168,23 @@ void sort_strings(struct sort_item *items, size_t count, unsigned threads)
 	free(todo.items);
 }
 
+void partition_strings(struct sort_item *items, size_t count, const size_t *cuts, size_t cut_count)
+{
+	range_stack todo = { 0 };
+
+	for (push(&todo, (struct range){ items, count, 0, false }); todo.count;) {
+		struct range r = todo.items[--todo.count];
+		size_t start = (size_t)(r.items - items);
+		size_t i = 0;
+
+		while (i < cut_count && (cuts[i] <= start || cuts[i] >= start + r.count))
+			i++;
+		if (i < cut_count)
+			split(r, &todo);
+	}
+	free(todo.items);
+}
+
 void sort_numbers(uint64_t *numbers, size_t count)
 {
 	uint64_t *spare = allocate(count, sizeof *spare);

@@ -19,6 +19,9 @@ static inline struct sort_item sort_item(struct bytes text, size_t id)
 /* Put the items in bytewise order; equal ones come in any order. */
 void sort_strings(struct sort_item *items, size_t count, unsigned threads);
 
+/* Only bring each item to its side of each of the positions in `cuts`, which is much less work. */
+void partition_strings(struct sort_item *items, size_t count, const size_t *cuts, size_t cut_count);
+
 /* Ascending. */
 void sort_numbers(uint64_t *numbers, size_t count);
 

@@ -10,7 +10,7 @@ unsigned system_processors(void);
 /* If `fd` is a pipe, enlarge its buffer, so that its two ends wake each other less often. */
 void system_widen_pipe(int fd);
 
-/* Spare a large block of memory most of its page faults. Small ones are left alone. */
+/* Make random access to a large block of memory cheaper. Small ones are left alone. */
 void system_prefer_large_pages(void *memory, size_t size);
 
 #endif

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -12,7 +13,6 @@ enum { SHOWN_OF_A_KIND = 10, MOST_KINDS = 64 };
 
 static struct cli *running;
 static bool strict;
-static pthread_mutex_t ending = PTHREAD_MUTEX_INITIALIZER;
 
 static struct warning_kind {
 	const char *kind;
@@ -88,7 +88,6 @@ static void warn(void *context, const char *kind, const char *text)
 
 	(void)context;
 	if (strict) {
-		pthread_mutex_lock(&ending);
 		messages_fail(text);
 		_exit(1);
 	}
@@ -101,23 +100,49 @@ static void warn(void *context, const char *kind, const char *text)
 		snprintf(k->last, sizeof k->last, "%s", text);
 }
 
-/* The output's buffer may hold half a line, and must not grow, so it is passed by. */
+static void write_text(int fd, const char *text)
+{
+	(void)!write(fd, text, strlen(text));
+}
+
+/*
+ * Fail from anywhere, even a signal handler. The output's buffer may hold half a line, and must
+ * not grow, so it is passed by.
+ */
+static noreturn void fail_abruptly(const char *file, const char *cause)
+{
+	static atomic_flag failing = ATOMIC_FLAG_INIT;
+	const struct output *out = &running->output;
+	const char *parts[] = { running->tool->name, ": ", file, *file ? ": " : "", cause };
+
+	while (atomic_flag_test_and_set(&failing))
+		pause();
+	output_abandon(out);
+	for (size_t i = 0; i < COUNT_OF(parts); i++)
+		write_text(STDERR_FILENO, parts[i]);
+	if (running->tool->writes_lines && !out->temporary && !isatty(out->fd)) {
+		write_text(out->fd, "-\terror\t-\t-\t-\t");
+		write_text(out->fd, cause);
+	}
+	_exit(1);
+}
+
 static void fail_for_memory(void)
 {
-	static const char line[] = "-\terror\t-\t-\t-\tout of memory\n";
-	const struct output *out = &running->output;
+	fail_abruptly("", "out of memory\n");
+}
 
-	pthread_mutex_lock(&ending);
-	output_abandon(out);
-	say("", "out of memory");
-	if (running->tool->writes_lines && !out->temporary && !isatty(out->fd))
-		(void)!write(out->fd, line, sizeof line - 1);
-	_exit(1);
+static void fail_for_mapping(int number)
+{
+	const char *name = input_being_mapped();
+
+	if (name)
+		fail_abruptly(name, INPUT_SHRANK "\n");
+	signal(number, SIG_DFL);
 }
 
 static void end_by_signal(int number)
 {
-	/* NOLINTNEXTLINE(bugprone-signal-handler,cert-msc54-cpp,cert-sig30-c): it only unlinks */
 	output_abandon(&running->output);
 	signal(number, SIG_DFL);
 	raise(number);
@@ -131,6 +156,7 @@ void messages_start(struct cli *cli)
 	cli->report.warn = warn;
 	memory_on_exhaustion(fail_for_memory);
 	signal(SIGXFSZ, SIG_IGN); /* the write fails instead */
+	signal(SIGBUS, fail_for_mapping);
 	for (size_t i = 0; i < COUNT_OF(fatal); i++)
 		if (signal(fatal[i], end_by_signal) == SIG_IGN)
 			signal(fatal[i], SIG_IGN);

@@ -1,4 +1,4 @@
-#include "base/sort.h"
+
 #include "instr/indexed.h"
 #include "merge/summary.h"
 #include "ondisk/table_write.h"
@@ -13,9 +13,9 @@ struct writer {
 	const struct target *target;
 	struct table_writer table;
 	struct counter_summary summaries[2]; /* plain, context-sensitive */
-	struct settled settled;
-	ARRAY(const struct func *) slots, old_slots;
 };
+
+typedef ARRAY(const struct func *) slot_table;
 
 static void summarise(struct writer *w, const struct settled *function)
 {
@@ -97,51 +97,52 @@ static void put_function(struct buffer *out, const struct settled *function, uns
 	put_value_block(out, function->values);
 }
 
-static void place_in_slot(struct writer *w, const struct func *func)
+static void place_in_slot(slot_table *slots, const struct func *func, unsigned release)
 {
-	unsigned release = w->target->release ? w->target->release
-					      : indexed_version_release(w->target->version);
 	uint64_t mixed = func->hash * 0xbf58476d1ce4e5b9;
 	uint64_t slot = release >= 19 ? mixed ^ mixed >> 31 : func->hash * 37;
 
-	for (uint64_t step = 1; w->slots.items[slot & (w->slots.count - 1)]; step += release < 23)
+	for (uint64_t step = 1; slots->items[slot & (slots->count - 1)]; step += release < 23)
 		slot += step;
-	w->slots.items[slot & (w->slots.count - 1)] = func;
+	slots->items[slot & (slots->count - 1)] = func;
 }
 
-static void grow_slots(struct writer *w)
+static void grow_slots(slot_table *slots, unsigned release)
 {
-	w->old_slots.count = 0;
-	for (size_t i = 0; i < w->slots.count; i++)
-		if (w->slots.items[i])
-			ARRAY_PUSH(w->old_slots, w->slots.items[i]);
-	w->slots.count = 0;
-	ARRAY_EXTEND(w->slots, 64);
-	for (size_t i = 0; i < w->old_slots.count; i++)
-		place_in_slot(w, w->old_slots.items[i]);
+	slot_table old = *slots;
+
+	*slots = (slot_table){ 0 };
+	ARRAY_EXTEND(*slots, 64);
+	for (size_t i = 0; i < old.count; i++)
+		if (old.items[i])
+			place_in_slot(slots, old.items[i], release);
+	free((void *)old.items);
 }
 
 /*
  * LLVM writes the functions of one name in the order of a small hash table, which is followed
  * here up to its second size. Readers take any order.
  */
-static void order_namesakes(struct writer *w, const struct func *func)
+static slot_table order_namesakes(const struct func *func, const struct target *target)
 {
 	enum { FIRST_SLOTS = 4, FIRST_GROWTH = 3, SECOND_GROWTH = 48 };
+	unsigned release =
+		target->release ? target->release : indexed_version_release(target->version);
+	slot_table slots = { 0 };
 	size_t count = 0;
 
-	w->slots.count = 0;
-	ARRAY_EXTEND(w->slots, FIRST_SLOTS);
+	ARRAY_EXTEND(slots, FIRST_SLOTS);
 	for (; func; func = func->next) {
 		if (!func->shapes)
 			continue;
 		if (++count == FIRST_GROWTH)
-			grow_slots(w);
+			grow_slots(&slots, release);
 		if (count < SECOND_GROWTH)
-			place_in_slot(w, func);
+			place_in_slot(&slots, func, release);
 		else
-			ARRAY_PUSH(w->slots, func);
+			ARRAY_PUSH(slots, func);
 	}
+	return slots;
 }
 
 /* Entries come in the order of their hashes, so nothing that they need is in the cache. */
@@ -156,64 +157,73 @@ static void prefetch_entries(const struct writer *w, const struct table_entry *e
 
 	__builtin_prefetch(name_at(&profile->names, entry[16].id));
 	__builtin_prefetch((const void *)&profile->counters.by_name.items[entry[16].id]);
-	for (size_t i = 0; i < name->text.len && i < 256; i += 64)
-		__builtin_prefetch(name->text.data + i);
+	bytes_prefetch(name->text);
 	__builtin_prefetch(func);
 	__builtin_prefetch(func + 64);
 }
 
-static void put_entry(struct buffer *out, const struct table_entry *entry, void *context)
+static struct bytes entry_name(const struct table_entry *entry, const void *context)
 {
-	struct writer *w = context;
-	const struct func *first = funcs_named(&w->profile->counters, entry->id);
-	const struct func *const *funcs = &first;
-	size_t count = 1;
+	const struct writer *w = context;
 
-	prefetch_entries(w, entry);
-	put_bytes(out, name_at(&w->profile->names, entry->id)->text);
-	if (first->next) {
-		order_namesakes(w, first);
-		funcs = w->slots.items;
-		count = w->slots.count;
-	}
+	return name_at(&w->profile->names, entry->id)->text;
+}
+
+static void put_functions(struct buffer *out, const struct func *const *funcs, size_t count,
+			  const struct target *target)
+{
+	struct settled settled = { 0 };
+
 	for (size_t i = 0; i < count; i++) {
 		if (funcs[i]) {
-			settle(funcs[i], w->target, &w->settled);
-			put_function(out, &w->settled, w->target->version);
+			settle(funcs[i], target, &settled);
+			put_function(out, &settled, target->version);
 		}
+	}
+	settled_free(&settled);
+}
+
+static void put_entry(struct buffer *out, const struct table_entry *entry, const void *context)
+{
+	const struct writer *w = context;
+	const struct func *first = funcs_named(&w->profile->counters, entry->id);
+
+	prefetch_entries(w, entry);
+	if (first->next) {
+		slot_table slots = order_namesakes(first, w->target);
+
+		put_functions(out, slots.items, slots.count, w->target);
+		free((void *)slots.items);
+	} else {
+		put_functions(out, &first, 1, w->target);
 	}
 }
 
-/* Measure and summarise the functions, and list their names in the order that LLVM adds them. */
+/* Measure and summarise the functions. */
 static void list_entries(struct writer *w)
 {
 	const struct profile *profile = w->profile;
-	size_t names = name_table_size(&profile->names);
-	struct sort_item *items = allocate(names, sizeof *items);
-	uint64_t *sizes = allocate_zeroed(names, sizeof *sizes);
-	size_t count = 0;
+	struct settled settled = { 0 };
 
-	for (name_id id = 0; id < names; id++) {
+	w->table =
+		(struct table_writer){ .key_of = entry_name, .put_data = put_entry, .context = w };
+	ARRAY_RESERVE(w->table.entries, name_table_size(&profile->names));
+	for (name_id id = 0; id < name_table_size(&profile->names); id++) {
+		const struct name *name = name_at(&profile->names, id);
+		struct table_entry entry = { name->hash, name->text.len, id, 0 };
+
 		if (!name_is_written(profile, id, w->target))
 			continue;
-		items[count++] = sort_item(name_at(&profile->names, id)->text, id);
 		for (const struct func *f = funcs_named(&profile->counters, id); f; f = f->next) {
 			if (!f->shapes)
 				continue;
-			settle(f, w->target, &w->settled);
-			summarise(w, &w->settled);
-			sizes[id] += function_size(&w->settled, w->target->version);
+			settle(f, w->target, &settled);
+			summarise(w, &settled);
+			entry.size += function_size(&settled, w->target->version);
 		}
+		ARRAY_PUSH(w->table.entries, entry);
 	}
-	sort_strings(items, count, w->target->threads);
-	ARRAY_RESERVE(w->table.entries, count);
-	for (const struct sort_item *item = items; item < items + count; item++)
-		ARRAY_PUSH(w->table.entries,
-			   (struct table_entry){ name_at(&profile->names, item->id)->hash,
-						 item->len + sizes[item->id], item->len,
-						 item->id });
-	free(sizes);
-	free(items);
+	settled_free(&settled);
 }
 
 static void put_build_ids(struct buffer *out, const struct profile *profile)
@@ -315,7 +325,7 @@ int indexed_write(const struct profile *profile, const struct target *target, st
 		put_tail(&tail, &w, offsets);
 		put_header(&out->buffer, target, offsets);
 		put_bytes(&out->buffer, bytes_after(buffer_bytes(&head), header_len));
-		table_write(&w.table, out, put_entry, &w);
+		table_write(&w.table, out, target->threads);
 		put_bytes(&out->buffer, buffer_bytes(&tail));
 	}
 	buffer_free(&head);
@@ -323,8 +333,5 @@ int indexed_write(const struct profile *profile, const struct target *target, st
 	table_writer_free(&w.table);
 	summary_free(&w.summaries[0].counts);
 	summary_free(&w.summaries[1].counts);
-	settled_free(&w.settled);
-	free((void *)w.slots.items);
-	free((void *)w.old_slots.items);
 	return status;
 }

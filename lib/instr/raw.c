@@ -169,24 +169,29 @@ int raw_read(struct input *in, struct raw_cache *cache, struct sink *sink)
 static void bind_layout(const struct raw_module *module, struct profile_adder *adder,
 			struct report *report)
 {
-	enum { AHEAD = 8 };
 	struct raw_layout *layout = module->layout;
 	struct profile *profile = adder->profile;
+	name_id ids[NAME_BATCH];
 
 	layout->bindings = allocate(layout->count, sizeof *layout->bindings);
 	index_reserve(&profile->names.by_hash, layout->count);
+	name_table_adopt(&profile->names, &layout->texts, layout->names, layout->count);
 	for (size_t i = 0; i < layout->count; i++) {
 		struct func_traits traits = raw_traits(module, i);
 		struct binding *binding = &layout->bindings[i];
 
-		if (i + AHEAD < layout->count)
-			index_prefetch(&profile->names.by_hash, layout->names[i + AHEAD].hash);
-		binding->func = counters_func(&profile->counters,
-					      name_table_add(&profile->names, &layout->names[i]),
+		if (i % NAME_BATCH == 0) {
+			size_t count = (size_t)min_u64(NAME_BATCH, layout->count - i);
+
+			name_table_add_batch(&profile->names, layout->names + i, count, ids);
+			counters_prefetch(&profile->counters, ids, count);
+		}
+		binding->func = counters_func(&profile->counters, ids[i % NAME_BATCH],
 					      layout->functions[i].hash);
 		binding->shape = counters_shape(&profile->counters, binding->func, &traits,
 						raw_count_of(module, i));
 	}
+
 	put_vtable_names(&layout->vtable_names, &adder->sink, report);
 	raw_layout_drop_names(layout);
 }
@@ -198,21 +203,69 @@ static uint64_t *weigh(uint64_t *counts, size_t count, uint64_t weight)
 	return counts;
 }
 
+/* Turn call targets into the hashes of their names, which takes no lock unless they are respelled. */
+static void hash_targets(struct raw_module *module, const struct name_table *respelled)
+{
+	for (size_t i = 0; i < module->values.count; i++) {
+		struct value *value = &module->values.items[i];
+
+		if (value->kind == VALUE_ICALL && value->key)
+			value->key = respelled
+					     ? target_name(module->layout, value, respelled).hash
+					     : module->layout->functions[value->key - 1].name_hash;
+	}
+}
+
 static void add_values(const struct raw_module *module, struct profile *profile, uint64_t weight)
 {
+	enum { AHEAD = 4 };
+	const struct binding *bindings = module->layout->bindings;
+
 	for (size_t r = 0; r < module->ranges.count; r++) {
 		const struct value_range *range = &module->ranges.items[r];
-		struct func *func = module->layout->bindings[range->function].func;
 
+		if (r + 3 * AHEAD < module->ranges.count) {
+			const struct extras *soon = bindings[range[AHEAD].function].func->extras;
+
+			__builtin_prefetch(bindings[range[3 * AHEAD].function].func);
+			__builtin_prefetch(bindings[range[2 * AHEAD].function].func->extras);
+			if (soon)
+				bytes_prefetch(bytes_of(soon->values,
+							soon->value_count * sizeof *soon->values));
+		}
 		for (size_t i = 0; i < range->count; i++) {
 			struct value value = module->values.items[range->first + i];
 
-			if (value.kind == VALUE_ICALL)
-				value.key =
-					target_name(module->layout, &value, &profile->names).hash;
 			value.count = saturating_multiply(value.count, weight);
-			counters_add_value(&profile->counters, func, &value);
+			counters_add_value(&profile->counters, bindings[range->function].func,
+					   &value);
 		}
+	}
+}
+
+static void add_counts(struct raw_file *file, const struct raw_module *module, uint64_t weight)
+{
+	enum { AHEAD = 8 };
+	const struct raw_layout *layout = module->layout;
+	const uint32_t *live = module->live.items;
+
+	for (size_t i = 0; i < module->live.count; i++) {
+		size_t count = raw_count_of(module, live[i]);
+
+		if (i + 2 * AHEAD < module->live.count) {
+			const struct raw_function *soon = &layout->functions[live[i + AHEAD]];
+			size_t size = soon->counter_count * raw_counter_size(&module->part);
+
+			__builtin_prefetch(&layout->functions[live[i + 2 * AHEAD]]);
+			__builtin_prefetch(&layout->bindings[live[i + 2 * AHEAD]]);
+			bytes_prefetch(
+				bytes_of(layout->bindings[live[i + AHEAD]].shape->counters, size));
+			bytes_prefetch(bytes_of(
+				section_start(&module->part.counters) + soon->counters_at, size));
+		}
+		raw_pace(file->in, 4 * i + 3);
+		add_counters(layout->bindings[live[i]].shape->counters,
+			     weigh(raw_counts(file, module, live[i]), count, weight), count);
 	}
 }
 
@@ -238,25 +291,25 @@ static void add_attachments(struct raw_file *file, const struct raw_module *modu
 	}
 }
 
-static void add_module(struct raw_file *file, const struct raw_module *module,
+static void add_module(struct raw_file *file, struct raw_module *module,
 		       struct profile_adder *adder, uint64_t weight)
 {
+	bool respelled = func_traits_have_old_spelling(&module->part.traits);
+
+	if (!respelled)
+		hash_targets(module, NULL);
 	struct place place = adder_lock(adder);
 	struct profile *profile = adder->profile;
 
 	if (!module->layout->bindings)
 		bind_layout(module, adder, file->in->report);
+	if (respelled)
+		hash_targets(module, &profile->names);
 	if (module->layout->count)
 		kinds_note_func(&profile->kinds, &module->part.traits, &place);
 	read_build_ids(module->part.build_ids, file->in, &adder->sink);
-	for (size_t i = 0; i < module->live.count; i++) {
-		size_t function = module->live.items[i];
-		struct shape *shape = module->layout->bindings[function].shape;
-		size_t count = raw_count_of(module, function);
+	add_counts(file, module, weight);
 
-		add_counters(shape->counters,
-			     weigh(raw_counts(file, module, function), count, weight), count);
-	}
 	add_values(module, profile, weight);
 	add_attachments(file, module, &profile->counters, weight);
 }

@@ -114,6 +114,7 @@ static void find_live_functions(struct raw_file *file, struct raw_module *module
 		size_t start = layout->functions[i].counters_at;
 		size_t end = start + layout->functions[i].counter_count * counter_size;
 
+		raw_pace(file->in, i);
 		if ((start >= idle_from && end <= idle_to) || start == end)
 			continue;
 		idle_from = start;

@@ -18,6 +18,7 @@ static void read_functions(struct raw_layout *layout, const struct raw_part *par
 	for (uint32_t i = 0; i < layout->count; i++) {
 		struct raw_function *function = &layout->functions[i];
 
+		raw_pace(in, i);
 		*function = raw_function(part, i);
 		const char *fault = raw_function_fault(part, function);
 
@@ -37,7 +38,7 @@ static struct name keep_name(struct raw_layout *layout, struct bytes text, uint6
 {
 	struct name name = { arena_keep(&layout->texts, text), hash };
 
-	if (layout->traits.flags & FLAG_IR && origin_has_old_spelling(layout->traits.origin)) {
+	if (func_traits_have_old_spelling(&layout->traits)) {
 		name = name_in_new_spelling(name, &layout->texts);
 		name.hash = name_hash(&name);
 	}
@@ -194,19 +195,11 @@ static bool has_same_outline(const struct raw_layout *layout, const struct raw_p
 			   section_bytes(&part->vtable_names));
 }
 
-static bool has_same_functions(struct raw_layout *layout, const struct raw_part *part)
+static bool is_sound(struct raw_layout *layout)
 {
 	pthread_mutex_lock(&layout->building);
 	pthread_mutex_unlock(&layout->building);
-	if (!layout->sound)
-		return false;
-	for (size_t i = 0; i < layout->count; i++) {
-		struct raw_function function = raw_function(part, i);
-
-		if (memcmp(&function, &layout->functions[i], sizeof function) != 0)
-			return false;
-	}
-	return true;
+	return layout->sound;
 }
 
 /* The most recent layout that may be the part's; a rebuilt binary supersedes its old one. */
@@ -232,7 +225,7 @@ struct raw_layout *raw_layout_get(struct raw_cache *cache, const struct raw_part
 
 	if (layout) {
 		pthread_mutex_unlock(&cache->lock);
-		if (has_same_functions(layout, part))
+		if (is_sound(layout) && raw_functions_match(part, layout->functions, in))
 			return layout;
 		pthread_mutex_lock(&cache->lock);
 		drop_user(layout);

@@ -127,6 +127,78 @@ static void find_sections(struct raw_part *part, struct cursor *c, const uint64_
 	part->vtable_count = cursor_left(&part->vtables) / vtable_size(part);
 }
 
+/* Where record i points, within its section. UINT32_MAX stands for anything beyond. */
+static inline uint32_t raw_offset(const struct raw_part *part, size_t i, size_t field,
+				  uint64_t delta)
+{
+	uint64_t pointer = raw_pointer(part, raw_record(part, i) + field);
+	uint64_t offset = pointer - delta + (part->relative ? i * part->format.size : 0);
+
+	/* 64-bit Windows, like a 32-bit target, keeps only the low halves. */
+	return (pointer | delta) >> 32 && offset >> 32 ? UINT32_MAX : (uint32_t)offset;
+}
+
+static inline __attribute__((always_inline)) struct raw_function
+decode_function(const struct raw_part *part, size_t i)
+{
+	const struct record_format *format = &part->format;
+	const unsigned char *record = raw_record(part, i);
+	bool big = part->big_endian;
+	struct raw_function function = {
+		.name_hash = load64(record, big),
+		.hash = load64(record + 8, big),
+		.counters_at = raw_offset(part, i, format->counters, part->counters_delta),
+		.counter_count = load32(record + format->counter_count, big),
+		.bitmap_len = format->bitmap_len ? load32(record + format->bitmap_len, big) : 0,
+	};
+
+	function.sites[VALUE_ICALL] = load16(record + format->sites, big);
+	function.sites[VALUE_MEMOP] = load16(record + format->sites + 2, big);
+	if (format->value_kinds > VALUE_VTABLE)
+		function.sites[VALUE_VTABLE] = load16(record + format->sites + 4, big);
+	if (function.bitmap_len)
+		function.bitmap_at = raw_offset(part, i, format->bitmap, part->bitmap_delta);
+	if (cursor_left(&part->uniform))
+		function.uniform_at = raw_offset(part, i, format->uniform, part->uniform_delta);
+	return function;
+}
+
+struct raw_function raw_function(const struct raw_part *part, size_t i)
+{
+	return decode_function(part, i);
+}
+
+static inline __attribute__((always_inline)) bool
+all_match(const struct raw_part *part, const struct raw_function *known, const struct input *in)
+{
+	for (size_t i = 0; i < part->function_count; i++, known++) {
+		struct raw_function f = decode_function(part, i);
+
+		if (f.name_hash != known->name_hash || f.hash != known->hash ||
+		    f.counters_at != known->counters_at ||
+		    f.counter_count != known->counter_count || f.bitmap_at != known->bitmap_at ||
+		    f.bitmap_len != known->bitmap_len || f.uniform_at != known->uniform_at ||
+		    f.sites[0] != known->sites[0] || f.sites[1] != known->sites[1] ||
+		    f.sites[2] != known->sites[2])
+			return false;
+		raw_pace(in, i);
+	}
+	return true;
+}
+
+/* This is most of the cost of a known binary's file, so the usual machine gets its own copy. */
+bool raw_functions_match(const struct raw_part *part, const struct raw_function *functions,
+			 const struct input *in)
+{
+	struct raw_part usual = *part;
+
+	if (part->big_endian || !part->wide || !part->relative)
+		return all_match(part, functions, in);
+	usual.big_endian = false;
+	usual.wide = usual.relative = true;
+	return all_match(&usual, functions, in);
+}
+
 static bool all_functions_fit(const struct raw_part *part)
 {
 	for (size_t i = 0; i < part->function_count; i++) {

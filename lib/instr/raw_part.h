@@ -25,13 +25,13 @@ struct raw_part {
 	struct cursor build_ids, records, counters, bitmaps, uniform, names, vtables, vtable_names;
 };
 
-/* A function record, less what changes from run to run. Equal ones have equal bytes. */
+/* A function record, less what changes from run to run. */
 struct raw_function {
 	uint64_t name_hash, hash;
 	uint32_t counters_at, counter_count; /* offsets are into the sections, in bytes */
 	uint32_t bitmap_at, bitmap_len;
 	uint32_t uniform_at;
-	uint16_t sites[VALUE_KINDS + 3]; /* the rest is padding */
+	uint16_t sites[VALUE_KINDS];
 };
 
 struct raw_vtable {
@@ -61,38 +61,13 @@ static inline uint64_t raw_pointer(const struct raw_part *part, const unsigned c
 	return part->wide ? load64(at, part->big_endian) : load32(at, part->big_endian);
 }
 
-/* Where record i points, within its section. UINT32_MAX stands for anything beyond. */
-static inline uint32_t raw_offset(const struct raw_part *part, size_t i, size_t field,
-				  uint64_t delta)
+struct raw_function raw_function(const struct raw_part *part, size_t i);
+
+/* Go through a mapped file in little memory: call this for each function of a long loop. */
+static inline void raw_pace(const struct input *in, size_t function)
 {
-	uint64_t pointer = raw_pointer(part, raw_record(part, i) + field);
-	uint64_t offset = pointer - delta + (part->relative ? i * part->format.size : 0);
-
-	/* 64-bit Windows, like a 32-bit target, keeps only the low halves. */
-	return (pointer | delta) >> 32 && offset >> 32 ? UINT32_MAX : (uint32_t)offset;
-}
-
-static inline struct raw_function raw_function(const struct raw_part *part, size_t i)
-{
-	const struct record_format *format = &part->format;
-	const unsigned char *record = raw_record(part, i);
-	bool big = part->big_endian;
-	struct raw_function function = {
-		.name_hash = load64(record, big),
-		.hash = load64(record + 8, big),
-		.counters_at = raw_offset(part, i, format->counters, part->counters_delta),
-		.counter_count = load32(record + format->counter_count, big),
-		.bitmap_len = format->bitmap_len ? load32(record + format->bitmap_len, big) : 0,
-	};
-
-	for (size_t kind = 0; kind < VALUE_KINDS; kind++)
-		if (kind < format->value_kinds)
-			function.sites[kind] = load16(record + format->sites + 2 * kind, big);
-	if (function.bitmap_len)
-		function.bitmap_at = raw_offset(part, i, format->bitmap, part->bitmap_delta);
-	if (cursor_left(&part->uniform))
-		function.uniform_at = raw_offset(part, i, format->uniform, part->uniform_delta);
-	return function;
+	if (function % 32768 == 32767)
+		input_release(in);
 }
 
 static inline bool raw_has_sites(const struct raw_function *function)
@@ -111,6 +86,10 @@ static inline size_t raw_timestamp_counters(const struct raw_part *part)
 {
 	return part->traits.flags & FLAG_TEMPORAL ? 8 / raw_counter_size(part) : 0;
 }
+
+/* Are these the part's functions? */
+bool raw_functions_match(const struct raw_part *part, const struct raw_function *functions,
+			 const struct input *in);
 
 /* Null if all that the function points to is there; else what is wrong. */
 const char *raw_function_fault(const struct raw_part *part, const struct raw_function *function);

@@ -31,7 +31,7 @@ static int read_block(struct raw_module *module, uint32_t function, struct curso
 }
 
 /* Few functions are targets, so the addresses called are indexed, and the records scanned. */
-static void resolve_calls(struct raw_module *module)
+static void resolve_calls(struct raw_module *module, const struct input *in)
 {
 	const struct raw_part *part = &module->part;
 	struct keyset called = { 0 };
@@ -48,6 +48,7 @@ static void resolve_calls(struct raw_module *module)
 		uint64_t address = raw_pointer(part, raw_record(part, i) + part->format.address);
 		uint32_t id = address ? keyset_find(&called, address) : NO_KEY;
 
+		raw_pace(in, i);
 		if (id != NO_KEY && !targets[id])
 			targets[id] = i + 1;
 	}
@@ -117,7 +118,7 @@ int raw_read_values(struct raw_file *file, struct raw_module *module, struct cur
 	}
 	for (size_t i = 0; i < layout->with_sites.count && status == 0; i++)
 		status = read_block(module, layout->with_sites.items[i], c, file->in);
-	resolve_calls(module);
+	resolve_calls(module, file->in);
 	resolve_vtables(module);
 	for (size_t i = 0; i < module->ranges.count; i++)
 		rank_unknown_targets(module->values.items + module->ranges.items[i].first,

@@ -66,10 +66,7 @@ static int detect_text(struct input *in, enum format *format)
 
 static bool looks_binary(struct bytes start)
 {
-	for (size_t i = 0; i < start.len && i < 8; i++)
-		if (start.data[i] == 0)
-			return true;
-	return false;
+	return memchr(start.data, 0, (size_t)min_u64(start.len, 8)) != NULL;
 }
 
 /* Is this the start of one of LLVM's magic numbers, and nothing more? */

@@ -7,6 +7,11 @@ void ledger_init(struct ledger *ledger, const struct inputs *inputs, struct repo
 	pthread_mutex_init(&ledger->lock, NULL);
 }
 
+void ledger_pass(struct ledger *ledger, size_t count)
+{
+	ledger->started = ledger->published = ledger->fates[FATE_READ] = count;
+}
+
 static void hold(void *context, const char *kind, const char *text)
 {
 	struct outcome *outcome = context;

@@ -28,6 +28,9 @@ struct ledger {
 
 void ledger_init(struct ledger *ledger, const struct inputs *inputs, struct report *report);
 
+/* Before any other is started: the first `count` inputs have been read without a word. */
+void ledger_pass(struct ledger *ledger, size_t count);
+
 /* Claim the next input, and get a report for it. Returns false if there is no more to do. */
 bool ledger_start(struct ledger *ledger, size_t *input, struct report *report);
 

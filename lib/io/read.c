@@ -6,6 +6,7 @@
 #include "instr/raw.h"
 #include "io/detect.h"
 #include "io/outcome.h"
+#include "io/together.h"
 #include "lines/parse.h"
 
 /* One run over the inputs, shared by its threads. It has a sink or a profile. */
@@ -39,7 +40,7 @@ static int read_lines(struct input *in, enum damage_policy policy, struct sink *
 }
 
 static int read_records(struct reading *reading, struct input *in, enum format format,
-			struct sink *sink)
+			struct sink *sink, struct profile_adder *adder)
 {
 	switch (format) {
 	case FORMAT_EMPTY:
@@ -49,11 +50,28 @@ static int read_records(struct reading *reading, struct input *in, enum format f
 	case FORMAT_RAW:
 		return raw_read(in, &reading->named_layouts, sink);
 	case FORMAT_INDEXED:
-		return indexed_read(in, sink);
+		return indexed_read(in, sink,
+				    sink == &adder->sink &&
+						    reading->inputs->options.damaged == DAMAGED_FAIL
+					    ? adder
+					    : NULL);
 	case FORMAT_PROFTEXT:
 		return proftext_read(in, sink);
 	}
 	return 0;
+}
+
+/* A mapped file that shrinks ends the run, so it is for runs that any damage would end. */
+static int load(struct input *in, enum format format, enum damage_policy policy)
+{
+	/* Smaller files fit in the cache, and are faster to read. */
+	enum { SMALLEST_MAPPING = 8 << 20 };
+
+	if (format == FORMAT_LINES)
+		return 0;
+	return format != FORMAT_PROFTEXT && policy == DAMAGED_FAIL
+		       ? input_map_all(in, SMALLEST_MAPPING)
+		       : input_read_all(in);
 }
 
 static void read_content(struct reading *reading, struct input *in, enum format format,
@@ -63,11 +81,12 @@ static void read_content(struct reading *reading, struct input *in, enum format 
 	struct profile_adder adder = profile_adder(reading->profile, in, input);
 	struct weigher weighed = weigher(weight, reading->profile ? &adder.sink : reading->sink);
 
-	if (format != FORMAT_LINES && input_read_all(in) < 0)
+	if (load(in, format, reading->inputs->options.damaged) < 0)
 		return;
 	if (format != FORMAT_RAW || !reading->profile ||
 	    !raw_add(in, &reading->bound_layouts, &adder, weight))
-		read_records(reading, in, format, weight == 1 ? weighed.next : &weighed.sink);
+		read_records(reading, in, format, weight == 1 ? weighed.next : &weighed.sink,
+			     &adder);
 	adder_unlock(&adder);
 	arena_free(&weighed.scratch);
 }
@@ -150,6 +169,7 @@ int merge_inputs(const struct inputs *inputs, struct profile *profile, struct re
 
 	start_reading(&reading, inputs, report);
 	reading.profile = profile;
+	ledger_pass(&reading.ledger, add_leading_indexed(inputs, profile));
 	run_on_threads((size_t)min_u64(inputs->options.threads, inputs->sources.list.count),
 		       merge_on_thread, &reading);
 	return end_reading(&reading) < 0 ? -1 : profile_finish(profile, report);

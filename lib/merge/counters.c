@@ -222,6 +222,42 @@ void counters_add(struct counter_store *store, struct name_table *names,
 	}
 }
 
+static struct record attachment_record(const struct record *func,
+				       const struct attachment *attachment)
+{
+	struct record record = record_beside(func, attachment->type);
+
+	if (attachment->type == RECORD_UNIFORM) {
+		record.counters = attachment->data;
+		record.counter_count = attachment->length;
+	} else {
+		record.bytes = attachment_bytes(attachment);
+	}
+	return record;
+}
+
+void counters_add_func(struct counter_store *store, name_id name, const struct func *other)
+{
+	struct func *func = counters_func(store, name, other->hash);
+
+	func->bitmap_eras |= other->bitmap_eras;
+	for (const struct shape *given = other->shapes; given; given = given->rival) {
+		struct shape *shape = counters_shape(store, func, &given->traits, given->length);
+
+		if (shape)
+			add_counters(shape->counters, given->counters, shape->length);
+	}
+	if (!other->extras)
+		return;
+	for (size_t i = 0; i < other->extras->value_count; i++)
+		counters_add_value(store, func, &other->extras->values[i]);
+	for (const struct attachment *a = other->extras->attachments; a; a = a->next) {
+		struct record record = attachment_record(&(struct record){ 0 }, a);
+
+		counters_attach(store, func, &record);
+	}
+}
+
 static int compare_namesakes(const void *left, const void *right)
 {
 	const struct func *a = *(struct func *const *)left;
@@ -285,14 +321,8 @@ static int walk_extras(const struct extras *extras, const struct name_table *nam
 			return -1;
 	}
 	for (const struct attachment *a = extras->attachments; a; a = a->next) {
-		struct record record = record_beside(func, a->type);
+		struct record record = attachment_record(func, a);
 
-		if (a->type == RECORD_UNIFORM) {
-			record.counters = a->data;
-			record.counter_count = a->length;
-		} else {
-			record.bytes = attachment_bytes(a);
-		}
 		if (sink_put(sink, &record, report) < 0)
 			return -1;
 	}
@@ -320,6 +350,14 @@ int counters_walk(const struct counter_store *store, const struct name_table *na
 		return 0;
 	record = (struct record){ .type = RECORD_VTNAME, .name = record.name };
 	return sink_put(sink, &record, report);
+}
+
+void counters_reset(struct counter_store *store)
+{
+	arena_reset(&store->arena);
+	store->by_name.count = store->namesakes.count = 0;
+	index_reset(&store->namesake_index);
+	keyset_free(&store->vtable_names);
 }
 
 void counters_free(struct counter_store *store)

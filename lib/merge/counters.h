@@ -59,6 +59,18 @@ static inline struct bytes attachment_bytes(const struct attachment *attachment)
 	return bytes_of(attachment->data, attachment->length);
 }
 
+/* Start fetching the functions of these names, and their counters, which mostly follow them. */
+static inline void counters_prefetch(const struct counter_store *store, const name_id *names,
+				     size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		const struct func *func = funcs_named(store, names[i]);
+
+		if (func)
+			bytes_prefetch(bytes_of(func, 2 * sizeof *func));
+	}
+}
+
 /* These find or make what they return, which stays in place for the life of the store. */
 struct func *counters_func(struct counter_store *store, name_id name, uint64_t hash);
 
@@ -81,6 +93,9 @@ void counters_attach(struct counter_store *store, struct func *func, const struc
 void counters_add(struct counter_store *store, struct name_table *names,
 		  const struct record *record);
 
+/* Add a function of another store. */
+void counters_add_func(struct counter_store *store, name_id name, const struct func *other);
+
 /* Combine and order everything. Returns the bitmap eras of the functions that have bitmaps. */
 unsigned counters_finish(struct counter_store *store);
 
@@ -91,6 +106,8 @@ bool counters_have(const struct counter_store *store, name_id name);
 int counters_walk(const struct counter_store *store, const struct name_table *names, name_id name,
 		  struct sink *sink, struct report *report);
 
+/* Forget all, keeping some memory for what comes next. */
+void counters_reset(struct counter_store *store);
 void counters_free(struct counter_store *store);
 
 #endif

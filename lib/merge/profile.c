@@ -11,13 +11,14 @@ void profile_init(struct profile *profile)
 void profile_reset(struct profile *profile)
 {
 	name_table_reset(&profile->names);
-	counters_free(&profile->counters);
+	counters_reset(&profile->counters);
 	runs_free(&profile->runs);
 }
 
 void profile_free(struct profile *profile)
 {
 	profile_reset(profile);
+	counters_free(&profile->counters);
 	name_table_free(&profile->names);
 	kinds_free(&profile->kinds);
 	pthread_mutex_destroy(&profile->lock);
@@ -60,19 +61,28 @@ static int add_record(struct sink *sink, const struct record *record, struct rep
 	return 0;
 }
 
-static void expect_name(struct sink *sink, uint64_t name_hash)
-{
-	struct profile_adder *adder = (struct profile_adder *)sink;
-
-	adder_lock(adder);
-	index_prefetch(&adder->profile->names.by_hash, name_hash);
-}
-
 struct profile_adder profile_adder(struct profile *profile, const struct input *in, size_t input)
 {
-	return (struct profile_adder){
-		{ add_record, expect_name, true }, profile, in, input, false
-	};
+	return (struct profile_adder){ { add_record, true }, profile, in, input, false };
+}
+
+void profile_add_counters(struct profile *profile, const struct profile *part)
+{
+	size_t total = name_table_size(&part->names);
+	name_id ids[NAME_BATCH];
+
+	pthread_mutex_lock(&profile->lock);
+	for (name_id first = 0; first < total; first += NAME_BATCH) {
+		size_t count = (size_t)min_u64(NAME_BATCH, total - first);
+
+		name_table_add_batch(&profile->names, name_at(&part->names, first), count, ids);
+		counters_prefetch(&profile->counters, ids, count);
+		for (size_t i = 0; i < count; i++)
+			for (const struct func *f = funcs_named(&part->counters, first + i); f;
+			     f = f->next)
+				counters_add_func(&profile->counters, ids[i], f);
+	}
+	pthread_mutex_unlock(&profile->lock);
 }
 
 int profile_finish(struct profile *profile, struct report *report)

@@ -44,6 +44,9 @@ struct profile_adder profile_adder(struct profile *profile, const struct input *
 struct place adder_lock(struct profile_adder *adder);
 void adder_unlock(struct profile_adder *adder);
 
+/* Add the functions of an unfinished profile, but not their kinds. This takes the lock. */
+void profile_add_counters(struct profile *profile, const struct profile *part);
+
 /* Put everything in order. Fails if kinds were added that do not mix. */
 int profile_finish(struct profile *profile, struct report *report);
 

@@ -49,6 +49,12 @@ static inline uint64_t heat_mark(enum heat heat)
 	return heat == HEAT_HOT ? UINT64_MAX : UINT64_MAX - 1;
 }
 
+/* Does the file spell static functions "file:f"? */
+static inline bool func_traits_have_old_spelling(const struct func_traits *traits)
+{
+	return traits->flags & FLAG_IR && origin_has_old_spelling(traits->origin);
+}
+
 void put_func_traits(struct buffer *out, const struct func_traits *traits);
 
 /* Returns null, or what is wrong with the trait that it leaves in *culprit. */

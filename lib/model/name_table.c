@@ -59,6 +59,48 @@ name_id name_table_add(struct name_table *table, const struct name *name)
 	return table->latest = add_unhashed(table, name);
 }
 
+void name_table_add_batch(struct name_table *table, const struct name *names, size_t count,
+			  name_id *ids)
+{
+	for (size_t i = 0; i < count; i++)
+		index_prefetch(&table->by_hash, names[i].hash);
+	for (size_t i = 0; i < count; i++) {
+		struct index_search search = index_search(&table->by_hash, names[i].hash);
+
+		if (index_next(&search, &ids[i]))
+			__builtin_prefetch(name_at(table, ids[i]));
+		else
+			ids[i] = NO_NAME;
+	}
+	for (size_t i = 0; i < count; i++)
+		if (ids[i] != NO_NAME)
+			bytes_prefetch(name_at(table, ids[i])->text);
+	for (size_t i = 0; i < count; i++)
+		if (ids[i] == NO_NAME || !names[i].text.len ||
+		    !has_text(table, ids[i], names[i].text))
+			ids[i] = add_hashed(table, &names[i], names[i].hash);
+}
+
+void name_table_adopt(struct name_table *table, struct arena *texts, const struct name *names,
+		      size_t count)
+{
+	enum { AHEAD = 16 };
+
+	if (table->names.count)
+		return;
+	arena_free(&table->texts);
+	table->texts = *texts;
+	*texts = (struct arena){ 0 };
+	for (size_t i = 0; i < count; i++) {
+		if (i + AHEAD < count)
+			index_prefetch(&table->by_hash, names[i + AHEAD].hash);
+		if (find_hashed(table, &names[i], names[i].hash) != NO_NAME)
+			continue;
+		index_add(&table->by_hash, names[i].hash, table->names.count);
+		ARRAY_PUSH(table->names, names[i]);
+	}
+}
+
 name_id name_table_find(const struct name_table *table, const struct name *name)
 {
 	return table->names.count ? find_hashed(table, name, name_hash(name)) : NO_NAME;
@@ -76,8 +118,8 @@ void name_table_reset(struct name_table *table)
 {
 	table->names.count = 0;
 	arena_reset(&table->texts);
-	index_free(&table->by_hash);
-	index_free(&table->by_text);
+	index_reset(&table->by_hash);
+	index_reset(&table->by_text);
 }
 
 void name_table_free(struct name_table *table)

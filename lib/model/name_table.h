@@ -34,6 +34,15 @@ static inline size_t name_table_size(const struct name_table *table)
 /* The name's id; a new name is copied. */
 name_id name_table_add(struct name_table *table, const struct name *name);
 
+/* The same for names that come with their hashes: the waits for memory overlap. */
+enum { NAME_BATCH = 128 };
+void name_table_add_batch(struct name_table *table, const struct name *names, size_t count,
+			  name_id *ids);
+
+/* If the table is empty, add hashed names by taking over the arena that holds their texts. */
+void name_table_adopt(struct name_table *table, struct arena *texts, const struct name *names,
+		      size_t count);
+
 /* The name's hash, from which name_table_resolve will give its text back. */
 static inline uint64_t name_table_keep(struct name_table *table, const struct name *name)
 {

@@ -68,7 +68,7 @@ static int weigh_record(struct sink *sink, const struct record *record, struct r
 
 struct weigher weigher(uint64_t weight, struct sink *next)
 {
-	return (struct weigher){ .sink = { weigh_record, NULL, next->resolves_hashes },
+	return (struct weigher){ .sink = { weigh_record, next->resolves_hashes },
 				 .next = next,
 				 .weight = weight };
 }
@@ -83,5 +83,5 @@ static int ignore_record(struct sink *sink, const struct record *record, struct 
 
 struct sink null_sink(void)
 {
-	return (struct sink){ ignore_record, NULL, true };
+	return (struct sink){ ignore_record, true };
 }

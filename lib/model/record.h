@@ -57,8 +57,6 @@ struct record {
 /* Takes records; embed it first in a struct. `put` returns 0, or -1 with a fatal failure. */
 struct sink {
 	int (*put)(struct sink *sink, const struct record *record, struct report *report);
-	/* Optional: a hint that a record for the name with this hash is about to come. */
-	void (*expect)(struct sink *sink, uint64_t name_hash);
 	bool resolves_hashes; /* it finds the name of a hash itself, so a reader need not */
 };
 

@@ -16,8 +16,20 @@ static int compare_values(const void *left, const void *right)
 
 void sort_values(struct value *values, size_t count)
 {
-	if (count > 1)
+	enum { FEW = 24 };
+
+	if (count > FEW) {
 		qsort(values, count, sizeof *values, compare_values);
+		return;
+	}
+	for (size_t i = 1; i < count; i++) {
+		struct value moved = values[i];
+		size_t j = i;
+
+		for (; j > 0 && compare_values(&values[j - 1], &moved) > 0; j--)
+			values[j] = values[j - 1];
+		values[j] = moved;
+	}
 }
 
 static bool is_unknown_target(const struct value *value)

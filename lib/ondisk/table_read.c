@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { SMALLEST_ITEM = 24 };
+enum { SMALLEST_ITEM = 24, LOOKAHEAD = 3072 };
 
 int table_open(struct table_reader *table, const struct input *in, struct cursor items,
 	       uint64_t table_offset, size_t fixed_key_len)
@@ -12,7 +12,8 @@ int table_open(struct table_reader *table, const struct input *in, struct cursor
 	uint64_t item_count = cursor_u64(&c, "the hash table");
 	struct bytes buckets = cursor_array(&c, bucket_count, 8, "the hash table's buckets");
 
-	*table = (struct table_reader){ in, fixed_key_len, items, .items_left = UINT64_MAX };
+	*table = (struct table_reader){ in, fixed_key_len, items, .used_buckets = UINT64_MAX,
+					.items_left = UINT64_MAX };
 	if (cursor_check(&items, in) < 0 || cursor_check(&c, in) < 0)
 		return -1;
 	if (table_offset < items.pos)
@@ -25,11 +26,57 @@ int table_open(struct table_reader *table, const struct input *in, struct cursor
 		return damage_at(in, table_offset + 8,
 				 "%" PRIu64 " items do not fit before the hash table", item_count);
 	table->buckets = buckets;
+	table->table_offset = table_offset;
+	table->bucket_count = bucket_count;
 	table->items_left = item_count;
 	return 0;
 }
 
-static void read_item(struct cursor *c, size_t fixed_key_len, struct table_item *item)
+int table_open_window(struct table_reader *walk, const struct table_reader *table,
+		      const struct input *in, uint64_t first, size_t count,
+		      struct table_window *window)
+{
+	/* Some more, among which the next one in use tells where the items end. */
+	size_t seen = (size_t)min_u64(2 * count, table->bucket_count - first);
+	uint64_t end = 0;
+
+	if (input_read_at(in, table->table_offset + 16 + 8 * first, 8 * seen, &window->buckets) < 0)
+		return -1;
+	*walk = (struct table_reader){ in,
+				       table->fixed_key_len,
+				       .buckets = bytes_of(window->buckets.data, 8 * count),
+				       .bucket_count = table->bucket_count,
+				       .first_bucket = first,
+				       .items_left = UINT64_MAX };
+	for (size_t i = count; i-- > 0;) {
+		uint64_t offset = load_le64(window->buckets.data + 8 * i);
+
+		walk->used_buckets += offset != 0;
+		walk->first_offset = offset ? offset : walk->first_offset;
+	}
+	for (size_t i = count; i < seen && !end; i++)
+		end = load_le64(window->buckets.data + 8 * i);
+	if (!end && first + seen == table->bucket_count)
+		end = table->items.end;
+	if (walk->used_buckets == 0)
+		return 0;
+	if (walk->first_offset < table->items.pos || walk->first_offset > end ||
+	    end > table->items.end)
+		return damage_in_file(in, "the hash table's buckets are out of order or far apart");
+	if (input_read_at(in, walk->first_offset, (size_t)(end - walk->first_offset),
+			  &window->items) < 0)
+		return -1;
+	walk->items = cursor_over(buffer_bytes(&window->items));
+	return 0;
+}
+
+void table_window_free(struct table_window *window)
+{
+	buffer_free(&window->buckets);
+	buffer_free(&window->items);
+}
+
+static inline void read_item(struct cursor *c, size_t fixed_key_len, struct table_item *item)
 {
 	item->offset = c->pos;
 	item->hash = cursor_u64(c, "an item's hash");
@@ -42,12 +89,13 @@ static void read_item(struct cursor *c, size_t fixed_key_len, struct table_item 
 
 static uint64_t bucket_of(const struct table_reader *table, uint64_t hash)
 {
-	return hash & (table->buckets.len / 8 - 1);
+	return hash & (table->bucket_count - 1);
 }
 
 static uint64_t bucket_offset(const struct table_reader *table, uint64_t bucket)
 {
-	return load_le64(table->buckets.data + bucket * 8);
+	bucket -= table->first_bucket;
+	return bucket < table->buckets.len / 8 ? load_le64(table->buckets.data + bucket * 8) : 0;
 }
 
 static int check_end(const struct table_reader *table)
@@ -69,6 +117,11 @@ int table_next(struct table_reader *table, struct table_item *item)
 
 	if (table->items_left == 0)
 		return check_end(table);
+	if (starts_bucket && table->buckets_seen == table->used_buckets)
+		return 0;
+	/* Each item's place depends on the one before, so the processor cannot look ahead. */
+	if (!table->first_offset && cursor_left(&table->items) > LOOKAHEAD + 256)
+		bytes_prefetch(bytes_of(table->items.data + start + LOOKAHEAD, 256));
 	if (starts_bucket) {
 		table->left_in_bucket = cursor_u16(&table->items, "a bucket");
 		if (table->left_in_bucket == 0 && !table->items.missing)
@@ -84,7 +137,7 @@ int table_next(struct table_reader *table, struct table_item *item)
 		return 1;
 	if (starts_bucket)
 		table->bucket = bucket_of(table, item->hash);
-	if (starts_bucket ? bucket_offset(table, table->bucket) != start
+	if (starts_bucket ? bucket_offset(table, table->bucket) != table->first_offset + start
 			  : bucket_of(table, item->hash) != table->bucket) {
 		report_at_offset(table->in, item->offset,
 				 "the item with hash 0x%016" PRIx64

@@ -20,6 +20,9 @@ struct table_reader {
 	size_t fixed_key_len; /* 0 if each item gives its own */
 	struct cursor items;
 	struct bytes buckets; /* empty if it was lost */
+	uint64_t table_offset, bucket_count;
+	uint64_t first_bucket, first_offset; /* where a window's buckets and items start */
+	uint64_t used_buckets; /* in a window, which ends with them; else UINT64_MAX */
 	uint64_t items_left, buckets_seen, bucket;
 	unsigned left_in_bucket;
 };
@@ -30,6 +33,20 @@ struct table_reader {
  */
 int table_open(struct table_reader *table, const struct input *in, struct cursor items,
 	       uint64_t table_offset, size_t fixed_key_len);
+
+/* Holds a part of a table. A zeroed window is empty. */
+struct table_window {
+	struct buffer buckets, items;
+};
+
+/*
+ * Read `count` buckets of an opened table from the file, and start a walk over just those.
+ * Offsets in its messages are of no use.
+ */
+int table_open_window(struct table_reader *walk, const struct table_reader *table,
+		      const struct input *in, uint64_t first, size_t count,
+		      struct table_window *window);
+void table_window_free(struct table_window *window);
 
 /* Returns 1, 0 after the last item, or -1. */
 int table_next(struct table_reader *table, struct table_item *item);

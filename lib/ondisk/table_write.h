@@ -10,27 +10,31 @@
 struct table_entry {
 	uint64_t hash;
 	uint64_t size; /* of the key and the data */
-	uint32_t key_len;
-	uint32_t id; /* the caller's */
+	uint32_t id;   /* the caller's */
+	uint8_t age;   /* scratch: how often LLVM's table grows after it has taken this entry */
 };
 
 struct table_writer {
-	/* Set by the caller. Given in the order that LLVM adds them, the entries get its bytes. */
+	/* Set by the caller. */
 	ARRAY(struct table_entry) entries;
+	/*
+ * LLVM's bytes depend on the order in which it adds the entries: that of their keys or, if
+ * this is null and each key is its hash, that in which they are given.
+ */
+	struct bytes (*key_of)(const struct table_entry *entry, const void *context);
+	/* Appends the data; called on several threads. The entries follow each other in memory. */
+	void (*put_data)(struct buffer *out, const struct table_entry *entry, const void *context);
+	const void *context;
 	bool omit_key_len;
 
 	/* Set by table_lay_out, which also puts the entries in the order of the file. */
-	size_t bucket_count;
+	size_t bucket_count, padding;
 	uint64_t start, table_offset, end;
 };
 
 /* Plan the table at file offset `start`. Fails if a bucket would overflow. */
 int table_lay_out(struct table_writer *table, uint64_t start, struct report *report);
-
-/* `put_entry` appends the key and the data. The entries follow each other in memory. */
-void table_write(const struct table_writer *table, struct output *out,
-		 void (*put_entry)(struct buffer *, const struct table_entry *, void *context),
-		 void *context);
+void table_write(const struct table_writer *table, struct output *out, unsigned threads);
 
 void table_writer_free(struct table_writer *table);
 
