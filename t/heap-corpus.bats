@@ -1,0 +1,204 @@
+#!/usr/bin/env bats
+# Every stored heap profile against LLVM's listings: those in data/memprof, and a larger
+# corpus of the same layout if PROF_CORPUS names one. Each sweep takes a directory, and
+# compares the facts of all its files at once, each under a tag such as 22-basic.v3.
+
+load helpers
+load heap
+
+# tag_of FILE: leave its tag in $tag.
+tag_of() {
+	tag=${1##*/llvm-}
+	tag=${tag%.*}
+	tag=${tag/\//-}
+}
+
+# tagged TAG FILE: add the file to $inputs, after one that holds its tag as a line.
+tagged() {
+	put "$1 vtname" >"$1.tag"
+	inputs+=("$1.tag" "$2")
+}
+
+# stored_facts DIRECTORY: what LLVM listed for each indexed file. Releases before 20 list
+# only the raw files, of which versions 2 and 3 keep four fields unless told otherwise.
+stored_facts() {
+	local file tag name part inputs=() whole=() partial=()
+	for file in "$1"/llvm-*/*.profdata; do
+		tag_of "$file"
+		inputs=()
+		name=${tag#*-} name=${name%.*}
+		if [ -e "${file%.*}.yaml" ]; then
+			tagged "$tag" "${file%.*}.yaml"
+			whole+=("${inputs[@]}")
+			continue
+		fi
+		case $name in
+		two-runs) name='basic basic-short' ;;
+		combined) name=basic ;;
+		esac
+		for part in ${name%-full}; do
+			tagged "$tag" "${file%/*}/$part.yaml"
+		done
+		case $tag in
+		*.v[01] | *-full.*) whole+=("${inputs[@]}") ;;
+		*) partial+=("${inputs[@]}") ;;
+		esac
+	done
+	{
+		listing_facts "${whole[@]}"
+		listing_facts "${partial[@]}" | four_fields
+	} | no_histograms
+}
+
+# split_lines DIRECTORY: decode each indexed file into TAG.lines, and all of them into "lines".
+split_lines() {
+	local file tag inputs=()
+	for file in "$1"/llvm-*/*.profdata; do
+		tag_of "$file"
+		tagged "$tag" "$file"
+	done
+	prof-decode --strict "${inputs[@]}" >lines
+	awk '$2 == "vtname" { close(file); file = $1 ".lines"; next } { print >file }' lines
+}
+
+decodes() {
+	stored_facts "$1" >want
+	split_lines "$1"
+	heap_facts <lines >got
+	agree want got
+	# These files are filed LLVM's way, so that contexts explain all but the call sites of extras.
+	same "$(grep -l -E $'\tcallsite\t|,only' ./*.lines)" "$(ls ./*-extras.v4.lines)"
+}
+
+# LLVM keeps a call site that repeats, so its files can be larger than ours.
+keeps_shape() {
+	local file tag ours theirs
+	split_lines "$1"
+	for file in "$1"/llvm-*/*.profdata; do
+		tag_of "$file"
+		prof-encode --strict -o "$tag.out" "$tag.lines"
+	done
+	for file in "$1"/llvm-*/{basic,deep*,wide}.v?.profdata; do
+		[ -e "$file" ] || continue
+		tag_of "$file"
+		# The magic number, the version and the flags.
+		cmp -n 16 "$file" "$tag.out"
+		ours=$(wc -c <"$tag.out") theirs=$(wc -c <"$file")
+		[[ $tag == *.v[012] ]] || ((ours * 100 <= theirs * 101)) || fail "$tag: $ours bytes, LLVM has $theirs"
+	done
+	local inputs=()
+	for file in "$1"/llvm-*/*.profdata; do
+		tag_of "$file"
+		tagged "$tag" "$tag.out"
+	done
+	prof-decode "${inputs[@]}" | sort | diff <(sort lines) -
+}
+
+# Files that differ only in their version are converted once.
+converts() {
+	local tag version inputs=()
+	stored_facts "$1" >stored
+	split_lines "$1"
+	awk '{ tag = $1; $1 = ""; facts[tag] = facts[tag] $0 } END { for (tag in facts) if (!seen[facts[tag]]++) print tag }' stored >tags
+	while read -r tag; do
+		for version in 0 1 2 3 4; do
+			[[ $tag != *extras* || $version == 4 ]] || continue
+			prof-encode --memprof-version "$version" -o "$tag+$version" "$tag.lines" 2>messages || fail "$(cat messages)"
+			tagged "$tag+$version" "$tag+$version"
+			((version >= 2)) || continue
+			put "$tag+$version vtname"
+			llvm 22 llvm-profdata show --memory "$tag+$version"
+		done
+	done <tags >listings
+	awk 'NR == FNR { chosen[$1]; next }
+	$1 in chosen { tag = $1; for (v = tag ~ /extras/ ? 4 : 0; v <= 4; v++) { $1 = tag "+" v; print } }' tags stored | sort >want
+
+	prof-decode "${inputs[@]}" | heap_facts | fields_as_in want >got
+	agree want got
+	grep '^[^ ]*+[234] ' want >want-listed
+	listing_facts listings | fields_as_in want >got
+	agree want-listed got
+}
+
+reads_listings() {
+	local file tag inputs=()
+	for file in "$1"/llvm-*/*.v?.yaml; do
+		tag_of "$file"
+		tagged "$tag" "$file"
+	done
+	listing_facts "${inputs[@]}" >want
+	prof-decode --strict "${inputs[@]}" | heap_facts >got
+	agree want got
+}
+
+symbolizes() {
+	local file tag program
+	for file in "$1"/llvm-*/*.memprofraw; do
+		tag_of "$file"
+		program=${file%.*} program=${program%-short}.exe
+		case $tag in
+		# Releases 17 and 18 write the same raw version and cut name suffixes differently.
+		17-odd) continue ;;
+		23-*) put "$tag vtname" && llvm 22 llvm-profdata show --memory "$file" --profiled-binary "$program" ;;
+		*) [ ! -e "${file%.*}.yaml" ] || { put "$tag vtname" && cat "${file%.*}.yaml"; } ;;
+		esac >listing
+		prof-decode -b "$program" "$file" >decoded
+		grep -q $'\talloc\t' decoded
+		[ -s listing ] || continue
+		cat listing >>listings
+		put "$tag vtname" | cat - decoded >>lines
+	done
+	# Release 15 takes the smaller of two maximums when it folds dumps.
+	listing_facts listings | sed -E '/^15-twice /s/ Max(Size|AccessCount)=[0-9]+//g' | sort >want
+	heap_facts <lines | sed -E '/^15-twice /s/ Max(Size|AccessCount)=[0-9]+//g' | sort >got
+	agree want got
+}
+
+@test "heap data: indexed files decode to what LLVM listed" {
+	untraced decodes "$HEAP"
+}
+
+@test "heap data: through lines a file keeps its version and content, and is no larger than LLVM's" {
+	untraced keeps_shape "$HEAP"
+}
+
+@test "heap data: every file survives every version that can hold it" {
+	need_llvm 22
+	untraced converts "$HEAP"
+}
+
+@test "heap data: LLVM's YAML is read" {
+	untraced reads_listings "$HEAP"
+}
+
+@test "heap data: raw files give LLVM's records" {
+	need_symbolizer
+	untraced symbolizes "$HEAP"
+}
+
+@test "heap corpus: indexed files decode to what LLVM listed" {
+	need_corpus
+	untraced decodes "$PROF_CORPUS/memprof"
+}
+
+@test "heap corpus: through lines a file keeps its version and content, and is no larger than LLVM's" {
+	need_corpus
+	untraced keeps_shape "$PROF_CORPUS/memprof"
+}
+
+@test "heap corpus: every file survives every version that can hold it" {
+	need_corpus
+	need_llvm 22
+	untraced converts "$PROF_CORPUS/memprof"
+}
+
+@test "heap corpus: LLVM's YAML is read" {
+	need_corpus
+	untraced reads_listings "$PROF_CORPUS/memprof"
+}
+
+@test "heap corpus: raw files give LLVM's records" {
+	need_corpus
+	need_symbolizer
+	untraced symbolizes "$PROF_CORPUS/memprof"
+}
