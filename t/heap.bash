@@ -199,7 +199,7 @@ heap_facts() {
 }
 
 # shown FILE: the facts that LLVM 22 reads in an indexed file.
-shown() { llvm 22 llvm-profdata show --memory "$1" | listing_facts; }
+shown() { llvm 22 llvm-profdata show --memory "$1" | listing_facts -; }
 
 # Filters of facts
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Heap profiles: their lines, merging, filtering, versions, names, raw files and damage.
+# shellcheck disable=SC2154 # `run` sets $stderr
 
 load helpers
 load heap
