@@ -3,13 +3,15 @@
 #include "cli/cli.h"
 #include "io/write.h"
 
-enum { LLVM = FIRST_LONG_OPTION, FORMAT, SPARSE, ALLOW_EMPTY };
+enum { LLVM = FIRST_LONG_OPTION, FORMAT, SPARSE, MEMPROF_VERSION, ALLOW_EMPTY };
 
 static const struct cli_option options[] = {
 	{ LLVM, "llvm", "N",
 	  "write for LLVM N, from 9 to 23 (default: $PROF_LLVM, or the input's)" },
-	{ FORMAT, "format", "FORMAT", "indexed (the default) or proftext" },
+	{ FORMAT, "format", "FORMAT", "indexed (the default), proftext or yaml" },
 	{ SPARSE, "sparse", NULL, "leave out the functions that never ran" },
+	{ MEMPROF_VERSION, "memprof-version", "K",
+	  "write heap records in this version, from 0 to 4" },
 	{ ALLOW_EMPTY, "allow-empty", NULL, "write a profile even if there are no records" },
 	{ 0 },
 };
@@ -29,6 +31,9 @@ static void take_option(struct cli *cli, int key, struct write_options *wanted)
 		break;
 	case FORMAT:
 		wanted->encoding = (enum encoding)cli_choice(cli, encoding_words, ENCODINGS);
+		break;
+	case MEMPROF_VERSION:
+		wanted->memprof_version = (int)cli_number(cli, 0, NEWEST_MEMPROF);
 		break;
 	case SPARSE:
 		wanted->sparse = true;
@@ -57,7 +62,7 @@ static int encode(struct cli *cli, const struct write_options *wanted)
 int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
-	struct write_options wanted = { 0 };
+	struct write_options wanted = { .memprof_version = NO_MEMPROF };
 
 	for (int key; (key = cli_option(cli)) != -1;)
 		take_option(cli, key, &wanted);

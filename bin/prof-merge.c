@@ -2,10 +2,11 @@
 #include "lines/print.h"
 #include "merge/grouped.h"
 
-enum { SORTED = FIRST_LONG_OPTION };
+enum { SORTED = FIRST_LONG_OPTION, SUM_HEAP };
 
 static const struct cli_option options[] = {
 	{ SORTED, "sorted", NULL, "the input is grouped by name: merge it in constant memory" },
+	{ SUM_HEAP, "sum-heap", NULL, "add up heap contexts that have equal stacks" },
 	{ 0 },
 };
 
@@ -17,11 +18,12 @@ static const struct cli_tool tool = {
 	.writes_lines = true,
 };
 
-static int merge_whole(struct cli *cli, struct sink *out)
+static int merge_whole(struct cli *cli, bool sums_heap, struct sink *out)
 {
 	struct profile profile;
 
 	profile_init(&profile);
+	profile.sums_heap = sums_heap;
 	int status = merge_inputs(&cli->inputs, &profile, &cli->report);
 
 	if (status == 0)
@@ -30,12 +32,13 @@ static int merge_whole(struct cli *cli, struct sink *out)
 	return status;
 }
 
-static int merge_groups(struct cli *cli, struct sink *out)
+static int merge_groups(struct cli *cli, bool sums_heap, struct sink *out)
 {
 	struct grouped_merge merge;
 	struct place place = { 0 };
 
 	grouped_init(&merge, &place, out);
+	merge.group.sums_heap = sums_heap;
 	int status = stream_inputs(&cli->inputs, &merge.sink, &place, &cli->report);
 
 	if (status == 0)
@@ -49,12 +52,13 @@ int main(int argc, char *argv[])
 	struct cli *cli = cli_start(&tool, argc, argv);
 	struct line_printer printer = line_printer(&cli->output);
 	bool sorted = false;
+	bool sums_heap = false;
 
-	while (cli_option(cli) == SORTED)
-		sorted = true;
+	for (int key; (key = cli_option(cli)) != -1;)
+		*(key == SORTED ? &sorted : &sums_heap) = true;
 	int status = cli_open(cli);
 
 	if (status == 0)
-		status = (sorted ? merge_groups : merge_whole)(cli, &printer.sink);
+		status = (sorted ? merge_groups : merge_whole)(cli, sums_heap, &printer.sink);
 	return cli_finish(cli, status);
 }

@@ -64,6 +64,16 @@ void index_add(struct index *index, uint64_t hash, size_t id)
 	place(index, (struct index_slot){ index_tag(hash), (uint32_t)id });
 }
 
+struct index index_copy(const struct index *index)
+{
+	struct index copy = *index;
+	size_t size = sizeof *index->slots << index->bits;
+
+	if (index->slots)
+		copy.slots = memcpy(allocate(1, size), index->slots, size);
+	return copy;
+}
+
 void index_reset(struct index *index)
 {
 	if (!index->slots || (index->bits > 4 && has_room(index->bits - 3, index->count))) {

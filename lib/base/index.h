@@ -83,6 +83,8 @@ void index_add(struct index *index, uint64_t hash, size_t id);
 
 /* Make room for `count` items in all, to spare the growth in steps. */
 void index_reserve(struct index *index, size_t count);
+struct index index_copy(const struct index *index);
+
 /* Empty the index. It keeps its size if it was using it. */
 void index_reset(struct index *index);
 void index_free(struct index *index);

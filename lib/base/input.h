@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/report.h"
 
+#define CARRIAGE_RETURN_IN_LINE "carriage return inside a line; lines end in LF or CRLF"
 #define INPUT_SHRANK "truncated: it shrank while it was being read"
 
 struct input {

@@ -49,8 +49,7 @@ int read_list(const char *path, int (*take)(struct input *in, const char *entry,
 		if (memchr(line.data, 0, line.len))
 			status = damage_in_line(&in, "a NUL byte; entries end in LF or CRLF");
 		else if (memchr(line.data, '\r', line.len))
-			status = damage_in_line(
-				&in, "carriage return inside a line; lines end in LF or CRLF");
+			status = damage_in_line(&in, CARRIAGE_RETURN_IN_LINE);
 		else if (line.len && line.data[0] != '#')
 			status = take(&in, buffer_string(&entry), context);
 	}

@@ -40,6 +40,12 @@ void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
 #define ARRAY_PUSH(a, ...)                                                                         \
 	(ARRAY_RESERVE(a, (a).count + 1), (a).items[(a).count] = (__VA_ARGS__), (void)(a).count++)
 
+#define ARRAY_APPEND(a, more, n)                                                                   \
+	((n) == 0 ? (void)0                                                                        \
+		  : (ARRAY_RESERVE(a, (a).count + (n)),                                            \
+		     memcpy((a).items + (a).count, more, (n) * sizeof *(a).items),                 \
+		     (void)((a).count += (n))))
+
 /* Lengthen the array with zeroed items until it has at least `wanted`. */
 #define ARRAY_EXTEND(a, wanted)                                                                    \
 	((wanted) <= (a).count                                                                     \

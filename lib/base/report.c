@@ -46,3 +46,9 @@ struct excerpt excerpt(struct bytes text)
 		memcpy(out.text + used, "...", sizeof "...");
 	return out;
 }
+
+void note_loss(struct buffer *losses, bool lost, size_t count, const char *what)
+{
+	if (lost && count)
+		put_format(losses, "%s%s (%zu)", losses->len ? ", " : "", what, count);
+}

@@ -2,7 +2,7 @@
 #ifndef BASE_REPORT_H
 #define BASE_REPORT_H
 
-#include "base/bytes.h"
+#include "base/buffer.h"
 
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 
@@ -36,6 +36,9 @@ struct excerpt {
 };
 
 struct excerpt excerpt(struct bytes text);
+
+/* If `lost`, add "WHAT (COUNT)" to the list of things that a writer leaves out. */
+void note_loss(struct buffer *losses, bool lost, size_t count, const char *what);
 
 /* "s" unless the count is 1. */
 static inline const char *plural(uint64_t count)

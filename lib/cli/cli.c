@@ -15,6 +15,7 @@ static const struct cli_option shared_options[] = {
 	{ 'o', NULL, "FILE", "replace FILE, all at once, instead of writing standard output" },
 	{ 'f', NULL, "LIST", "read more inputs from LIST, one [WEIGHT,]PATH a line" },
 	{ 'w', NULL, "WEIGHT,PATH", "an input whose counts are multiplied by WEIGHT" },
+	{ 'b', NULL, "PROGRAM", "a binary that gives names to hashes and addresses" },
 	{ 'j', NULL, "N", "use N threads (default: one for each processor)" },
 	{ DAMAGED, "damaged", "HOW", "fail (the default), skip or salvage" },
 	{ MAX_LOSS, "max-loss", "PERCENT", "fail if more of the inputs are damaged or empty" },
@@ -41,6 +42,7 @@ static struct {
 	const struct cli_option *latest;
 	const char *output_path;
 	ARRAY(struct named_input) named;
+	struct programs programs;
 } state;
 
 static void add_options(const struct cli_option *option)
@@ -69,6 +71,7 @@ struct cli *cli_start(const struct cli_tool *tool, int argc, char *argv[])
 	cli->output = (struct output){ .name = "<stdout>", .fd = STDOUT_FILENO };
 	cli->inputs.options =
 		(struct read_options){ .max_loss = { 1, 1 }, .threads = system_processors() };
+	cli->inputs.programs = &state.programs;
 	state.argc = argc;
 	state.argv = argv;
 	state.output_path = "-";
@@ -200,6 +203,9 @@ static bool take_shared_option(struct cli *cli, int key)
 			bad_argument(cli, "WEIGHT,PATH with a whole weight from 1");
 		ARRAY_PUSH(state.named, named);
 		break;
+	case 'b':
+		inputs_add_program(&cli->inputs, cli->argument, &cli->report);
+		break;
 	case 'j':
 		options->threads = (unsigned)cli_number(cli, 0, MOST_THREADS);
 		if (options->threads == 0)
@@ -299,5 +305,6 @@ int cli_finish(struct cli *cli, int status)
 		messages_summarise();
 	else
 		messages_fail(cli->report.message);
+	inputs_free(&cli->inputs);
 	return status == 0 ? 0 : 1;
 }

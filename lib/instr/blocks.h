@@ -5,28 +5,13 @@
 #include "base/cursor.h"
 #include "model/name_table.h"
 #include "model/value.h"
-
-/* Reads a section of names, one chunk at a time. Zero it, then set `cursor`. */
-struct name_chunks {
-	struct cursor cursor;
-	/* The names of the latest chunk. */
-	ARRAY(struct bytes) texts;
-	ARRAY(uint64_t) hashes;
-	struct buffer inflated;
-};
-
-/* Returns 1, 0 after the last chunk, or -1. */
-int name_chunks_next(struct name_chunks *chunks, const struct input *in);
-void name_chunks_free(struct name_chunks *chunks);
+#include "ondisk/name_chunks.h"
 
 /* Add all the names of a section to a table. */
 int read_name_chunks(struct cursor section, const struct input *in, struct name_table *names);
 
 /* Give each name of a table to `sink` as a vtname. */
 int put_vtable_names(const struct name_table *names, struct sink *sink, struct report *report);
-
-/* One uncompressed chunk, or nothing if there are no names. */
-void put_name_chunk(struct buffer *out, const struct bytes *texts, size_t count);
 
 /* Gives the block's numbers of sites, and appends its values unless `values` is null. */
 int read_value_block(struct cursor *c, const struct input *in, uint16_t sites[VALUE_KINDS],

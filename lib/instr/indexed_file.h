@@ -2,6 +2,7 @@
 #ifndef INSTR_INDEXED_FILE_H
 #define INSTR_INDEXED_FILE_H
 
+#include "heap/section.h"
 #include "instr/indexed.h"
 #include "model/value.h"
 #include "ondisk/table_read.h"
@@ -15,6 +16,8 @@ struct indexed_file {
 	size_t end; /* of the sections read so far */
 	struct table_reader table;
 	struct name_table vtable_names;
+	bool has_heap;
+	struct heap_data heap;
 };
 
 /* Read the header, and open the table of functions. Always close the file. */

@@ -2,6 +2,7 @@
 
 #include "instr/blocks.h"
 #include "instr/indexed_file.h"
+#include "model/namer.h"
 
 static void reach(struct indexed_file *file, uint64_t end)
 {
@@ -47,9 +48,8 @@ static int read_header(struct indexed_file *file, struct cursor *c)
 		skip_summary(c);
 	if (file->version >= V_SUMMARY && flags & FLAG_CS)
 		skip_summary(c);
-	if (flags & FLAG_HEAP)
-		return report_fatal(file->in->report, "%s: heap profiles are not supported",
-				    file->in->name);
+	file->has_heap = flags & FLAG_HEAP && file->version >= V_HEAP;
+
 	file->traits.flags = flags & ~FLAGS_OF_FILE;
 	file->traits.origin = origin_of_indexed(file->version);
 	file->old_spelling = func_traits_have_old_spelling(&file->traits);
@@ -132,6 +132,38 @@ static int read_traces(struct indexed_file *file, struct sink *sink)
 	return sink && seen > count ? sink_put(sink, &untraced, file->in->report) : 0;
 }
 
+/* The heap section has only hashes, and the counters beside it have names. */
+static void name_heap_functions(struct indexed_file *file)
+{
+	struct input quiet = *file->in;
+	struct table_reader walk = file->table;
+	struct arena scratch = { 0 };
+
+	quiet.report = &(struct report){ 0 };
+	walk.in = &quiet;
+	for (struct table_item item; table_next(&walk, &item) > 0; arena_reset(&scratch)) {
+		struct name name = name_of(item.key);
+
+		add_linkage_names(&file->heap.names,
+				  file->old_spelling ? name_in_new_spelling(name, &scratch).text
+						     : name.text);
+	}
+	arena_free(&scratch);
+}
+
+static int read_heap(struct indexed_file *file, struct sink *sink)
+{
+	if (!file->has_heap)
+		return 0;
+	file->heap.traits.container = (uint8_t)file->version;
+	if (!sink)
+		return heap_section_read(&file->heap, file->in, file->offsets[SECTION_HEAP],
+					 &file->end);
+	if (file->heap.sites.count)
+		name_heap_functions(file);
+	return heap_data_put(&file->heap, sink, file->in->report);
+}
+
 static void check_end(const struct indexed_file *file)
 {
 	struct cursor rest = section_at(file, file->end, "the end");
@@ -149,7 +181,8 @@ static void check_end(const struct indexed_file *file)
 int indexed_read_sections(struct indexed_file *file, struct sink *sink)
 {
 	static int (*const steps[])(struct indexed_file *,
-				    struct sink *) = { read_ids, read_vtable_names, read_traces };
+				    struct sink *) = { read_ids, read_vtable_names, read_traces,
+						       read_heap };
 
 	for (size_t i = 0; i < COUNT_OF(steps); i++)
 		if (!input_may_continue(file->in, steps[i](file, sink)))
@@ -175,6 +208,7 @@ int indexed_open(struct indexed_file *file, struct input *in)
 void indexed_close(struct indexed_file *file)
 {
 	name_table_free(&file->vtable_names);
+	heap_data_free(&file->heap);
 }
 
 int indexed_read(struct input *in, struct sink *sink, struct profile_adder *adder)

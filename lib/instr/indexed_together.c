@@ -100,7 +100,7 @@ static bool start_file(struct together *all, size_t number, struct input *in)
 	struct indexed_file *file = &all->files[number];
 	struct profile_adder adder = profile_adder(all->profile, in, all->first_input + number);
 
-	if (indexed_open(file, in) < 0 || file->old_spelling ||
+	if (indexed_open(file, in) < 0 || file->old_spelling || file->has_heap ||
 	    file->table.bucket_count < SLICE_BUCKETS || indexed_read_sections(file, NULL) < 0)
 		return false;
 	struct place place = adder_lock(&adder);

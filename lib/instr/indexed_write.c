@@ -1,4 +1,5 @@
 
+#include "heap/section.h"
 #include "instr/indexed.h"
 #include "merge/summary.h"
 #include "ondisk/table_write.h"
@@ -12,6 +13,8 @@ struct writer {
 	const struct profile *profile;
 	const struct target *target;
 	struct table_writer table;
+	struct heap_writer heap;
+	uint64_t tail_start;
 	struct counter_summary summaries[2]; /* plain, context-sensitive */
 };
 
@@ -275,19 +278,19 @@ static void put_traces(struct buffer *out, const struct profile *profile)
 	}
 }
 
-/* The sections after the hash table, which are small enough to be made first. */
+/* The last sections, which are small enough to be made first. */
 static void put_tail(struct buffer *tail, const struct writer *w, uint64_t offsets[SECTIONS])
 {
 	if (w->target->version >= V_BUILD_IDS) {
-		offsets[SECTION_BUILD_IDS] = w->table.end + tail->len;
+		offsets[SECTION_BUILD_IDS] = w->tail_start + tail->len;
 		put_build_ids(tail, w->profile);
 	}
 	if (w->target->version >= V_VTABLES) {
-		offsets[SECTION_VTABLE_NAMES] = w->table.end + tail->len;
+		offsets[SECTION_VTABLE_NAMES] = w->tail_start + tail->len;
 		put_vtable_section(tail, w->profile);
 	}
 	if (w->target->flags & FLAG_TEMPORAL) {
-		offsets[SECTION_TRACES] = w->table.end + tail->len;
+		offsets[SECTION_TRACES] = w->tail_start + tail->len;
 		put_traces(tail, w->profile);
 	}
 }
@@ -306,7 +309,7 @@ static void put_header(struct buffer *out, const struct target *target,
 int indexed_write(const struct profile *profile, const struct target *target, struct output *out,
 		  struct report *report)
 {
-	struct writer w = { .profile = profile, .target = target };
+	struct writer w = { .profile = profile, .target = target, .heap.data = target->heap };
 	uint64_t offsets[SECTIONS] = { 0 };
 	struct buffer head = { 0 };
 	struct buffer tail = { 0 };
@@ -320,17 +323,25 @@ int indexed_write(const struct profile *profile, const struct target *target, st
 		put_summary(&head, &w.summaries[1]);
 	int status = table_lay_out(&w.table, head.len, report);
 
+	w.tail_start = w.table.end;
+	if (status == 0 && target->heap) {
+		offsets[SECTION_HEAP] = w.table.end;
+		status = heap_section_lay_out(&w.heap, w.table.end, report);
+		w.tail_start = w.heap.end;
+	}
 	if (status == 0) {
 		offsets[SECTION_TABLE] = w.table.table_offset;
 		put_tail(&tail, &w, offsets);
 		put_header(&out->buffer, target, offsets);
 		put_bytes(&out->buffer, bytes_after(buffer_bytes(&head), header_len));
 		table_write(&w.table, out, target->threads);
+		heap_section_write(&w.heap, out, target->threads);
 		put_bytes(&out->buffer, buffer_bytes(&tail));
 	}
 	buffer_free(&head);
 	buffer_free(&tail);
 	table_writer_free(&w.table);
+	heap_writer_free(&w.heap);
 	summary_free(&w.summaries[0].counts);
 	summary_free(&w.summaries[1].counts);
 	return status;

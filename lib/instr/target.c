@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "heap/target.h"
 #include "instr/survey.h"
 
 /* A release that lacks one of these flags would ignore it, and misread the counters. */
@@ -93,6 +94,19 @@ static unsigned choose_version(const struct profile *profile, const struct surve
 	return at_most(version, highest_safe_version(survey, release));
 }
 
+/* No release reads MemProf versions 0 and 1 in a container newer than its own. */
+static unsigned version_around_heap(const struct profile *profile, const struct survey *survey,
+				    const struct target *target)
+{
+	unsigned version = target->heap->traits.container;
+
+	if (survey->functions || has_traces(profile))
+		version = at_least(target->version,
+				   at_most(version, highest_safe_version(survey, 0)));
+	return at_most(version,
+		       release_indexed_version(memprof_last_release(target->heap->traits.version)));
+}
+
 static void warn_of_hashes(const struct survey *survey, const struct target *target,
 			   struct report *report)
 {
@@ -127,12 +141,6 @@ static uint32_t flags_lost(const struct target *target)
 	if (!target->text)
 		return 0;
 	return FLAG_ENTRY_ONLY | FLAGS_UNKNOWN | (has_byte_header ? 0 : FLAG_BYTE);
-}
-
-static void note_loss(struct buffer *losses, bool lost, size_t count, const char *what)
-{
-	if (lost && count)
-		put_format(losses, "%s%s (%zu)", losses->len ? ", " : "", what, count);
 }
 
 static void warn_of_losses(const struct profile *profile, const struct survey *survey,
@@ -179,6 +187,13 @@ int choose_target(const struct profile *profile, struct target *target, struct r
 				"which needs LLVM %u",
 				target->release, flag_needs[i].word, flag_needs[i].release);
 	target->version = choose_version(profile, &survey, target->release);
+	if (target->heap && !target->release)
+		target->version = version_around_heap(profile, &survey, target);
+	if (target->heap && target->version < V_HEAP)
+		return report_fatal(
+			report,
+			"these front-end counters need version %u, which has no room for heap records; write the two to separate files",
+			target->version);
 	if (target->text)
 		target->version =
 			target->release ? release_indexed_version(target->release) : NEWEST_INDEXED;
@@ -186,6 +201,8 @@ int choose_target(const struct profile *profile, struct target *target, struct r
 		warn_of_hashes(&survey, target, report);
 	target->flags =
 		(survey.flags & ~flags_lost(target)) | (has_traces(profile) ? FLAG_TEMPORAL : 0);
+	if (target->heap)
+		target->flags |= FLAG_HEAP;
 	if (target->version < V_TRACES)
 		target->flags &= ~FLAG_TEMPORAL;
 	target->keeps_bitmaps =

@@ -2,6 +2,7 @@
 #ifndef INSTR_TARGET_H
 #define INSTR_TARGET_H
 
+#include "heap/data.h"
 #include "merge/profile.h"
 
 /* The first indexed version that has each of these. */
@@ -28,6 +29,7 @@ struct target {
 	bool text;        /* LLVM's text, which has no version */
 	bool sparse;
 	unsigned threads;
+	const struct heap_data *heap; /* to go in the same file, or null */
 
 	/* Set by choose_target. */
 	unsigned version;

@@ -20,6 +20,8 @@ static int respell_record(struct sink *sink, const struct record *record, struct
 	struct respeller *respeller = (struct respeller *)sink;
 	struct record changed = *record;
 
+	if (record_kinds[record->type].family > FAMILY_RUNS)
+		return 0;
 	arena_reset(&respeller->scratch);
 	record_change_names(&changed, respell, NULL, &respeller->scratch);
 	return sink_put(&respeller->adder.sink, &changed, report);

@@ -2,6 +2,8 @@
 
 #include "base/list.h"
 #include "base/number.h"
+#include "heap/raw.h"
+#include "heap/yaml.h"
 #include "instr/indexed.h"
 #include "instr/raw.h"
 #include "lines/parse.h"
@@ -51,6 +53,10 @@ static int detect_text(struct input *in, enum format *format)
 		return status;
 	bool may_be_lines = line_has_type(line);
 
+	if (starts_heap_yaml(line)) {
+		*format = FORMAT_HEAP_YAML;
+		return 0;
+	}
 	if (line.data[0] == ':' && !may_be_lines) {
 		*format = FORMAT_PROFTEXT;
 		return 0;
@@ -72,7 +78,7 @@ static bool looks_binary(struct bytes start)
 /* Is this the start of one of LLVM's magic numbers, and nothing more? */
 static bool is_cut_magic(struct bytes start)
 {
-	static const char magics[][8] = { "\x81rforpl", "\x81Rforpl", "\xfflprof" };
+	static const char magics[][8] = { "\x81rforpl", "\x81Rforpl", "\x81rforpm", "\xfflprof" };
 
 	for (size_t i = 0; start.len < 8 && i < COUNT_OF(magics); i++)
 		if (memcmp(start.data, magics[i], (size_t)min_u64(start.len, strlen(magics[i]))) ==
@@ -94,6 +100,8 @@ int detect_format(struct input *in, enum format *format)
 		*format = FORMAT_RAW;
 	else if (indexed_has_magic(start))
 		*format = FORMAT_INDEXED;
+	else if (heap_raw_has_magic(start))
+		*format = FORMAT_HEAP_RAW;
 	else if (is_cut_magic(start))
 		return damage_at(
 			in, 0,

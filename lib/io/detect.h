@@ -10,6 +10,8 @@ enum format {
 	FORMAT_RAW,
 	FORMAT_INDEXED,
 	FORMAT_PROFTEXT,
+	FORMAT_HEAP_RAW,
+	FORMAT_HEAP_YAML,
 };
 
 /* Buffers as much of a fresh input as it needs to see, and consumes none of it. */

@@ -1,6 +1,8 @@
 #include "io/read.h"
 
 #include "base/threads.h"
+#include "heap/raw.h"
+#include "heap/yaml.h"
 #include "instr/indexed.h"
 #include "instr/proftext.h"
 #include "instr/raw.h"
@@ -8,6 +10,7 @@
 #include "io/outcome.h"
 #include "io/together.h"
 #include "lines/parse.h"
+#include "model/namer.h"
 
 /* One run over the inputs, shared by its threads. It has a sink or a profile. */
 struct reading {
@@ -57,6 +60,10 @@ static int read_records(struct reading *reading, struct input *in, enum format f
 					    : NULL);
 	case FORMAT_PROFTEXT:
 		return proftext_read(in, sink);
+	case FORMAT_HEAP_RAW:
+		return heap_raw_read(in, reading->inputs->programs, sink);
+	case FORMAT_HEAP_YAML:
+		return heap_yaml_read(in, sink);
 	}
 	return 0;
 }
@@ -69,7 +76,7 @@ static int load(struct input *in, enum format format, enum damage_policy policy)
 
 	if (format == FORMAT_LINES)
 		return 0;
-	return format != FORMAT_PROFTEXT && policy == DAMAGED_FAIL
+	return (format == FORMAT_RAW || format == FORMAT_INDEXED) && policy == DAMAGED_FAIL
 		       ? input_map_all(in, SMALLEST_MAPPING)
 		       : input_read_all(in);
 }
@@ -80,15 +87,18 @@ static void read_content(struct reading *reading, struct input *in, enum format 
 	uint64_t weight = reading->inputs->sources.list.items[input].weight;
 	struct profile_adder adder = profile_adder(reading->profile, in, input);
 	struct weigher weighed = weigher(weight, reading->profile ? &adder.sink : reading->sink);
+	struct namer named =
+		namer(&reading->inputs->program_names, weight == 1 ? weighed.next : &weighed.sink);
 
 	if (load(in, format, reading->inputs->options.damaged) < 0)
 		return;
 	if (format != FORMAT_RAW || !reading->profile ||
 	    !raw_add(in, &reading->bound_layouts, &adder, weight))
-		read_records(reading, in, format, weight == 1 ? weighed.next : &weighed.sink,
-			     &adder);
+		read_records(reading, in, format,
+			     name_table_size(named.names) ? &named.sink : named.next, &adder);
 	adder_unlock(&adder);
 	arena_free(&weighed.scratch);
+	arena_free(&named.scratch);
 }
 
 static void read_inputs(struct reading *reading, struct input *in, size_t *input)
@@ -173,4 +183,27 @@ int merge_inputs(const struct inputs *inputs, struct profile *profile, struct re
 	run_on_threads((size_t)min_u64(inputs->options.threads, inputs->sources.list.count),
 		       merge_on_thread, &reading);
 	return end_reading(&reading) < 0 ? -1 : profile_finish(profile, report);
+}
+
+int inputs_add_program(struct inputs *inputs, const char *path, struct report *report)
+{
+	struct programs *programs = inputs->programs;
+	text_list texts = { 0 };
+
+	if (programs_add(programs, path, report) < 0)
+		return -1;
+	int status =
+		program_strings(programs->list.items[programs->list.count - 1], &texts, report);
+
+	for (size_t i = 0; i < texts.count; i++)
+		add_linkage_names(&inputs->program_names, texts.items[i]);
+	free(texts.items);
+	return status;
+}
+
+void inputs_free(struct inputs *inputs)
+{
+	sources_free(&inputs->sources);
+	programs_free(inputs->programs);
+	name_table_free(&inputs->program_names);
 }

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "io/sources.h"
 #include "merge/profile.h"
+#include "program/programs.h"
 
 enum damage_policy { DAMAGED_FAIL, DAMAGED_SKIP, DAMAGED_SALVAGE };
 
@@ -17,7 +18,13 @@ struct read_options {
 struct inputs {
 	struct sources sources;
 	struct read_options options;
+	struct programs *programs;
+	struct name_table program_names;
 };
+
+/* Have a binary explain the inputs. */
+int inputs_add_program(struct inputs *inputs, const char *path, struct report *report);
+void inputs_free(struct inputs *inputs);
 
 /* Give the records of each input to `sink`, in order. *place, if given, follows the reading. */
 int stream_inputs(const struct inputs *inputs, struct sink *sink, struct place *place,

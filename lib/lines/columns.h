@@ -15,6 +15,10 @@ enum column {
 	COLUMN_SIZE,
 	COLUMN_RANKED_TARGET, /* a name, and after the unknown one its rank */
 	COLUMN_NAMES,         /* to the end of the line */
+	COLUMN_HEAP_STACK,
+	COLUMN_HEAP_TRAITS,
+	COLUMN_MIB,          /* its main fields, to the end of the line */
+	COLUMN_SOURCE_LINES, /* to the end of the line */
 };
 
 /* $3, $4, $5, and the tail from $6 on. */

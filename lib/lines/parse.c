@@ -14,6 +14,8 @@ struct parser {
 	struct arena scratch;
 	ARRAY(uint64_t) counters;
 	ARRAY(struct name) names;
+	frame_list frames;
+	struct mib mib;
 	/* Most lines repeat the traits of the one before. */
 	struct buffer traits_text;
 	struct func_traits traits;
@@ -28,8 +30,7 @@ static int expected(const struct parser *p, const char *what, struct bytes found
 	if (p->rest.len == 0)
 		return damage_in_line(p->in, "expected %s, found the end of the line", what);
 	if (p->rest.data[0] == '\r')
-		return damage_in_line(p->in,
-				      "carriage return inside a line; lines end in LF or CRLF");
+		return damage_in_line(p->in, CARRIAGE_RETURN_IN_LINE);
 	return damage_in_line(p->in, "control character %%%02X, which a name must escape",
 			      p->rest.data[0]);
 }
@@ -153,8 +154,67 @@ static int read_ranked_target(struct parser *p, struct bytes field)
 
 static int read_names(struct parser *p, struct bytes field)
 {
+	if (bytes_are(field, "-"))
+		return 0;
 	for (; field.len; field = next_field(&p->rest))
 		if (append_name(p, field) < 0)
+			return -1;
+	return 0;
+}
+
+static int take_frames(struct parser *p, const char *wanted, struct bytes culprit)
+{
+	p->record.frames = p->frames.items;
+	p->record.frame_count = p->frames.count;
+	return wanted ? expected(p, wanted, culprit) : 0;
+}
+
+static int read_heap_stack(struct parser *p, struct bytes field)
+{
+	struct bytes culprit;
+	const char *wanted =
+		parse_heap_stack(field, &p->record.name, &p->scratch, &p->frames, &culprit);
+
+	return take_frames(p, wanted, culprit.len ? culprit : field);
+}
+
+static int read_heap_traits(struct parser *p, struct bytes field)
+{
+	struct record *record = &p->record;
+	struct mib *mib = record->type == RECORD_ALLOC ? &p->mib : NULL;
+	struct bytes culprit;
+
+	p->mib = (struct mib){ 0 };
+	record->mib = mib;
+	const char *fault = parse_heap_traits(field, &record->heap, mib, &p->scratch, &culprit);
+
+	if (fault)
+		return damage_in_line(p->in, "%s \"%s\"", fault, excerpt(culprit).text);
+	if (!record->heap.only &&
+	    !names_equal(&record->frames[record->frame_count - 1].name, &record->name))
+		return damage_in_line(p->in,
+				      "the last frame must be \".\", the line's own function");
+	return 0;
+}
+
+static int read_main_fields(struct parser *p, struct bytes field)
+{
+	EACH_MIB_FIELD (i, MIB_MAIN_FIELDS) {
+		if (i != MIB_ALLOC_COUNT)
+			field = next_field(&p->rest);
+		if (field.len == 0 || bytes_are(field, "-"))
+			continue;
+		if (read_count(p, field, mib_fields[i].name, &p->mib.values[i]) < 0)
+			return -1;
+		p->mib.fields |= MIB_BIT(i);
+	}
+	return 0;
+}
+
+static int read_source_lines(struct parser *p, struct bytes field)
+{
+	for (; field.len; field = next_field(&p->rest))
+		if (take_frames(p, parse_source_line(field, &p->scratch, &p->frames), field) < 0)
 			return -1;
 	return 0;
 }
@@ -190,6 +250,14 @@ static int read_column(struct parser *p, int position)
 		return read_ranked_target(p, field);
 	case COLUMN_NAMES:
 		return read_names(p, field);
+	case COLUMN_HEAP_STACK:
+		return read_heap_stack(p, field);
+	case COLUMN_HEAP_TRAITS:
+		return read_heap_traits(p, field);
+	case COLUMN_MIB:
+		return read_main_fields(p, field);
+	case COLUMN_SOURCE_LINES:
+		return read_source_lines(p, field);
 	}
 	return 0;
 }
@@ -226,12 +294,15 @@ static int parse_line(struct parser *p, struct bytes line)
 		return bytes_are(word, ERROR_LINE_TYPE) ? pass_on_failure(p)
 							: expected(p, "a type of line", word);
 	arena_reset(&p->scratch);
-	p->names.count = 0;
+	p->names.count = p->frames.count = 0;
 	if (record_kinds[p->record.type].subject == SUBJECT_NONE) {
 		if (!bytes_are(subject, "-"))
 			return expected(p, "- in place of a name", subject);
 	} else if (read_name(p, subject, &p->record.name) < 0) {
 		return -1;
+	} else if (record_kinds[p->record.type].family == FAMILY_ACCESSES &&
+		   !name_has_text(&p->record.name)) {
+		return expected(p, "a symbol's name, not a hash", subject);
 	}
 	for (int position = 0; position < COLUMNS; position++)
 		if (read_column(p, position) < 0)
@@ -257,6 +328,7 @@ int lines_read(struct input *in, struct sink *sink)
 	arena_free(&p.scratch);
 	free(p.counters.items);
 	free(p.names.items);
+	free(p.frames.items);
 	buffer_free(&p.traits_text);
 	return input_status(in);
 }

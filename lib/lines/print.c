@@ -16,6 +16,16 @@ static void put_names(struct buffer *out, const struct record *record)
 	}
 }
 
+static void put_main_fields(struct buffer *out, const struct mib *mib)
+{
+	EACH_MIB_FIELD (field, MIB_MAIN_FIELDS) {
+		if (mib->fields & MIB_BIT(field))
+			put_number_field(out, mib->values[field]);
+		else
+			put_string(out, "\t-");
+	}
+}
+
 /* Writes the fields of one column, each after a tab. */
 static void put_column(struct buffer *out, enum column column, const struct record *record)
 {
@@ -55,6 +65,23 @@ static void put_column(struct buffer *out, enum column column, const struct reco
 		break;
 	case COLUMN_NAMES:
 		put_names(out, record);
+		break;
+	case COLUMN_HEAP_STACK:
+		put_byte(out, '\t');
+		put_heap_stack(out, record->frames, record->frame_count, &record->name);
+		break;
+	case COLUMN_HEAP_TRAITS:
+		put_byte(out, '\t');
+		put_heap_traits(out, &record->heap, record->mib);
+		break;
+	case COLUMN_MIB:
+		put_main_fields(out, record->mib);
+		break;
+	case COLUMN_SOURCE_LINES:
+		for (size_t i = 0; i < record->frame_count; i++) {
+			put_byte(out, '\t');
+			put_source_line(out, &record->frames[i]);
+		}
 		break;
 	}
 }

@@ -13,6 +13,8 @@ void profile_reset(struct profile *profile)
 	name_table_reset(&profile->names);
 	counters_reset(&profile->counters);
 	runs_free(&profile->runs);
+	heap_free(&profile->heap);
+	accesses_free(&profile->accesses);
 }
 
 void profile_free(struct profile *profile)
@@ -26,12 +28,23 @@ void profile_free(struct profile *profile)
 
 void profile_add(struct profile *profile, const struct record *record, const struct place *place)
 {
-	if (record->type == RECORD_FUNC)
-		kinds_note_func(&profile->kinds, &record->traits, place);
-	if (record_kinds[record->type].subject == SUBJECT_NONE)
-		runs_add(&profile->runs, &profile->names, record);
-	else
+	switch (record_kinds[record->type].family) {
+	case FAMILY_COUNTERS:
+		if (record->type == RECORD_FUNC)
+			kinds_note_func(&profile->kinds, &record->traits, place);
 		counters_add(&profile->counters, &profile->names, record);
+		break;
+	case FAMILY_RUNS:
+		runs_add(&profile->runs, &profile->names, record);
+		break;
+	case FAMILY_HEAP:
+		heap_add(&profile->heap, &profile->names, record);
+		break;
+	case FAMILY_ACCESSES:
+		name_table_keep(&profile->names, &record->name);
+		accesses_add(&profile->accesses, record);
+		break;
+	}
 }
 
 struct place adder_lock(struct profile_adder *adder)
@@ -89,7 +102,27 @@ int profile_finish(struct profile *profile, struct report *report)
 {
 	profile->kinds.bitmap_eras |= counters_finish(&profile->counters);
 	runs_finish(&profile->runs);
+	heap_finish(&profile->heap, profile->sums_heap);
+	accesses_finish(&profile->accesses);
 	return kinds_check(&profile->kinds, report);
+}
+
+/* Two texts can share a hash, by which alone the heap store knows a function. */
+static bool has_heap_sites(const struct profile *profile, name_id id)
+{
+	struct name bare = name_of_hash(name_at(&profile->names, id)->hash);
+
+	return profile->heap.sites.count && heap_sites_of(&profile->heap, bare.hash) &&
+	       name_table_find(&profile->names, &bare) == id;
+}
+
+static bool has_records(const struct profile *profile, name_id id)
+{
+	const struct name *name = name_at(&profile->names, id);
+	const struct record *accesses;
+
+	return counters_have(&profile->counters, id) || has_heap_sites(profile, id) ||
+	       (name_has_text(name) && accesses_of(&profile->accesses, name, &accesses));
 }
 
 /* The names that have records, and NO_NAME for the lines without one, as they are spelled. */
@@ -103,7 +136,7 @@ static size_t list_spellings(const struct profile *profile, struct sort_item *it
 	for (name_id id = 0; id < name_table_size(&profile->names); id++) {
 		const struct name *name = name_at(&profile->names, id);
 
-		if (!counters_have(&profile->counters, id))
+		if (!has_records(profile, id))
 			continue;
 		if (name_is_plain(name)) {
 			items[count++] = sort_item(name->text, id);
@@ -117,12 +150,34 @@ static size_t list_spellings(const struct profile *profile, struct sort_item *it
 	return count;
 }
 
-static int walk_name(const struct profile *profile, name_id name, struct sink *sink,
+static int walk_accesses(const struct profile *profile, const struct name *symbol,
+			 struct sink *sink, struct report *report)
+{
+	const struct record *records;
+	size_t count = accesses_of(&profile->accesses, symbol, &records);
+
+	for (size_t i = 0; i < count; i++)
+		if (sink_put(sink, &records[i], report) < 0)
+			return -1;
+	return 0;
+}
+
+static int walk_name(const struct profile *profile, name_id id, struct sink *sink,
 		     struct report *report)
 {
-	if (name == NO_NAME)
-		return runs_walk(&profile->runs, &profile->names, sink, report);
-	return counters_walk(&profile->counters, &profile->names, name, sink, report);
+	const struct name_table *names = &profile->names;
+
+	if (id == NO_NAME)
+		return runs_walk(&profile->runs, names, sink, report) < 0
+			       ? -1
+			       : walk_accesses(profile, &(struct name){ 0 }, sink, report);
+	const struct name *name = name_at(names, id);
+
+	if (counters_walk(&profile->counters, names, id, sink, report) < 0 ||
+	    (has_heap_sites(profile, id) &&
+	     heap_walk(&profile->heap, names, name->hash, sink, report) < 0))
+		return -1;
+	return name_has_text(name) ? walk_accesses(profile, name, sink, report) : 0;
 }
 
 int profile_walk(const struct profile *profile, unsigned threads, struct sink *sink,

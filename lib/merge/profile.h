@@ -8,7 +8,9 @@
 #include <pthread.h>
 
 #include "base/input.h"
+#include "merge/accesses.h"
 #include "merge/counters.h"
+#include "merge/heap.h"
 #include "merge/kinds.h"
 #include "merge/runs.h"
 
@@ -17,7 +19,10 @@ struct profile {
 	struct name_table names;
 	struct counter_store counters;
 	struct run_store runs;
+	struct heap_store heap;
+	struct access_store accesses;
 	struct kinds kinds;
+	bool sums_heap; /* set by the owner: contexts with equal stacks become one */
 };
 
 void profile_init(struct profile *profile);
@@ -49,6 +54,11 @@ void profile_add_counters(struct profile *profile, const struct profile *part);
 
 /* Put everything in order. Fails if kinds were added that do not mix. */
 int profile_finish(struct profile *profile, struct report *report);
+
+static inline bool profile_has_heap(const struct profile *profile)
+{
+	return profile->heap.sites.count || profile->accesses.records.count;
+}
 
 /* Give every record of a finished profile to `sink`, in the order of sorted lines. */
 int profile_walk(const struct profile *profile, unsigned threads, struct sink *sink,

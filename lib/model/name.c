@@ -199,6 +199,20 @@ size_t new_static_separator(struct bytes text)
 	return found > 0 && found + 1 < text.len ? found : text.len;
 }
 
+struct bytes without_clone_suffixes(struct bytes text)
+{
+	static const char *const suffixes[] = { ".llvm.", ".part." };
+
+	for (size_t i = 0; i < COUNT_OF(suffixes) && memchr(text.data, '.', text.len); i++) {
+		size_t end = bytes_find_last(text, '.') + 1;
+		size_t len = strlen(suffixes[i]);
+
+		if (end >= len && bytes_start_with(bytes_after(text, end - len), suffixes[i]))
+			text.len = end - len;
+	}
+	return text;
+}
+
 static struct name with_separator(struct name name, size_t position, unsigned char separator,
 				  struct arena *scratch)
 {

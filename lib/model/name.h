@@ -41,6 +41,13 @@ static inline uint64_t name_hash(const struct name *name)
 	return md5_hash(name->text.data, name->text.len);
 }
 
+static inline bool names_equal(const struct name *a, const struct name *b)
+{
+	if (name_has_text(a) && name_has_text(b))
+		return bytes_equal(a->text, b->text);
+	return name_hash(a) == name_hash(b);
+}
+
 /* Bytewise; names without text follow all others, by hash. */
 int name_compare(const struct name *a, const struct name *b);
 
@@ -63,6 +70,9 @@ struct excerpt name_excerpt(const struct name *name);
  */
 size_t old_static_separator(struct bytes text);
 size_t new_static_separator(struct bytes text);
+
+/* Without the .llvm.N and .part.N that optimisers append, as compilers look a function up. */
+struct bytes without_clone_suffixes(struct bytes text);
 
 /* Put `name` in the other spelling; a changed text is in `scratch`. */
 struct name name_in_new_spelling(struct name name, struct arena *scratch);

@@ -3,17 +3,23 @@
 #include "base/number.h"
 
 const struct record_kind record_kinds[RECORD_TYPES] = {
-	[RECORD_FUNC] = { "func", SUBJECT_FUNCTION },
-	[RECORD_ICALL] = { "icall", SUBJECT_FUNCTION },
-	[RECORD_MEMOP] = { "memop", SUBJECT_FUNCTION },
-	[RECORD_VTABLE] = { "vtable", SUBJECT_FUNCTION },
-	[RECORD_BITMAP] = { "bitmap", SUBJECT_FUNCTION },
-	[RECORD_UNIFORM] = { "uniform", SUBJECT_FUNCTION },
-	[RECORD_UNIBITS] = { "unibits", SUBJECT_FUNCTION },
-	[RECORD_VTNAME] = { "vtname", SUBJECT_DATA },
-	[RECORD_TRACE] = { "trace", SUBJECT_NONE },
-	[RECORD_UNTRACED] = { "untraced", SUBJECT_NONE },
-	[RECORD_BUILDID] = { "buildid", SUBJECT_NONE },
+	[RECORD_FUNC] = { "func", SUBJECT_FUNCTION, FAMILY_COUNTERS },
+	[RECORD_ICALL] = { "icall", SUBJECT_FUNCTION, FAMILY_COUNTERS },
+	[RECORD_MEMOP] = { "memop", SUBJECT_FUNCTION, FAMILY_COUNTERS },
+	[RECORD_VTABLE] = { "vtable", SUBJECT_FUNCTION, FAMILY_COUNTERS },
+	[RECORD_BITMAP] = { "bitmap", SUBJECT_FUNCTION, FAMILY_COUNTERS },
+	[RECORD_UNIFORM] = { "uniform", SUBJECT_FUNCTION, FAMILY_COUNTERS },
+	[RECORD_UNIBITS] = { "unibits", SUBJECT_FUNCTION, FAMILY_COUNTERS },
+	[RECORD_VTNAME] = { "vtname", SUBJECT_DATA, FAMILY_COUNTERS },
+	[RECORD_TRACE] = { "trace", SUBJECT_NONE, FAMILY_RUNS },
+	[RECORD_UNTRACED] = { "untraced", SUBJECT_NONE, FAMILY_RUNS },
+	[RECORD_BUILDID] = { "buildid", SUBJECT_NONE, FAMILY_RUNS },
+	[RECORD_ALLOC] = { "alloc", SUBJECT_FUNCTION, FAMILY_HEAP },
+	[RECORD_CALLSITE] = { "callsite", SUBJECT_FUNCTION, FAMILY_HEAP },
+	[RECORD_ACCESS] = { "access", SUBJECT_DATA, FAMILY_ACCESSES },
+	[RECORD_COLDDATA] = { "colddata", SUBJECT_DATA, FAMILY_ACCESSES },
+	[RECORD_LITERAL] = { "literal", SUBJECT_NONE, FAMILY_ACCESSES },
+	[RECORD_COLDLITERAL] = { "coldliteral", SUBJECT_NONE, FAMILY_ACCESSES },
 };
 
 enum record_type record_type_of(struct bytes word)
@@ -36,6 +42,12 @@ void record_change_counts(struct record *record, uint64_t (*change)(uint64_t, co
 	/* The number of untraced runs describes a sample of traces, not the program. */
 	if (record->type != RECORD_UNTRACED)
 		record->count = change(record->count, context);
+	if (record->mib) {
+		struct mib *mib = arena_copy(scratch, record->mib, sizeof *mib);
+
+		mib_change_counts(mib, change, context, scratch);
+		record->mib = mib;
+	}
 }
 
 void record_change_names(struct record *record,
@@ -49,6 +61,14 @@ void record_change_names(struct record *record,
 	for (size_t i = 0; i < record->name_count; i++)
 		names[i] = change(record->names[i], context, scratch);
 	record->names = names;
+	if (record_kinds[record->type].family == FAMILY_ACCESSES)
+		return; /* its frames name files */
+	struct frame *frames =
+		arena_copy(scratch, record->frames, record->frame_count * sizeof *frames);
+
+	for (size_t i = 0; i < record->frame_count; i++)
+		frames[i].name = change(frames[i].name, context, scratch);
+	record->frames = frames;
 }
 
 static uint64_t weigh_count(uint64_t count, const void *weight)

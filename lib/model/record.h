@@ -3,7 +3,9 @@
 #define MODEL_RECORD_H
 
 #include "model/func_traits.h"
+#include "model/heap_traits.h"
 #include "model/name.h"
+#include "model/stack.h"
 
 /* The value types come in the order of enum value_kind. */
 enum record_type {
@@ -18,15 +20,25 @@ enum record_type {
 	RECORD_TRACE,
 	RECORD_UNTRACED,
 	RECORD_BUILDID,
+	RECORD_ALLOC,
+	RECORD_CALLSITE,
+	RECORD_ACCESS,
+	RECORD_COLDDATA,
+	RECORD_LITERAL,
+	RECORD_COLDLITERAL,
 	RECORD_TYPES
 };
 
 /* What a record's own name, in $1, names. */
 enum subject { SUBJECT_NONE, SUBJECT_FUNCTION, SUBJECT_DATA };
 
+/* Which part of a profile a record belongs to. */
+enum family { FAMILY_COUNTERS, FAMILY_RUNS, FAMILY_HEAP, FAMILY_ACCESSES };
+
 struct record_kind {
 	const char *word;
 	enum subject subject;
+	enum family family;
 };
 
 extern const struct record_kind record_kinds[RECORD_TYPES];
@@ -41,17 +53,21 @@ enum record_type record_type_of(struct bytes word);
 struct record {
 	enum record_type type;
 	struct name name;
-	uint64_t hash;             /* func, and the lines that belong to one */
+	uint64_t hash;             /* func and the lines that belong to one; a literal */
 	struct func_traits traits; /* func */
 	uint32_t site;             /* values */
 	uint32_t rank;             /* an unknown target's place at its site, from 1 */
 	uint64_t size;             /* memop */
-	uint64_t count;            /* values, trace, untraced */
+	uint64_t count;            /* values, trace, untraced, accesses */
 	struct bytes bytes;        /* bitmap, unibits, buildid */
 	const uint64_t *counters;  /* func, uniform */
 	size_t counter_count;
-	const struct name *names; /* a target, or the functions of a trace */
+	const struct name *names; /* a target, callees, or the functions of a trace */
 	size_t name_count;
+	const struct frame *frames; /* a stack, or the places of an access */
+	size_t frame_count;
+	const struct mib *mib;   /* alloc */
+	struct heap_traits heap; /* alloc, callsite */
 };
 
 /* Takes records; embed it first in a struct. `put` returns 0, or -1 with a fatal failure. */

@@ -8,18 +8,20 @@ static bool keeps_function(struct filter *filter, const struct name *name)
 	       selection_keeps(&filter->selection, name);
 }
 
-static int put_pruned_trace(struct filter *filter, const struct record *trace,
-			    struct report *report)
+/* Without the functions of a trace, or the callees, that are not kept. */
+static int put_pruned(struct filter *filter, const struct record *record, struct report *report)
 {
-	struct record pruned = *trace;
+	struct record pruned = *record;
 
 	filter->kept_names.count = 0;
-	for (size_t i = 0; i < trace->name_count; i++)
-		if (keeps_function(filter, &trace->names[i]))
-			ARRAY_PUSH(filter->kept_names, trace->names[i]);
+	for (size_t i = 0; i < record->name_count; i++)
+		if (keeps_function(filter, &record->names[i]))
+			ARRAY_PUSH(filter->kept_names, record->names[i]);
 	pruned.names = filter->kept_names.items;
 	pruned.name_count = filter->kept_names.count;
-	return pruned.name_count ? sink_put(filter->next, &pruned, report) : 0;
+	return pruned.name_count || pruned.type != RECORD_TRACE
+		       ? sink_put(filter->next, &pruned, report)
+		       : 0;
 }
 
 /* A vtable is no function, so only a rule that drops it by name reaches it. */
@@ -32,10 +34,29 @@ static bool keeps_mentioned(struct filter *filter, const struct record *record)
 		return name_is_unknown(record->names) ||
 		       !selection_drops(&filter->selection, record->names);
 	case RECORD_VTNAME:
+	case RECORD_ACCESS:
+	case RECORD_COLDDATA:
 		return !selection_drops(&filter->selection, &record->name);
 	default:
 		return true;
 	}
+}
+
+/* A stack with a frame cut out would match nothing, so its frames decide on all of it. */
+static int filter_heap_stack(struct filter *filter, const struct record *record,
+			     struct report *report)
+{
+	bool wanted = selection_keeps(&filter->selection, &record->name);
+
+	if (name_table_find(&filter->cold, &record->name) != NO_NAME ||
+	    selection_drops(&filter->selection, &record->name))
+		return 0;
+	for (size_t i = 0; i < record->frame_count; i++) {
+		if (selection_drops(&filter->selection, &record->frames[i].name))
+			return 0;
+		wanted = wanted || selection_keeps(&filter->selection, &record->frames[i].name);
+	}
+	return wanted ? put_pruned(filter, record, report) : 0;
 }
 
 static int filter_record(struct sink *sink, const struct record *record, struct report *report)
@@ -44,11 +65,13 @@ static int filter_record(struct sink *sink, const struct record *record, struct 
 
 	if (filter->types && !(filter->types >> record->type & 1))
 		return 0;
+	if (filter->deep && record_kinds[record->type].family == FAMILY_HEAP)
+		return filter_heap_stack(filter, record, report);
 	if (record_kinds[record->type].subject == SUBJECT_FUNCTION &&
 	    !keeps_function(filter, &record->name))
 		return 0;
 	if (filter->deep && record->type == RECORD_TRACE)
-		return put_pruned_trace(filter, record, report);
+		return put_pruned(filter, record, report);
 	if (filter->deep && !keeps_mentioned(filter, record))
 		return 0;
 	return sink_put(filter->next, record, report);

@@ -23,6 +23,8 @@ static int tally_record(struct sink *sink, const struct record *record, struct r
 	struct tally *tally = &tallier->tallies[id];
 
 	tally->name = name_at(tallier->names, id);
+	if (record->mib)
+		count(tally, record->mib->values[MIB_ALLOC_COUNT]);
 	if (record->type != RECORD_FUNC)
 		return 0;
 	/* A mark of heat stands for counts that are large, or at least not zero. */

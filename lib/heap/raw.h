@@ -1,0 +1,13 @@
+/* Raw heap profiles, as the MemProf runtime writes them. They hold addresses, not names. */
+#ifndef HEAP_RAW_H
+#define HEAP_RAW_H
+
+#include "model/record.h"
+#include "program/programs.h"
+
+bool heap_raw_has_magic(struct bytes start);
+
+/* `in` has been read whole. A damaged file gives no records, unless it is being salvaged. */
+int heap_raw_read(struct input *in, struct programs *programs, struct sink *sink);
+
+#endif

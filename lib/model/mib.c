@@ -1,0 +1,105 @@
+#include "model/mib.h"
+
+const struct mib_field_kind mib_fields[MIB_FIELDS] = {
+	{ "", 0, FOLD_MAX },
+	{ "AllocCount", 4, FOLD_SUM },
+	{ "TotalAccessCount", 8, FOLD_SUM },
+	{ "MinAccessCount", 8, FOLD_MIN },
+	{ "MaxAccessCount", 8, FOLD_MAX },
+	{ "TotalSize", 8, FOLD_SUM },
+	{ "MinSize", 4, FOLD_MIN },
+	{ "MaxSize", 4, FOLD_MAX },
+	{ "AllocTimestamp", 4, FOLD_BY_ORDER },
+	{ "DeallocTimestamp", 4, FOLD_BY_ORDER },
+	{ "TotalLifetime", 8, FOLD_SUM },
+	{ "MinLifetime", 4, FOLD_MIN },
+	{ "MaxLifetime", 4, FOLD_MAX },
+	{ "AllocCpuId", 4, FOLD_BY_ORDER },
+	{ "DeallocCpuId", 4, FOLD_BY_ORDER },
+	{ "NumMigratedCpu", 4, FOLD_BY_ORDER },
+	{ "NumLifetimeOverlaps", 4, FOLD_BY_ORDER },
+	{ "NumSameAllocCpu", 4, FOLD_BY_ORDER },
+	{ "NumSameDeallocCpu", 4, FOLD_BY_ORDER },
+	{ "DataTypeId", 8, FOLD_BY_ORDER },
+	{ "TotalAccessDensity", 8, FOLD_SUM },
+	{ "MinAccessDensity", 4, FOLD_MIN },
+	{ "MaxAccessDensity", 4, FOLD_MAX },
+	{ "TotalLifetimeAccessDensity", 8, FOLD_SUM },
+	{ "MinLifetimeAccessDensity", 4, FOLD_MIN },
+	{ "MaxLifetimeAccessDensity", 4, FOLD_MAX },
+	{ "AccessHistogramSize", 4, FOLD_MAX },
+	{ "AccessHistogram", 8, FOLD_BY_ORDER },
+};
+
+unsigned mib_field_named(struct bytes name)
+{
+	unsigned field = MIB_FIELDS - 1;
+
+	while (field && !bytes_are(name, mib_fields[field].name))
+		field--;
+	return field;
+}
+
+static uint64_t fold(enum fold how, uint64_t a, uint64_t b)
+{
+	if (how == FOLD_SUM)
+		return saturating_add(a, b);
+	return how == FOLD_MIN ? min_u64(a, b) : max_u64(a, b);
+}
+
+void mib_add(struct mib *sum, const struct mib *other, struct arena *arena)
+{
+	size_t len = sum->histogram_len && other->histogram_len
+			     ? (size_t)max_u64(sum->histogram_len, other->histogram_len)
+			     : 0;
+	uint64_t *histogram = arena_allocate(arena, len * sizeof *histogram);
+
+	sum->fields &= other->fields;
+	for (unsigned i = 1; i < MIB_FIELDS; i++)
+		sum->values[i] = sum->fields & MIB_BIT(i) ? fold(mib_fields[i].fold, sum->values[i],
+								 other->values[i])
+							  : 0;
+	for (size_t i = 0; i < len; i++)
+		histogram[i] = saturating_add(i < sum->histogram_len ? sum->histogram[i] : 0,
+					      i < other->histogram_len ? other->histogram[i] : 0);
+	sum->histogram = histogram;
+	sum->histogram_len = len;
+}
+
+void mib_change_counts(struct mib *mib, uint64_t (*change)(uint64_t, const void *),
+		       const void *context, struct arena *scratch)
+{
+	uint64_t count = mib->values[MIB_ALLOC_COUNT];
+	struct fraction factor = { change(count, context), count };
+	uint64_t *histogram = arena_allocate(scratch, mib->histogram_len * sizeof *histogram);
+
+	for (unsigned i = 1; i < MIB_FIELDS; i++)
+		if (mib_fields[i].fold == FOLD_SUM)
+			mib->values[i] = count ? multiply_fraction(mib->values[i], factor, NULL)
+					       : change(mib->values[i], context);
+	for (size_t i = 0; i < mib->histogram_len; i++)
+		histogram[i] = change(mib->histogram[i], context);
+	mib->histogram = histogram;
+}
+
+/* clang computes in single precision, which decides the cases near a limit. */
+enum heap_class mib_class(const struct mib *mib)
+{
+	float count = (float)mib->values[MIB_ALLOC_COUNT];
+
+	if (mib->values[MIB_ALLOC_COUNT] == 0)
+		return HEAP_NOT_COLD;
+	float density = (float)mib->values[MIB_TOTAL_LIFETIME_DENSITY] / count / 100;
+	float lifetime = (float)mib->values[MIB_TOTAL_LIFETIME] / count;
+
+	if (density < 0.05F && lifetime >= COLD_LIFETIME)
+		return HEAP_COLD;
+	return density > 1000 ? HEAP_HOT : HEAP_NOT_COLD;
+}
+
+bool mib_is_cold_in_16(const struct mib *mib)
+{
+	return mib->values[MIB_MAX_ACCESSES] / COLD_ACCESSES_PER_BYTE_IN_16 <
+		       mib->values[MIB_MIN_SIZE] &&
+	       mib->values[MIB_MIN_LIFETIME] >= COLD_LIFETIME;
+}
