@@ -94,30 +94,50 @@ keeps_shape() {
 	prof-decode "${inputs[@]}" | sort | diff <(sort lines) -
 }
 
-# Files that differ only in their version are converted once.
-converts() {
-	local tag version inputs=()
-	stored_facts "$1" >stored
-	split_lines "$1"
-	awk '{ tag = $1; $1 = ""; facts[tag] = facts[tag] $0 } END { for (tag in facts) if (!seen[facts[tag]]++) print tag }' stored >tags
+# in_parallel FUNCTION ARGUMENT...: call it with each argument, all at once.
+in_parallel() {
+	local argument job jobs=() failed=0
+	for argument in "${@:2}"; do
+		"$1" "$argument" &
+		jobs+=($!)
+	done
+	for job in "${jobs[@]}"; do
+		wait "$job" || failed=1
+	done
+	return "$failed"
+}
+
+# converts_to VERSION: the files named in "tags" keep their facts, for us and, from version 2, for LLVM.
+converts_to() {
+	local tag inputs=()
+	mkdir "$1"
+	cd "$1" || return
 	while read -r tag; do
-		for version in 0 1 2 3 4; do
-			[[ $tag != *extras* || $version == 4 ]] || continue
-			prof-encode --memprof-version "$version" -o "$tag+$version" "$tag.lines" 2>messages || fail "$(cat messages)"
-			tagged "$tag+$version" "$tag+$version"
-			((version >= 2)) || continue
-			put "$tag+$version vtname"
-			llvm 22 llvm-profdata show --memory "$tag+$version"
-		done
-	done <tags >listings
-	awk 'NR == FNR { chosen[$1]; next }
-	$1 in chosen { tag = $1; for (v = tag ~ /extras/ ? 4 : 0; v <= 4; v++) { $1 = tag "+" v; print } }' tags stored | sort >want
+		[[ $tag != *extras* || $1 == 4 ]] || continue
+		prof-encode --memprof-version "$1" -o "$tag" "../$tag.lines" 2>messages || fail "$(cat messages)"
+		tagged "$tag" "$tag"
+		put "$tag vtname"
+		(($1 < 2)) || llvm 22 llvm-profdata show --memory "$tag"
+	done <../tags >listings
+	# Version 0 is written for release 16, which has no fields for histograms.
+	awk -v version="$1" 'NR == FNR { if ($2 == "vtname") chosen[$1]; next }
+	version == 0 { sub(/ AccessHistogramSize=.*/, "") }
+	$1 in chosen' listings ../stored | sort >want
 
 	prof-decode "${inputs[@]}" | heap_facts | fields_as_in want >got
 	agree want got
-	grep '^[^ ]*+[234] ' want >want-listed
+	(($1 >= 2)) || return 0
 	listing_facts listings | fields_as_in want >got
-	agree want-listed got
+	agree want got
+}
+
+# Files with the same facts are converted once.
+converts() {
+	stored_facts "$1" >stored
+	split_lines "$1"
+	awk '{ tag = $1; $1 = ""; facts[tag] = facts[tag] $0 }
+	END { for (tag in facts) if (!seen[facts[tag]]++) print tag }' stored >tags
+	in_parallel converts_to 0 1 2 3 4
 }
 
 reads_listings() {
@@ -131,23 +151,29 @@ reads_listings() {
 	agree want got
 }
 
-symbolizes() {
+# symbolize_release DIRECTORY: leave TAG.listing and TAG.lines for each raw file that LLVM has an answer for.
+symbolize_release() {
 	local file tag program
-	for file in "$1"/llvm-*/*.memprofraw; do
+	for file in "$1"/*.memprofraw; do
+		[ -e "$file" ] || continue
 		tag_of "$file"
 		program=${file%.*} program=${program%-short}.exe
+		prof-decode -b "$program" "$file" >"$tag.decoded"
+		[ -s "$tag.decoded" ]
+		# Releases 17 and 18 write the same raw version, but cut name suffixes differently.
+		[[ $tag == 23-* || -e ${file%.*}.yaml && $tag != 17-odd ]] || continue
+		put "$tag vtname" | tee "$tag.listing" | cat - "$tag.decoded" >"$tag.lines"
 		case $tag in
-		# Releases 17 and 18 write the same raw version and cut name suffixes differently.
-		17-odd) continue ;;
-		23-*) put "$tag vtname" && llvm 22 llvm-profdata show --memory "$file" --profiled-binary "$program" ;;
-		*) [ ! -e "${file%.*}.yaml" ] || { put "$tag vtname" && cat "${file%.*}.yaml"; } ;;
-		esac >listing
-		prof-decode -b "$program" "$file" >decoded
-		grep -q $'\talloc\t' decoded
-		[ -s listing ] || continue
-		cat listing >>listings
-		put "$tag vtname" | cat - decoded >>lines
+		23-*) llvm 22 llvm-profdata show --memory "$file" --profiled-binary "$program" ;;
+		*) cat "${file%.*}.yaml" ;;
+		esac >>"$tag.listing"
 	done
+}
+
+symbolizes() {
+	in_parallel symbolize_release "$1"/llvm-*
+	cat ./*.listing >listings
+	cat ./*.lines >lines
 	# Release 15 takes the smaller of two maximums when it folds dumps.
 	listing_facts listings | sed -E '/^15-twice /s/ Max(Size|AccessCount)=[0-9]+//g' | sort >want
 	heap_facts <lines | sed -E '/^15-twice /s/ Max(Size|AccessCount)=[0-9]+//g' | sort >got

@@ -96,7 +96,8 @@ listing_facts() {
 		stack = ""
 	}
 	$2 == "vtname" { finish(); tag = $1; part = ""; next }
-	/^    -$/ || /^ *- (- |Callstack:|Frames:)/ { finish() }
+	# The listing of a raw file does not show where a call site ends, but only its last frame is not inlined.
+	/^    -$/ && (part == "AllocSites:" || stack !~ /i$/) || /^ *- (- |Callstack:|Frames:)/ { finish() }
 	{ gsub(/[][{},]| -( |$)/, " "); gsub(/ - /, " ") }
 	$1 ~ /^(Function)?GUID:$/ { finish(); owner = hash($2); next }
 	$1 ~ /^(AllocSites|CallSites|DataAccessProfiles|KnownColdSymbols):$/ { finish(); part = $1; next }

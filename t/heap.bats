@@ -48,7 +48,7 @@ owners_are() { same "$(cut -f1 <<<"$output" | sort -u)" "$(put "$@" | sort)"; }
 
 @test "heap lines: a malformed line is refused with its number" {
 	local line
-	for line in 'f alloc . - 1 2 3 4' 'f alloc .:1 - 1 2 3 4' 'f alloc .:1/2x - 1 2 3 4' 'f alloc ,.:1/2 - 1 2 3 4' \
+	for line in 'f alloc . - 1 2 3 4' 'f alloc .:1/ - 1 2 3 4' 'f alloc .:1/2x - 1 2 3 4' 'f alloc ,.:1/2 - 1 2 3 4' \
 		'f alloc .:4294967296/2 - 1 2 3 4' 'f alloc g:1/2 - 1 2 3 4' 'f callsite g:1/2 - -' \
 		'f alloc .:1/2 memprof=5 1 2 3 4' 'f alloc .:1/2 Bogus=1 1 2 3 4' 'f alloc .:1/2 MinSize=x 1 2 3 4' \
 		'f alloc .:1/2 - 1 2 3 4 5' 'f callsite .:1/2 MinSize=1 -' 'f access - - 1 nowhere' '- literal x - 1'; do
@@ -109,7 +109,7 @@ owners_are() { same "$(cut -f1 <<<"$output" | sort -u)" "$(put "$@" | sort)"; }
 	head -n 20 all | prof-merge >first
 	tail -n +21 all | prof-merge >second
 	prof-merge -j 2 "${files[@]}" | diff - <(prof-merge second first)
-	sort all | prof-merge --sorted | sort | diff - <(prof-merge all | sort)
+	prof-merge all | prof-merge --sorted | diff <(prof-merge all) -
 	for version in 0 2 4; do
 		prof-encode -j 2 --memprof-version "$version" -o want "${files[@]}"
 		prof-encode -j 1 --memprof-version "$version" second first | cmp want -
@@ -227,8 +227,7 @@ owners_are() { same "$(cut -f1 <<<"$output" | sort -u)" "$(put "$@" | sort)"; }
 	same "$(schema_of out)" "$(seq 27 | xargs)"
 	exits 0 prof-encode --llvm 18 -o out "$HEAP/llvm-22/hist-full.v3.profdata"
 	same "$(schema_of out)" "$(seq 25 | xargs)"
-	mentions warning
-	exits 0 prof-encode --llvm 15 -o out "$HEAP/llvm-16/basic.v0.profdata"
+	warns fields prof-encode --llvm 15 -o out "$HEAP/llvm-16/basic.v0.profdata"
 	same "$(schema_of out)" "$(seq 19 | xargs)"
 }
 
@@ -255,6 +254,12 @@ owners_are() { same "$(cut -f1 <<<"$output" | sort -u)" "$(put "$@" | sort)"; }
 	mentions 'data access'
 	listing_facts "$HEAP/llvm-22/extras.v4.yaml" | grep -E ' (alloc|callsite) ' >want
 	prof-decode out | heap_facts | diff want -
+}
+
+@test "heap encode: an AllocCount beyond 32 bits is scaled down with its totals" {
+	put 'f alloc .:1/2 memprof=3 4294967295 34359738360 858993459000000 4294967295' >in
+	warns '32 bits' prof-encode -o out -w 3,in
+	same "$(prof-decode out | cut -f5-)" "$(prof-decode in | cut -f5-)"
 }
 
 @test "heap encode: histograms are dropped with a warning" {
