@@ -1,5 +1,4 @@
 #include "cli/cli.h"
-#include "lines/print.h"
 
 static const struct cli_tool tool = {
 	.name = "prof-decode",
@@ -11,12 +10,11 @@ static const struct cli_tool tool = {
 int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
-	struct line_printer printer = line_printer(&cli->output);
 
 	cli_option(cli);
 	int status = cli_open(cli);
 
 	if (status == 0)
-		status = stream_inputs(&cli->inputs, &printer.sink, NULL, &cli->report);
+		status = stream_inputs(&cli->inputs, &cli->printer.sink, NULL, &cli->report);
 	return cli_finish(cli, status);
 }

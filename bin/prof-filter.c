@@ -1,5 +1,4 @@
 #include "cli/cli.h"
-#include "lines/print.h"
 #include "ops/filter.h"
 
 enum { KEEP = FIRST_LONG_OPTION, DROP, TYPE, MIN_COUNT, NONZERO, TOP, HOT, DEEP };
@@ -81,8 +80,7 @@ static int filter_merged(struct cli *cli, struct filter *filter)
 int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
-	struct line_printer printer = line_printer(&cli->output);
-	struct filter filter = filter_for(&printer.sink);
+	struct filter filter = filter_for(&cli->printer.sink);
 
 	for (int key; (key = cli_option(cli)) != -1;)
 		take_option(cli, key, &filter);

@@ -1,5 +1,4 @@
 #include "cli/cli.h"
-#include "lines/print.h"
 #include "merge/grouped.h"
 
 enum { SORTED = FIRST_LONG_OPTION, SUM_HEAP };
@@ -50,7 +49,6 @@ static int merge_groups(struct cli *cli, bool sums_heap, struct sink *out)
 int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
-	struct line_printer printer = line_printer(&cli->output);
 	bool sorted = false;
 	bool sums_heap = false;
 
@@ -59,6 +57,6 @@ int main(int argc, char *argv[])
 	int status = cli_open(cli);
 
 	if (status == 0)
-		status = (sorted ? merge_groups : merge_whole)(cli, sums_heap, &printer.sink);
+		status = (sorted ? merge_groups : merge_whole)(cli, sums_heap, &cli->printer.sink);
 	return cli_finish(cli, status);
 }

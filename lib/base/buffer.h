@@ -75,7 +75,20 @@ static inline void put_le64(struct buffer *b, uint64_t value)
 }
 
 void put_uleb(struct buffer *b, uint64_t value);
-void put_decimal(struct buffer *b, uint64_t value);
+void put_long_decimal(struct buffer *b, uint64_t value);
+
+static inline void put_decimal(struct buffer *b, uint64_t value)
+{
+	if (value >= 100) {
+		put_long_decimal(b, value);
+		return;
+	}
+	unsigned tens = (unsigned)value / 10;
+
+	store_le16(buffer_room(b, 2),
+		   (uint16_t)((tens + ((unsigned)value % 10 << 8) + 0x3030) >> (tens ? 0 : 8)));
+	b->len += tens ? 2 : 1;
+}
 
 /* "0x" and lower-case digits: 16 of them for a hash, two for each byte. */
 void put_hash(struct buffer *b, uint64_t value);

@@ -290,6 +290,7 @@ int cli_open(struct cli *cli)
 	struct output *out = &cli->output;
 	struct stat *old = &cli->inputs.sources.output;
 
+	cli->printer = line_printer(out, cli->inputs.options.threads);
 	if (output_open(out, state.output_path, &cli->report) < 0 || cli->report.failure)
 		return -1;
 	if ((out->target ? stat(out->target, old) : fstat(out->fd, old)) < 0)

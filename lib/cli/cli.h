@@ -9,6 +9,7 @@
 
 #include "base/output.h"
 #include "io/read.h"
+#include "lines/print.h"
 
 #define PROFPIPE_VERSION "0.1"
 
@@ -35,6 +36,7 @@ struct cli {
 	const struct cli_tool *tool;
 	struct inputs inputs;
 	struct output output;
+	struct line_printer printer; /* to the output */
 	struct report report;
 	const char *argument; /* of the latest option */
 };

@@ -146,8 +146,7 @@ void heap_data_file(struct heap_data *data, const site_list *sites,
 struct unfiler {
 	struct heap_data *data;
 	struct implied implied;
-	struct site_printer printer;
-	struct report *report;
+	site_list originals;
 	ARRAY(struct heap_site) copies; /* sites that may be copies of one another */
 	ARRAY(size_t) unclaimed;        /* for each function's first copy: how many it has left */
 };
@@ -166,7 +165,7 @@ static int compare_copies(const void *left, const void *right)
 	return order ? order : COMPARE(a->function, b->function);
 }
 
-static int put_unfiled(struct unfiler *u, struct heap_site site, bool only)
+static void keep_original(struct unfiler *u, struct heap_site site, bool only)
 {
 	site.traits = u->data->traits;
 	site.traits.only = only;
@@ -174,7 +173,7 @@ static int put_unfiled(struct unfiler *u, struct heap_site site, bool only)
 		site.function = innermost_frame(&u->data->stacks, site.stack)->function;
 	if (!only && !site.is_call)
 		imply_calls(&u->implied, &u->data->stacks, site.stack);
-	return put_site(&u->printer, &site, u->report);
+	ARRAY_PUSH(u->originals, site);
 }
 
 /* The position of a function's first copy, or `count`. */
@@ -217,7 +216,7 @@ static bool claim_group(struct unfiler *u, const struct heap_site *copies, size_
 }
 
 /* Repeats of a context count; those of a call site do not. */
-static int put_original(struct unfiler *u, const struct heap_site *copies, size_t count)
+static void unfile_copies(struct unfiler *u, const struct heap_site *copies, size_t count)
 {
 	u->unclaimed.count = 0;
 	ARRAY_EXTEND(u->unclaimed, count + 1);
@@ -226,8 +225,7 @@ static int put_original(struct unfiler *u, const struct heap_site *copies, size_
 		u->unclaimed.items[first] += first == i || !copies->is_call;
 	}
 	for (bool more = true; more && claim_group(u, copies, count); more = !copies->is_call) {
-		if (put_unfiled(u, *copies, false) < 0)
-			return -1;
+		keep_original(u, *copies, false);
 		for (size_t i = 0; copies->is_call && i < u->implied.group.count; i++)
 			u->unclaimed.items[find_copy(
 				copies, count, group_function(&u->implied, &u->data->stacks, i))] =
@@ -235,9 +233,7 @@ static int put_original(struct unfiler *u, const struct heap_site *copies, size_
 	}
 	for (size_t i = 0; i < count; i++)
 		for (; u->unclaimed.items[i]; u->unclaimed.items[i]--)
-			if (put_unfiled(u, copies[i], true) < 0)
-				return -1;
-	return 0;
+			keep_original(u, copies[i], true);
 }
 
 static bool is_implied(const struct unfiler *u, const struct heap_site *call)
@@ -251,7 +247,7 @@ static bool is_implied(const struct unfiler *u, const struct heap_site *call)
 	return owner != NO_STACK;
 }
 
-static int put_sites(struct unfiler *u, bool calls)
+static void unfile_sites(struct unfiler *u, bool calls)
 {
 	u->copies.count = 0;
 	for (size_t i = 0; i < u->data->sites.count; i++) {
@@ -263,33 +259,45 @@ static int put_sites(struct unfiler *u, bool calls)
 
 		if (calls || frame->inlined || frame->function != site->function)
 			ARRAY_PUSH(u->copies, *site);
-		else if (put_unfiled(u, *site, false) < 0)
-			return -1;
+		else
+			keep_original(u, *site, false);
 	}
 	ARRAY_SORT(u->copies, compare_copies);
 	for (size_t first = 0, end = 0; first < u->copies.count; first = end) {
 		while (end < u->copies.count &&
 		       compare_originals(&u->copies.items[first], &u->copies.items[end]) == 0)
 			end++;
-		if (put_original(u, u->copies.items + first, end - first) < 0)
-			return -1;
+		unfile_copies(u, u->copies.items + first, end - first);
 	}
-	return 0;
+}
+
+enum { SITES_IN_PIECE = 256 };
+
+static int give_originals(const void *context, size_t piece, struct sink *sink,
+			  struct report *report)
+{
+	const struct unfiler *u = context;
+	size_t first = piece * SITES_IN_PIECE;
+
+	return put_sites(u->originals.items + first,
+			 (size_t)min_u64(SITES_IN_PIECE, u->originals.count - first),
+			 &u->data->stacks, &u->data->names, sink, report);
 }
 
 int heap_data_put(struct heap_data *data, struct sink *sink, struct report *report)
 {
-	struct unfiler u = {
-		.data = data,
-		.printer = { .stacks = &data->stacks, .names = &data->names, .sink = sink },
-		.report = report
-	};
-	int status = put_sites(&u, false) < 0 ? -1 : put_sites(&u, true);
+	struct unfiler u = { .data = data };
+
+	unfile_sites(&u, false);
+	unfile_sites(&u, true);
+	struct pieces pieces = { (u.originals.count + SITES_IN_PIECE - 1) / SITES_IN_PIECE,
+				 give_originals, &u };
+	int status = sink_put_pieces(sink, &pieces, report);
 
 	for (size_t i = 0; i < data->accesses.records.count && status == 0; i++)
 		status = sink_put(sink, &data->accesses.records.items[i], report);
 	implied_free(&u.implied);
-	site_printer_free(&u.printer);
+	free(u.originals.items);
 	free(u.copies.items);
 	free(u.unclaimed.items);
 	return status;

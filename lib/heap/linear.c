@@ -15,6 +15,7 @@
  */
 #include <inttypes.h>
 
+#include "base/system.h"
 #include "heap/format.h"
 #include "heap/summary.h"
 
@@ -137,6 +138,9 @@ static int read_linear(struct heap_reader *r, struct cursor *c)
 		ARRAY_PUSH(arrays.frames, read_heap_frame(r, c->data + at));
 	arrays.stacks = allocate_zeroed(arrays.word_count, sizeof *arrays.stacks);
 	r->stacks = &arrays;
+	ARRAY_RESERVE(r->data->stacks.nodes, arrays.word_count + arrays.frames.count);
+	system_prefer_large_pages(r->data->stacks.nodes.items,
+				  arrays.word_count * sizeof(struct stack_node));
 	int status = read_heap_table(r, records, offsets[TABLE], 0, read_heap_record);
 
 	r->stacks = NULL;

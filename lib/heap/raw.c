@@ -116,12 +116,8 @@ static int symbolize(struct reader *r)
 
 static struct name function_name(const struct reader *r, struct bytes text)
 {
-	if (!r->keeps_part_suffix)
-		return name_of(without_clone_suffixes(text));
-	for (size_t len = 0; len < text.len; len++)
-		if (text.data[len] == '.' && bytes_start_with(bytes_after(text, len), ".llvm."))
-			text.len = len;
-	return name_of(text);
+	return name_of(r->keeps_part_suffix ? without_old_clone_suffix(text)
+					    : without_clone_suffixes(text));
 }
 
 static void list_frames(struct reader *r, const struct raw_context *context)

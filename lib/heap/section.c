@@ -32,7 +32,7 @@ void put_schema(struct buffer *out, uint32_t schema)
 uint32_t read_heap_frame(struct heap_reader *r, const unsigned char *at)
 {
 	struct heap_frame frame = { load_le64(at), load_le32(at + 8), load_le32(at + 12),
-				    at[16] != 0 };
+				    at[16] != 0, NO_STACK };
 
 	return stacks_frame(&r->data->stacks, &frame);
 }

@@ -125,7 +125,29 @@ static int print_record(struct sink *sink, const struct record *record, struct r
 	return out->error ? output_check(out, report) : 0;
 }
 
-struct line_printer line_printer(struct output *out)
+static void print_piece(struct buffer *buffer, size_t piece, const void *context)
 {
-	return (struct line_printer){ { .put = print_record }, out };
+	const struct pieces *pieces = context;
+	struct output memory = OUTPUT_TO_MEMORY;
+	struct line_printer printer = line_printer(&memory, 1);
+
+	memory.buffer = *buffer;
+	pieces->give(pieces->context, piece, &printer.sink, NULL);
+	*buffer = memory.buffer;
+}
+
+static int print_pieces(struct sink *sink, const struct pieces *pieces, struct report *report)
+{
+	struct line_printer *printer = (struct line_printer *)sink;
+
+	output_pieces(printer->out, pieces->count, printer->threads, print_piece, pieces);
+	return output_check(printer->out, report);
+}
+
+struct line_printer line_printer(struct output *out, unsigned threads)
+{
+	return (struct line_printer){ { .put = print_record,
+					.put_pieces = threads > 1 ? print_pieces : NULL },
+				      out,
+				      threads };
 }

@@ -13,8 +13,9 @@ void put_error_line(struct buffer *out, const char *message);
 struct line_printer {
 	struct sink sink;
 	struct output *out;
+	unsigned threads;
 };
 
-struct line_printer line_printer(struct output *out);
+struct line_printer line_printer(struct output *out, unsigned threads);
 
 #endif

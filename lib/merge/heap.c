@@ -72,29 +72,47 @@ void sort_sites(site_list *sites, const struct stack_table *stacks)
 	ARRAY_SORT(*sites, compare_sites);
 }
 
-int put_site(struct site_printer *printer, const struct heap_site *site, struct report *report)
+void prefetch_sites(const struct heap_site *sites, size_t count, size_t next,
+		    const struct stack_table *stacks)
 {
-	struct record record = { .type = site->is_call ? RECORD_CALLSITE : RECORD_ALLOC,
-				 .name = name_table_resolve(printer->names, site->function),
-				 .heap = site->traits };
-	struct mib mib = site_mib(site);
+	stack_id ids[STACKS_AT_ONCE];
 
-	stacks_expand(printer->stacks, site->stack, printer->names, &printer->frames);
-	record.frames = printer->frames.items;
-	record.frame_count = printer->frames.count;
-	printer->callees.count = 0;
-	for (size_t i = 0; site->is_call && i < site->word_count; i++)
-		ARRAY_PUSH(printer->callees, name_table_resolve(printer->names, site->words[i]));
-	record.names = printer->callees.items;
-	record.name_count = printer->callees.count;
-	record.mib = site->is_call ? NULL : &mib;
-	return sink_put(printer->sink, &record, report);
+	if (next % STACKS_AT_ONCE)
+		return;
+	for (size_t i = 0; i < STACKS_AT_ONCE; i++)
+		ids[i] = next + i < count ? sites[next + i].stack : NO_STACK;
+	stacks_prefetch(stacks, ids);
 }
 
-void site_printer_free(struct site_printer *printer)
+int put_sites(const struct heap_site *sites, size_t count, const struct stack_table *stacks,
+	      const struct name_table *names, struct sink *sink, struct report *report)
 {
-	free(printer->frames.items);
-	free(printer->callees.items);
+	ARRAY(struct name) callees = { 0 };
+	frame_list frames = { 0 };
+	int status = 0;
+
+	for (const struct heap_site *site = sites; site < sites + count && status == 0; site++) {
+		struct mib mib = site_mib(site);
+
+		prefetch_sites(sites, count, (size_t)(site - sites), stacks);
+		stacks_expand(stacks, site->stack, names, &frames);
+		callees.count = 0;
+		for (size_t i = 0; site->is_call && i < site->word_count; i++)
+			ARRAY_PUSH(callees, name_table_resolve(names, site->words[i]));
+		struct record record = { .type = site->is_call ? RECORD_CALLSITE : RECORD_ALLOC,
+					 .name = name_table_resolve(names, site->function),
+					 .names = callees.items,
+					 .name_count = callees.count,
+					 .frames = frames.items,
+					 .frame_count = frames.count,
+					 .mib = site->is_call ? NULL : &mib,
+					 .heap = site->traits };
+
+		status = sink_put(sink, &record, report);
+	}
+	free(frames.items);
+	free(callees.items);
+	return status;
 }
 
 void heap_add(struct heap_store *store, struct name_table *names, const struct record *record)
@@ -167,18 +185,13 @@ const struct heap_site *heap_sites_of(const struct heap_store *store, uint64_t f
 int heap_walk(const struct heap_store *store, const struct name_table *names, uint64_t function,
 	      struct sink *sink, struct report *report)
 {
-	const struct heap_site *site = heap_sites_of(store, function);
-	int status = 0;
+	const struct heap_site *first = heap_sites_of(store, function);
+	size_t count = 0;
 
-	if (!site)
-		return 0;
-	struct site_printer printer = { .stacks = &store->stacks, .names = names, .sink = sink };
-
-	for (const struct heap_site *end = store->sites.items + store->sites.count;
-	     status == 0 && site < end && site->function == function; site++)
-		status = put_site(&printer, site, report);
-	site_printer_free(&printer);
-	return status;
+	while (first && first + count < store->sites.items + store->sites.count &&
+	       first[count].function == function)
+		count++;
+	return count ? put_sites(first, count, &store->stacks, names, sink, report) : 0;
 }
 
 void heap_free(struct heap_store *store)

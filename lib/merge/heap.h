@@ -28,17 +28,13 @@ int compare_site_contents(const struct heap_site *a, const struct heap_site *b);
 /* By function, contexts first, then by stack and by content. */
 void sort_sites(site_list *sites, const struct stack_table *stacks);
 
-/* Turns sites into records for a sink. Set the first three, and free it after use. */
-struct site_printer {
-	const struct stack_table *stacks;
-	const struct name_table *names;
-	struct sink *sink;
-	frame_list frames;
-	ARRAY(struct name) callees;
-};
+/* Call this for each site in turn, before using its stack. */
+void prefetch_sites(const struct heap_site *sites, size_t count, size_t next,
+		    const struct stack_table *stacks);
 
-int put_site(struct site_printer *printer, const struct heap_site *site, struct report *report);
-void site_printer_free(struct site_printer *printer);
+/* Give the sites to `sink` as records. */
+int put_sites(const struct heap_site *sites, size_t count, const struct stack_table *stacks,
+	      const struct name_table *names, struct sink *sink, struct report *report);
 
 struct heap_store {
 	struct stack_table stacks;

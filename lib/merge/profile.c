@@ -76,7 +76,7 @@ static int add_record(struct sink *sink, const struct record *record, struct rep
 
 struct profile_adder profile_adder(struct profile *profile, const struct input *in, size_t input)
 {
-	return (struct profile_adder){ { add_record, true }, profile, in, input, false };
+	return (struct profile_adder){ { add_record, true, NULL }, profile, in, input, false };
 }
 
 void profile_add_counters(struct profile *profile, const struct profile *part)
@@ -180,18 +180,53 @@ static int walk_name(const struct profile *profile, name_id id, struct sink *sin
 	return name_has_text(name) ? walk_accesses(profile, name, sink, report) : 0;
 }
 
+enum { NAMES_IN_PIECE = 256 };
+
+struct sorted_names {
+	const struct profile *profile;
+	struct sort_item *items;
+	size_t count;
+};
+
+static int walk_piece(const void *context, size_t piece, struct sink *sink, struct report *report)
+{
+	enum { AHEAD = 6 };
+	const struct sorted_names *sorted = context;
+	const struct profile *profile = sorted->profile;
+	size_t end = (size_t)min_u64((piece + 1) * NAMES_IN_PIECE, sorted->count);
+
+	for (size_t i = piece * NAMES_IN_PIECE; i < end; i++) {
+		const struct sort_item *item = &sorted->items[i];
+
+		if (i + 2 * AHEAD < sorted->count &&
+		    item[2 * AHEAD].id < profile->counters.by_name.count) {
+			__builtin_prefetch(name_at(&profile->names, item[2 * AHEAD].id));
+			__builtin_prefetch(
+				(const void *)&profile->counters.by_name.items[item[2 * AHEAD].id]);
+			bytes_prefetch(bytes_of(item[AHEAD].text, item[AHEAD].len));
+			counters_prefetch(&profile->counters, &item[AHEAD].id, 1);
+		}
+		if (walk_name(profile, item->id, sink, report) < 0)
+			return -1;
+	}
+	return 0;
+}
+
 int profile_walk(const struct profile *profile, unsigned threads, struct sink *sink,
 		 struct report *report)
 {
-	struct sort_item *items = allocate(name_table_size(&profile->names) + 1, sizeof *items);
+	struct sorted_names sorted = {
+		profile, allocate(name_table_size(&profile->names) + 1, sizeof *sorted.items), 0
+	};
 	struct arena spellings = { 0 };
-	size_t count = list_spellings(profile, items, &spellings);
-	int status = 0;
 
-	sort_strings(items, count, threads);
-	for (size_t i = 0; i < count && status == 0; i++)
-		status = walk_name(profile, items[i].id, sink, report);
+	sorted.count = list_spellings(profile, sorted.items, &spellings);
+	sort_strings(sorted.items, sorted.count, threads);
+	struct pieces pieces = { (sorted.count + NAMES_IN_PIECE - 1) / NAMES_IN_PIECE, walk_piece,
+				 &sorted };
+	int status = sink_put_pieces(sink, &pieces, report);
+
 	arena_free(&spellings);
-	free(items);
+	free(sorted.items);
 	return status;
 }

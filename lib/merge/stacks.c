@@ -6,54 +6,92 @@ static bool frames_equal(const struct heap_frame *a, const struct heap_frame *b)
 	       a->inlined == b->inlined;
 }
 
+static uint64_t frame_hash(const struct heap_frame *frame)
+{
+	return hash_pair(frame->function + frame->inlined,
+			 (uint64_t)frame->line << 32 | frame->column);
+}
+
 uint32_t stacks_frame(struct stack_table *table, const struct heap_frame *frame)
 {
-	uint64_t hash = hash_pair(frame->function + frame->inlined,
-				  (uint64_t)frame->line << 32 | frame->column);
-	struct index_search search = index_search(&table->frame_index, hash);
+	struct index_search search = index_search(&table->frame_index, frame_hash(frame));
 
 	for (uint32_t id; index_next(&search, &id);)
 		if (frames_equal(&table->frames.items[id], frame))
 			return id;
-	index_add(&table->frame_index, hash, table->frames.count);
+	index_add(&table->frame_index, frame_hash(frame), table->frames.count);
 	ARRAY_PUSH(table->frames, *frame);
+	table->frames.items[table->frames.count - 1].alone = NO_STACK;
 	return (uint32_t)table->frames.count - 1;
 }
 
 stack_id stacks_push(struct stack_table *table, stack_id outer, uint32_t frame)
 {
-	uint64_t hash = hash_pair(outer, frame);
-	struct index_search search = index_search(&table->node_index, hash);
+	stack_id *first = outer == NO_STACK ? &table->frames.items[frame].alone
+					    : &table->nodes.items[outer].inner;
+	stack_id made = (stack_id)table->nodes.count;
 
-	for (stack_id id; index_next(&search, &id);)
-		if (stack_at(table, id)->outer == outer && stack_at(table, id)->frame == frame)
-			return id;
+	if (*first == NO_STACK) {
+		*first = made;
+	} else if (outer == NO_STACK || stack_at(table, *first)->frame == frame) {
+		return *first;
+	} else {
+		struct index_search search =
+			index_search(&table->node_index, hash_pair(outer, frame));
+
+		for (stack_id id; index_next(&search, &id);)
+			if (stack_at(table, id)->outer == outer &&
+			    stack_at(table, id)->frame == frame)
+				return id;
+		index_add(&table->node_index, hash_pair(outer, frame), made);
+	}
 	struct stack_node node = { outer, frame,
-				   outer == NO_STACK ? 1 : stack_at(table, outer)->depth + 1 };
+				   outer == NO_STACK ? 1 : stack_at(table, outer)->depth + 1,
+				   NO_STACK };
 
-	index_add(&table->node_index, hash, table->nodes.count);
 	ARRAY_PUSH(table->nodes, node);
-	return (stack_id)table->nodes.count - 1;
+	return made;
 }
 
+/* In three passes, so that the waits for memory of each overlap. */
 stack_id stacks_add(struct stack_table *table, const struct frame *frames, size_t count,
 		    struct name_table *names)
 {
+	struct heap_frame *given = (ARRAY_RESERVE(table->given, count), table->given.items);
 	stack_id stack = NO_STACK;
 
 	for (size_t i = 0; i < count; i++) {
-		struct heap_frame frame = { name_table_keep(names, &frames[i].name), frames[i].line,
-					    frames[i].column, frames[i].inlined };
-
-		if (i >= table->latest.count ||
-		    !frames_equal(innermost_frame(table, table->latest.items[i]), &frame)) {
-			table->latest.count = i;
-			ARRAY_PUSH(table->latest,
-				   stacks_push(table, stack, stacks_frame(table, &frame)));
-		}
-		stack = table->latest.items[i];
+		given[i] = (struct heap_frame){ .function = name_table_keep(names, &frames[i].name),
+						.line = frames[i].line,
+						.column = frames[i].column,
+						.inlined = frames[i].inlined };
+		index_prefetch(&table->frame_index, frame_hash(&given[i]));
 	}
+	for (size_t i = 0; i < count; i++) {
+		struct index_search search =
+			index_search(&table->frame_index, frame_hash(&given[i]));
+		uint32_t id;
+
+		if (index_next(&search, &id))
+			__builtin_prefetch(&table->frames.items[id]);
+	}
+	for (size_t i = 0; i < count; i++)
+		stack = stacks_push(table, stack, stacks_frame(table, &given[i]));
 	return stack;
+}
+
+void stacks_prefetch(const struct stack_table *table, stack_id stacks[STACKS_AT_ONCE])
+{
+	for (bool more = true; more;) {
+		more = false;
+		for (size_t i = 0; i < STACKS_AT_ONCE; i++) {
+			if (stacks[i] == NO_STACK)
+				continue;
+			__builtin_prefetch(innermost_frame(table, stacks[i]));
+			stacks[i] = stack_at(table, stacks[i])->outer;
+			more = true;
+		}
+	}
 }
 
 void stacks_expand(const struct stack_table *table, stack_id stack, const struct name_table *names,
@@ -139,7 +177,7 @@ void stacks_free(struct stack_table *table)
 {
 	free(table->frames.items);
 	free(table->nodes.items);
-	free(table->latest.items);
+	free(table->given.items);
 	index_free(&table->frame_index);
 	index_free(&table->node_index);
 	*table = (struct stack_table){ 0 };

@@ -16,20 +16,21 @@ struct heap_frame {
 	uint64_t function; /* the hash of its name: LLVM's GUID */
 	uint32_t line, column;
 	bool inlined;
+	stack_id alone; /* the stack of just this frame; only in a table */
 };
 
 /* A stack is its innermost frame, and the stack of the others, which has a lower id. */
 struct stack_node {
 	stack_id outer;
 	uint32_t frame, depth;
+	stack_id inner; /* the first that extends it, so that only later ones need the index */
 };
 
 struct stack_table {
 	ARRAY(struct heap_frame) frames;
 	ARRAY(struct stack_node) nodes;
 	struct index frame_index, node_index;
-	ARRAY(stack_id)
-	latest; /* the stack added last, from the outside: the next tends to be like it */
+	ARRAY(struct heap_frame) given; /* scratch */
 };
 
 static inline const struct stack_node *stack_at(const struct stack_table *table, stack_id stack)
@@ -48,6 +49,10 @@ uint32_t stacks_frame(struct stack_table *table, const struct heap_frame *frame)
 stack_id stacks_push(struct stack_table *table, stack_id outer, uint32_t frame);
 stack_id stacks_add(struct stack_table *table, const struct frame *frames, size_t count,
 		    struct name_table *names);
+
+/* Fetch several stacks into the cache at once, which takes no longer than one. */
+enum { STACKS_AT_ONCE = 16 };
+void stacks_prefetch(const struct stack_table *table, stack_id stacks[STACKS_AT_ONCE]);
 
 /* Replace the content of `frames`. */
 void stacks_expand(const struct stack_table *table, stack_id stack, const struct name_table *names,

@@ -74,6 +74,9 @@ size_t new_static_separator(struct bytes text);
 /* Without the .llvm.N and .part.N that optimisers append, as compilers look a function up. */
 struct bytes without_clone_suffixes(struct bytes text);
 
+/* Up to release 17, heap profiles cut a name at any .llvm. instead. */
+struct bytes without_old_clone_suffix(struct bytes text);
+
 /* Put `name` in the other spelling; a changed text is in `scratch`. */
 struct name name_in_new_spelling(struct name name, struct arena *scratch);
 struct name name_in_old_spelling(struct name name, struct arena *scratch);

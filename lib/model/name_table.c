@@ -106,14 +106,6 @@ name_id name_table_find(const struct name_table *table, const struct name *name)
 	return table->names.count ? find_hashed(table, name, name_hash(name)) : NO_NAME;
 }
 
-struct name name_table_resolve(const struct name_table *table, uint64_t hash)
-{
-	struct name bare = name_of_hash(hash);
-	name_id id = name_table_find(table, &bare);
-
-	return id == NO_NAME ? bare : *name_at(table, id);
-}
-
 void name_table_reset(struct name_table *table)
 {
 	table->names.count = 0;

@@ -57,7 +57,15 @@ static inline uint64_t name_table_keep(struct name_table *table, const struct na
 name_id name_table_find(const struct name_table *table, const struct name *name);
 
 /* The name with this hash, with its text if the table has it. */
-struct name name_table_resolve(const struct name_table *table, uint64_t hash);
+static inline struct name name_table_resolve(const struct name_table *table, uint64_t hash)
+{
+	struct index_search search = index_search(&table->by_hash, hash);
+
+	for (name_id id; table->names.count && index_next(&search, &id);)
+		if (name_at(table, id)->hash == hash)
+			return *name_at(table, id);
+	return name_of_hash(hash);
+}
 
 /* Forget all names, keeping some memory for the next ones. */
 void name_table_reset(struct name_table *table);

@@ -19,7 +19,7 @@ static int name_record(struct sink *sink, const struct record *record, struct re
 
 struct namer namer(const struct name_table *names, struct sink *next)
 {
-	return (struct namer){ .sink = { name_record, next->resolves_hashes },
+	return (struct namer){ .sink = { name_record, next->resolves_hashes, NULL },
 			       .next = next,
 			       .names = names };
 }
@@ -36,6 +36,8 @@ void add_linkage_names(struct name_table *names, struct bytes text)
 	if (separator < text.len)
 		text = bytes_after(text, separator + 1);
 	add_text(names, text);
-	if (without_clone_suffixes(text).len < text.len)
+	if (memchr(text.data, '.', text.len)) {
 		add_text(names, without_clone_suffixes(text));
+		add_text(names, without_old_clone_suffix(text));
+	}
 }

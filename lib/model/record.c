@@ -31,6 +31,16 @@ enum record_type record_type_of(struct bytes word)
 	return type;
 }
 
+int sink_put_pieces(struct sink *sink, const struct pieces *pieces, struct report *report)
+{
+	if (sink->put_pieces)
+		return sink->put_pieces(sink, pieces, report);
+	for (size_t piece = 0; piece < pieces->count; piece++)
+		if (pieces->give(pieces->context, piece, sink, report) < 0)
+			return -1;
+	return 0;
+}
+
 void record_change_counts(struct record *record, uint64_t (*change)(uint64_t, const void *),
 			  const void *context, struct arena *scratch)
 {
@@ -88,7 +98,7 @@ static int weigh_record(struct sink *sink, const struct record *record, struct r
 
 struct weigher weigher(uint64_t weight, struct sink *next)
 {
-	return (struct weigher){ .sink = { weigh_record, next->resolves_hashes },
+	return (struct weigher){ .sink = { weigh_record, next->resolves_hashes, NULL },
 				 .next = next,
 				 .weight = weight };
 }
@@ -103,5 +113,5 @@ static int ignore_record(struct sink *sink, const struct record *record, struct 
 
 struct sink null_sink(void)
 {
-	return (struct sink){ ignore_record, true };
+	return (struct sink){ ignore_record, true, NULL };
 }

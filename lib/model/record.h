@@ -70,16 +70,29 @@ struct record {
 	struct heap_traits heap; /* alloc, callsite */
 };
 
+struct sink;
+
+/* Records in pieces, which threads may give at the same time. Only a sink can make that fail. */
+struct pieces {
+	size_t count;
+	int (*give)(const void *context, size_t piece, struct sink *sink, struct report *report);
+	const void *context;
+};
+
 /* Takes records; embed it first in a struct. `put` returns 0, or -1 with a fatal failure. */
 struct sink {
 	int (*put)(struct sink *sink, const struct record *record, struct report *report);
 	bool resolves_hashes; /* it finds the name of a hash itself, so a reader need not */
+	/* Optional: the same as taking the pieces in order, but faster. */
+	int (*put_pieces)(struct sink *sink, const struct pieces *pieces, struct report *report);
 };
 
 static inline int sink_put(struct sink *sink, const struct record *record, struct report *report)
 {
 	return sink->put(sink, record, report);
 }
+
+int sink_put_pieces(struct sink *sink, const struct pieces *pieces, struct report *report);
 
 /* Replace each count in *record by change(count, context). New arrays go in `scratch`. */
 void record_change_counts(struct record *record, uint64_t (*change)(uint64_t, const void *),
