@@ -107,36 +107,40 @@ in_parallel() {
 	return "$failed"
 }
 
+# facts_of FILE: the stored facts of the tags that it has lines for.
+facts_of() { awk 'NR == FNR { if ($2 == "vtname") chosen[$1]; next } $1 in chosen' "$1" ../stored; }
+
 # converts_to VERSION: the files named in "tags" keep their facts, for us and, from version 2, for LLVM.
 converts_to() {
-	local tag inputs=()
+	local tag is_new inputs=()
 	mkdir "$1"
 	cd "$1" || return
-	while read -r tag; do
+	while read -r tag is_new; do
 		[[ $tag != *extras* || $1 == 4 ]] || continue
 		prof-encode --memprof-version "$1" -o "$tag" "../$tag.lines" 2>messages || fail "$(cat messages)"
 		tagged "$tag" "$tag"
+		(($1 >= 2 && is_new)) || continue
 		put "$tag vtname"
-		(($1 < 2)) || llvm 22 llvm-profdata show --memory "$tag"
+		llvm 22 llvm-profdata show --memory "$tag"
 	done <../tags >listings
+	cat ./*.tag >converted
 	# Version 0 is written for release 16, which has no fields for histograms.
-	awk -v version="$1" 'NR == FNR { if ($2 == "vtname") chosen[$1]; next }
-	version == 0 { sub(/ AccessHistogramSize=.*/, "") }
-	$1 in chosen' listings ../stored | sort >want
+	facts_of converted | awk -v version="$1" 'version == 0 { sub(/ AccessHistogramSize=.*/, "") } 1' | sort >want
 
 	prof-decode "${inputs[@]}" | heap_facts | fields_as_in want >got
 	agree want got
 	(($1 >= 2)) || return 0
+	facts_of listings >want
 	listing_facts listings | fields_as_in want >got
 	agree want got
 }
 
-# Files with the same facts are converted once.
+# Files with the same facts are converted once. LLVM, slow to start, sees one of those that differ only in field values.
 converts() {
 	stored_facts "$1" >stored
 	split_lines "$1"
-	awk '{ tag = $1; $1 = ""; facts[tag] = facts[tag] $0 }
-	END { for (tag in facts) if (!seen[facts[tag]]++) print tag }' stored >tags
+	awk '{ tag = $1; $1 = ""; facts[tag] = facts[tag] $0; gsub(/=[0-9]+/, ""); shape[tag] = shape[tag] $0 }
+	END { for (tag in facts) if (!seen[facts[tag]]++) print tag, !met[shape[tag]]++ }' stored >tags
 	in_parallel converts_to 0 1 2 3 4
 }
 

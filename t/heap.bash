@@ -30,12 +30,11 @@ versions_of() {
 
 # schema_of FILE: the ids of the fields, sorted.
 schema_of() {
-	local version start at before=(24 32 48 32 92)
+	local version start before=(24 32 48 32 92)
 	version=$(versions_of "$1")
 	start=$(($(section_of "$1") + before[${version#*V}]))
-	for ((at = $(le "$1" "$start" 8); at > 0; at--)); do
-		le "$1" $((start + 8 * at)) 1
-	done | sort -n | xargs
+	od -An -v -tu1 -j $((start + 8)) -N $((8 * $(le "$1" "$start" 1))) "$1" |
+		awk '{ for (i = 1; i <= NF; i += 8) print $i }' | sort -n | xargs
 }
 
 # Facts: the records of a heap profile, sorted, so that LLVM's listings and lines can be compared.
