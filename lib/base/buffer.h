@@ -90,8 +90,31 @@ static inline void put_decimal(struct buffer *b, uint64_t value)
 	b->len += tens ? 2 : 1;
 }
 
-/* "0x" and lower-case digits: 16 of them for a hash, two for each byte. */
-void put_hash(struct buffer *b, uint64_t value);
+/* Eight hex digits, the most significant in the lowest byte. */
+static inline uint64_t hex_digits(uint32_t value)
+{
+	uint64_t nibbles = value;
+
+	nibbles = (nibbles | nibbles << 16) & 0x0000ffff0000ffff;
+	nibbles = (nibbles | nibbles << 8) & 0x00ff00ff00ff00ff;
+	nibbles = (nibbles | nibbles << 4) & 0x0f0f0f0f0f0f0f0f;
+	uint64_t letters = (nibbles + 0x0606060606060606) >> 4 & 0x0101010101010101;
+
+	return swap64(nibbles + 0x3030303030303030 + letters * ('a' - '0' - 10));
+}
+
+/* "0x" and 16 lower-case digits. */
+static inline void put_hash(struct buffer *b, uint64_t value)
+{
+	unsigned char *text = buffer_extend(b, 18);
+
+	text[0] = '0';
+	text[1] = 'x';
+	store_le64(text + 2, hex_digits((uint32_t)(value >> 32)));
+	store_le64(text + 10, hex_digits((uint32_t)value));
+}
+
+/* "0x" and two digits for each byte. */
 void put_hex_bytes(struct buffer *b, struct bytes bytes);
 
 void put_format(struct buffer *b, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -9,8 +9,8 @@ enum reach { REACH_NONE, REACH_OUTER_FRAMES, REACH_ALL_FRAMES };
 
 /* The call sites that contexts imply. */
 struct implied {
-	ARRAY(uint8_t) reach; /* by the id of a group as a stack of its own */
-	ARRAY(bool) visited;
+	ARRAY(uint8_t) reach;  /* by the id of a group as a stack of its own */
+	ARRAY(uint8_t) ends;   /* by the id of a stack that ends with a group */
 	ARRAY(uint32_t) group; /* scratch: frames, innermost first */
 };
 
@@ -22,26 +22,59 @@ static stack_id take_group(struct implied *implied, const struct stack_table *st
 	for (bool inlined = true; inlined && stack != NO_STACK;
 	     stack = stack_at(stacks, stack)->outer) {
 		ARRAY_PUSH(implied->group, stack_at(stacks, stack)->frame);
-		inlined = innermost_frame(stacks, stack)->inlined;
+		inlined = stack_at(stacks, stack)->inlined;
 	}
 	return stack;
 }
 
-static void imply_calls(struct implied *implied, struct stack_table *stacks, stack_id stack)
+static void note_context(struct implied *implied, stack_id stack)
 {
-	ARRAY_EXTEND(implied->visited, (size_t)stack + 1);
-	for (enum reach reach = REACH_OUTER_FRAMES;
-	     stack != NO_STACK && !implied->visited.items[stack]; reach = REACH_ALL_FRAMES) {
+	ARRAY_EXTEND(implied->ends, (size_t)stack + 1);
+	implied->ends.items[stack] = REACH_OUTER_FRAMES;
+}
+
+enum { SHORT_GROUP = 3 };
+
+static bool recurs(const struct implied *implied, uint32_t latest[SHORT_GROUP])
+{
+	bool same = true;
+
+	if (implied->group.count > SHORT_GROUP)
+		return false;
+	for (size_t i = 0; i < SHORT_GROUP; i++) {
+		uint32_t frame = i < implied->group.count ? implied->group.items[i] + 1 : 0;
+
+		same &= latest[i] == frame;
+		latest[i] = frame;
+	}
+	return same;
+}
+
+/* After all contexts are noted. A stack's outer part has a lower id, so one pass will do. */
+static void imply_calls(struct implied *implied, struct stack_table *stacks)
+{
+	/* Groups recur, so the latest short one that each frame was innermost in is remembered. */
+	uint32_t (*latest)[SHORT_GROUP] = allocate_zeroed(stacks->frames.count, sizeof *latest);
+
+	for (stack_id stack = (stack_id)implied->ends.count; stack-- > 0;) {
+		uint8_t reach = implied->ends.items[stack];
 		stack_id group = NO_STACK;
 
-		implied->visited.items[stack] = reach == REACH_ALL_FRAMES;
-		stack = take_group(implied, stacks, stack);
+		if (reach == REACH_NONE)
+			continue;
+		stack_id outer = take_group(implied, stacks, stack);
+
+		if (outer != NO_STACK)
+			implied->ends.items[outer] = REACH_ALL_FRAMES;
+		if (reach == REACH_ALL_FRAMES && recurs(implied, latest[implied->group.items[0]]))
+			continue;
 		for (size_t i = implied->group.count; i-- > 0;)
 			group = stacks_push(stacks, group, implied->group.items[i]);
 		ARRAY_EXTEND(implied->reach, (size_t)group + 1);
 		if (implied->reach.items[group] < reach)
-			implied->reach.items[group] = (uint8_t)reach;
+			implied->reach.items[group] = reach;
 	}
+	free(latest);
 }
 
 /* The frames of `group` under whose functions it is an implied call site, as a stack. */
@@ -58,7 +91,7 @@ static stack_id implied_owners(const struct implied *implied, const struct stack
 static void implied_free(struct implied *implied)
 {
 	free(implied->reach.items);
-	free(implied->visited.items);
+	free(implied->ends.items);
 	free(implied->group.items);
 }
 
@@ -81,7 +114,7 @@ static void file_site(struct heap_data *data, struct implied *implied, struct he
 		ARRAY_PUSH(data->sites, site);
 	}
 	if (!site.is_call)
-		imply_calls(implied, &data->stacks, site.stack);
+		note_context(implied, site.stack);
 }
 
 /* One call site for sites[0..count), which differ only in their callees. */
@@ -129,6 +162,7 @@ void heap_data_file(struct heap_data *data, const site_list *sites,
 	data->stacks = stacks_copy(stacks);
 	for (size_t i = 0; i < sites->count; i++)
 		file_site(data, &implied, sites->items[i]);
+	imply_calls(&implied, &data->stacks);
 	for (stack_id group = 0; group < implied.reach.count; group++)
 		for (stack_id s = implied_owners(&implied, &data->stacks, group); s != NO_STACK;
 		     s = stack_at(&data->stacks, s)->outer)
@@ -172,7 +206,7 @@ static void keep_original(struct unfiler *u, struct heap_site site, bool only)
 	if (!only)
 		site.function = innermost_frame(&u->data->stacks, site.stack)->function;
 	if (!only && !site.is_call)
-		imply_calls(&u->implied, &u->data->stacks, site.stack);
+		note_context(&u->implied, site.stack);
 	ARRAY_PUSH(u->originals, site);
 }
 
@@ -289,6 +323,7 @@ int heap_data_put(struct heap_data *data, struct sink *sink, struct report *repo
 	struct unfiler u = { .data = data };
 
 	unfile_sites(&u, false);
+	imply_calls(&u.implied, &data->stacks);
 	unfile_sites(&u, true);
 	struct pieces pieces = { (u.originals.count + SITES_IN_PIECE - 1) / SITES_IN_PIECE,
 				 give_originals, &u };

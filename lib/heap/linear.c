@@ -15,7 +15,6 @@
  */
 #include <inttypes.h>
 
-#include "base/system.h"
 #include "heap/format.h"
 #include "heap/summary.h"
 
@@ -35,7 +34,8 @@ struct arrays {
 	size_t start, word_count; /* of the stack array */
 	stack_id
 		*stacks; /* for each word that has been followed, the stack from there on, plus 1 */
-	id_list path;    /* scratch: words */
+	stack_id *starting; /* the same for words that are lengths */
+	id_list path;       /* scratch: words */
 };
 
 static uint32_t word_at(const struct heap_reader *r, size_t position)
@@ -98,6 +98,28 @@ static int follow_stack(struct heap_reader *r, linear_stack_id id, stack_id *sta
 	return 0;
 }
 
+/* Only for speed: records use the stacks in no order, and this goes through the memory once. */
+static void follow_all_stacks(const struct heap_reader *r)
+{
+	struct arrays *arrays = r->stacks;
+	struct input in = *r->in;
+	struct heap_reader quiet = *r;
+	id_list starts = { 0 };
+
+	in.report = &(struct report){ 0 };
+	quiet.in = &in;
+	for (size_t at = 0; at < arrays->word_count;) {
+		ARRAY_PUSH(starts, (uint32_t)at);
+		for (uint32_t left = word_at(r, at++); left && at < arrays->word_count;)
+			left = word_at(r, at++) >> 31 ? 0 : left - 1;
+	}
+	for (stack_id stack;
+	     starts.count-- &&
+	     follow_stack(&quiet, (linear_stack_id){ starts.items[starts.count] }, &stack) == 0;)
+		arrays->starting[starts.items[starts.count]] = stack + 1;
+	free(starts.items);
+}
+
 static int read_linear_stack(struct heap_reader *r, struct cursor *c, stack_id *stack)
 {
 	const struct arrays *arrays = r->stacks;
@@ -109,7 +131,8 @@ static int read_linear_stack(struct heap_reader *r, struct cursor *c, stack_id *
 		return damage_at(r->in, c->pos - 4,
 				 "a call stack at word %" PRIu32 ", and the array has %zu",
 				 id.position, arrays->word_count);
-	return follow_stack(r, id, stack);
+	*stack = arrays->starting[id.position] - 1;
+	return *stack == NO_STACK ? follow_stack(r, id, stack) : 0;
 }
 
 static int read_linear(struct heap_reader *r, struct cursor *c)
@@ -137,15 +160,16 @@ static int read_linear(struct heap_reader *r, struct cursor *c)
 	for (size_t at = c->pos; at < arrays.start; at += FRAME_SIZE)
 		ARRAY_PUSH(arrays.frames, read_heap_frame(r, c->data + at));
 	arrays.stacks = allocate_zeroed(arrays.word_count, sizeof *arrays.stacks);
+	arrays.starting = allocate_zeroed(arrays.word_count, sizeof *arrays.starting);
 	r->stacks = &arrays;
 	ARRAY_RESERVE(r->data->stacks.nodes, arrays.word_count + arrays.frames.count);
-	system_prefer_large_pages(r->data->stacks.nodes.items,
-				  arrays.word_count * sizeof(struct stack_node));
+	follow_all_stacks(r);
 	int status = read_heap_table(r, records, offsets[TABLE], 0, read_heap_record);
 
 	r->stacks = NULL;
 	free(arrays.frames.items);
 	free(arrays.stacks);
+	free(arrays.starting);
 	free(arrays.path.items);
 	if (status < 0 || offsets[ACCESSES] == 0)
 		return status;

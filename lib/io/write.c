@@ -30,7 +30,7 @@ static bool has_counters(const struct profile *profile)
 static const char *lacks_heap(const struct write_options *options)
 {
 	if (options->encoding == ENCODING_PROFTEXT)
-		return "LLVM's text has no heap records";
+		return "this format has no room for heap records";
 	if (options->encoding == ENCODING_YAML && options->release &&
 	    options->release < FIRST_YAML_RELEASE)
 		return "LLVM reads YAML from release 20";
@@ -56,7 +56,7 @@ static int check_content(const struct profile *profile, const struct write_optio
 		return report_fatal(report, "the input has no records that a compiler could use; "
 					    "--allow-empty writes the profile all the same");
 	if (fault && heap)
-		report_warning(report, "left out the heap records: %s", fault);
+		report_warning(report, "wrote only the counters: %s", fault);
 	if (yaml && counters)
 		report_warning(report, "left out the counters: YAML has only heap records");
 	return 0;

@@ -21,6 +21,7 @@ uint32_t stacks_frame(struct stack_table *table, const struct heap_frame *frame)
 			return id;
 	index_add(&table->frame_index, frame_hash(frame), table->frames.count);
 	ARRAY_PUSH(table->frames, *frame);
+	ARRAY_PUSH(table->inlined, frame->inlined);
 	table->frames.items[table->frames.count - 1].alone = NO_STACK;
 	return (uint32_t)table->frames.count - 1;
 }
@@ -45,9 +46,10 @@ stack_id stacks_push(struct stack_table *table, stack_id outer, uint32_t frame)
 				return id;
 		index_add(&table->node_index, hash_pair(outer, frame), made);
 	}
-	struct stack_node node = { outer, frame,
-				   outer == NO_STACK ? 1 : stack_at(table, outer)->depth + 1,
-				   NO_STACK };
+	struct stack_node node = {
+		outer, frame, (uint16_t)(outer == NO_STACK ? 1 : stack_at(table, outer)->depth + 1),
+		table->inlined.items[frame], NO_STACK
+	};
 
 	ARRAY_PUSH(table->nodes, node);
 	return made;
@@ -169,6 +171,7 @@ struct stack_table stacks_copy(const struct stack_table *table)
 				    .node_index = index_copy(&table->node_index) };
 
 	ARRAY_APPEND(copy.frames, table->frames.items, table->frames.count);
+	ARRAY_APPEND(copy.inlined, table->inlined.items, table->inlined.count);
 	ARRAY_APPEND(copy.nodes, table->nodes.items, table->nodes.count);
 	return copy;
 }
@@ -176,6 +179,7 @@ struct stack_table stacks_copy(const struct stack_table *table)
 void stacks_free(struct stack_table *table)
 {
 	free(table->frames.items);
+	free(table->inlined.items);
 	free(table->nodes.items);
 	free(table->given.items);
 	index_free(&table->frame_index);

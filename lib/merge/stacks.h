@@ -22,12 +22,15 @@ struct heap_frame {
 /* A stack is its innermost frame, and the stack of the others, which has a lower id. */
 struct stack_node {
 	stack_id outer;
-	uint32_t frame, depth;
+	uint32_t frame;
+	uint16_t depth;
+	bool inlined;   /* as its frame is */
 	stack_id inner; /* the first that extends it, so that only later ones need the index */
 };
 
 struct stack_table {
 	ARRAY(struct heap_frame) frames;
+	ARRAY(bool) inlined; /* of each frame again, small enough for the cache */
 	ARRAY(struct stack_node) nodes;
 	struct index frame_index, node_index;
 	ARRAY(struct heap_frame) given; /* scratch */

@@ -10,6 +10,8 @@ void put_heap_stack(struct buffer *out, const struct frame *frames, size_t count
 			put_byte(out, ',');
 		if (i + 1 == count && names_equal(&frames[i].name, own))
 			put_byte(out, '.');
+		else if (!name_has_text(&frames[i].name))
+			put_hash(out, frames[i].name.hash);
 		else
 			put_name(out, &frames[i].name);
 		put_byte(out, ':');
