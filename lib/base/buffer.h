@@ -29,7 +29,7 @@ static inline unsigned char *buffer_extend(struct buffer *b, size_t size)
 
 static inline struct bytes buffer_bytes(const struct buffer *b)
 {
-	return bytes_of(b->data ? b->data : (const unsigned char *)"", b->len);
+	return b->data ? bytes_of(b->data, b->len) : bytes_of("", 0);
 }
 
 static inline void buffer_free(struct buffer *b)

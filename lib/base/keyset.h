@@ -17,7 +17,7 @@ static inline uint32_t keyset_find(const struct keyset *set, uint64_t key)
 {
 	struct index_search search = index_search(&set->index, key);
 
-	for (uint32_t id; index_next(&search, &id);)
+	for (uint32_t id; set->keys.items && index_next(&search, &id);)
 		if (set->keys.items[id] == key)
 			return id;
 	return NO_KEY;

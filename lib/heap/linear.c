@@ -113,10 +113,15 @@ static void follow_all_stacks(const struct heap_reader *r)
 		for (uint32_t left = word_at(r, at++); left && at < arrays->word_count;)
 			left = word_at(r, at++) >> 31 ? 0 : left - 1;
 	}
-	for (stack_id stack;
-	     starts.count-- &&
-	     follow_stack(&quiet, (linear_stack_id){ starts.items[starts.count] }, &stack) == 0;)
-		arrays->starting[starts.items[starts.count]] = stack + 1;
+	while (starts.count) {
+		linear_stack_id id = { starts.items[--starts.count] };
+		stack_id stack;
+
+		if (follow_stack(&quiet, id, &stack) < 0)
+			break;
+		arrays->starting[id.position] = stack + 1;
+	}
+
 	free(starts.items);
 }
 
