@@ -1,17 +1,10 @@
 #include "base/inflate.h"
 
 #include "base/adler32.h"
+#include "base/deflate_format.h"
 
 enum {
-	MAX_CODE_BITS = 15,
-	TABLE_BITS = 10, /* longer codes are rare, and a larger table costs small streams time */
-	END_OF_BLOCK = 256,
-	LITLEN_SYMBOLS = 288,
-	LITLEN_SYMBOLS_USED = 286,
-	DISTANCE_SYMBOLS = 32,
-	DISTANCE_SYMBOLS_USED = 30,
-	LENGTH_CODE_SYMBOLS = 19,
-	MAX_MATCH = 258,
+	TABLE_BITS = 10,    /* longer codes are rare, and a larger table costs small streams time */
 	CHUNK = 16,         /* bytes copied at once */
 	STRIDE = 4 * CHUNK, /* bytes copied between tests for the end of a match */
 };
@@ -128,14 +121,6 @@ struct huffman {
 	uint32_t sorted[LITLEN_SYMBOLS];    /* entries, in the order of their codes */
 };
 
-static inline unsigned reverse_code(unsigned code, unsigned bits)
-{
-	code = (code & 0x5555) << 1 | (code >> 1 & 0x5555);
-	code = (code & 0x3333) << 2 | (code >> 2 & 0x3333);
-	code = (code & 0x0f0f) << 4 | (code >> 4 & 0x0f0f);
-	return (unsigned)swap16((uint16_t)code) >> (16 - bits);
-}
-
 /* The table doubles for each length, which repeats the shorter codes wherever they belong. */
 static void fill_table(struct huffman *h, unsigned table_bits)
 {
@@ -218,38 +203,31 @@ struct inflater {
 
 static void use_fixed_codes(struct inflater *z)
 {
-	unsigned char lengths[LITLEN_SYMBOLS];
+	unsigned char litlens[LITLEN_SYMBOLS], distances[DISTANCE_SYMBOLS];
 
 	if (z->codes_are_fixed)
 		return;
-	memset(lengths, 8, LITLEN_SYMBOLS);
-	memset(lengths + 144, 9, 256 - 144);
-	memset(lengths + 256, 7, 280 - 256);
-	build_huffman(&z->litlens, LITLENS, lengths, LITLEN_SYMBOLS);
-	memset(lengths, 5, DISTANCE_SYMBOLS);
-	build_huffman(&z->distances, DISTANCES, lengths, DISTANCE_SYMBOLS);
+	fixed_code_lengths(litlens, distances);
+	build_huffman(&z->litlens, LITLENS, litlens, LITLEN_SYMBOLS);
+	build_huffman(&z->distances, DISTANCES, distances, DISTANCE_SYMBOLS);
 	z->codes_are_fixed = true;
 }
 
 /* Read the code in which a dynamic block's code lengths are written. */
 static bool read_length_code(struct bit_reader *r, struct huffman *h)
 {
-	static const unsigned char order[LENGTH_CODE_SYMBOLS] = { 16, 17, 18, 0,  8, 7,  9,
-								  6,  10, 5,  11, 4, 12, 3,
-								  13, 2,  14, 1,  15 };
 	unsigned char lengths[LENGTH_CODE_SYMBOLS] = { 0 };
 	unsigned count = 4 + take_bits(r, 4);
 
 	for (unsigned i = 0; i < count; i++) {
 		refill(r);
-		lengths[order[i]] = (unsigned char)take_bits(r, 3);
+		lengths[length_code_order[i]] = (unsigned char)take_bits(r, 3);
 	}
 	return build_huffman(h, CODE_LENGTHS, lengths, LENGTH_CODE_SYMBOLS);
 }
 
 static bool read_code_lengths(struct bit_reader *r, unsigned char *lengths, unsigned count)
 {
-	enum { REPEAT_LAST = 16, FEW_ZEROS, MANY_ZEROS };
 	struct huffman code;
 
 	if (!read_length_code(r, &code))
@@ -377,8 +355,6 @@ static const char *inflate_stored(struct inflater *z)
 
 static const char *inflate_block(struct inflater *z)
 {
-	enum { STORED, FIXED, DYNAMIC };
-
 	switch (take_bits(&z->in, 2)) {
 	case STORED:
 		return inflate_stored(z);
