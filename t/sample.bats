@@ -241,9 +241,9 @@ nested_gcov() {
 }
 
 @test "sample merge: the latest layout wins" {
-	put 'f sample . afdo,layout=12 1 1' >12
-	traits_are afdo,layout=12 "$SAMPLE/llvm-10/calc.symlist.prof" 12
-	traits_are afdo 12 "$CALC"
+	put 'f sample . afdo,layout=12 1 1' >twelve
+	traits_are afdo,layout=12 "$SAMPLE/llvm-10/calc.symlist.prof" twelve
+	traits_are afdo twelve "$CALC"
 }
 
 @test "sample merge: weighted sums are LLVM's" {
