@@ -3,15 +3,18 @@
 #include "cli/cli.h"
 #include "io/write.h"
 
-enum { LLVM = FIRST_LONG_OPTION, FORMAT, SPARSE, MEMPROF_VERSION, ALLOW_EMPTY };
+enum { LLVM = FIRST_LONG_OPTION, FORMAT, SPARSE, MEMPROF_VERSION, MD5, COMPRESS, ALLOW_EMPTY };
 
 static const struct cli_option options[] = {
 	{ LLVM, "llvm", "N",
 	  "write for LLVM N, from 9 to 23 (default: $PROF_LLVM, or the input's)" },
-	{ FORMAT, "format", "FORMAT", "indexed (the default), proftext or yaml" },
+	{ FORMAT, "format", "FORMAT",
+	  "indexed, proftext, yaml; for samples extbinary, binary, sampletext" },
 	{ SPARSE, "sparse", NULL, "leave out the functions that never ran" },
 	{ MEMPROF_VERSION, "memprof-version", "K",
 	  "write heap records in this version, from 0 to 4" },
+	{ MD5, "md5", NULL, "write the hashes of sampled functions in place of their names" },
+	{ COMPRESS, "compress", NULL, "compress the sections of a sample profile" },
 	{ ALLOW_EMPTY, "allow-empty", NULL, "write a profile even if there are no records" },
 	{ 0 },
 };
@@ -35,6 +38,12 @@ static void take_option(struct cli *cli, int key, struct write_options *wanted)
 	case MEMPROF_VERSION:
 		wanted->memprof_version = (int)cli_number(cli, 0, NEWEST_MEMPROF);
 		break;
+	case MD5:
+		wanted->md5 = true;
+		break;
+	case COMPRESS:
+		wanted->compress = true;
+		break;
 	case SPARSE:
 		wanted->sparse = true;
 		break;
@@ -43,20 +52,17 @@ static void take_option(struct cli *cli, int key, struct write_options *wanted)
 	}
 }
 
-static int encode(struct cli *cli, const struct write_options *wanted)
+static int write_merged(struct cli *cli, struct profile *profile, void *wanted)
 {
-	struct profile profile;
+	return write_profile(profile, wanted, &cli->output, &cli->report);
+}
 
+static int encode(struct cli *cli, struct write_options *wanted)
+{
 	if (!encoding_is_text(wanted->encoding) && isatty(cli->output.fd))
-		return report_fatal(&cli->report, "will not write a binary profile to a terminal; "
-						  "use -o FILE");
-	profile_init(&profile);
-	int status = merge_inputs(&cli->inputs, &profile, &cli->report);
-
-	if (status == 0)
-		status = write_profile(&profile, wanted, &cli->output, &cli->report);
-	profile_free(&profile);
-	return status;
+		return report_fatal(&cli->report,
+				    "will not write a binary profile to a terminal; use -o FILE");
+	return cli_merge(cli, write_merged, wanted);
 }
 
 int main(int argc, char *argv[])

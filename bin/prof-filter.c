@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 #include "ops/filter.h"
 
-enum { KEEP = FIRST_LONG_OPTION, DROP, TYPE, MIN_COUNT, NONZERO, TOP, HOT, DEEP };
+enum { KEEP = FIRST_LONG_OPTION, DROP, TYPE, MIN_COUNT, NONZERO, TOP, HOT, DEEP, LEAVE_COLD };
 
 static const struct cli_option options[] = {
 	{ 'e', NULL, "ERE", "keep the functions whose names match" },
@@ -14,6 +14,8 @@ static const struct cli_option options[] = {
 	{ TOP, "top", "N", "keep the N functions with the largest sums" },
 	{ HOT, "hot", "PERCENT", "keep the fewest functions that hold this share of all counts" },
 	{ DEEP, "deep", NULL, "also remove dropped functions from other functions' lines" },
+	{ LEAVE_COLD, "leave-cold", NULL,
+	  "keep the symbols of dropped functions, which declares them cold" },
 	{ 0 },
 };
 
@@ -56,25 +58,19 @@ static void take_option(struct cli *cli, int key, struct filter *filter)
 	case HOT:
 		filter->hot = cli_percentage(cli);
 		break;
-	default:
+	case DEEP:
 		filter->deep = true;
+		break;
+	default:
+		filter->leaves_cold = true;
 	}
 	if (usage.failure)
 		cli_usage_error("%s", usage.message);
 }
 
-static int filter_merged(struct cli *cli, struct filter *filter)
+static int filter_merged(struct cli *cli, struct profile *profile, void *filter)
 {
-	struct profile profile;
-
-	profile_init(&profile);
-	int status = merge_inputs(&cli->inputs, &profile, &cli->report);
-
-	if (status == 0)
-		status =
-			filter_profile(filter, &profile, cli->inputs.options.threads, &cli->report);
-	profile_free(&profile);
-	return status;
+	return filter_profile(filter, profile, cli->inputs.options.threads, &cli->report);
 }
 
 int main(int argc, char *argv[])
@@ -88,8 +84,10 @@ int main(int argc, char *argv[])
 
 	if (status == 0)
 		status = filter.by_count
-				 ? filter_merged(cli, &filter)
+				 ? cli_merge(cli, filter_merged, &filter)
 				 : stream_inputs(&cli->inputs, &filter.sink, NULL, &cli->report);
+	if (status == 0)
+		status = filter_finish(&filter, &cli->report);
 	filter_free(&filter);
 	return cli_finish(cli, status);
 }

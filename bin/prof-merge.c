@@ -17,27 +17,19 @@ static const struct cli_tool tool = {
 	.writes_lines = true,
 };
 
-static int merge_whole(struct cli *cli, bool sums_heap, struct sink *out)
+static int print_merged(struct cli *cli, struct profile *profile, void *context)
 {
-	struct profile profile;
-
-	profile_init(&profile);
-	profile.sums_heap = sums_heap;
-	int status = merge_inputs(&cli->inputs, &profile, &cli->report);
-
-	if (status == 0)
-		status = profile_walk(&profile, cli->inputs.options.threads, out, &cli->report);
-	profile_free(&profile);
-	return status;
+	(void)context;
+	return cli_print_profile(cli, profile);
 }
 
-static int merge_groups(struct cli *cli, bool sums_heap, struct sink *out)
+static int merge_groups(struct cli *cli)
 {
 	struct grouped_merge merge;
 	struct place place = { 0 };
 
-	grouped_init(&merge, &place, out);
-	merge.group.sums_heap = sums_heap;
+	grouped_init(&merge, &place, &cli->printer.sink);
+	merge.group.sums_heap = cli->inputs.options.sums_heap;
 	int status = stream_inputs(&cli->inputs, &merge.sink, &place, &cli->report);
 
 	if (status == 0)
@@ -50,13 +42,12 @@ int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
 	bool sorted = false;
-	bool sums_heap = false;
 
 	for (int key; (key = cli_option(cli)) != -1;)
-		*(key == SORTED ? &sorted : &sums_heap) = true;
+		*(key == SORTED ? &sorted : &cli->inputs.options.sums_heap) = true;
 	int status = cli_open(cli);
 
 	if (status == 0)
-		status = (sorted ? merge_groups : merge_whole)(cli, sums_heap, &cli->printer.sink);
+		status = sorted ? merge_groups(cli) : cli_merge(cli, print_merged, NULL);
 	return cli_finish(cli, status);
 }

@@ -3,13 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-void put_uleb(struct buffer *b, uint64_t value)
-{
-	for (; value > 0x7f; value >>= 7)
-		put_byte(b, (int)(value & 0x7f) | 0x80);
-	put_byte(b, (int)value);
-}
-
 /* Eight digits, the most significant in the lowest byte, by halving all parts at once. */
 static uint64_t decimal_digits(uint32_t value)
 {

@@ -74,7 +74,16 @@ static inline void put_le64(struct buffer *b, uint64_t value)
 	store_le64(buffer_extend(b, 8), value);
 }
 
-void put_uleb(struct buffer *b, uint64_t value);
+static inline void put_uleb(struct buffer *b, uint64_t value)
+{
+	unsigned char *byte = buffer_room(b, 10);
+
+	for (; value > 0x7f; value >>= 7)
+		*byte++ = (unsigned char)(value | 0x80);
+	*byte++ = (unsigned char)value;
+	b->len = (size_t)(byte - b->data);
+}
+
 void put_long_decimal(struct buffer *b, uint64_t value);
 
 static inline void put_decimal(struct buffer *b, uint64_t value)

@@ -69,6 +69,21 @@ static inline bool bytes_split(struct bytes *rest, int separator, struct bytes *
 	return true;
 }
 
+/* The position of the first `word`, or b.len if there is none. */
+static inline size_t bytes_find(struct bytes b, const char *word)
+{
+	for (size_t i = 0; i < b.len; i++) {
+		const unsigned char *found = memchr(b.data + i, word[0], b.len - i);
+
+		if (!found)
+			break;
+		i = (size_t)(found - b.data);
+		if (bytes_start_with(bytes_after(b, i), word))
+			return i;
+	}
+	return b.len;
+}
+
 /* The position of the last `byte`, or b.len if there is none. */
 static inline size_t bytes_find_last(struct bytes b, int byte)
 {

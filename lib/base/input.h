@@ -75,6 +75,10 @@ void report_at_offset(const struct input *in, uint64_t offset, const char *forma
 	PRINTF_LIKE(3);
 void report_at_line(const struct input *in, const char *format, ...) PRINTF_LIKE(2);
 
+/* Warn of a fault that loses us nothing, but that a compiler would stumble over. */
+extern const char flaw_kind[];
+void report_flaw(const struct input *in, const char *flaw);
+
 /* Expressions worth -1 that report damage: in binary input, on the last line, or anywhere. */
 #define damage_at(in, ...) (report_at_offset(in, __VA_ARGS__), -1)
 #define damage_in_line(in, ...) (report_at_line(in, __VA_ARGS__), -1)

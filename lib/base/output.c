@@ -116,6 +116,16 @@ void output_flush(struct output *out)
 	out->buffer.len = 0;
 }
 
+void output_bytes(struct output *out, struct bytes bytes)
+{
+	if (out->fd < 0 || bytes.len < OUTPUT_BLOCK) {
+		put_bytes(&out->buffer, bytes);
+		return;
+	}
+	output_flush(out);
+	output_write(out, bytes);
+}
+
 int output_check(const struct output *out, struct report *report)
 {
 	return out->error ? report_fatal(report, "%s: %s", out->name, strerror(out->error)) : 0;

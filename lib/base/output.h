@@ -31,6 +31,9 @@ int output_open(struct output *out, const char *path, struct report *report);
 void output_write(struct output *out, struct bytes bytes);
 void output_flush(struct output *out);
 
+/* Append a block that may be large, without a needless copy. */
+void output_bytes(struct output *out, struct bytes bytes);
+
 static inline void output_drain(struct output *out)
 {
 	if (out->buffer.len >= OUTPUT_BLOCK)

@@ -1,6 +1,7 @@
 #include "base/threads.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "base/memory.h"
 
@@ -37,4 +38,26 @@ void run_on_threads(size_t count, void (*work)(void *context), void *context)
 	while (started)
 		pthread_join(threads[--started], NULL);
 	free((void *)threads);
+}
+
+struct tasks {
+	void (*task)(size_t i, void *context);
+	void *context;
+	size_t count;
+	atomic_size_t next;
+};
+
+static void do_tasks(void *context)
+{
+	struct tasks *tasks = context;
+
+	for (size_t i; (i = tasks->next++) < tasks->count;)
+		tasks->task(i, tasks->context);
+}
+
+void share_out(size_t count, unsigned threads, void (*task)(size_t i, void *context), void *context)
+{
+	struct tasks tasks = { task, context, count, 0 };
+
+	run_on_threads(threads < count ? threads : count, do_tasks, &tasks);
 }

@@ -10,4 +10,8 @@
  */
 void run_on_threads(size_t count, void (*work)(void *context), void *context);
 
+/* Call task(i, context) for each i below `count`, on up to `threads` threads. */
+void share_out(size_t count, unsigned threads, void (*task)(size_t i, void *context),
+	       void *context);
+
 #endif

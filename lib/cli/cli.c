@@ -43,6 +43,7 @@ static struct {
 	const char *output_path;
 	ARRAY(struct named_input) named;
 	struct programs programs;
+	struct profile profile; /* never freed: the end of the process does that much faster */
 } state;
 
 static void add_options(const struct cli_option *option)
@@ -296,6 +297,20 @@ int cli_open(struct cli *cli)
 	if ((out->target ? stat(out->target, old) : fstat(out->fd, old)) < 0)
 		old->st_mode = 0;
 	return find_inputs(cli);
+}
+
+int cli_merge(struct cli *cli, int (*use)(struct cli *, struct profile *, void *context),
+	      void *context)
+{
+	profile_init(&state.profile);
+	return merge_inputs(&cli->inputs, &state.profile, &cli->report) < 0
+		       ? -1
+		       : use(cli, &state.profile, context);
+}
+
+int cli_print_profile(struct cli *cli, const struct profile *profile)
+{
+	return profile_walk(profile, cli->inputs.options.threads, &cli->printer.sink, &cli->report);
 }
 
 int cli_finish(struct cli *cli, int status)

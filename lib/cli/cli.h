@@ -57,6 +57,11 @@ unsigned cli_release_from_environment(void);
 /* Open the output and find the inputs. */
 int cli_open(struct cli *cli);
 
+/* Add all inputs up, and pass the finished profile to `use`. */
+int cli_merge(struct cli *cli, int (*use)(struct cli *, struct profile *, void *context),
+	      void *context);
+int cli_print_profile(struct cli *cli, const struct profile *profile);
+
 /* Put the output in place if `status` is 0, else report the failure. Returns the exit status. */
 int cli_finish(struct cli *cli, int status);
 

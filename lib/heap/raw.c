@@ -88,10 +88,9 @@ static int find_suffix_rule(struct reader *r)
 
 	r->keeps_part_suffix = r->dumps.version < RAW_OF_17_AND_18;
 	for (size_t i = 0; i < texts.count; i++)
-		for (struct bytes rest = texts.items[i], word;
-		     bytes_split(&rest, ' ', &word) && rest.data;)
-			r->keeps_part_suffix |=
-				bytes_are(word, "clang") && bytes_start_with(rest, "version 17.");
+		r->keeps_part_suffix |=
+			bytes_find(texts.items[i], "clang version 17.") < texts.items[i].len;
+
 	free(texts.items);
 	return status;
 }

@@ -213,7 +213,7 @@ int heap_section_lay_out(struct heap_writer *w, uint64_t start, struct report *r
 
 void heap_section_write(const struct heap_writer *w, struct output *out, unsigned threads)
 {
-	put_bytes(&out->buffer, buffer_bytes(&w->head));
+	output_bytes(out, buffer_bytes(&w->head));
 	for (size_t i = 0; i < w->table_count; i++)
 		table_write(&w->tables[i], out, threads);
 	put_bytes(&out->buffer, buffer_bytes(&w->tail));

@@ -7,8 +7,9 @@
 #include "instr/indexed.h"
 #include "instr/raw.h"
 #include "lines/parse.h"
+#include "sample/read.h"
 
-enum { MAGIC_LEN = 10, LONGEST_PREAMBLE = 64 << 20 };
+enum { MAGIC_LEN = 12, LONGEST_PREAMBLE = 64 << 20 };
 
 /* Looks at lines without consuming them. The buffer may move, so these are positions. */
 struct peek {
@@ -64,6 +65,8 @@ static int detect_text(struct input *in, enum format *format)
 	/* A pipe of lines must not wait for its second one. */
 	if (may_be_lines && memchr(line.data, '\t', line.len))
 		return 0;
+	if (!may_be_lines && starts_sample_text(line))
+		*format = FORMAT_SAMPLE_TEXT;
 	status = peek_line(&peek, &line);
 	if (status > 0 && (parse_decimal(line, &number) || parse_hash(line, &number)))
 		*format = FORMAT_PROFTEXT;
@@ -78,11 +81,19 @@ static bool looks_binary(struct bytes start)
 /* Is this the start of one of LLVM's magic numbers, and nothing more? */
 static bool is_cut_magic(struct bytes start)
 {
-	static const char magics[][8] = { "\x81rforpl", "\x81Rforpl", "\x81rforpm", "\xfflprof" };
+	static const char *const magics[] = { "\x81rforpl\xff",
+					      "\x81Rforpl\xff",
+					      "\x81rforpm\xff",
+					      "\xfflprofi\x81",
+					      "\xfflprofr\x81",
+					      "\xfflprofR\x81",
+					      "\x84\xe4\xd0\xb1\xf4\xc9\x94\xa8\x53",
+					      "\x82\xe4\xd0\xb1\xf4\xc9\x94\xa8\x53",
+					      "\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8\x53" };
 
-	for (size_t i = 0; start.len < 8 && i < COUNT_OF(magics); i++)
-		if (memcmp(start.data, magics[i], (size_t)min_u64(start.len, strlen(magics[i]))) ==
-		    0)
+	for (size_t i = 0; i < COUNT_OF(magics); i++)
+		if (start.len < strlen(magics[i]) &&
+		    bytes_equal(start, bytes_of(magics[i], start.len)))
 			return true;
 	return false;
 }
@@ -102,11 +113,17 @@ int detect_format(struct input *in, enum format *format)
 		*format = FORMAT_INDEXED;
 	else if (heap_raw_has_magic(start))
 		*format = FORMAT_HEAP_RAW;
+	else if (sample_binary_has_magic(start))
+		*format = FORMAT_SAMPLE_BINARY;
+	else if (bytes_start_with(start, GCOV_MAGIC "*") ||
+		 (bytes_start_with(start, GCOV_MAGIC) &&
+		  memchr(start.data, 0, (size_t)min_u64(start.len, 12))))
+		*format = FORMAT_SAMPLE_GCOV;
 	else if (is_cut_magic(start))
 		return damage_at(
 			in, 0,
-			"truncated in the magic number: %zu bytes found, at least 8 expected",
-			start.len);
+			"truncated in the magic number: %zu bytes found, at least %d expected",
+			start.len, start.len < 8 ? 8 : 9);
 	else if (refuse_wrapped_input(in) < 0)
 		return -1;
 	else if (bytes_start_with(start, "\177ELF"))

@@ -12,6 +12,9 @@ enum format {
 	FORMAT_PROFTEXT,
 	FORMAT_HEAP_RAW,
 	FORMAT_HEAP_YAML,
+	FORMAT_SAMPLE_BINARY,
+	FORMAT_SAMPLE_TEXT,
+	FORMAT_SAMPLE_GCOV,
 };
 
 /* Buffers as much of a fresh input as it needs to see, and consumes none of it. */

@@ -11,6 +11,7 @@
 #include "io/together.h"
 #include "lines/parse.h"
 #include "model/namer.h"
+#include "sample/read.h"
 
 /* One run over the inputs, shared by its threads. It has a sink or a profile. */
 struct reading {
@@ -42,6 +43,27 @@ static int read_lines(struct input *in, enum damage_policy policy, struct sink *
 	return lines_read(in, sink);
 }
 
+static int read_samples(const struct reading *reading, struct input *in,
+			int (*read)(struct input *, struct profile_adder *), struct sink *sink,
+			struct profile_adder *adder)
+{
+	struct profile alone;
+	struct profile_adder own = profile_adder(&alone, in, 0);
+
+	if (adder)
+		return read(in, adder);
+	profile_init(&alone);
+	int status = read(in, &own);
+
+	adder_unlock(&own);
+	in->line = 0;
+	if (input_may_continue(in, status) && profile_finish(&alone, in->report) == 0)
+		profile_walk(&alone, reading->inputs->options.threads, sink, in->report);
+	profile_free(&alone);
+	return input_status(in);
+}
+
+/* `adder` is given if a reader may add straight to its profile, and leave a part there on failure. */
 static int read_records(struct reading *reading, struct input *in, enum format format,
 			struct sink *sink, struct profile_adder *adder)
 {
@@ -53,17 +75,19 @@ static int read_records(struct reading *reading, struct input *in, enum format f
 	case FORMAT_RAW:
 		return raw_read(in, &reading->named_layouts, sink);
 	case FORMAT_INDEXED:
-		return indexed_read(in, sink,
-				    sink == &adder->sink &&
-						    reading->inputs->options.damaged == DAMAGED_FAIL
-					    ? adder
-					    : NULL);
+		return indexed_read(in, sink, adder);
 	case FORMAT_PROFTEXT:
 		return proftext_read(in, sink);
 	case FORMAT_HEAP_RAW:
 		return heap_raw_read(in, reading->inputs->programs, sink);
 	case FORMAT_HEAP_YAML:
 		return heap_yaml_read(in, sink);
+	case FORMAT_SAMPLE_BINARY:
+		return read_samples(reading, in, sample_binary_read, sink, adder);
+	case FORMAT_SAMPLE_TEXT:
+		return read_samples(reading, in, sample_text_read, sink, adder);
+	case FORMAT_SAMPLE_GCOV:
+		return read_samples(reading, in, sample_gcov_read, sink, adder);
 	}
 	return 0;
 }
@@ -76,7 +100,9 @@ static int load(struct input *in, enum format format, enum damage_policy policy)
 
 	if (format == FORMAT_LINES)
 		return 0;
-	return (format == FORMAT_RAW || format == FORMAT_INDEXED) && policy == DAMAGED_FAIL
+	return (format == FORMAT_RAW || format == FORMAT_INDEXED ||
+		format == FORMAT_SAMPLE_BINARY) &&
+			       policy == DAMAGED_FAIL
 		       ? input_map_all(in, SMALLEST_MAPPING)
 		       : input_read_all(in);
 }
@@ -89,13 +115,14 @@ static void read_content(struct reading *reading, struct input *in, enum format 
 	struct weigher weighed = weigher(weight, reading->profile ? &adder.sink : reading->sink);
 	struct namer named =
 		namer(&reading->inputs->program_names, weight == 1 ? weighed.next : &weighed.sink);
+	struct sink *sink = name_table_size(named.names) ? &named.sink : named.next;
+	bool is_direct = sink == &adder.sink && reading->inputs->options.damaged == DAMAGED_FAIL;
 
 	if (load(in, format, reading->inputs->options.damaged) < 0)
 		return;
 	if (format != FORMAT_RAW || !reading->profile ||
 	    !raw_add(in, &reading->bound_layouts, &adder, weight))
-		read_records(reading, in, format,
-			     name_table_size(named.names) ? &named.sink : named.next, &adder);
+		read_records(reading, in, format, sink, is_direct ? &adder : NULL);
 	adder_unlock(&adder);
 	arena_free(&weighed.scratch);
 	arena_free(&named.scratch);
@@ -182,6 +209,7 @@ int merge_inputs(const struct inputs *inputs, struct profile *profile, struct re
 	ledger_pass(&reading.ledger, add_leading_indexed(inputs, profile));
 	run_on_threads((size_t)min_u64(inputs->options.threads, inputs->sources.list.count),
 		       merge_on_thread, &reading);
+	profile->sums_heap = inputs->options.sums_heap;
 	return end_reading(&reading) < 0 ? -1 : profile_finish(profile, report);
 }
 

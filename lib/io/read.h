@@ -13,6 +13,7 @@ struct read_options {
 	enum damage_policy damaged;
 	struct fraction max_loss; /* the share of inputs that may be damaged or empty */
 	unsigned threads;
+	bool sums_heap; /* a merge adds up heap contexts with equal stacks */
 };
 
 struct inputs {

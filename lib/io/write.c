@@ -4,16 +4,18 @@
 #include "heap/yaml.h"
 #include "instr/settle.h"
 #include "instr/write.h"
+#include "sample/write.h"
 
 const char *const encoding_words[ENCODINGS] = {
-	[ENCODING_INDEXED] = "indexed",
-	[ENCODING_PROFTEXT] = "proftext",
-	[ENCODING_YAML] = "yaml",
+	[ENCODING_INDEXED] = "indexed", [ENCODING_PROFTEXT] = "proftext",
+	[ENCODING_YAML] = "yaml",       [ENCODING_EXTBINARY] = "extbinary",
+	[ENCODING_BINARY] = "binary",   [ENCODING_SAMPLETEXT] = "sampletext",
 };
 
 bool encoding_is_text(enum encoding encoding)
 {
-	return encoding == ENCODING_PROFTEXT || encoding == ENCODING_YAML;
+	return encoding == ENCODING_PROFTEXT || encoding == ENCODING_YAML ||
+	       encoding == ENCODING_SAMPLETEXT;
 }
 
 static bool has_counters(const struct profile *profile)
@@ -39,6 +41,12 @@ static const char *lacks_heap(const struct write_options *options)
 		       : NULL;
 }
 
+static int refuse_empty(struct report *report)
+{
+	return report_fatal(report, "the input has no records that a compiler could use; "
+				    "--allow-empty writes the profile all the same");
+}
+
 static int check_content(const struct profile *profile, const struct write_options *options,
 			 struct report *report)
 {
@@ -47,14 +55,16 @@ static int check_content(const struct profile *profile, const struct write_optio
 	bool heap = profile_has_heap(profile);
 	const char *fault = lacks_heap(options);
 
+	if (options->md5 || options->compress)
+		return report_fatal(report, "%s is for sample profiles",
+				    options->md5 ? "--md5" : "--compress");
 	if (fault && (yaml || (heap && !counters)))
 		return report_fatal(report, "%s", fault);
 	if (yaml && counters && !heap)
 		return report_fatal(report,
 				    "YAML is for heap profiles, and the input has only counters");
 	if (!counters && !heap && !options->allow_empty)
-		return report_fatal(report, "the input has no records that a compiler could use; "
-					    "--allow-empty writes the profile all the same");
+		return refuse_empty(report);
 	if (fault && heap)
 		report_warning(report, "wrote only the counters: %s", fault);
 	if (yaml && counters)
@@ -62,8 +72,8 @@ static int check_content(const struct profile *profile, const struct write_optio
 	return 0;
 }
 
-int write_profile(const struct profile *profile, const struct write_options *options,
-		  struct output *out, struct report *report)
+static int write_instrumented(const struct profile *profile, const struct write_options *options,
+			      struct output *out, struct report *report)
 {
 	bool yaml = options->encoding == ENCODING_YAML;
 	struct target target = { .release = options->release,
@@ -87,4 +97,32 @@ int write_profile(const struct profile *profile, const struct write_options *opt
 		status = instr_write(profile, target, out, report);
 	heap_data_free(&heap);
 	return status;
+}
+
+int write_profile(const struct profile *profile, const struct write_options *options,
+		  struct output *out, struct report *report)
+{
+	struct sample_target target = { SAMPLE_EXTENSIBLE, options->release, options->md5,
+					options->compress, options->threads };
+	enum encoding encoding = options->encoding;
+	bool samples = profile_has_samples(profile);
+	bool others = has_counters(profile) || profile_has_heap(profile);
+
+	if (samples && others)
+		return report_fatal(
+			report,
+			"samples cannot go in one file with counters or heap records; prof-filter --type parts them");
+	if (encoding != ENCODING_DEFAULT && (encoding >= ENCODING_EXTBINARY ? others : samples))
+		return report_fatal(report, "the format %s is %s sample profiles",
+				    encoding_words[encoding], samples ? "not for" : "only for");
+	if (!samples && encoding < ENCODING_EXTBINARY)
+		return write_instrumented(profile, options, out, report);
+	if (!samples && !options->allow_empty)
+		return refuse_empty(report);
+	if (encoding == ENCODING_SAMPLETEXT)
+		target.form = SAMPLE_TEXT;
+	else if (encoding == ENCODING_BINARY || (encoding == ENCODING_DEFAULT && target.release &&
+						 target.release < FIRST_EXTENSIBLE_RELEASE))
+		target.form = SAMPLE_BINARY;
+	return samples_write(profile, target, out, report);
 }

@@ -5,7 +5,16 @@
 #include "base/output.h"
 #include "merge/profile.h"
 
-enum encoding { ENCODING_DEFAULT, ENCODING_INDEXED, ENCODING_PROFTEXT, ENCODING_YAML, ENCODINGS };
+enum encoding {
+	ENCODING_DEFAULT,
+	ENCODING_INDEXED,
+	ENCODING_PROFTEXT,
+	ENCODING_YAML,
+	ENCODING_EXTBINARY,
+	ENCODING_BINARY,
+	ENCODING_SAMPLETEXT,
+	ENCODINGS
+};
 
 /* The words of --format; the default has none. */
 extern const char *const encoding_words[ENCODINGS];
@@ -14,6 +23,7 @@ struct write_options {
 	enum encoding encoding;
 	unsigned release; /* or 0, for the compiler that made the profile */
 	bool sparse, allow_empty;
+	bool md5, compress;
 	int memprof_version;  /* or NO_MEMPROF */
 	uint32_t heap_schema; /* or 0, for every field */
 	unsigned threads;

@@ -19,6 +19,11 @@ enum column {
 	COLUMN_HEAP_TRAITS,
 	COLUMN_MIB,          /* its main fields, to the end of the line */
 	COLUMN_SOURCE_LINES, /* to the end of the line */
+	COLUMN_SAMPLE_STACK,
+	COLUMN_SAMPLE_TRAITS,
+	COLUMN_LOCATION,
+	COLUMN_HEAD,
+	COLUMN_TARGET,
 };
 
 /* $3, $4, $5, and the tail from $6 on. */

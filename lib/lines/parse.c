@@ -219,6 +219,31 @@ static int read_source_lines(struct parser *p, struct bytes field)
 	return 0;
 }
 
+static int read_sample_stack(struct parser *p, struct bytes field)
+{
+	struct bytes culprit;
+	const char *wanted = parse_sample_stack(field, &p->record.name, &p->scratch, &p->frames,
+						&p->record.own_frame, &culprit);
+
+	return take_frames(p, wanted, culprit.len ? culprit : field);
+}
+
+static int read_sample_traits(struct parser *p, struct bytes field)
+{
+	struct record *record = &p->record;
+	struct bytes culprit;
+
+	if (field.len == 0)
+		return expected(p, "traits", field);
+	const char *fault = parse_sample_traits(field, &record->sample, &culprit);
+
+	if (record->own_frame)
+		record->sample.flags |= SAMPLE_CS;
+	if (record->frames[record->own_frame].checksum)
+		record->sample.flags |= SAMPLE_PROBE;
+	return fault ? damage_in_line(p->in, "%s \"%s\"", fault, excerpt(culprit).text) : 0;
+}
+
 static int read_column(struct parser *p, int position)
 {
 	struct record *record = &p->record;
@@ -258,6 +283,20 @@ static int read_column(struct parser *p, int position)
 		return read_main_fields(p, field);
 	case COLUMN_SOURCE_LINES:
 		return read_source_lines(p, field);
+	case COLUMN_SAMPLE_STACK:
+		return read_sample_stack(p, field);
+	case COLUMN_SAMPLE_TRAITS:
+		return read_sample_traits(p, field);
+	case COLUMN_LOCATION:
+		return parse_location(field, '/', &record->location)
+			       ? 0
+			       : expected(p, "a location (OFFSET or OFFSET/DISCRIMINATOR)", field);
+	case COLUMN_HEAD:
+		return field.len == 0 || bytes_are(field, "-")
+			       ? 0
+			       : read_count(p, field, "a head count", &record->head);
+	case COLUMN_TARGET:
+		return append_name(p, field);
 	}
 	return 0;
 }

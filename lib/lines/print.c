@@ -63,6 +63,7 @@ static void put_column(struct buffer *out, enum column column, const struct reco
 		if (name_is_unknown(&record->names[0]))
 			put_number_field(out, record->rank);
 		break;
+	case COLUMN_TARGET:
 	case COLUMN_NAMES:
 		put_names(out, record);
 		break;
@@ -76,6 +77,21 @@ static void put_column(struct buffer *out, enum column column, const struct reco
 		break;
 	case COLUMN_MIB:
 		put_main_fields(out, record->mib);
+		break;
+	case COLUMN_SAMPLE_STACK:
+		put_byte(out, '\t');
+		put_sample_stack(out, record->frames, record->frame_count, record->own_frame);
+		break;
+	case COLUMN_SAMPLE_TRAITS:
+		put_byte(out, '\t');
+		put_sample_traits(out, &record->sample);
+		break;
+	case COLUMN_LOCATION:
+		put_byte(out, '\t');
+		put_location(out, record->location, '/');
+		break;
+	case COLUMN_HEAD:
+		put_number_field(out, record->head);
 		break;
 	case COLUMN_SOURCE_LINES:
 		for (size_t i = 0; i < record->frame_count; i++) {

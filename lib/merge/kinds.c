@@ -17,6 +17,11 @@ static const struct clash func_clashes[] = {
 	{ FLAG_LOOP, "counters on loop entries (loop)", "the plain ones" },
 };
 
+static const struct clash sample_clashes[] = {
+	{ SAMPLE_PROBE, "samples of probes (probe)", "samples of lines" },
+	{ SAMPLE_CS, "samples in calling contexts (cs)", "plain ones" },
+};
+
 enum { CLASHING_FLAGS = FLAG_IR | FLAG_BYTE | FLAG_ENTRY_ONLY | FLAG_ENTRY | FLAG_LOOP };
 
 static int compare_places(const struct place *a, const struct place *b)
@@ -24,21 +29,30 @@ static int compare_places(const struct place *a, const struct place *b)
 	return a->input != b->input ? COMPARE(a->input, b->input) : COMPARE(a->line, b->line);
 }
 
-void kinds_note_func(struct kinds *kinds, const struct func_traits *traits,
-		     const struct place *place)
+static void note(sighting_list *list, uint32_t flags, origin_id origin, const struct place *place)
 {
-	struct sighting seen = { traits->flags & CLASHING_FLAGS, traits->origin, *place };
+	for (size_t i = 0; i < list->count; i++) {
+		struct sighting *known = &list->items[i];
 
-	for (size_t i = 0; i < kinds->counters.count; i++) {
-		struct sighting *known = &kinds->counters.items[i];
-
-		if (known->flags == seen.flags && known->origin == seen.origin) {
+		if (known->flags == flags && known->origin == origin) {
 			if (place->input < known->place.input)
 				known->place = *place;
 			return;
 		}
 	}
-	ARRAY_PUSH(kinds->counters, seen);
+	ARRAY_PUSH(*list, (struct sighting){ flags, origin, *place });
+}
+
+void kinds_note_func(struct kinds *kinds, const struct func_traits *traits,
+		     const struct place *place)
+{
+	note(&kinds->counters, traits->flags & CLASHING_FLAGS, traits->origin, place);
+}
+
+void kinds_note_sample(struct kinds *kinds, const struct sample_traits *traits,
+		       const struct place *place)
+{
+	note(&kinds->samples, traits->flags & (SAMPLE_PROBE | SAMPLE_CS), NO_ORIGIN, place);
 }
 
 static int compare_sightings(const void *left, const void *right)
@@ -75,15 +89,22 @@ static int refuse(const struct sighting *a, const char *a_has, const struct sigh
 			    place_text(a).text, b_has, place_text(b).text);
 }
 
-static int check_flags(const struct sighting *first, const struct sighting *other,
-		       const struct clash *clashes, size_t count, struct report *report)
+static int check_flags(sighting_list *list, const struct clash *clashes, size_t count,
+		       struct report *report)
 {
-	for (const struct clash *clash = clashes; clash < clashes + count; clash++) {
-		bool with = first->flags & clash->flag;
+	const struct sighting *first = list->items;
 
-		if ((first->flags ^ other->flags) & clash->flag)
-			return refuse(with ? first : other, clash->with, with ? other : first,
-				      clash->without, report);
+	ARRAY_SORT(*list, compare_sightings);
+	for (size_t i = 1; i < list->count; i++) {
+		const struct sighting *other = &list->items[i];
+
+		for (const struct clash *clash = clashes; clash < clashes + count; clash++) {
+			bool with = first->flags & clash->flag;
+
+			if ((first->flags ^ other->flags) & clash->flag)
+				return refuse(with ? first : other, clash->with,
+					      with ? other : first, clash->without, report);
+		}
 	}
 	return 0;
 }
@@ -124,11 +145,10 @@ static void check_hash_schemes(struct kinds *kinds, struct report *report)
 
 int kinds_check(struct kinds *kinds, struct report *report)
 {
-	ARRAY_SORT(kinds->counters, compare_sightings);
-	for (size_t i = 1; i < kinds->counters.count; i++)
-		if (check_flags(&kinds->counters.items[0], &kinds->counters.items[i], func_clashes,
-				COUNT_OF(func_clashes), report) < 0)
-			return -1;
+	if (check_flags(&kinds->counters, func_clashes, COUNT_OF(func_clashes), report) < 0 ||
+	    check_flags(&kinds->samples, sample_clashes, COUNT_OF(sample_clashes), report) < 0)
+		return -1;
+
 	if (kinds->bitmap_eras == (BITMAPS_OF_18 | BITMAPS_SINCE_19))
 		return refuse(first_of_era(kinds, BITMAPS_OF_18), "MC/DC bitmaps of LLVM 18",
 			      first_of_era(kinds, BITMAPS_SINCE_19), "those of later releases",
@@ -140,4 +160,5 @@ int kinds_check(struct kinds *kinds, struct report *report)
 void kinds_free(struct kinds *kinds)
 {
 	free(kinds->counters.items);
+	free(kinds->samples.items);
 }

@@ -3,6 +3,7 @@
 #define MERGE_KINDS_H
 
 #include "model/record.h"
+#include "model/sample_traits.h"
 
 /* Where a record was read. The name must outlive the profile. */
 struct place {
@@ -18,15 +19,20 @@ struct sighting {
 	struct place place;
 };
 
+typedef ARRAY(struct sighting) sighting_list;
+
 /* A zeroed struct has seen nothing. */
 struct kinds {
-	ARRAY(struct sighting) counters;
+	sighting_list counters, samples;
 	unsigned bitmap_eras;
 	bool warned_of_schemes;
 };
 
 void kinds_note_func(struct kinds *kinds, const struct func_traits *traits,
 		     const struct place *place);
+
+void kinds_note_sample(struct kinds *kinds, const struct sample_traits *traits,
+		       const struct place *place);
 
 /* Fails, naming a place of each, if two kinds would make a wrong profile together. */
 int kinds_check(struct kinds *kinds, struct report *report);

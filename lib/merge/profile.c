@@ -15,6 +15,7 @@ void profile_reset(struct profile *profile)
 	runs_free(&profile->runs);
 	heap_free(&profile->heap);
 	accesses_free(&profile->accesses);
+	samples_free(&profile->samples);
 }
 
 void profile_free(struct profile *profile)
@@ -39,6 +40,11 @@ void profile_add(struct profile *profile, const struct record *record, const str
 		break;
 	case FAMILY_HEAP:
 		heap_add(&profile->heap, &profile->names, record);
+		break;
+	case FAMILY_SAMPLES:
+		if (record->type == RECORD_SAMPLE)
+			kinds_note_sample(&profile->kinds, &record->sample, place);
+		samples_add(&profile->samples, &profile->names, record);
 		break;
 	case FAMILY_ACCESSES:
 		name_table_keep(&profile->names, &record->name);
@@ -104,6 +110,7 @@ int profile_finish(struct profile *profile, struct report *report)
 	runs_finish(&profile->runs);
 	heap_finish(&profile->heap, profile->sums_heap);
 	accesses_finish(&profile->accesses);
+	samples_finish(&profile->samples);
 	return kinds_check(&profile->kinds, report);
 }
 
@@ -121,7 +128,8 @@ static bool has_records(const struct profile *profile, name_id id)
 	const struct name *name = name_at(&profile->names, id);
 	const struct record *accesses;
 
-	return counters_have(&profile->counters, id) || has_heap_sites(profile, id) ||
+	return counters_have(&profile->counters, id) || samples_have(&profile->samples, id) ||
+	       has_heap_sites(profile, id) ||
 	       (name_has_text(name) && accesses_of(&profile->accesses, name, &accesses));
 }
 
@@ -174,6 +182,7 @@ static int walk_name(const struct profile *profile, name_id id, struct sink *sin
 	const struct name *name = name_at(names, id);
 
 	if (counters_walk(&profile->counters, names, id, sink, report) < 0 ||
+	    samples_walk(&profile->samples, names, id, sink, report) < 0 ||
 	    (has_heap_sites(profile, id) &&
 	     heap_walk(&profile->heap, names, name->hash, sink, report) < 0))
 		return -1;

@@ -13,6 +13,7 @@
 #include "merge/heap.h"
 #include "merge/kinds.h"
 #include "merge/runs.h"
+#include "merge/samples.h"
 
 struct profile {
 	pthread_mutex_t lock; /* guards the rest while records are being added */
@@ -21,6 +22,7 @@ struct profile {
 	struct run_store runs;
 	struct heap_store heap;
 	struct access_store accesses;
+	struct sample_store samples;
 	struct kinds kinds;
 	bool sums_heap; /* set by the owner: contexts with equal stacks become one */
 };
@@ -54,6 +56,11 @@ void profile_add_counters(struct profile *profile, const struct profile *part);
 
 /* Put everything in order. Fails if kinds were added that do not mix. */
 int profile_finish(struct profile *profile, struct report *report);
+
+static inline bool profile_has_samples(const struct profile *profile)
+{
+	return profile->samples.functions.count || profile->samples.symbols.keys.count;
+}
 
 static inline bool profile_has_heap(const struct profile *profile)
 {

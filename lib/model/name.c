@@ -215,10 +215,7 @@ struct bytes without_clone_suffixes(struct bytes text)
 
 struct bytes without_old_clone_suffix(struct bytes text)
 {
-	for (size_t len = 0; len < text.len; len++)
-		if (text.data[len] == '.' && bytes_start_with(bytes_after(text, len), ".llvm."))
-			text.len = len;
-	return text;
+	return bytes_of(text.data, bytes_find(text, ".llvm."));
 }
 
 static struct name with_separator(struct name name, size_t position, unsigned char separator,

@@ -20,13 +20,21 @@ const struct record_kind record_kinds[RECORD_TYPES] = {
 	[RECORD_COLDDATA] = { "colddata", SUBJECT_DATA, FAMILY_ACCESSES },
 	[RECORD_LITERAL] = { "literal", SUBJECT_NONE, FAMILY_ACCESSES },
 	[RECORD_COLDLITERAL] = { "coldliteral", SUBJECT_NONE, FAMILY_ACCESSES },
+	[RECORD_SAMPLE] = { "sample", SUBJECT_FUNCTION, FAMILY_SAMPLES },
+	[RECORD_LINE] = { "line", SUBJECT_FUNCTION, FAMILY_SAMPLES },
+	[RECORD_CALL] = { "call", SUBJECT_FUNCTION, FAMILY_SAMPLES },
+	[RECORD_VCALL] = { "vcall", SUBJECT_FUNCTION, FAMILY_SAMPLES },
+	[RECORD_SYMBOL] = { "symbol", SUBJECT_FUNCTION, FAMILY_SAMPLES },
 };
 
 enum record_type record_type_of(struct bytes word)
 {
 	enum record_type type = RECORD_FUNC;
 
-	while (type < RECORD_TYPES && !bytes_are(word, record_kinds[type].word))
+	if (word.len == 0)
+		return RECORD_TYPES;
+	while (type < RECORD_TYPES && (word.data[0] != record_kinds[type].word[0] ||
+				       !bytes_are(word, record_kinds[type].word)))
 		type++;
 	return type;
 }
@@ -52,6 +60,8 @@ void record_change_counts(struct record *record, uint64_t (*change)(uint64_t, co
 	/* The number of untraced runs describes a sample of traces, not the program. */
 	if (record->type != RECORD_UNTRACED)
 		record->count = change(record->count, context);
+	if (record->type == RECORD_SAMPLE)
+		record->head = change(record->head, context);
 	if (record->mib) {
 		struct mib *mib = arena_copy(scratch, record->mib, sizeof *mib);
 

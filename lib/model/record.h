@@ -5,6 +5,7 @@
 #include "model/func_traits.h"
 #include "model/heap_traits.h"
 #include "model/name.h"
+#include "model/sample_traits.h"
 #include "model/stack.h"
 
 /* The value types come in the order of enum value_kind. */
@@ -26,6 +27,11 @@ enum record_type {
 	RECORD_COLDDATA,
 	RECORD_LITERAL,
 	RECORD_COLDLITERAL,
+	RECORD_SAMPLE,
+	RECORD_LINE,
+	RECORD_CALL,
+	RECORD_VCALL,
+	RECORD_SYMBOL,
 	RECORD_TYPES
 };
 
@@ -33,7 +39,7 @@ enum record_type {
 enum subject { SUBJECT_NONE, SUBJECT_FUNCTION, SUBJECT_DATA };
 
 /* Which part of a profile a record belongs to. */
-enum family { FAMILY_COUNTERS, FAMILY_RUNS, FAMILY_HEAP, FAMILY_ACCESSES };
+enum family { FAMILY_COUNTERS, FAMILY_RUNS, FAMILY_HEAP, FAMILY_ACCESSES, FAMILY_SAMPLES };
 
 struct record_kind {
 	const char *word;
@@ -53,21 +59,29 @@ enum record_type record_type_of(struct bytes word);
 struct record {
 	enum record_type type;
 	struct name name;
-	uint64_t hash;             /* func and the lines that belong to one; a literal */
-	struct func_traits traits; /* func */
-	uint32_t site;             /* values */
-	uint32_t rank;             /* an unknown target's place at its site, from 1 */
-	uint64_t size;             /* memop */
-	uint64_t count;            /* values, trace, untraced, accesses */
-	struct bytes bytes;        /* bitmap, unibits, buildid */
-	const uint64_t *counters;  /* func, uniform */
+	uint64_t hash;  /* func and the lines that belong to one; a literal */
+	uint64_t count; /* $5, unless that starts the counters or a MIB */
+	union {
+		struct func_traits traits; /* func */
+		struct heap_traits heap;   /* alloc, callsite */
+		struct sample_traits sample;
+	};
+	uint32_t site; /* values */
+	uint32_t rank; /* an unknown target's place at its site, from 1 */
+	union {
+		uint64_t size;     /* memop */
+		uint64_t head;     /* sample */
+		uint64_t location; /* line, call, vcall */
+	};
+	struct bytes bytes;       /* bitmap, unibits, buildid */
+	const uint64_t *counters; /* func, uniform */
 	size_t counter_count;
 	const struct name *names; /* a target, callees, or the functions of a trace */
 	size_t name_count;
 	const struct frame *frames; /* a stack, or the places of an access */
 	size_t frame_count;
-	const struct mib *mib;   /* alloc */
-	struct heap_traits heap; /* alloc, callsite */
+	size_t own_frame;      /* in a sample's stack */
+	const struct mib *mib; /* alloc */
 };
 
 struct sink;

@@ -23,6 +23,34 @@ void put_heap_stack(struct buffer *out, const struct frame *frames, size_t count
 	}
 }
 
+void put_location(struct buffer *out, uint64_t location, int separator)
+{
+	put_decimal(out, location >> 32);
+	if ((uint32_t)location) {
+		put_byte(out, separator);
+		put_decimal(out, (uint32_t)location);
+	}
+}
+
+void put_sample_stack(struct buffer *out, const struct frame *frames, size_t count, size_t own)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (i == own)
+			put_byte(out, '.');
+		else
+			put_name(out, &frames[i].name);
+		if (frames[i].checksum) {
+			put_byte(out, '#');
+			put_decimal(out, frames[i].checksum);
+		}
+		if (i + 1 < count) {
+			put_byte(out, ':');
+			put_location(out, location_of(frames[i].line, frames[i].column), '/');
+			put_byte(out, ',');
+		}
+	}
+}
+
 void put_source_line(struct buffer *out, const struct frame *frame)
 {
 	put_name(out, &frame->name);
@@ -44,16 +72,19 @@ static bool take_u32(struct bytes *text, uint32_t *number)
 	return len && value <= UINT32_MAX;
 }
 
-static bool parse_location(struct bytes text, struct frame *frame)
+bool parse_location(struct bytes text, int separator, uint64_t *location)
 {
-	frame->column = 0;
-	if (!take_u32(&text, &frame->line))
+	uint32_t line;
+	uint32_t discriminator = 0;
+
+	if (!take_u32(&text, &line))
 		return false;
-	if (text.len && text.data[0] == '/') {
+	if (text.len && text.data[0] == separator) {
 		text = bytes_after(text, 1);
-		if (!take_u32(&text, &frame->column))
+		if (!take_u32(&text, &discriminator))
 			return false;
 	}
+	*location = location_of(line, discriminator);
 	return text.len == 0;
 }
 
@@ -67,14 +98,62 @@ static bool parse_frame_name(struct bytes text, const struct name *own, struct a
 	return text.len && parse_name(text, scratch, name);
 }
 
-/* "NAME:LOCATION". Names may hold colons, and locations cannot. */
+/* Take ":LOCATION" off the end of *text. Names may hold colons, and locations cannot. */
+static bool take_location(struct bytes *text, struct frame *frame)
+{
+	size_t colon = bytes_find_last(*text, ':');
+	uint64_t location;
+
+	if (colon == text->len || !parse_location(bytes_after(*text, colon + 1), '/', &location))
+		return false;
+	frame->line = (uint32_t)(location >> 32);
+	frame->column = (uint32_t)location;
+	text->len = colon;
+	return true;
+}
+
 static bool parse_placed_frame(struct bytes text, const struct name *own, struct arena *scratch,
 			       struct frame *frame)
 {
-	size_t colon = bytes_find_last(text, ':');
+	return take_location(&text, frame) && parse_frame_name(text, own, scratch, &frame->name);
+}
 
-	return colon < text.len && parse_location(bytes_after(text, colon + 1), frame) &&
-	       parse_frame_name(bytes_of(text.data, colon), own, scratch, &frame->name);
+static bool take_checksum(struct bytes *text, struct frame *frame)
+{
+	const unsigned char *mark = memchr(text->data, '#', text->len);
+	struct bytes whole = *text;
+
+	text->len = mark ? (size_t)(mark - text->data) : text->len;
+	return !mark || parse_decimal(bytes_after(whole, text->len + 1), &frame->checksum);
+}
+
+const char *parse_sample_stack(struct bytes text, const struct name *own, struct arena *scratch,
+			       frame_list *frames, size_t *own_frame, struct bytes *culprit)
+{
+	struct bytes whole = text;
+	size_t owns = 0;
+
+	while (bytes_split(&text, ',', culprit)) {
+		struct bytes piece = *culprit;
+		struct frame frame = { 0 };
+
+		if (frames->count > DEEPEST_NESTING)
+			return "functions that are nested at most 1000 deep";
+		if (text.data && !take_location(&piece, &frame))
+			return "a frame with its location (NAME:OFFSET or NAME:OFFSET/DISCRIMINATOR)";
+		if (!take_checksum(&piece, &frame) ||
+		    !parse_frame_name(piece, own, scratch, &frame.name))
+			return "a frame (NAME or NAME#CHECKSUM)";
+		if (bytes_are(piece, ".")) {
+			*own_frame = frames->count;
+			owns++;
+		}
+		if (frame.checksum && !owns)
+			return "a calling frame without a checksum";
+		ARRAY_PUSH(*frames, frame);
+	}
+	*culprit = whole;
+	return owns == 1 ? NULL : "a stack with one \".\", the line's own function";
 }
 
 const char *parse_heap_stack(struct bytes text, const struct name *own, struct arena *scratch,

@@ -4,15 +4,17 @@
 
 #include "model/name.h"
 
-/* Far above the few hundred frames that the heap profiler records. */
-enum { DEEPEST_HEAP_STACK = 10000 };
+/* Real heap stacks have a few hundred frames, and samples are inlined a few dozen deep. */
+enum { DEEPEST_HEAP_STACK = 10000, DEEPEST_NESTING = 1000 };
+#define TOO_DEEP "functions are nested more than 1000 deep"
 
 /* A place in a function. In a data access profile, the name is that of a source file. */
 struct frame {
 	struct name name;
-	uint32_t line; /* counted from the function's first */
-	uint32_t column;
-	bool inlined; /* into the frame before it */
+	uint32_t line;     /* counted from the function's first */
+	uint32_t column;   /* in a sample profile, the discriminator */
+	uint64_t checksum; /* of a function with probes */
+	bool inlined;      /* in a heap stack: into the frame before it */
 };
 
 typedef ARRAY(struct frame) frame_list;
@@ -21,12 +23,27 @@ typedef ARRAY(struct frame) frame_list;
 void put_heap_stack(struct buffer *out, const struct frame *frames, size_t count,
 		    const struct name *own);
 
+/* Frame `own` is written as ".", and the last one without its location. */
+void put_sample_stack(struct buffer *out, const struct frame *frames, size_t count, size_t own);
+
+/* A sample's line and discriminator as one number, which sorts as the pair does. */
+static inline uint64_t location_of(uint32_t line, uint32_t discriminator)
+{
+	return (uint64_t)line << 32 | discriminator;
+}
+
+/* "LINE", or with a discriminator "LINE/DISCRIMINATOR"; LLVM's text has another separator. */
+void put_location(struct buffer *out, uint64_t location, int separator);
+bool parse_location(struct bytes text, int separator, uint64_t *location);
+
 /* "FILE:LINE". */
 void put_source_line(struct buffer *out, const struct frame *frame);
 
 /* These append to `frames`, and return null or what they expected in place of *culprit. */
 const char *parse_heap_stack(struct bytes text, const struct name *own, struct arena *scratch,
 			     frame_list *frames, struct bytes *culprit);
+const char *parse_sample_stack(struct bytes text, const struct name *own, struct arena *scratch,
+			       frame_list *frames, size_t *own_frame, struct bytes *culprit);
 const char *parse_source_line(struct bytes text, struct arena *scratch, frame_list *frames);
 
 #endif

@@ -1,5 +1,6 @@
 #include "ops/filter.h"
 
+#include "ops/prune.h"
 #include "ops/tally.h"
 
 static bool keeps_function(struct filter *filter, const struct name *name)
@@ -59,22 +60,65 @@ static int filter_heap_stack(struct filter *filter, const struct record *record,
 	return wanted ? put_pruned(filter, record, report) : 0;
 }
 
+static bool has_wanted_type(const struct filter *filter, const struct record *record)
+{
+	return !filter->types || filter->types >> record->type & 1;
+}
+
+static int hold_sample(struct filter *filter, const struct record *record)
+{
+	for (size_t i = 0; i < record->own_frame; i++)
+		if (selection_drops(&filter->selection, &record->frames[i].name))
+			return 0;
+	if (!filter->held) {
+		filter->held = allocate(1, sizeof *filter->held);
+		profile_init(filter->held);
+	}
+	samples_add(&filter->held->samples, &filter->held->names, record);
+	return 0;
+}
+
 static int filter_record(struct sink *sink, const struct record *record, struct report *report)
 {
 	struct filter *filter = (struct filter *)sink;
+	const struct record_kind *kind = &record_kinds[record->type];
+	bool is_held = filter->deep && kind->family == FAMILY_SAMPLES;
 
-	if (filter->types && !(filter->types >> record->type & 1))
+	if (!is_held && !has_wanted_type(filter, record))
 		return 0;
-	if (filter->deep && record_kinds[record->type].family == FAMILY_HEAP)
+	if (filter->deep && kind->family == FAMILY_HEAP)
 		return filter_heap_stack(filter, record, report);
-	if (record_kinds[record->type].subject == SUBJECT_FUNCTION &&
+	if (kind->subject == SUBJECT_FUNCTION &&
+	    !(record->type == RECORD_SYMBOL && filter->leaves_cold) &&
 	    !keeps_function(filter, &record->name))
 		return 0;
+	if (is_held)
+		return hold_sample(filter, record);
 	if (filter->deep && record->type == RECORD_TRACE)
 		return put_pruned(filter, record, report);
 	if (filter->deep && !keeps_mentioned(filter, record))
 		return 0;
 	return sink_put(filter->next, record, report);
+}
+
+static bool keeps_cell(void *context, enum cell_kind kind, const struct name *name)
+{
+	struct filter *filter = context;
+
+	return kind == CELL_VCALL ? !selection_drops(&filter->selection, name)
+				  : keeps_function(filter, name);
+}
+
+int filter_finish(struct filter *filter, struct report *report)
+{
+	struct filter by_type = filter_for(filter->next);
+
+	if (!filter->held)
+		return 0;
+	by_type.types = filter->types;
+	samples_finish(&filter->held->samples);
+	prune_samples(filter->held, keeps_cell, filter);
+	return profile_walk(filter->held, 1, &by_type.sink, report);
 }
 
 struct filter filter_for(struct sink *next)
@@ -151,4 +195,7 @@ void filter_free(struct filter *filter)
 	selection_free(&filter->selection);
 	name_table_free(&filter->cold);
 	free(filter->kept_names.items);
+	if (filter->held)
+		profile_free(filter->held);
+	free(filter->held);
 }

@@ -10,15 +10,17 @@ struct filter {
 	struct sink *next;
 
 	struct selection selection;
-	uint32_t types; /* a bit for each type of record to keep; 0 keeps all */
-	bool deep;      /* also where other records mention a function */
-	/* These need a merged profile. */
+	uint32_t types;   /* a bit for each type of record to keep; 0 keeps all */
+	bool deep;        /* also where other records mention a function */
+	bool leaves_cold; /* all symbols stay */
+			  /* These need a merged profile. */
 	bool by_count;
 	uint64_t min_count, top;
 	struct fraction hot;
 
 	struct name_table cold; /* what the counts ruled out */
 	ARRAY(struct name) kept_names;
+	struct profile *held; /* samples wait here while `deep` may still change their totals */
 };
 
 /* A filter that keeps everything, for the caller to narrow. */
@@ -30,6 +32,8 @@ int filter_add_types(struct filter *filter, const char *list, struct report *rep
 /* Judge the functions by their counts, and pass what is left of the profile on. */
 int filter_profile(struct filter *filter, const struct profile *profile, unsigned threads,
 		   struct report *report);
+/* Pass on what was held back. */
+int filter_finish(struct filter *filter, struct report *report);
 void filter_free(struct filter *filter);
 
 #endif

@@ -17,12 +17,18 @@ static int tally_record(struct sink *sink, const struct record *record, struct r
 	struct tallier *tallier = (struct tallier *)sink;
 
 	(void)report;
-	if (record_kinds[record->type].subject != SUBJECT_FUNCTION)
+	if (record_kinds[record->type].subject != SUBJECT_FUNCTION || record->type == RECORD_SYMBOL)
 		return 0;
 	name_id id = name_table_find(tallier->names, &record->name);
 	struct tally *tally = &tallier->tallies[id];
 
 	tally->name = name_at(tallier->names, id);
+	if (record->type == RECORD_LINE)
+		tally->largest = max_u64(tally->largest, record->count);
+	if (record->type == RECORD_SAMPLE && record->own_frame + 1 == record->frame_count) {
+		tally->sum = saturating_add(tally->sum, record->count);
+		tally->largest = max_u64(tally->largest, max_u64(record->head, record->count != 0));
+	}
 	if (record->mib)
 		count(tally, record->mib->values[MIB_ALLOC_COUNT]);
 	if (record->type != RECORD_FUNC)

@@ -1,0 +1,18 @@
+/* Changing the layout of a sample profile, with llvm-profdata's results. */
+#ifndef OPS_RESHAPE_H
+#define OPS_RESHAPE_H
+
+#include "merge/profile.h"
+
+enum layout_change { KEEP_LAYOUT, FLATTEN, NEST };
+
+struct reshaping {
+	bool trim_cold, merge_cold;
+	uint32_t cold_depth; /* the frames that a merged context keeps; at least 1 */
+	enum layout_change layout;
+};
+
+/* Change a finished profile: first its cold contexts, then its layout. */
+int reshape(struct profile *profile, const struct reshaping *how, struct report *report);
+
+#endif
