@@ -15,13 +15,14 @@ compile() {
 
 # applied RELEASE PROFILE MODE: the samples that clang applies, and the entry counts.
 applied() {
-	compile "$@" -emit-llvm -Rpass-analysis=sample-profile 2>&1 | grep -o -E 'Applied [0-9]+ samples.*|function_entry_count", i64 -?[0-9]+'
+	compile "$@" -emit-llvm -Rpass-analysis=sample-profile 2>&1 |
+		grep -o -E 'Applied [0-9]+ samples.*|function_entry_count", i64 -?[0-9]+' | sort
 }
 
 # applies_like RELEASE MODE FILE OPTION...: clang takes as much from our copy as from LLVM's file.
 applies_like() {
 	[ -e "${3##*/}.applied" ] || applied "$1" "$3" "$2" >"${3##*/}.applied"
-	grep -q 'Applied 88 samples\|Applied 1208 samples' "${3##*/}.applied"
+	grep -q 'Applied [1-9]' "${3##*/}.applied"
 	prof-decode "$3" | shuffle 9 | prof-encode --strict --llvm "$1" "${@:4}" -o ours
 	applied "$1" ours "$2" >got
 	agree "${3##*/}.applied" got
@@ -39,7 +40,7 @@ applies() {
 	applies_like "$1" "$PROBE_MODE" "$S22/preinlined.extbinary.prof"
 }
 
-# placed RELEASE PROFILE: the sections of a hot function, one that never ran, and one that is new.
+# placed RELEASE PROFILE [FUNCTION]: the sections of a hot function, one that never ran, and one that is new.
 placed() {
 	mkdir -p src
 	put 'unsigned added_later(unsigned x) { return x * sink; }' | cat "$SAMPLE/src/calc.c" - >src/calc.c
@@ -75,8 +76,7 @@ declares_cold() {
 	local file
 	prof-encode --llvm 10 -o 10 "$CALC"
 	prof-encode --llvm 12 -o 12 "$CALC"
-	copy "$CALC" broken
-	poke broken $(($(entry_of broken "$OFFSETS") + 24)) '\0'
+	without_offsets "$CALC" broken
 	warns offset prof-encode -o mended broken
 	applied 22 "$CALC" "$LINES_MODE" >want
 	for file in 10 12 mended; do

@@ -80,12 +80,13 @@ survives() {
 
 # LLVM orders metadata by a hash table, hashes by names that the file has lost, and targets at random in release 9.
 restore_one() {
-	local format=extbinary
+	local options=()
 	case $tag in
 	*zlib* | *md5* | *-cs* | *probe* | *preinlined* | 9-*) return ;;
-	*.binary.*) format=binary ;;
+	# A raw file does not tell its release, on which the order of equal totals depends.
+	*.binary.*) options=(--format binary --llvm "${tag%%-*}") ;;
 	esac
-	prof-decode "$file" | shuffle 3 | prof-encode --strict --format "$format" | cmp - "$file"
+	prof-decode "$file" | shuffle 3 | prof-encode --strict "${options[@]}" | cmp - "$file"
 }
 
 compress_one() {

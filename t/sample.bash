@@ -47,6 +47,12 @@ section() { bytes "$1" "$(section_start "$1" "$2")" "$(section_size "$1" "$2")";
 # copy FROM TO: a copy that can be written.
 copy() { cat "$1" >"$2"; }
 
+# without_offsets FROM TO: a copy that lacks the function offset table, which must end the file.
+without_offsets() {
+	head -c "$(section_start "$1" "$OFFSETS")" "$1" >"$2"
+	poke "$2" $(($(entry_of "$2" "$OFFSETS") + 24)) '\0'
+}
+
 # repeat N FORMAT
 repeat() { awk -v n="$1" 'BEGIN { while (n-- > 0) print "x" }' | xargs printf "$2%.0s"; }
 

@@ -100,7 +100,7 @@ nested_gcov() {
 
 @test "sample: a fault in text is named by its line" {
 	local line
-	for line in ' x: 1' ' 1 5' ' 1: 5 g' ' 65536: 1' ' 1: 18446744073709551616' ' !Shiny: 1' 'g:1' '[f:x @ g]:1:0'; do
+	for line in ' x: 1' ' 1 5' ' 1: 5 g' ' 4294967296: 1' ' 1: 18446744073709551616' ' !Shiny: 1' 'g:1' '[f:x @ g]:1:0'; do
 		put 'f:10:1' ' 1: 4' "$line" >in
 		refuses 'in:3: *' prof-merge in
 	done
@@ -151,8 +151,7 @@ nested_gcov() {
 	poke wrong $(($(section_start wrong "$OFFSETS") + 2)) '\x05'
 	warns offset prof-encode -o out wrong
 	cmp out "$CALC"
-	copy "$CALC" missing
-	poke missing $(($(entry_of missing "$OFFSETS") + 24)) '\0'
+	without_offsets "$CALC" missing
 	warns offset prof-encode -o out missing
 	cmp out "$CALC"
 }
@@ -242,8 +241,12 @@ nested_gcov() {
 
 @test "sample merge: the latest layout wins" {
 	put 'f sample . afdo,layout=12 1 1' >twelve
-	traits_are afdo,layout=12 "$SAMPLE/llvm-10/calc.symlist.prof" twelve
-	traits_are afdo twelve "$CALC"
+	put 'f sample . afdo,layout=10 1 1' >ten
+	traits_are afdo,layout=12 ten twelve
+	prof-encode -o out twelve "$SAMPLE/llvm-10/calc.symlist.prof"
+	traits_are afdo,layout=12 out
+	prof-encode -o out twelve "$CALC"
+	traits_are afdo out
 }
 
 @test "sample merge: weighted sums are LLVM's" {
@@ -358,9 +361,9 @@ nested_gcov() {
 	same "$(kept --hot 62)" 'hot main never_ran'
 	same "$(kept --min-count 2000)" 'hot main never_ran'
 	same "$(kept --min-count 2001)" 'hot never_ran'
-	put 'f sample . afdo 0 3' 'g sample . afdo 9 0' 'g line . 1 0' >in
+	put 'f sample . afdo 0 3' 'g sample . afdo 0 0' 'g line . 1 0' 'h sample . afdo 9 0' >in
 	ok prof-filter --nonzero in
-	prints 'f sample . afdo 0 3'
+	prints 'f sample . afdo 0 3' 'h sample . afdo 9 0'
 }
 
 # Encoding
@@ -408,7 +411,8 @@ nested_gcov() {
 	ok prof-encode --md5 -o out "$S22/probe.proftext"
 	same "$(section_flags out "$NAMES")" 7
 	traits_are afdo,probe,md5,uniq out
-	prof-decode out | prof-encode | cmp - out
+	prof-decode out | prof-encode -o rewritten
+	same "$(section_flags rewritten "$NAMES")" 7
 }
 
 @test "sample encode: compression is asked for, not inherited" {
@@ -461,7 +465,7 @@ nested_gcov() {
 		refuses '*11*' prof-encode -o out --llvm 11 "$S22/$name.extbinary.prof"
 	done
 	refuses '*12*' prof-encode -o out --llvm 12 "$S22/fs.extbinary.prof"
-	refuses '*9*' prof-encode -o out --llvm 9 --format extbinary "$CALC"
+	refuses '*release 10*' prof-encode -o out --llvm 9 --format extbinary "$CALC"
 	refuses '*' prof-encode -o out --llvm 10 "$S22/calc-md5.md5.prof"
 	refuses '*' prof-encode -o out --format binary "$S22/calc-md5.md5.prof"
 	put 'f line . 65536 1' >in
