@@ -77,6 +77,13 @@ static inline size_t open_node(cell_list *cells, uint64_t location, name_id name
 	return cells->count - NODE_CELLS;
 }
 
+static inline void push_tree(cell_list *cells, const struct cell *tree)
+{
+	ARRAY_RESERVE(*cells, cells->count + tree->size);
+	memcpy(cells->items + cells->count, tree, tree->size * sizeof *tree);
+	cells->count += tree->size;
+}
+
 static inline void close_node(cell_list *cells, size_t node)
 {
 	if (cells->count - node > MOST_CELLS)

@@ -88,23 +88,27 @@ static void settle_node(struct settler *s, const struct cell *node)
 static void settle_rivals(struct settler *s, struct siblings rivals)
 {
 	const struct cell *unmarked = rivals.first[1].checksum ? NULL : rivals.first;
-	const struct cell *best = NULL;
+	const struct cell *best = unmarked ? unmarked + unmarked->size : rivals.first;
 
-	EACH_CELL (node, rivals) {
-		s->had_rivals |= best != NULL && best != unmarked;
-		if (best == unmarked || !best ||
-		    (total_of(node) != total_of(best) ? total_of(node) > total_of(best)
-						      : node->size >= best->size))
-			best = node;
-	}
-	if (!unmarked || best == unmarked) {
-		settle_node(s, best ? best : rivals.first);
+	if (best == rivals.end) {
+		settle_node(s, rivals.first);
 		return;
 	}
+	for (const struct cell *node = best + best->size; node < rivals.end; node += node->size) {
+		s->had_rivals = true;
+		if (total_of(node) != total_of(best) ? total_of(node) > total_of(best)
+						     : node->size >= best->size)
+			best = node;
+	}
+	if (!unmarked) {
+		settle_node(s, best);
+		return;
+	}
+
 	cell_list marked = { 0 };
 	cell_list sum = { 0 };
 
-	ARRAY_APPEND(marked, unmarked, (size_t)unmarked->size);
+	push_tree(&marked, unmarked);
 	marked.items[1].checksum = best[1].checksum;
 	add_trees(&sum, siblings_in(&marked), (struct siblings){ best, best + best->size },
 		  &s->refs);
@@ -183,7 +187,7 @@ void add_as_new(struct sample_store *store, struct sample_key key, const struct 
 {
 	cell_list copy = { 0 };
 
-	ARRAY_APPEND(copy, tree, (size_t)tree->size);
+	push_tree(&copy, tree);
 	copy.items[0].location = 0;
 	copy.items[1].traits.attributes = 0;
 	samples_add_trees(store, key, siblings_in(&copy));

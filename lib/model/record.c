@@ -33,7 +33,7 @@ enum record_type record_type_of(struct bytes word)
 
 	if (word.len == 0)
 		return RECORD_TYPES;
-	while (type < RECORD_TYPES && (word.data[0] != record_kinds[type].word[0] ||
+	while (type < RECORD_TYPES && (word.data[0] != (unsigned char)record_kinds[type].word[0] ||
 				       !bytes_are(word, record_kinds[type].word)))
 		type++;
 	return type;

@@ -180,7 +180,7 @@ static void nest_contexts(const struct sample_view *view, const struct sample_st
 		const struct sample_top *top = &view->tops.items[i];
 
 		nests[i] = (struct nest){ .key = top->key, .body_end = NODE_CELLS };
-		ARRAY_APPEND(nests[i].cells, top->tree, (size_t)top->tree->size);
+		push_tree(&nests[i].cells, top->tree);
 		while (nests[i].body_end < top->tree->size &&
 		       top->tree[nests[i].body_end].kind < CELL_NODE)
 			nests[i].body_end++;

@@ -139,7 +139,8 @@ static int choose_name_form(struct sample_plan *plan, const char *output, struct
 			report,
 			"some names are known only by hash, and are written as numbers that LLVM will not match; -b PROGRAM may name them");
 	else if ((has_hashes || target.md5) && !can_hash)
-		return report_fatal(report, "%s cannot hold names that are hashes (md5)%s", output,
+		return report_fatal(report, "%s cannot hold names that are hashes (md5)%s%s",
+				    output, spells_contexts ? " in contexts" : "",
 				    has_hashes ? "; -b PROGRAM may name them" : "");
 	if (has_hashes || target.md5)
 		plan->flags |= SAMPLE_MD5;
