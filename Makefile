@@ -23,6 +23,9 @@ demo: all
 bench: all
 	@PATH="$$(pwd)/bin:$$PATH" $(srcdir)/t/bench/run $(BENCH)
 
+fuzz:
+	@$(srcdir)/t/fuzz/run $(FUZZ)
+
 lint: rules
 	@$(srcdir)/.ci/lint
 
@@ -74,5 +77,5 @@ test-programs: $(TESTS)
 $(LIBRARY): $(OBJECTS) .build/rules.mk
 	$(Q)rm -f $@ && $(AR) rcs $@ $(OBJECTS)
 
-.PHONY: all tests check demo bench lint clean distclean rules programs test-programs
+.PHONY: all tests check demo bench fuzz lint clean distclean rules programs test-programs
 .SUFFIXES:

@@ -2,6 +2,7 @@
 
 #include "base/adler32.h"
 #include "base/deflate_format.h"
+#include "base/number.h"
 
 enum {
 	TABLE_BITS = 10,    /* longer codes are rare, and a larger table costs small streams time */
@@ -418,8 +419,6 @@ const char *inflate_zlib(struct bytes packed, unsigned char *out, size_t out_len
 
 bool inflate_size_possible(uint64_t packed_len, uint64_t plain_len)
 {
-	/* At best, two bits stand for the longest match. */
-	const uint64_t max_ratio = 4 * MAX_MATCH;
-
-	return plain_len / max_ratio + (plain_len % max_ratio != 0) <= packed_len;
+	return plain_len <= SIZE_MAX / 4 &&
+	       plain_len <= saturating_multiply(packed_len, plain_len > 64 << 20 ? 200 : 1032);
 }

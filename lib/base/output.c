@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -52,13 +53,19 @@ static int open_replacement(struct output *out, const char *path, const struct s
 		return -1;
 	out->target = follow_links(path);
 	char *temporary = sibling_path(out->target, OUTPUT_TEMPORARY_PREFIX "XXXXXX");
+	sigset_t all, before;
+
+	/* A handler must find the name as soon as the file exists. */
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, &before);
 	int fd = mkstemp(temporary);
 
+	out->temporary = fd < 0 ? NULL : temporary;
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
 	if (fd < 0) {
 		free(temporary);
 		return -1;
 	}
-	out->temporary = temporary;
 	/* Only root can keep another's ownership, and some file systems have no modes. */
 	if (old)
 		(void)!fchown(fd, old->st_uid, old->st_gid);

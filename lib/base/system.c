@@ -9,6 +9,7 @@
 #include <sched.h>
 #include <stdint.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 unsigned system_processors(void)
@@ -22,6 +23,16 @@ unsigned system_processors(void)
 	long online = sysconf(_SC_NPROCESSORS_ONLN);
 
 	return online > 0 ? (unsigned)online : 1;
+}
+
+unsigned system_spare_files(void)
+{
+	enum { RESERVED = 24, PLENTY = 4096 };
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) < 0 || limit.rlim_cur > PLENTY)
+		return PLENTY;
+	return limit.rlim_cur > RESERVED ? (unsigned)limit.rlim_cur - RESERVED : 1;
 }
 
 void system_widen_pipe(int fd)

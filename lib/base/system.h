@@ -7,6 +7,9 @@
 /* The processors that this process may run on; at least 1. */
 unsigned system_processors(void);
 
+/* How many inputs may be open at once, beside what the rest of a tool needs; at least 1. */
+unsigned system_spare_files(void);
+
 /* If `fd` is a pipe, enlarge its buffer, so that its two ends wake each other less often. */
 void system_widen_pipe(int fd);
 

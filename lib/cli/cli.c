@@ -220,7 +220,7 @@ static bool take_shared_option(struct cli *cli, int key)
 		options->max_loss = cli_percentage(cli);
 		break;
 	case STRICT:
-		messages_be_strict();
+		cli->strict = true;
 		break;
 	case HELP:
 	case VERSION:

@@ -39,6 +39,7 @@ struct cli {
 	struct line_printer printer; /* to the output */
 	struct report report;
 	const char *argument; /* of the latest option */
+	bool strict;          /* the next warning ends the run */
 };
 
 struct cli *cli_start(const struct cli_tool *tool, int argc, char *argv[]);

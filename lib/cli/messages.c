@@ -7,12 +7,14 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "io/outcome.h"
 #include "lines/print.h"
 
 enum { SHOWN_OF_A_KIND = 10, MOST_KINDS = 64 };
 
 static struct cli *running;
-static bool strict;
+
+static char closing[MESSAGE_SIZE];
 
 static struct warning_kind {
 	const char *kind;
@@ -63,6 +65,9 @@ void messages_summarise(void)
 		say(k->count == SHOWN_OF_A_KIND + 1 ? "warning: " : prefix, k->last);
 		k->count = 0;
 	}
+	if (closing[0])
+		say("", closing);
+	closing[0] = 0;
 }
 
 void messages_fail(const char *message)
@@ -87,9 +92,13 @@ static void warn(void *context, const char *kind, const char *text)
 	struct warning_kind *k = kinds;
 
 	(void)context;
-	if (strict) {
+	if (running->strict) {
 		messages_fail(text);
 		_exit(1);
+	}
+	if (kind == closing_kind) {
+		snprintf(closing, sizeof closing, "%s", text);
+		return;
 	}
 	while (k < kinds + MOST_KINDS - 1 && k->kind && k->kind != kind)
 		k++;
@@ -160,9 +169,4 @@ void messages_start(struct cli *cli)
 	for (size_t i = 0; i < COUNT_OF(fatal); i++)
 		if (signal(fatal[i], end_by_signal) == SIG_IGN)
 			signal(fatal[i], SIG_IGN);
-}
-
-void messages_be_strict(void)
-{
-	strict = true;
 }

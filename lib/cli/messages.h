@@ -7,9 +7,6 @@
 /* Route the warnings of cli->report here, and clean up after signals and lack of memory. */
 void messages_start(struct cli *cli);
 
-/* Make the next warning end the run. */
-void messages_be_strict(void);
-
 /* Say how many warnings were held back because there were many of their kind. */
 void messages_summarise(void);
 

@@ -2,6 +2,7 @@
 
 #include "instr/blocks.h"
 #include "instr/indexed_file.h"
+#include "merge/summary.h"
 #include "model/namer.h"
 
 static void reach(struct indexed_file *file, uint64_t end)
@@ -16,13 +17,14 @@ static struct cursor section_at(const struct indexed_file *file, uint64_t offset
 	return cursor_at(&whole, offset, field);
 }
 
-static void skip_summary(struct cursor *c)
+static void skip_summary(struct indexed_file *file, struct cursor *c)
 {
 	uint64_t fields = cursor_u64(c, "the summary");
 	uint64_t cutoffs = cursor_u64(c, "the summary");
 
 	cursor_array(c, fields, 8, "the summary");
 	cursor_array(c, cutoffs, 24, "the summary");
+	file->lacks_cutoffs |= cutoffs == 0;
 }
 
 static int read_header(struct indexed_file *file, struct cursor *c)
@@ -45,9 +47,9 @@ static int read_header(struct indexed_file *file, struct cursor *c)
 		if (file->version >= section_since[i])
 			file->offsets[i] = cursor_u64(c, "the header");
 	if (file->version >= V_SUMMARY)
-		skip_summary(c);
+		skip_summary(file, c);
 	if (file->version >= V_SUMMARY && flags & FLAG_CS)
-		skip_summary(c);
+		skip_summary(file, c);
 	file->has_heap = flags & FLAG_HEAP && file->version >= V_HEAP;
 
 	file->traits.flags = flags & ~FLAGS_OF_FILE;
@@ -226,6 +228,8 @@ int indexed_read(struct input *in, struct sink *sink, struct profile_adder *adde
 		    input_may_continue(in, indexed_read_sections(&file, sink)) && !one_pass)
 			indexed_read_functions(&file, sink);
 	}
+	if (file.lacks_cutoffs && input_status(in) == 0)
+		report_flaw(in, NO_CUTOFFS);
 	indexed_close(&file);
 	return input_status(in);
 }

@@ -101,7 +101,8 @@ static bool start_file(struct together *all, size_t number, struct input *in)
 	struct profile_adder adder = profile_adder(all->profile, in, all->first_input + number);
 
 	if (indexed_open(file, in) < 0 || file->old_spelling || file->has_heap ||
-	    file->table.bucket_count < SLICE_BUCKETS || indexed_read_sections(file, NULL) < 0)
+	    file->lacks_cutoffs || file->table.bucket_count < SLICE_BUCKETS ||
+	    indexed_read_sections(file, NULL) < 0)
 		return false;
 	struct place place = adder_lock(&adder);
 

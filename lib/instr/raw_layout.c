@@ -14,6 +14,11 @@ static struct bytes section_bytes(const struct cursor *section)
 static void read_functions(struct raw_layout *layout, const struct raw_part *part,
 			   const struct input *in)
 {
+	/* Records may share counters, but not so often that a small file stands for a vast profile. */
+	enum { MOST_SHARING = 16, SLACK = 1 << 16 };
+	uint64_t room =
+		MOST_SHARING * ((uint64_t)layout->counters_len + layout->bitmaps_len) + SLACK;
+
 	layout->functions = allocate(layout->count, sizeof *layout->functions);
 	for (uint32_t i = 0; i < layout->count; i++) {
 		struct raw_function *function = &layout->functions[i];
@@ -21,7 +26,12 @@ static void read_functions(struct raw_layout *layout, const struct raw_part *par
 		raw_pace(in, i);
 		*function = raw_function(part, i);
 		const char *fault = raw_function_fault(part, function);
+		uint64_t size = (uint64_t)function->counter_count * raw_counter_size(part) +
+				function->bitmap_len;
 
+		if (!fault && size > room)
+			fault = "shares its counters with too many others";
+		room -= fault ? 0 : size;
 		if (raw_has_sites(function))
 			ARRAY_PUSH(layout->with_sites, i);
 		if (fault) {

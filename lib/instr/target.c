@@ -23,6 +23,16 @@ static unsigned at_least(unsigned version, unsigned least)
 	return version > least ? version : least;
 }
 
+unsigned first_release_with_flags(uint32_t flags)
+{
+	unsigned release = OLDEST_RELEASE;
+
+	for (size_t i = 0; i < COUNT_OF(flag_needs); i++)
+		if (flags & flag_needs[i].flags)
+			release = at_least(release, flag_needs[i].release);
+	return release;
+}
+
 static unsigned at_most(unsigned version, unsigned most)
 {
 	return version < most ? version : most;

@@ -38,6 +38,9 @@ struct target {
 	bool old_spelling; /* of static functions */
 };
 
+/* Earlier releases would misread a profile with these flags. */
+unsigned first_release_with_flags(uint32_t flags);
+
 /* Warns of all that will be left out. Fails if the result would be wrong in silence. */
 int choose_target(const struct profile *profile, struct target *target, struct report *report);
 

@@ -82,9 +82,17 @@ void ledger_record(struct ledger *ledger, size_t input, struct report *report, b
 	pthread_mutex_unlock(&ledger->lock);
 }
 
+const char closing_kind[] = "%zu input%s: %zu read, %zu empty, %zu skipped, %zu salvaged";
+
 static int check_loss(const struct ledger *ledger)
 {
-	size_t lost = ledger->published - ledger->fates[FATE_READ];
+	const size_t *fates = ledger->fates;
+	size_t lost = ledger->published - fates[FATE_READ];
+
+	if (lost)
+		report_warning(ledger->report, closing_kind, ledger->published,
+			       plural(ledger->published), fates[FATE_READ], fates[FATE_EMPTY],
+			       fates[FATE_SKIPPED], fates[FATE_SALVAGED]);
 
 	if (lost <= multiply_fraction(ledger->published, ledger->inputs->options.max_loss, NULL))
 		return 0;

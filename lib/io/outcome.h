@@ -37,6 +37,9 @@ bool ledger_start(struct ledger *ledger, size_t *input, struct report *report);
 /* Judge an input by its report. */
 void ledger_record(struct ledger *ledger, size_t input, struct report *report, bool was_empty);
 
+/* The kind of the warning that counts the inputs when any was lost. It belongs last. */
+extern const char closing_kind[];
+
 /* Fails if an input did, or too many were lost. Frees the ledger. */
 int ledger_close(struct ledger *ledger);
 

@@ -1,5 +1,6 @@
 #include "io/read.h"
 
+#include "base/system.h"
 #include "base/threads.h"
 #include "heap/raw.h"
 #include "heap/yaml.h"
@@ -207,10 +208,22 @@ int merge_inputs(const struct inputs *inputs, struct profile *profile, struct re
 	start_reading(&reading, inputs, report);
 	reading.profile = profile;
 	ledger_pass(&reading.ledger, add_leading_indexed(inputs, profile));
-	run_on_threads((size_t)min_u64(inputs->options.threads, inputs->sources.list.count),
+	run_on_threads((size_t)min_u64(min_u64(inputs->options.threads, system_spare_files()),
+				       inputs->sources.list.count),
 		       merge_on_thread, &reading);
 	profile->sums_heap = inputs->options.sums_heap;
 	return end_reading(&reading) < 0 ? -1 : profile_finish(profile, report);
+}
+
+void read_opened(const struct inputs *inputs, struct input *in, enum format format,
+		 struct sink *sink)
+{
+	struct reading reading = { .inputs = inputs };
+
+	raw_cache_init(&reading.named_layouts, false);
+	if (load(in, format, inputs->options.damaged) == 0)
+		read_records(&reading, in, format, sink, NULL);
+	raw_cache_free(&reading.named_layouts);
 }
 
 int inputs_add_program(struct inputs *inputs, const char *path, struct report *report)

@@ -3,6 +3,7 @@
 #define IO_READ_H
 
 #include "base/number.h"
+#include "io/detect.h"
 #include "io/sources.h"
 #include "merge/profile.h"
 #include "program/programs.h"
@@ -33,5 +34,9 @@ int stream_inputs(const struct inputs *inputs, struct sink *sink, struct place *
 
 /* Add all inputs to `profile`, and finish it. Messages come in the order of the inputs. */
 int merge_inputs(const struct inputs *inputs, struct profile *profile, struct report *report);
+
+/* Give the records of one input, whose format has been detected, to `sink`. */
+void read_opened(const struct inputs *inputs, struct input *in, enum format format,
+		 struct sink *sink);
 
 #endif

@@ -258,6 +258,14 @@ void counters_add_func(struct counter_store *store, name_id name, const struct f
 	}
 }
 
+void counters_move(struct counter_store *store, name_id from, name_id to)
+{
+	for (const struct func *func = funcs_named(store, from); func; func = func->next)
+		counters_add_func(store, to, func);
+	if (funcs_named(store, from))
+		store->by_name.items[from] = NULL;
+}
+
 static int compare_namesakes(const void *left, const void *right)
 {
 	const struct func *a = *(struct func *const *)left;
@@ -274,6 +282,8 @@ static void order_namesakes(struct counter_store *store)
 	for (size_t i = store->namesakes.count; i-- > 0;) {
 		struct func *func = store->namesakes.items[i];
 
+		if (!store->by_name.items[func->name])
+			continue;
 		func->next = later && later->name == func->name ? later : NULL;
 		store->by_name.items[func->name] = later = func;
 	}

@@ -96,6 +96,9 @@ void counters_add(struct counter_store *store, struct name_table *names,
 /* Add a function of another store. */
 void counters_add_func(struct counter_store *store, name_id name, const struct func *other);
 
+/* Add all functions of one name to those of another, before the store is finished. */
+void counters_move(struct counter_store *store, name_id from, name_id to);
+
 /* Combine and order everything. Returns the bitmap eras of the functions that have bitmaps. */
 unsigned counters_finish(struct counter_store *store);
 

@@ -1,6 +1,7 @@
 #include "merge/profile.h"
 
 #include "base/sort.h"
+#include "merge/versions.h"
 
 void profile_init(struct profile *profile)
 {
@@ -106,12 +107,16 @@ void profile_add_counters(struct profile *profile, const struct profile *part)
 
 int profile_finish(struct profile *profile, struct report *report)
 {
+	find_old_spellings(profile);
 	profile->kinds.bitmap_eras |= counters_finish(&profile->counters);
 	runs_finish(&profile->runs);
 	heap_finish(&profile->heap, profile->sums_heap);
 	accesses_finish(&profile->accesses);
 	samples_finish(&profile->samples);
-	return kinds_check(&profile->kinds, report);
+	if (kinds_check(&profile->kinds, report) < 0)
+		return -1;
+	warn_of_changed_hashes(profile, report);
+	return 0;
 }
 
 /* Two texts can share a hash, by which alone the heap store knows a function. */

@@ -5,6 +5,8 @@
 #include "base/bytes.h"
 #include "base/memory.h"
 
+#define NO_CUTOFFS "the summary has no cutoffs, which clang dies of; prof-encode mends it"
+
 enum { CUTOFFS = 16, CUTOFF_SCALE = 1000000, SMALL_COUNTS = 2048 };
 
 /* The largest `counts` counts, none below `least`, make up share / CUTOFF_SCALE of the total. */

@@ -22,7 +22,7 @@ int name_chunks_next(struct name_chunks *chunks, const struct input *in)
 	if (cursor_check(c, in) < 0)
 		return -1;
 	if (packed_len) {
-		if (!inflate_size_possible(packed_len, plain_len) || plain_len > SIZE_MAX / 4)
+		if (!inflate_size_possible(packed_len, plain_len))
 			return damage_at(in, start,
 					 "%" PRIu64 " bytes of names cannot inflate to %" PRIu64,
 					 packed_len, plain_len);

@@ -198,8 +198,7 @@ int elf_content(struct elf *elf, const struct elf_section *section, struct curso
 	elf_word(elf, &c, field);
 	if (method != ZLIB) {
 		fault = "not compressed with zlib; run objcopy --decompress-debug-sections on a copy";
-	} else if (!c.missing && inflate_size_possible(cursor_left(&c), size) &&
-		   size < SIZE_MAX / 4) {
+	} else if (!c.missing && inflate_size_possible(cursor_left(&c), size)) {
 		unsigned char *plain = arena_allocate(&elf->inflated, (size_t)size);
 
 		fault = inflate_zlib(cursor_bytes(&c, cursor_left(&c), field), plain, (size_t)size);

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "merge/summary.h"
+
 enum { MAGIC_SIZE = 9, COMPOSITE_VERSION = 105 };
 
 bool sample_binary_has_magic(struct bytes start)
@@ -17,8 +19,12 @@ int read_sample_summary(struct binary_reader *r, struct cursor *c, uint64_t *fun
 
 	for (int i = 0; i < 5; i++)
 		*functions = cursor_uleb(c, field);
-	for (size_t left = 3 * cursor_count(c, cursor_uleb(c, field), 3, field); left > 0; left--)
+	size_t cutoffs = cursor_count(c, cursor_uleb(c, field), 3, field);
+
+	for (size_t i = 0; i < 3 * cutoffs; i++)
 		cursor_uleb(c, field);
+	if (cutoffs == 0 && !c->missing && *functions)
+		report_flaw(r->in, NO_CUTOFFS);
 	return cursor_check(c, r->in);
 }
 

@@ -73,7 +73,7 @@ static int inflate_section(struct binary_reader *r, struct cursor *c)
 
 	if (cursor_check(c, r->in) < 0)
 		return -1;
-	if (!inflate_size_possible(packed.len, size) || size > SIZE_MAX / 4)
+	if (!inflate_size_possible(packed.len, size))
 		return damage_at(r->in, start, "%zu bytes cannot inflate to %" PRIu64, packed.len,
 				 size);
 	unsigned char *plain = arena_allocate(&r->arena, (size_t)size);

@@ -48,15 +48,23 @@ static struct census take_census(const struct sample_plan *plan)
 	return census;
 }
 
+unsigned first_release_with_features(unsigned flags)
+{
+	unsigned release = OLDEST_RELEASE;
+
+	for (size_t i = 0; i < COUNT_OF(features); i++)
+		if (flags & features[i].flag && release < features[i].release)
+			release = features[i].release;
+	return release;
+}
+
 /* The release of the layout, unless the content shows that the compiler is later. */
 static unsigned likely_release(const struct sample_plan *plan)
 {
 	const struct sample_traits *traits = &plan->view.traits;
 	unsigned release = traits->layout == LAYOUT_10 ? FIRST_WITH_MD5 : traits->layout;
 
-	for (size_t i = 0; i < COUNT_OF(features); i++)
-		if (traits->flags & features[i].flag && release < features[i].release)
-			release = features[i].release;
+	release = (unsigned)max_u64(release, first_release_with_features(traits->flags));
 	if (traits->attributes && release < FIRST_WITH_ATTRIBUTES)
 		release = FIRST_WITH_ATTRIBUTES;
 	return release >= LAYOUT_CURRENT || plan->target.form != SAMPLE_EXTENSIBLE ||

@@ -9,6 +9,9 @@ enum sample_form { SAMPLE_EXTENSIBLE, SAMPLE_BINARY, SAMPLE_TEXT };
 
 enum { FIRST_EXTENSIBLE_RELEASE = 10 };
 
+/* The first release that knows all these flags. */
+unsigned first_release_with_features(unsigned flags);
+
 struct sample_target {
 	enum sample_form form;
 	unsigned release; /* or 0, for the compiler that made the profile */

@@ -1,0 +1,86 @@
+/* Cuts and seeded bit flips of every small profile in t/data. See ../fuzz/trip.h for the rules. */
+#include "../fuzz/trip.h"
+
+enum { LARGEST = 6000, CUTS = 60, FLIPS = 60 };
+
+static uint64_t next_random(void)
+{
+	static uint64_t state = 1;
+
+	state = state * 6364136223846793005 + 1442695040888963407;
+	return state >> 33;
+}
+
+/* Text has no lengths, and raw files and dumps may rightly end where another would begin. */
+static bool cut_can_be_seen(enum format format, struct bytes rest)
+{
+	if (format == FORMAT_RAW || format == FORMAT_HEAP_RAW) {
+		while (rest.len && rest.data[0] == 0)
+			rest = bytes_after(rest, 1);
+		return !bytes_start_with(rest, "\x81rforp") && !bytes_start_with(rest, "\xfflprof");
+	}
+	return format == FORMAT_INDEXED || format == FORMAT_SAMPLE_BINARY ||
+	       format == FORMAT_SAMPLE_GCOV;
+}
+
+static void sweep(struct trial *t, struct input *in, enum format format)
+{
+	struct output whole = OUTPUT_TO_MEMORY, part = OUTPUT_TO_MEMORY;
+	struct bytes file = input_bytes(in);
+
+	if (!trial_run(t, file, DAMAGED_FAIL, &whole))
+		trial_run(t, file, DAMAGED_SALVAGE, &part);
+	for (size_t i = 0; i < CUTS && whole.buffer.len; i++) {
+		size_t len = i % 3 ? next_random() % file.len
+				   : file.len - 1 - next_random() % min_u64(file.len, 32);
+
+		if (!trial_run(t, bytes_of(file.data, len), DAMAGED_FAIL, &part)) {
+			trial_run(t, bytes_of(file.data, len), DAMAGED_SALVAGE, &part);
+		} else if (!t->warned && cut_can_be_seen(format, bytes_after(file, len)) &&
+			   !bytes_equal(buffer_bytes(&whole.buffer), buffer_bytes(&part.buffer))) {
+			fprintf(stderr, "%s: a cut at %zu lost data without a word\n", in->name,
+				len);
+			exit(1);
+		}
+	}
+	for (size_t i = 0; i < FLIPS; i++) {
+		unsigned char *byte = in->buffer.data + next_random() % file.len;
+		unsigned char bit = (unsigned char)(1 << next_random() % 8);
+
+		*byte ^= bit;
+		if (!trial_run(t, file, DAMAGED_FAIL, &part))
+			trial_run(t, file, DAMAGED_SALVAGE, &part);
+		*byte ^= bit;
+	}
+	output_free(&whole);
+	output_free(&part);
+}
+
+int main(int argc, char *argv[])
+{
+	static struct trial t;
+	struct sources files = { 0 };
+	struct report report = { 0 };
+	struct input in = { 0 };
+	unsigned formats = 0;
+
+	trial_start(&t, NULL);
+	insist(sources_add(&files, (struct source){ argv[argc - 1], 1 }, &report) == 0, "no data",
+	       &report);
+	for (size_t i = 0; i < files.list.count; i++) {
+		enum format format = FORMAT_EMPTY;
+
+		report.failure = FAILURE_NONE;
+		if (input_open(&in, files.list.items[i].path, &report) == 0 &&
+		    input_read_all(&in) == 0 && detect_format(&in, &format) == 0 &&
+		    format != FORMAT_EMPTY && input_bytes(&in).len <= LARGEST) {
+			formats |= 1U << format;
+			sweep(&t, &in, format);
+		}
+		input_close(&in);
+	}
+	insist(formats == (1U << (FORMAT_SAMPLE_GCOV + 1)) - 2, "a format has no file", &report);
+	input_free(&in);
+	sources_free(&files);
+	return 0;
+}
