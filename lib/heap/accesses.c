@@ -137,12 +137,13 @@ static void put_strings(struct buffer *out, const struct access_store *accesses,
 	free(texts.items);
 }
 
-void put_accesses(struct buffer *out, const struct access_store *accesses)
+int put_accesses(struct buffer *out, const struct access_store *accesses, struct report *report)
 {
 	struct name_table strings = { 0 };
 	struct buffer cold = { 0 };
 	struct buffer records = { 0 };
 	size_t count = 0;
+	int status = 0;
 
 	for (size_t i = 0; i < accesses->records.count; i++) {
 		const struct record *record = &accesses->records.items[i];
@@ -159,7 +160,11 @@ void put_accesses(struct buffer *out, const struct access_store *accesses)
 	put_bytes(out, buffer_bytes(&cold));
 	put_le64(out, count);
 	put_bytes(out, buffer_bytes(&records));
+	for (name_id id = 0; id < name_table_size(&strings) && status == 0; id++)
+		status = check_chunk_name(name_at(&strings, id)->text, "symbol or file name",
+					  report);
 	name_table_free(&strings);
 	buffer_free(&cold);
 	buffer_free(&records);
+	return status;
 }

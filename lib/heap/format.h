@@ -49,6 +49,6 @@ typedef ARRAY(uint32_t) id_list;
 void number_frame(struct heap_writer *w, uint32_t frame, id_list *order);
 
 int read_accesses(struct heap_reader *r, struct cursor c);
-void put_accesses(struct buffer *out, const struct access_store *accesses);
+int put_accesses(struct buffer *out, const struct access_store *accesses, struct report *report);
 
 #endif

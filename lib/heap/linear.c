@@ -269,11 +269,10 @@ static int lay_out_linear(struct heap_writer *w, uint64_t start, struct report *
 	store_le64(w->head.data + 8, start + stacks);
 	store_le64(w->head.data + 16, records->start);
 	store_le64(w->head.data + 24, records->table_offset);
-	if (has_summary && w->data->accesses.records.count) {
-		store_le64(w->head.data + 32, records->end);
-		put_accesses(&w->tail, &w->data->accesses);
-	}
-	return 0;
+	if (!has_summary || w->data->accesses.records.count == 0)
+		return 0;
+	store_le64(w->head.data + 32, records->end);
+	return put_accesses(&w->tail, &w->data->accesses, report);
 }
 
 const struct heap_format heap_format_3_4 = { read_linear, read_linear_stack, put_linear_stack,

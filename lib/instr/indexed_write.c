@@ -310,6 +310,7 @@ int indexed_write(const struct profile *profile, const struct target *target, st
 		  struct report *report)
 {
 	struct writer w = { .profile = profile, .target = target, .heap.data = target->heap };
+	const struct keyset *vtables = &profile->counters.vtable_names;
 	uint64_t offsets[SECTIONS] = { 0 };
 	struct buffer head = { 0 };
 	struct buffer tail = { 0 };
@@ -323,6 +324,11 @@ int indexed_write(const struct profile *profile, const struct target *target, st
 		put_summary(&head, &w.summaries[1]);
 	int status = table_lay_out(&w.table, head.len, report);
 
+	for (size_t i = 0; status == 0 && i < vtables->keys.count; i++) {
+		struct bytes text = name_at(&profile->names, (name_id)vtables->keys.items[i])->text;
+
+		status = text.len ? check_chunk_name(text, "vtable name", report) : 0;
+	}
 	w.tail_start = w.table.end;
 	if (status == 0 && target->heap) {
 		offsets[SECTION_HEAP] = w.table.end;

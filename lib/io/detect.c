@@ -6,6 +6,7 @@
 #include "heap/yaml.h"
 #include "instr/indexed.h"
 #include "instr/raw.h"
+#include "lines/fields.h"
 #include "lines/parse.h"
 #include "sample/read.h"
 
@@ -73,6 +74,14 @@ static int detect_text(struct input *in, enum format *format)
 	return status < 0 ? -1 : 0;
 }
 
+/* Some magic numbers are plain text, which a function may be named like. */
+static bool starts_with_printed_line(struct bytes start)
+{
+	size_t end = find_field_end(start);
+
+	return end && end < start.len && start.data[end] == '\t' && line_has_type(start);
+}
+
 static bool looks_binary(struct bytes start)
 {
 	return memchr(start.data, 0, (size_t)min_u64(start.len, 8)) != NULL;
@@ -107,6 +116,8 @@ int detect_format(struct input *in, enum format *format)
 
 	if (start.len == 0)
 		*format = FORMAT_EMPTY;
+	else if (starts_with_printed_line(start))
+		*format = FORMAT_LINES;
 	else if (raw_has_magic(start))
 		*format = FORMAT_RAW;
 	else if (indexed_has_magic(start))

@@ -48,6 +48,15 @@ void name_chunks_free(struct name_chunks *chunks)
 	buffer_free(&chunks->inflated);
 }
 
+int check_chunk_name(struct bytes text, const char *what, struct report *report)
+{
+	if (text.len && !memchr(text.data, NAME_SEPARATOR, text.len))
+		return 0;
+	return report_fatal(
+		report, "the format cannot hold the %s \"%s\", which is empty or has the byte 1",
+		what, excerpt(text).text);
+}
+
 void put_name_chunk(struct buffer *out, const struct bytes *texts, size_t count)
 {
 	size_t len = count - 1;

@@ -17,6 +17,9 @@ struct name_chunks {
 int name_chunks_next(struct name_chunks *chunks, const struct input *in);
 void name_chunks_free(struct name_chunks *chunks);
 
+/* Fails if the name would not come back from a chunk. `what` says what it is the name of. */
+int check_chunk_name(struct bytes text, const char *what, struct report *report);
+
 /* One uncompressed chunk, or nothing if there are no names. */
 void put_name_chunk(struct buffer *out, const struct bytes *texts, size_t count);
 

@@ -163,9 +163,24 @@ static int choose_name_form(struct sample_plan *plan, const char *output, struct
 	return 0;
 }
 
-static bool has_nul(struct bytes text)
+/* Releases 12 and 13 take every name that starts with [ for a context. */
+static int check_names(const struct sample_plan *plan, const char *output, struct report *report)
 {
-	return text.len && memchr(text.data, 0, text.len);
+	bool reads_contexts = plan->target.form == SAMPLE_EXTENSIBLE &&
+			      plan->target.release >= LAYOUT_12 &&
+			      plan->target.release < LAYOUT_CURRENT;
+
+	for (size_t i = 0; i < plan->names.count; i++) {
+		const struct name *name = &plan->names.items[i];
+		bool is_context = !name->hash;
+
+		if (name->text.len &&
+		    (memchr(name->text.data, 0, name->text.len) ||
+		     (reads_contexts && !is_context && name->text.data[0] == '[')))
+			return report_fatal(report, "%s cannot hold the name %s", output,
+					    name_excerpt(name).text);
+	}
+	return 0;
 }
 
 static int make_plan(struct sample_plan *plan, const char *output, struct buffer *losses,
@@ -189,11 +204,9 @@ static int make_plan(struct sample_plan *plan, const char *output, struct buffer
 	order_plan(plan);
 	if (choose_name_form(plan, output, report) < 0)
 		return -1;
-	for (size_t i = 0; !(plan->flags & SAMPLE_MD5) && i < plan->names.count; i++)
-		if (has_nul(plan->names.items[i].text))
-			return report_fatal(report,
-					    "the name %s has a NUL byte, which only --md5 can hold",
-					    name_excerpt(&plan->names.items[i]).text);
+	if (!(plan->flags & SAMPLE_MD5) && check_names(plan, output, report) < 0)
+		return -1;
+
 	bool nests_metadata = target.release >= LAYOUT_CURRENT &&
 			      (target.form == SAMPLE_TEXT || !(plan->flags & SAMPLE_CS));
 

@@ -1,7 +1,7 @@
 /* Cuts and seeded bit flips of every small profile in t/data. See ../fuzz/trip.h for the rules. */
 #include "../fuzz/trip.h"
 
-enum { LARGEST = 6000, CUTS = 60, FLIPS = 60 };
+enum { LARGEST = 8192, CUTS = 60, FLIPS = 60 };
 
 static uint64_t next_random(void)
 {
