@@ -71,7 +71,8 @@ bool context_can_be_spelled(struct sample_key key, const struct name_table *name
 		struct bytes text =
 			name_at(names, i < key.depth ? key.callers[i].name : key.name)->text;
 
-		if (bytes_find(text, ":") < text.len || bytes_find(text, " @") < text.len)
+		if ((text.data && !text.len) || bytes_find(text, ":") < text.len ||
+		    bytes_find(text, " @") < text.len)
 			return false;
 	}
 	return true;
