@@ -33,6 +33,15 @@ struct fraction {
 /* value * factor, rounded down and saturating. `remainder` may be null. */
 uint64_t multiply_fraction(uint64_t value, struct fraction factor, uint64_t *remainder);
 
+/* The same, rounded to nearest. */
+static inline uint64_t round_fraction(uint64_t value, struct fraction factor)
+{
+	uint64_t rest;
+	uint64_t product = multiply_fraction(value, factor, &rest);
+
+	return saturating_add(product, rest >= factor.denominator - rest);
+}
+
 /* Each of these takes the whole text or fails, as it does when the value does not fit. */
 bool parse_decimal(struct bytes text, uint64_t *value);
 /* "0x" and 1 to 16 digits, in either case. */

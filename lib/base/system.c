@@ -8,6 +8,8 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <stdint.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -33,6 +35,17 @@ unsigned system_spare_files(void)
 	if (getrlimit(RLIMIT_NOFILE, &limit) < 0 || limit.rlim_cur > PLENTY)
 		return PLENTY;
 	return limit.rlim_cur > RESERVED ? (unsigned)limit.rlim_cur - RESERVED : 1;
+}
+
+unsigned system_terminal_width(int fd)
+{
+	const char *text = getenv("COLUMNS");
+	unsigned long columns = text ? strtoul(text, NULL, 10) : 0;
+	struct winsize size;
+
+	if (columns > 0 && columns < 10000)
+		return (unsigned)columns;
+	return ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
 }
 
 void system_widen_pipe(int fd)

@@ -10,6 +10,9 @@ unsigned system_processors(void);
 /* How many inputs may be open at once, beside what the rest of a tool needs; at least 1. */
 unsigned system_spare_files(void);
 
+/* In columns: $COLUMNS, else what the terminal says, else 80. */
+unsigned system_terminal_width(int fd);
+
 /* If `fd` is a pipe, enlarge its buffer, so that its two ends wake each other less often. */
 void system_widen_pipe(int fd);
 

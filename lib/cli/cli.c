@@ -7,6 +7,7 @@
 
 #include "base/system.h"
 #include "cli/messages.h"
+#include "cli/progress.h"
 
 enum { DAMAGED = 1024, MAX_LOSS, STRICT, HELP, VERSION };
 enum { MOST_OPTIONS = 40, MOST_THREADS = 1024 };
@@ -43,7 +44,8 @@ static struct {
 	const char *output_path;
 	ARRAY(struct named_input) named;
 	struct programs programs;
-	struct profile profile; /* never freed: the end of the process does that much faster */
+	atomic_size_t done;
+	struct profile profiles[2]; /* never freed: the end of the process does that much faster */
 } state;
 
 static void add_options(const struct cli_option *option)
@@ -52,6 +54,8 @@ static void add_options(const struct cli_option *option)
 		struct option *word = state.words;
 		char *letter = strchr(state.letters, 0);
 
+		if (state.cli.tool->takes_pair && (option->key == 'f' || option->key == 'w'))
+			continue;
 		state.options[state.option_count++] = option;
 		if (option->key < FIRST_LONG_OPTION) {
 			letter[0] = (char)option->key;
@@ -73,6 +77,7 @@ struct cli *cli_start(const struct cli_tool *tool, int argc, char *argv[])
 	cli->inputs.options =
 		(struct read_options){ .max_loss = { 1, 1 }, .threads = system_processors() };
 	cli->inputs.programs = &state.programs;
+	cli->inputs.done = &state.done;
 	state.argc = argc;
 	state.argv = argv;
 	state.output_path = "-";
@@ -267,6 +272,27 @@ int cli_option(struct cli *cli)
 	}
 }
 
+const char *cli_operand(const char *what)
+{
+	if (optind == state.argc)
+		cli_usage_error("expected %s", what);
+	return state.argv[optind++];
+}
+
+static int find_pair(struct cli *cli)
+{
+	char **operands = state.argv + optind;
+
+	if (state.argc - optind != 2)
+		cli_usage_error("expected two operands");
+	if (strcmp(operands[0], "-") == 0 && strcmp(operands[1], "-") == 0)
+		cli_usage_error("only one operand can be standard input");
+	cli->second.output = cli->inputs.sources.output;
+	if (sources_add(&cli->inputs.sources, (struct source){ operands[0], 1 }, &cli->report) < 0)
+		return -1;
+	return sources_add(&cli->second, (struct source){ operands[1], 1 }, &cli->report);
+}
+
 static int find_inputs(struct cli *cli)
 {
 	struct sources *sources = &cli->inputs.sources;
@@ -296,16 +322,47 @@ int cli_open(struct cli *cli)
 		return -1;
 	if ((out->target ? stat(out->target, old) : fstat(out->fd, old)) < 0)
 		old->st_mode = 0;
-	return find_inputs(cli);
+	if ((cli->tool->takes_pair ? find_pair : find_inputs)(cli) < 0)
+		return -1;
+	if (!isatty(out->fd))
+		progress_start(cli);
+	return 0;
+}
+
+/* Nothing is printed meanwhile, so progress can be shown even on the output's terminal. */
+static int merge_into(struct cli *cli, const struct inputs *inputs, struct profile *profile)
+{
+	profile_init(profile);
+	progress_start(cli);
+	return merge_inputs(inputs, profile, &cli->report);
+}
+
+static void end_merge(const struct cli *cli)
+{
+	if (isatty(cli->output.fd))
+		progress_stop();
 }
 
 int cli_merge(struct cli *cli, int (*use)(struct cli *, struct profile *, void *context),
 	      void *context)
 {
-	profile_init(&state.profile);
-	return merge_inputs(&cli->inputs, &state.profile, &cli->report) < 0
-		       ? -1
-		       : use(cli, &state.profile, context);
+	if (merge_into(cli, &cli->inputs, state.profiles) < 0)
+		return -1;
+	end_merge(cli);
+	return use(cli, state.profiles, context);
+}
+
+int cli_merge_pair(struct cli *cli, const struct profile **both)
+{
+	struct inputs second = cli->inputs;
+
+	second.sources = cli->second;
+	*both = state.profiles;
+	if (merge_into(cli, &cli->inputs, &state.profiles[0]) < 0 ||
+	    merge_into(cli, &second, &state.profiles[1]) < 0)
+		return -1;
+	end_merge(cli);
+	return kinds_check_pair(&state.profiles[0].kinds, &state.profiles[1].kinds, &cli->report);
 }
 
 int cli_print_profile(struct cli *cli, const struct profile *profile)
@@ -315,6 +372,7 @@ int cli_print_profile(struct cli *cli, const struct profile *profile)
 
 int cli_finish(struct cli *cli, int status)
 {
+	progress_stop();
 	if (status == 0)
 		status = output_commit(&cli->output, &cli->report);
 	if (status == 0)
@@ -322,5 +380,6 @@ int cli_finish(struct cli *cli, int status)
 	else
 		messages_fail(cli->report.message);
 	inputs_free(&cli->inputs);
+	sources_free(&cli->second);
 	return status == 0 ? 0 : 1;
 }

@@ -29,12 +29,14 @@ struct cli_tool {
 	const char *operands; /* for the usage line */
 	const char *summary;
 	const struct cli_option *options;
+	bool takes_pair;   /* its operands are A B, each a file or a directory */
 	bool writes_lines; /* so that it must end them with an error line if it fails */
 };
 
 struct cli {
 	const struct cli_tool *tool;
 	struct inputs inputs;
+	struct sources second; /* of a pair */
 	struct output output;
 	struct line_printer printer; /* to the output */
 	struct report report;
@@ -55,16 +57,24 @@ int cli_choice(const struct cli *cli, const char *const *words, int count);
 /* The LLVM release that $PROF_LLVM names, or 0. */
 unsigned cli_release_from_environment(void);
 
+/* After the options: take an operand that is no input. */
+const char *cli_operand(const char *what);
+
 /* Open the output and find the inputs. */
 int cli_open(struct cli *cli);
 
 /* Add all inputs up, and pass the finished profile to `use`. */
 int cli_merge(struct cli *cli, int (*use)(struct cli *, struct profile *, void *context),
 	      void *context);
+/* Likewise for each of a pair, which must be of kinds that mix. */
+int cli_merge_pair(struct cli *cli, const struct profile **both);
 int cli_print_profile(struct cli *cli, const struct profile *profile);
 
 /* Put the output in place if `status` is 0, else report the failure. Returns the exit status. */
 int cli_finish(struct cli *cli, int status);
+
+/* After cli_finish: say why the job, though done, counts as failed. Returns the exit status. */
+int cli_fail_gate(const char *format, ...) PRINTF_LIKE(1);
 
 /* Wrong usage: exits with status 2. */
 noreturn void cli_usage_error(const char *format, ...) PRINTF_LIKE(1);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cli/progress.h"
 #include "io/outcome.h"
 #include "lines/print.h"
 
@@ -35,7 +36,9 @@ static void say(const char *prefix, const char *text)
 		else
 			line[len++] = (char)*c;
 	}
+	progress_pause();
 	fprintf(stderr, "%s: %s%.*s\n", running->tool->name, prefix, (int)len, line);
+	progress_resume();
 }
 
 void cli_usage_error(const char *format, ...)
@@ -51,6 +54,18 @@ void cli_usage_error(const char *format, ...)
 		running->tool->operands);
 	output_abandon(&running->output);
 	_exit(2);
+}
+
+int cli_fail_gate(const char *format, ...)
+{
+	char text[MESSAGE_SIZE];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(text, sizeof text, format, arguments);
+	va_end(arguments);
+	say("", text);
+	return 1;
 }
 
 void messages_summarise(void)
@@ -75,6 +90,7 @@ void messages_fail(const char *message)
 	struct output *out = &running->output;
 
 	output_abandon(out);
+	progress_stop();
 	/* The reader has gone, and the parent made us ignore the signal that says so. */
 	if (out->error == EPIPE)
 		return;

@@ -10,6 +10,8 @@ void ledger_init(struct ledger *ledger, const struct inputs *inputs, struct repo
 void ledger_pass(struct ledger *ledger, size_t count)
 {
 	ledger->started = ledger->published = ledger->fates[FATE_READ] = count;
+	if (ledger->inputs->done)
+		*ledger->inputs->done += count;
 }
 
 static void hold(void *context, const char *kind, const char *text)
@@ -37,6 +39,8 @@ static void publish(struct ledger *ledger, const struct outcome *outcome)
 	struct report *report = ledger->report;
 
 	ledger->fates[outcome->fate]++;
+	if (ledger->inputs->done)
+		++*ledger->inputs->done;
 	for (size_t i = 0; i < outcome->messages.count && !report->failure; i++) {
 		const struct held_message *message = &outcome->messages.items[i];
 

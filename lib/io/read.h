@@ -22,6 +22,7 @@ struct inputs {
 	struct read_options options;
 	struct programs *programs;
 	struct name_table program_names;
+	atomic_size_t *done; /* if given, counts the inputs that have been read */
 };
 
 /* Have a binary explain the inputs. */

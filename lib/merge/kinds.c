@@ -157,6 +157,20 @@ int kinds_check(struct kinds *kinds, struct report *report)
 	return 0;
 }
 
+int kinds_check_pair(const struct kinds *a, const struct kinds *b, struct report *report)
+{
+	struct kinds both = { .warned_of_schemes = true };
+
+	for (const struct kinds *side = a; side; side = side == a ? b : NULL) {
+		ARRAY_APPEND(both.counters, side->counters.items, side->counters.count);
+		ARRAY_APPEND(both.samples, side->samples.items, side->samples.count);
+	}
+	int status = kinds_check(&both, report);
+
+	kinds_free(&both);
+	return status;
+}
+
 void kinds_free(struct kinds *kinds)
 {
 	free(kinds->counters.items);

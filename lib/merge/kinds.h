@@ -36,6 +36,8 @@ void kinds_note_sample(struct kinds *kinds, const struct sample_traits *traits,
 
 /* Fails, naming a place of each, if two kinds would make a wrong profile together. */
 int kinds_check(struct kinds *kinds, struct report *report);
+/* Likewise between two profiles that are to be compared. */
+int kinds_check_pair(const struct kinds *a, const struct kinds *b, struct report *report);
 void kinds_free(struct kinds *kinds);
 
 #endif

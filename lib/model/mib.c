@@ -75,7 +75,8 @@ void mib_change_counts(struct mib *mib, uint64_t (*change)(uint64_t, const void 
 
 	for (unsigned i = 1; i < MIB_FIELDS; i++)
 		if (mib_fields[i].fold == FOLD_SUM)
-			mib->values[i] = count ? multiply_fraction(mib->values[i], factor, NULL)
+			mib->values[i] = count ? max_u64(round_fraction(mib->values[i], factor),
+							 mib->values[i] && factor.numerator)
 					       : change(mib->values[i], context);
 	for (size_t i = 0; i < mib->histogram_len; i++)
 		histogram[i] = change(mib->histogram[i], context);

@@ -175,7 +175,8 @@ static void judge_counts(struct filter *filter, const struct profile *profile, u
 	uint64_t places = filter->top;
 
 	for (size_t i = 0; i < count; i++) {
-		if (i < hot && places && tallies[i].largest >= filter->min_count)
+		if ((i < hot || tallies[i].is_hot) && places &&
+		    tallies[i].largest >= filter->min_count)
 			places--;
 		else
 			name_table_add(&filter->cold, tallies[i].name);

@@ -2,17 +2,34 @@
 
 #include "base/list.h"
 
-int rules_add_pattern(struct name_rules *rules, const char *pattern, struct report *report)
+regex_t *compile_pattern(const char *pattern, int flags, struct report *report)
 {
 	regex_t *compiled = allocate(1, sizeof *compiled);
-	int error = regcomp(compiled, pattern, REG_EXTENDED | REG_NOSUB);
+	int error = regcomp(compiled, pattern, REG_EXTENDED | flags);
 	char cause[256];
 
-	if (error) {
-		regerror(error, compiled, cause, sizeof cause);
-		free(compiled);
-		return report_fatal(report, "pattern \"%s\": %s", pattern, cause);
-	}
+	if (!error)
+		return compiled;
+	regerror(error, compiled, cause, sizeof cause);
+	free(compiled);
+	report_failure(report, FAILURE_FATAL, "pattern \"%s\": %s", pattern, cause);
+	return NULL;
+}
+
+void pattern_free(regex_t *pattern)
+{
+	if (pattern)
+		regfree(pattern);
+	free(pattern);
+}
+
+int rules_add_pattern(struct name_rules *rules, const char *pattern, struct report *report)
+{
+	regex_t *compiled = compile_pattern(pattern, REG_NOSUB, report);
+
+	if (!compiled)
+		return -1;
+
 	rules->given = true;
 	ARRAY_PUSH(rules->patterns, compiled);
 	return 0;
@@ -66,10 +83,8 @@ bool selection_keeps(struct selection *selection, const struct name *name)
 
 static void rules_free(struct name_rules *rules)
 {
-	for (size_t i = 0; i < rules->patterns.count; i++) {
-		regfree(rules->patterns.items[i]);
-		free(rules->patterns.items[i]);
-	}
+	for (size_t i = 0; i < rules->patterns.count; i++)
+		pattern_free(rules->patterns.items[i]);
 	free((void *)rules->patterns.items);
 	name_table_free(&rules->listed);
 }

@@ -18,6 +18,10 @@ struct selection {
 	struct buffer text; /* of the name being matched */
 };
 
+/* An extended regular expression; null if it is malformed. */
+regex_t *compile_pattern(const char *pattern, int flags, struct report *report);
+void pattern_free(regex_t *pattern);
+
 /* An extended regular expression, unanchored. Fails if it is malformed. */
 int rules_add_pattern(struct name_rules *rules, const char *pattern, struct report *report);
 

@@ -6,15 +6,21 @@ struct tallier {
 	struct tally *tallies;
 };
 
-static void count(struct tally *tally, uint64_t amount)
+size_t own_counts(const struct record *record, const uint64_t **counts)
 {
-	tally->sum = saturating_add(tally->sum, amount);
-	tally->largest = max_u64(tally->largest, amount);
+	*counts = record->mib                   ? &record->mib->values[MIB_ALLOC_COUNT]
+		  : record->type == RECORD_FUNC ? record->counters
+						: &record->count;
+	if (record->type == RECORD_FUNC)
+		return record->counter_count;
+	return record->mib ||
+	       (record->type == RECORD_SAMPLE && record->own_frame + 1 == record->frame_count);
 }
 
 static int tally_record(struct sink *sink, const struct record *record, struct report *report)
 {
 	struct tallier *tallier = (struct tallier *)sink;
+	const uint64_t *counts;
 
 	(void)report;
 	if (record_kinds[record->type].subject != SUBJECT_FUNCTION || record->type == RECORD_SYMBOL)
@@ -23,22 +29,21 @@ static int tally_record(struct sink *sink, const struct record *record, struct r
 	struct tally *tally = &tallier->tallies[id];
 
 	tally->name = name_at(tallier->names, id);
+	for (size_t i = own_counts(record, &counts); i-- > 0;) {
+		tally->sum = saturating_add(tally->sum, counts[i]);
+		/* A sample's total is no count of anything that ran. */
+		tally->largest =
+			max_u64(tally->largest, record->type == RECORD_SAMPLE
+							? max_u64(record->head, counts[i] != 0)
+							: counts[i]);
+	}
 	if (record->type == RECORD_LINE)
 		tally->largest = max_u64(tally->largest, record->count);
-	if (record->type == RECORD_SAMPLE && record->own_frame + 1 == record->frame_count) {
-		tally->sum = saturating_add(tally->sum, record->count);
-		tally->largest = max_u64(tally->largest, max_u64(record->head, record->count != 0));
-	}
-	if (record->mib)
-		count(tally, record->mib->values[MIB_ALLOC_COUNT]);
-	if (record->type != RECORD_FUNC)
-		return 0;
 	/* A mark of heat stands for counts that are large, or at least not zero. */
-	if (record->traits.heat != HEAT_COUNTED)
-		tally->largest =
-			max_u64(tally->largest, record->traits.heat == HEAT_HOT ? COUNTER_MAX : 1);
-	for (size_t i = 0; i < record->counter_count; i++)
-		count(tally, record->counters[i]);
+	if (record->type == RECORD_FUNC && record->traits.heat != HEAT_COUNTED) {
+		tally->is_hot |= record->traits.heat == HEAT_HOT;
+		tally->largest = max_u64(tally->largest, tally->is_hot ? COUNTER_MAX : 1);
+	}
 	return 0;
 }
 
@@ -60,6 +65,8 @@ static int compare_tallies(const void *left, const void *right)
 
 	if (!a->name || !b->name)
 		return COMPARE(!a->name, !b->name);
+	if (a->is_hot != b->is_hot)
+		return COMPARE(b->is_hot, a->is_hot);
 	return a->sum != b->sum ? COMPARE(b->sum, a->sum) : name_compare(a->name, b->name);
 }
 

@@ -7,12 +7,16 @@
 struct tally {
 	const struct name *name; /* null if the name has no function's records */
 	uint64_t sum, largest;   /* saturating */
+	bool is_hot;             /* by a mark in place of counts */
 };
+
+/* What a record adds to the sum of its function: counters, a top-level total, or allocations. */
+size_t own_counts(const struct record *record, const uint64_t **counts);
 
 /* One tally for each name of a finished profile, by id. Free the result. */
 struct tally *tally_profile(const struct profile *profile, unsigned threads);
 
-/* The largest sum first, then by name; those without a name last. */
+/* Those marked hot, then the largest sum first, then by name; those without a name last. */
 void sort_tallies(struct tally *tallies, size_t count);
 
 #endif

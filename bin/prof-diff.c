@@ -1,0 +1,72 @@
+#include <math.h>
+
+#include "cli/cli.h"
+#include "ops/diff.h"
+
+enum { MIN_SIMILARITY = FIRST_LONG_OPTION, RENAMES };
+
+static const struct cli_option options[] = {
+	{ MIN_SIMILARITY, "min-similarity", "PERCENT", "fail if they are less similar than this" },
+	{ RENAMES, "renames", NULL,
+	  "print only a map of the functions that changed just their names" },
+	{ 0 },
+};
+
+static const struct cli_tool tool = {
+	.name = "prof-diff",
+	.operands = "A B",
+	.summary = "Say how similar two profiles are, and which functions changed most.",
+	.options = options,
+	.takes_pair = true,
+};
+
+static void print_changes(struct output *out, const change_list *changes)
+{
+	static const char *const words[] = { "added", "removed", "rehashed", "gained", "lost" };
+
+	for (size_t i = 0; i < changes->count; i++) {
+		const struct change *change = &changes->items[i];
+		double before = 100 * change->shares[0];
+		double after = 100 * change->shares[1];
+
+		put_format(&out->buffer, "%s\t%+.3f%%\t%.3f%%\t%.3f%%\t", words[change->kind],
+			   after - before, before, after);
+		put_name(&out->buffer, &change->name);
+		put_byte(&out->buffer, '\n');
+		output_drain(out);
+	}
+}
+
+int main(int argc, char *argv[])
+{
+	struct cli *cli = cli_start(&tool, argc, argv);
+	struct fraction gate = { 0, 1 };
+	const struct profile *both;
+	bool renames = false;
+
+	for (int key; (key = cli_option(cli)) != -1;) {
+		if (key == RENAMES)
+			renames = true;
+		else
+			gate = cli_percentage(cli);
+	}
+	if (cli_open(cli) < 0 || cli_merge_pair(cli, &both) < 0)
+		return cli_finish(cli, -1);
+	/* The gate judges the figure as it is printed. */
+	double percent = round(1e5 * similarity(both, cli->inputs.options.threads)) / 1e3;
+	double least = 100 * (double)gate.numerator / (double)gate.denominator;
+	change_list changes = list_changes(both, cli->inputs.options.threads);
+
+	if (renames) {
+		put_renames(&cli->output.buffer, &changes);
+	} else {
+		put_format(&cli->output.buffer, "similarity\t%.3f%%\n", percent);
+		print_changes(&cli->output, &changes);
+	}
+	free(changes.items);
+	if (cli_finish(cli, 0) != 0)
+		return 1;
+	return percent < least
+		       ? cli_fail_gate("the similarity is %.3f%%, less than %g%%", percent, least)
+		       : 0;
+}

@@ -1,0 +1,115 @@
+#include <inttypes.h>
+
+#include "cli/cli.h"
+#include "cli/table.h"
+#include "ops/scores.h"
+
+enum { BY = FIRST_LONG_OPTION, CALLERS };
+
+static const struct cli_option options[] = {
+	{ 'n', NULL, "N", "show N functions (default: 20; 0 shows all)" },
+	{ BY, "by", "KEY", "sum, max or entry; total, self, head or lines; bytes or allocs" },
+	{ CALLERS, "callers", "NAME", "show who reaches the function NAME" },
+	{ 0 },
+};
+
+struct request {
+	uint64_t rows;
+	enum measure measure;
+	const char *callee;
+};
+
+static const struct cli_tool tool = {
+	.name = "prof-top",
+	.operands = "[INPUT ...]",
+	.summary = "Show where the counts are.",
+	.options = options,
+};
+
+static void add_row(struct table *table, const struct score *row, bool is_heap, double share,
+		    double cumulative)
+{
+	table_cell(table, "%" PRIu64, is_heap ? row->bytes : row->amount);
+	table_cell(table, "%.2f%%", 100 * share);
+	table_cell(table, "%.2f%%", 100 * cumulative);
+	if (is_heap) {
+		table_cell(table, "%" PRIu64, row->allocations);
+		table_cell(table, "%s", score_class(row));
+	}
+	if (row->way)
+		table_cell(table, "%s", row->way);
+	table_end_row(table, share, &row->name);
+}
+
+static void print_scores(struct cli *cli, const struct scores *scores, enum measure measure,
+			 const struct request *request)
+{
+	bool is_heap = measure_family(measure) == FAMILY_HEAP;
+	double total = scores->total ? (double)scores->total : 1;
+	double sum = 0;
+	struct table table = { 0 };
+
+	put_format(&table.title, "%zu %s%s, ", scores->rows.count,
+		   request->callee ? "caller" : "function", plural(scores->rows.count));
+	if (is_heap)
+		put_format(&table.title, "%" PRIu64 " bytes in %" PRIu64 " allocations",
+			   scores->bytes, scores->allocations);
+	else
+		put_format(&table.title, "%" PRIu64 " in all", scores->total);
+	put_format(&table.headings, "%s\tshare\tcumul.%s%s",
+		   is_heap           ? "bytes"
+		   : request->callee ? "count"
+				     : measure_words[measure],
+		   is_heap ? "\tallocs\tclass" : "",
+		   request->callee ? "\tway\tcaller" : "\tfunction");
+	for (size_t i = 0; i < scores->rows.count && (i < request->rows || !request->rows); i++) {
+		const struct score *row = &scores->rows.items[i];
+
+		sum += (double)row->amount;
+		add_row(&table, row, is_heap, (double)row->amount / total, sum / total);
+	}
+	table_print(&table, &cli->output);
+}
+
+static int show(struct cli *cli, struct profile *profile, void *context)
+{
+	const struct request *request = context;
+	enum measure measures[MOST_MEASURES];
+	int count = choose_measures(profile, request->measure, measures, &cli->report);
+	struct arena scratch = { 0 };
+	struct name callee;
+
+	if (count > 0 && request->callee) {
+		parse_name(bytes_of_string(request->callee), &scratch, &callee);
+		if (name_table_find(&profile->names, &callee) == NO_NAME &&
+		    !profile->heap.sites.count)
+			count = report_fatal(&cli->report, "the input has no function %s",
+					     request->callee);
+	}
+	for (int i = 0; i < count; i++) {
+		struct scores scores =
+			score_functions(profile, measures[i], request->callee ? &callee : NULL,
+					cli->inputs.options.threads);
+
+		print_scores(cli, &scores, measures[i], request);
+		scores_free(&scores);
+	}
+	arena_free(&scratch);
+	return count < 0 ? -1 : 0;
+}
+
+int main(int argc, char *argv[])
+{
+	struct cli *cli = cli_start(&tool, argc, argv);
+	struct request request = { 20, MEASURES, NULL };
+
+	for (int key; (key = cli_option(cli)) != -1;) {
+		if (key == 'n')
+			request.rows = cli_number(cli, 0, UINT64_MAX);
+		else if (key == BY)
+			request.measure = (enum measure)cli_choice(cli, measure_words, MEASURES);
+		else
+			request.callee = cli->argument;
+	}
+	return cli_finish(cli, cli_open(cli) < 0 ? -1 : cli_merge(cli, show, &request));
+}

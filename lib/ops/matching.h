@@ -1,0 +1,34 @@
+/* Finding the records of two profiles that count the same thing. A zeroed one is empty. */
+#ifndef OPS_MATCHING_H
+#define OPS_MATCHING_H
+
+#include "merge/profile.h"
+
+struct match {
+	enum record_type type;
+	uint32_t function; /* a number that the matches of one function, in one context, share */
+	size_t length;
+	uint64_t *counts[2]; /* of each side; zeros where it has none */
+	bool is_cs;          /* the context-sensitive counters of an IR-level function */
+	bool used;           /* the caller's */
+};
+
+struct matching {
+	struct name_table keys, functions;
+	ARRAY(struct match) matches;
+	struct arena arena;
+	struct buffer key;
+};
+
+/* A record's counters; or its count and head; or the fields of its MIB. */
+size_t matched_counts(const struct record *record, uint64_t spare[2], const uint64_t **counts);
+
+/* Add up one side's counts. */
+void matching_add(struct matching *matching, int side, const struct profile *profile,
+		  unsigned threads);
+
+/* Null if no record like this one was added. */
+struct match *matching_find(struct matching *matching, const struct record *record);
+void matching_free(struct matching *matching);
+
+#endif

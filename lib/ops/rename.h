@@ -1,0 +1,52 @@
+/* Changing names wherever they occur. Rules act in turn, each on what the last has left. */
+#ifndef OPS_RENAME_H
+#define OPS_RENAME_H
+
+#include <regex.h>
+
+#include "model/name_table.h"
+#include "model/record.h"
+
+enum rule_kind { RULE_PREFIX, RULE_SUBSTITUTE, RULE_MAP, RULE_RESOLVE };
+
+struct mapping {
+	struct name to;
+	uint64_t line;
+	bool used;
+};
+
+struct rule {
+	enum rule_kind kind;
+	const char *argument; /* borrowed */
+	bool used;
+	struct bytes old, replacement;
+	regex_t *pattern;
+	bool global;
+	struct name_table names;
+	ARRAY(struct mapping) mappings; /* by id in `names` */
+};
+
+struct memo {
+	struct name_table seen;
+	ARRAY(struct name) results; /* by id */
+};
+
+struct renamer {
+	struct sink sink;
+	struct sink *next;
+	ARRAY(struct rule) rules;
+	struct memo memos[2]; /* of hashes, and of texts */
+	struct arena texts, scratch;
+};
+
+struct renamer renamer_for(struct sink *next);
+
+/* The argument is OLD=NEW, s/ERE/TEXT/ or a path. */
+int renamer_add(struct renamer *renamer, enum rule_kind kind, const char *argument,
+		struct report *report);
+
+/* Warn of the rules that matched nothing. */
+void renamer_finish(const struct renamer *renamer, struct report *report);
+void renamer_free(struct renamer *renamer);
+
+#endif

@@ -1,0 +1,118 @@
+/* Pairing functions that were removed with functions that were added. */
+#include "base/keyset.h"
+#include "ops/diff.h"
+
+static size_t base62_run(struct bytes text, size_t start)
+{
+	size_t end = start;
+
+	while (end < text.len && ((unsigned)(text.data[end] | 0x20) - 'a' < 26 ||
+				  (unsigned)text.data[end] - '0' < 10))
+		end++;
+	return end < text.len && text.data[end] == '_' ? end + 1 - start : 0;
+}
+
+/* How many bytes from `at` on differ between two builds of one Rust program. */
+static size_t rust_noise(struct bytes text, size_t at)
+{
+	enum { LEGACY_HASH = sizeof "17h0123456789abcdefE" - 1, LONGEST_BACKREF = 3 };
+	struct bytes rest = bytes_after(text, at);
+
+	if (rest.len == LEGACY_HASH && bytes_start_with(rest, "17h"))
+		return rest.len;
+	if (!bytes_start_with(text, "_R"))
+		return 0;
+	if (bytes_start_with(rest, "Cs"))
+		return base62_run(text, at);
+	return rest.data[0] == 'B' && base62_run(text, at + 1) <= LONGEST_BACKREF
+		       ? base62_run(text, at)
+		       : 0;
+}
+
+/* A digest of the name without its path, its suffixes and rustc's hashes. */
+static uint64_t stem_of(struct bytes text)
+{
+	uint64_t stem = 0;
+
+	if (text.len && new_static_separator(text) < text.len)
+		text = bytes_after(text, new_static_separator(text) + 1);
+	else if (text.len && old_static_separator(text) < text.len)
+		text = bytes_after(text, old_static_separator(text) + 1);
+	text.len = bytes_find(text, ".llvm.");
+	text.len = bytes_find(text, ".__uniq.");
+	for (size_t at = 0; at < text.len;) {
+		size_t noise = rust_noise(text, at);
+
+		stem = noise ? stem : hash_pair(stem, text.data[at]);
+		at += noise ? noise : 1;
+	}
+	return stem;
+}
+
+struct group {
+	size_t counts[2];
+	size_t members[2];
+};
+
+enum evidence { STEM_AND_STRUCTURE, STRUCTURE, EVIDENCES };
+
+/* partners[i] is the position of a change's partner plus 1, or 0. */
+static void pair_up(const change_list *changes, enum evidence evidence, size_t *partners)
+{
+	ARRAY(struct group) groups = { 0 };
+	struct keyset keys = { 0 };
+
+	for (size_t i = 0; i < changes->count; i++) {
+		const struct change *change = &changes->items[i];
+
+		if (change->kind > CHANGE_REMOVED)
+			continue;
+		size_t id = keyset_add(
+			&keys, hash_pair(change->structure,
+					 evidence == STRUCTURE ? 0 : stem_of(change->name.text)));
+
+		ARRAY_EXTEND(groups, id + 1);
+		groups.items[id].counts[change->kind]++;
+		groups.items[id].members[change->kind] = i;
+	}
+	for (size_t id = 0; id < groups.count; id++) {
+		const struct group *group = &groups.items[id];
+
+		for (int side = 0; side < 2 && group->counts[0] == 1 && group->counts[1] == 1;
+		     side++)
+			partners[group->members[side]] = group->members[!side] + 1;
+	}
+	free(groups.items);
+	keyset_free(&keys);
+}
+
+struct pair {
+	struct name from, to;
+};
+
+static int compare_pairs(const void *left, const void *right)
+{
+	return name_compare(left, right);
+}
+
+void put_renames(struct buffer *out, const change_list *changes)
+{
+	size_t *partners = allocate_zeroed(changes->count, sizeof *partners);
+	ARRAY(struct pair) pairs = { 0 };
+
+	for (enum evidence evidence = STEM_AND_STRUCTURE; evidence < EVIDENCES; evidence++)
+		pair_up(changes, evidence, partners);
+	for (size_t i = 0; i < changes->count; i++)
+		if (partners[i] && changes->items[i].kind == CHANGE_REMOVED)
+			ARRAY_PUSH(pairs, (struct pair){ changes->items[i].name,
+							 changes->items[partners[i] - 1].name });
+	ARRAY_SORT(pairs, compare_pairs);
+	for (size_t i = 0; i < pairs.count; i++) {
+		put_name(out, &pairs.items[i].from);
+		put_byte(out, '\t');
+		put_name(out, &pairs.items[i].to);
+		put_byte(out, '\n');
+	}
+	free(pairs.items);
+	free(partners);
+}

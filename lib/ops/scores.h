@@ -1,0 +1,55 @@
+/* Where the counts of a finished profile are: by function, by caller or by stack. */
+#ifndef OPS_SCORES_H
+#define OPS_SCORES_H
+
+#include "merge/profile.h"
+
+/* The first of each family is its default. */
+enum measure {
+	BY_SUM,
+	BY_MAX,
+	BY_ENTRY,
+	BY_TOTAL,
+	BY_SELF,
+	BY_HEAD,
+	BY_LINES,
+	BY_BYTES,
+	BY_ALLOCS,
+	MEASURES
+};
+
+extern const char *const measure_words[MEASURES];
+
+enum family measure_family(enum measure measure);
+/* Take `wanted` or, if that is MEASURES, one for each family that is there. Returns how many, or -1. */
+enum { MOST_MEASURES = 3 };
+int choose_measures(const struct profile *profile, enum measure wanted,
+		    enum measure chosen[MOST_MEASURES], struct report *report);
+
+struct score {
+	struct name name; /* a function, or a folded stack */
+	const char *way;  /* in which a caller reaches the function */
+	uint64_t amount;
+	uint64_t bytes, allocations;
+	unsigned classes; /* a bit for the class of each heap context */
+};
+
+/* A zeroed struct is empty. */
+struct scores {
+	ARRAY(struct score) rows;
+	uint64_t total, bytes, allocations;
+	struct name_table labels;
+};
+
+/* These give the largest first. A `callee` asks for its callers in place of all functions. */
+struct scores score_functions(const struct profile *profile, enum measure measure,
+			      const struct name *callee, unsigned threads);
+
+/* Frames are joined by semicolons, and the rows are in the order of their text. */
+struct scores score_stacks(const struct profile *profile, enum measure measure, unsigned threads);
+
+/* "cold", "hot", "notcold", or "mixed" if its contexts disagree. */
+const char *score_class(const struct score *score);
+void scores_free(struct scores *scores);
+
+#endif
