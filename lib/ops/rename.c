@@ -34,11 +34,13 @@ static int check_groups(const struct rule *rule, struct report *report)
 {
 	struct bytes text = rule->replacement;
 
-	for (size_t i = 0; i + 1 < text.len; i++)
-		if (text.data[i] == '\\' && (unsigned)text.data[++i] - '0' <= 9 &&
-		    text.data[i] - (size_t)'0' > rule->pattern->re_nsub)
-			return report_fatal(report, "\"%s\": the pattern has no group %c",
-					    rule->argument, text.data[i]);
+	for (size_t i = 0; i + 1 < text.len; i += text.data[i] == '\\' ? 2 : 1) {
+		size_t group = text.data[i + 1] - (size_t)'0';
+
+		if (text.data[i] == '\\' && group < GROUPS && group > rule->pattern->re_nsub)
+			return report_fatal(report, "\"%s\": the pattern has no group %zu",
+					    rule->argument, group);
+	}
 	return 0;
 }
 

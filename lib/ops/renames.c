@@ -59,7 +59,7 @@ enum evidence { STEM_AND_STRUCTURE, STRUCTURE, EVIDENCES };
 /* partners[i] is the position of a change's partner plus 1, or 0. */
 static void pair_up(const change_list *changes, enum evidence evidence, size_t *partners)
 {
-	ARRAY(struct group) groups = { 0 };
+	struct group *groups = allocate_zeroed(changes->count, sizeof *groups);
 	struct keyset keys = { 0 };
 
 	for (size_t i = 0; i < changes->count; i++) {
@@ -71,18 +71,17 @@ static void pair_up(const change_list *changes, enum evidence evidence, size_t *
 			&keys, hash_pair(change->structure,
 					 evidence == STRUCTURE ? 0 : stem_of(change->name.text)));
 
-		ARRAY_EXTEND(groups, id + 1);
-		groups.items[id].counts[change->kind]++;
-		groups.items[id].members[change->kind] = i;
+		groups[id].counts[change->kind]++;
+		groups[id].members[change->kind] = i;
 	}
-	for (size_t id = 0; id < groups.count; id++) {
-		const struct group *group = &groups.items[id];
+	for (size_t id = 0; id < keys.keys.count; id++) {
+		const struct group *group = &groups[id];
 
 		for (int side = 0; side < 2 && group->counts[0] == 1 && group->counts[1] == 1;
 		     side++)
 			partners[group->members[side]] = group->members[!side] + 1;
 	}
-	free(groups.items);
+	free(groups);
 	keyset_free(&keys);
 }
 

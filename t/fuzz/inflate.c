@@ -3,7 +3,8 @@
 
 #include "base/deflate.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+int LLVMFuzzerTestOneInput(const uint8_t *data,
+			   size_t size); /* NOLINT(misc-use-internal-linkage) */
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

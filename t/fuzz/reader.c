@@ -5,7 +5,8 @@
 #define READER FORMAT_LINES
 #endif
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+int LLVMFuzzerTestOneInput(const uint8_t *data,
+			   size_t size); /* NOLINT(misc-use-internal-linkage) */
 
 static bool is_for_this_reader(struct trial *t, struct bytes content)
 {

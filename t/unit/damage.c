@@ -28,6 +28,8 @@ static void sweep(struct trial *t, struct input *in, enum format format)
 	struct output whole = OUTPUT_TO_MEMORY, part = OUTPUT_TO_MEMORY;
 	struct bytes file = input_bytes(in);
 
+	if (file.len == 0)
+		return;
 	if (!trial_run(t, file, DAMAGED_FAIL, &whole))
 		trial_run(t, file, DAMAGED_SALVAGE, &part);
 	for (size_t i = 0; i < CUTS && whole.buffer.len; i++) {
