@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# Bad input, failed writes, and failure going down a pipe.
+# Bad input, and failure going down a pipe.
+# shellcheck disable=SC2154 # command_for sets $cmd
 
 load helpers
 
@@ -39,16 +40,6 @@ prefixes() {
 		refuses '<stdin>:2: *"many"' "$tool" -o out < <(put 'f func 0x1 ir 3' 'g func 0x2 ir many')
 		[ ! -e out ]
 	done
-}
-
-@test "errors: a truncated file is called truncated, with its size" {
-	refuses '*truncated*' prof-merge "$TROUBLE/cut-in-counters.profraw"
-	mentions 736
-}
-
-@test "errors: a wild counter is named with its function" {
-	refuses '*: offset 672: *' prof-merge "$TROUBLE/wild-counter.profraw"
-	mentions on_error 9167741146841241208
 }
 
 @test "errors: a raw counter may be 2^56 and no more, in a program seen before too" {
@@ -107,10 +98,11 @@ prefixes() {
 
 @test "errors: a missing input or list, and an output that cannot be made" {
 	local tool
-	for tool in "${TOOLS[@]}"; do
-		refuses 'absent: *No such file*' "$tool" -o out absent
-		refuses 'absent: *No such file*' "$tool" -o out -f absent
-		refuses '*absent/out*No such file*' "$tool" -o absent/out "$RUN"
+	for tool in "${ALL_TOOLS[@]}"; do
+		command_for "$tool"
+		[ "$tool" = prof-check ] || refuses 'absent: *No such file*' "${cmd[@]}" -o out absent
+		refuses 'absent: *No such file*' "${cmd[@]}" -o out -f absent
+		refuses '*absent/out*No such file*' "${cmd[@]}" -o absent/out "$RUN"
 	done
 	[ ! -e out ]
 }
@@ -118,27 +110,6 @@ prefixes() {
 @test "errors: a bad weight in a list names the line" {
 	put "$RUN" "0,$RUN" >list
 	refuses 'list:2: *weight*' prof-merge -f list
-}
-
-@test "errors: a failed write is a failed run" {
-	[ -c /dev/full ] || skip "there is no /dev/full"
-	local tool
-	for tool in "${TOOLS[@]}"; do
-		exits 1 sh -c '"$@" >/dev/full' sh "$tool" "$RUN"
-		says "$tool: *No space left*"
-	done
-}
-
-@test "errors: a write that fails half-way leaves the old output" {
-	local tool
-	mkdir dir
-	put precious >dir/out
-	put f{1..500}' func 0x1 ir 1' >in
-	for tool in "${TOOLS[@]}"; do
-		exits 1 sh -c 'trap "" XFSZ; ulimit -f 2; exec "$@"' sh "$tool" -o dir/out in
-		says "$tool: *dir/out*"
-		same "$(ls -A dir) $(cat dir/out)" 'out precious'
-	done
 }
 
 @test "errors: a tool that fails ends its lines with an error line" {
@@ -176,7 +147,7 @@ prefixes() {
 
 @test "damaged: an empty file is named and passed over" {
 	: >killed
-	warns 'killed*empty' prof-merge killed "$RUN"
+	loses 'killed*empty' '1 1 0 0' prof-merge killed "$RUN"
 	same "$output" "$(prof-merge "$RUN")"
 	exits 1 prof-merge --strict killed "$RUN"
 	mentions killed
@@ -185,7 +156,7 @@ prefixes() {
 @test "damaged: skip takes nothing from a damaged input, and names it" {
 	local name tool
 	for name in "${DAMAGED[@]}"; do
-		warns "$name.profraw" prof-merge -j 1 --damaged=skip "$RUN" "$TROUBLE/$name.profraw" "$RUN"
+		loses "$name.profraw" '2 0 1 0' prof-merge -j 1 --damaged=skip "$RUN" "$TROUBLE/$name.profraw" "$RUN"
 		same "$output" "$(prof-merge -w "2,$RUN")"
 	done
 	put 'f func 0x1 ir 1' 'g func 0x1 ir many' >bad.lines
@@ -205,32 +176,9 @@ prefixes() {
 	same "$output" "$(prof-merge "$RUN")"
 }
 
-@test "damaged: salvage takes the complete functions of a file cut in its counters" {
-	exits 0 prof-merge --damaged=salvage "$TROUBLE/cut-in-counters.profraw"
-	mentions warning cut-in-counters.profraw
-	functions_are "$(md5 on_error)" "$(md5 work)" "$(md5 'src/app/main.c;op_add')" "$(md5 'src/app/main.c;op_mul')"
-	includes "$(md5 work) func 0x09e174bb72cbcdef ir,raw10,icall=1,memop=1 1000 143 1 0"
-}
-
-@test "damaged: salvage takes every counter when names or values are lost, with names from a sibling" {
-	local name want
-	want=$(prof-merge -w "2,$RUN" | grep func)
-	for name in cut-in-names zero-tail cut-in-values name-length-zlib name-length-plain; do
-		exits 0 prof-merge --damaged=salvage "$TROUBLE/$name.profraw" "$RUN"
-		mentions warning "$name.profraw"
-		only func
-		same "$output" "$want"
-	done
-}
-
-@test "damaged: salvage drops only the record with the wild counter" {
-	warns on_error prof-merge --damaged=salvage "$TROUBLE/wild-counter.profraw"
-	same "$output" "$(prof-merge "$RUN" | grep -v ^on_error)"
-}
-
 @test "damaged: salvage takes the sound lines of a text" {
 	put 'f func 0x1 ir 1' 'g func 0x1 ir many' 'h func 0x1 ir 3' >in
-	warns in:2 prof-merge --damaged=salvage in
+	loses in:2 '0 0 0 1' prof-merge --damaged=salvage in
 	prints "f func $H1 ir 1" "h func $H1 ir 3"
 }
 

@@ -61,7 +61,7 @@ live() {
 	need_symbolizer
 	instrument "$1" -fno-pie -no-pie -Wl,-z,noseparate-code -o alias "$HEAP/src/alias.cpp"
 	record alias
-	llvm "$1" llvm-profdata show --memory run.memprofraw --profiled-binary alias | listing_facts >want
+	llvm "$1" llvm-profdata show --memory run.memprofraw --profiled-binary alias | memory_facts >want
 	prof-decode -b alias run.memprofraw >lines
 	heap_facts <lines >got
 	agree want got

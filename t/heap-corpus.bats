@@ -45,8 +45,8 @@ stored_facts() {
 		esac
 	done
 	{
-		listing_facts "${whole[@]}"
-		listing_facts "${partial[@]}" | four_fields
+		memory_facts "${whole[@]}"
+		memory_facts "${partial[@]}" | four_fields
 	} | no_histograms
 }
 
@@ -131,7 +131,7 @@ converts_to() {
 	agree want got
 	(($1 >= 2)) || return 0
 	facts_of listings >want
-	listing_facts listings | fields_as_in want >got
+	memory_facts listings | fields_as_in want >got
 	agree want got
 }
 
@@ -150,7 +150,7 @@ reads_listings() {
 		tag_of "$file"
 		tagged "$tag" "$file"
 	done
-	listing_facts "${inputs[@]}" >want
+	memory_facts "${inputs[@]}" >want
 	prof-decode --strict "${inputs[@]}" | heap_facts >got
 	agree want got
 }
@@ -179,7 +179,7 @@ symbolizes() {
 	cat ./*.listing >listings
 	cat ./*.lines >lines
 	# Release 15 takes the smaller of two maximums when it folds dumps.
-	listing_facts listings | sed -E '/^15-twice /s/ Max(Size|AccessCount)=[0-9]+//g' | sort >want
+	memory_facts listings | sed -E '/^15-twice /s/ Max(Size|AccessCount)=[0-9]+//g' | sort >want
 	heap_facts <lines | sed -E '/^15-twice /s/ Max(Size|AccessCount)=[0-9]+//g' | sort >got
 	agree want got
 }

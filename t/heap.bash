@@ -66,8 +66,8 @@ BEGIN {
 		"MaxLifetimeAccessDensity AccessHistogramSize AccessHistogramValues", FIELD)
 }'
 
-# listing_facts [FILE...]: an independent reader of `llvm-profdata show --memory`, for raw and indexed files.
-listing_facts() {
+# memory_facts [FILE...]: an independent reader of `llvm-profdata show --memory`, for raw and indexed files.
+memory_facts() {
 	awk "$AWK_HEAP"'
 	function hash(text,    limb, i, j, carry) {
 		if (text ~ /^0x/)
@@ -199,7 +199,7 @@ heap_facts() {
 }
 
 # shown FILE: the facts that LLVM 22 reads in an indexed file.
-shown() { llvm 22 llvm-profdata show --memory "$1" | listing_facts -; }
+shown() { llvm 22 llvm-profdata show --memory "$1" | memory_facts -; }
 
 # Filters of facts
 

@@ -83,14 +83,14 @@ owners_are() { same "$(cut -f1 <<<"$output" | sort -u)" "$(put "$@" | sort)"; }
 		'lookup_table access - - 700 table.cpp:12 table.h:3' 'counter access - - 9' \
 		'- literal 0x0000000000018a92 - 25 table.cpp:40' 'usage_text colddata - - -' \
 		'- coldliteral 0x00000000000003e7 - -'
-	listing_facts "$HEAP/llvm-22/extras.v4.yaml" >want
+	memory_facts "$HEAP/llvm-22/extras.v4.yaml" >want
 	heap_facts <<<"$output" | diff want -
 }
 
 # Merging
 
 @test "heap merge: indexed files keep their records, and repeats stay apart" {
-	listing_facts "$HEAP/llvm-22/two-runs.v3.yaml" >want
+	memory_facts "$HEAP/llvm-22/two-runs.v3.yaml" >want
 	prof-merge "$BASIC.v3.profdata" "$BASIC-short.v3.profdata" | heap_facts | diff want -
 	ok prof-merge "$BASIC.v3.profdata" "$BASIC.v3.profdata"
 	[ "${#lines[@]}" -eq 8 ]
@@ -252,7 +252,7 @@ owners_are() { same "$(cut -f1 <<<"$output" | sort -u)" "$(put "$@" | sort)"; }
 @test "heap encode: below version 4, one warning says that callees and data access are dropped" {
 	warns callee prof-encode --llvm 20 -o out "$HEAP/llvm-22/extras.v4.profdata"
 	mentions 'data access'
-	listing_facts "$HEAP/llvm-22/extras.v4.yaml" | grep -E ' (alloc|callsite) ' >want
+	memory_facts "$HEAP/llvm-22/extras.v4.yaml" | grep -E ' (alloc|callsite) ' >want
 	prof-decode out | heap_facts | diff want -
 }
 
@@ -279,7 +279,7 @@ owners_are() { same "$(cut -f1 <<<"$output" | sort -u)" "$(put "$@" | sort)"; }
 	need_llvm 22
 	local version combined=$HEAP/llvm-22/combined.v4
 	llvm_facts 22 "$BASIC.profraw" >counters
-	listing_facts "$combined.yaml" >want
+	memory_facts "$combined.yaml" >want
 	prof-decode "$combined.profdata" | line_facts | diff counters -
 	for version in 2 3 4; do
 		ok prof-encode --memprof-version "$version" -o out "$BASIC.v4.profdata" "$BASIC.profraw"
@@ -293,7 +293,7 @@ owners_are() { same "$(cut -f1 <<<"$output" | sort -u)" "$(put "$@" | sort)"; }
 	need_llvm 22
 	local name
 	for name in deep-pie.v3 odd.v4 extras.v4; do
-		listing_facts "$HEAP/llvm-22/$name.yaml" >want
+		memory_facts "$HEAP/llvm-22/$name.yaml" >want
 		ok prof-encode --format yaml -o out.yaml "$HEAP/llvm-22/$name.profdata"
 		llvm 22 llvm-profdata merge --memprof-version=4 -o out out.yaml
 		shown out | diff want -
@@ -328,7 +328,7 @@ owners_are() { same "$(cut -f1 <<<"$output" | sort -u)" "$(put "$@" | sort)"; }
 	for name in deep-pie.v3 odd.v4; do
 		LLVM_SYMBOLIZER=$PWD/none ok prof-decode -b "$HEAP/llvm-22/${name%.*}.exe" "$HEAP/llvm-22/$name.profdata"
 		[[ $output != *0x* ]] || fail "$output"
-		heap_facts <<<"$output" | diff <(listing_facts "$HEAP/llvm-22/$name.yaml") -
+		heap_facts <<<"$output" | diff <(memory_facts "$HEAP/llvm-22/$name.yaml") -
 	done
 }
 
@@ -360,7 +360,7 @@ owners_are() { same "$(cut -f1 <<<"$output" | sort -u)" "$(put "$@" | sort)"; }
 
 @test "heap raw: programs are matched by build id, and no run is lost" {
 	need_symbolizer
-	listing_facts "$BASIC.yaml" "$BASIC-short.yaml" "$HEAP/llvm-22/odd.yaml" >want
+	memory_facts "$BASIC.yaml" "$BASIC-short.yaml" "$HEAP/llvm-22/odd.yaml" >want
 	prof-merge -b "$HEAP/llvm-22/odd.exe" -b "$HEAP/llvm-22/hist.exe" -b "$BASIC.exe" \
 		"$BASIC.memprofraw" - "$HEAP/llvm-22/odd.memprofraw" <"$BASIC-short.memprofraw" | heap_facts | diff want -
 }

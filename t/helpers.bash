@@ -8,7 +8,8 @@ DATA=$BATS_TEST_DIRNAME/data
 INSTR=$DATA/instr
 TROUBLE=$DATA/trouble
 RUN=$TROUBLE/run-clang22.profraw
-TOOLS=(prof-decode prof-merge prof-filter prof-encode)
+TOOLS=(prof-decode prof-merge prof-filter prof-encode) # those that pass any profile on
+ALL_TOOLS=("${TOOLS[@]}" prof-reshape prof-check)
 
 H1=0x0000000000000001
 H2=0x0000000000000002
@@ -69,6 +70,22 @@ warns() {
 	says "$1: warning: *$pattern*"
 }
 
+# closes_with READ EMPTY SKIPPED SALVAGED: standard error ends with this count, which is taken off it.
+closes_with() {
+	local total=$(($1 + $2 + $3 + $4)) last=${stderr##*$'\n'} noun=inputs
+	[ "$total" -ne 1 ] || noun=input
+	same "${last#prof-*: }" "$total $noun: $1 read, $2 empty, $3 skipped, $4 salvaged" || return
+	stderr=${stderr%$'\n'*}
+}
+
+# loses PATTERN 'READ EMPTY SKIPPED SALVAGED' TOOL ARGUMENT...: as warns, and that count follows.
+loses() {
+	exits 0 "${@:3}"
+	# shellcheck disable=SC2086 # four words
+	closes_with $2
+	says "$3: warning: *$1*"
+}
+
 # refuses PATTERN TOOL ARGUMENT...: it exits with 1 and one message, the pattern.
 refuses() {
 	local pattern=$1
@@ -108,6 +125,12 @@ only() { output=$(awk -v type="$1" '$2 == type' <<<"$output"); }
 # functions_are NAME...: the func lines of $output have just these names.
 functions_are() { same "$(awk '$2 == "func" { print $1 }' <<<"$output" | sort -u)" "$(put "$@" | sort)"; }
 
+# command_for TOOL: leave in $cmd the shortest command that runs it on a sample profile.
+command_for() {
+	cmd=("$1")
+	[ "$1" != prof-reshape ] || cmd+=(--flatten)
+}
+
 # untraced COMMAND...: run a long loop without the trap that bats springs on every command.
 untraced() (
 	trap - DEBUG
@@ -133,6 +156,16 @@ bytes() { dd if="$1" bs=1 skip="$2" count="$3" 2>/dev/null; }
 
 # poke FILE OFFSET BYTES: overwrite with bytes given as for printf %b.
 poke() { printf '%b' "$3" | dd of="$1" bs=1 seek="$2" conv=notrunc 2>/dev/null; }
+
+# doubled N FILE: 2^N copies of the file, end to end.
+doubled() {
+	local i work=$BATS_TEST_TMPDIR/doubled
+	cat "$2" >"$work"
+	for ((i = 0; i < $1; i++)); do
+		cat "$work" "$work" >"$work.next" && mv "$work.next" "$work"
+	done
+	cat "$work" && rm "$work"
+}
 
 # md5 NAME: LLVM's hash of a name, the first 8 bytes of the digest read as little-endian.
 md5() {

@@ -162,8 +162,9 @@ total_is() {
 		[prof-merge]=--sorted
 		[prof-filter]='-e -x --keep --drop --type --min-count --top --hot --nonzero --deep'
 		[prof-encode]='--llvm --format --sparse --allow-empty'
+		[prof-reshape]='--flatten --nest --trim-cold --merge-cold --cold-depth'
 	)
-	for tool in "${TOOLS[@]}"; do
+	for tool in "${ALL_TOOLS[@]}"; do
 		ok "$tool" --help
 		for option in "$tool" -o -f -w -j --damaged --max-loss --strict ${own[$tool]:-}; do
 			[[ $output == *" $option"* ]] || fail "$tool --help lacks $option"
@@ -175,7 +176,7 @@ total_is() {
 
 @test "usage: an unknown option or a missing argument is status 2" {
 	local tool option
-	for tool in "${TOOLS[@]}"; do
+	for tool in "${ALL_TOOLS[@]}"; do
 		for option in --shiny -Z -o; do
 			exits 2 "$tool" "$option" </dev/null
 			mentions "$tool: "

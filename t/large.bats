@@ -68,10 +68,7 @@ make_shards() {
 }
 
 @test "a raw file large enough to be mapped adds up like its parts" {
-	cp "$RUN" big
-	for _ in $(seq 14); do
-		cat big big >bigger && mv bigger big
-	done
+	doubled 14 "$RUN" >big
 	[ "$(wc -c <big)" -gt 8388608 ]
 	ok prof-merge big
 	includes "work func 0x09e174bb72cbcdef ir,raw10,icall=1,memop=1 16384000 2342912 16384 0"

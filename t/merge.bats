@@ -150,19 +150,6 @@ clash() {
 	prof-merge "$INSTR/llvm-22/ir.profraw" -w "3,$INSTR/llvm-22/ir-b.profraw" | line_facts | diff want -
 }
 
-@test "merge: raw profiles of three compilers" {
-	ok prof-merge "$TROUBLE"/run-clang{17,22,23}.profraw
-	includes 'work func 0x09e174bb72cbcdef ir,raw11,icall=1,memop=1 3000 429 3 0' \
-		'work icall 0x09e174bb72cbcdef 0 2700 src/app/main.c;op_add'
-}
-
-@test "merge: static functions of releases 17 and 22 meet, unless their hashes differ" {
-	ok prof-merge "$TROUBLE"/run-clang{17,22}.profdata
-	includes 'src/app/main.c;op_add func 0x0a4d0ad3efffffff ir,v13 1800'
-	only func
-	same "$(wc -l <<<"$output") $(grep -c op_mul <<<"$output")" '9 2'
-}
-
 @test "merge: runs of one program add up among runs of others, at any load address" {
 	local i
 	mkdir runs

@@ -16,7 +16,7 @@ nested_line() { echo "f sample .$(repeat "$1" ':1,f') afdo 1 0"; }
 
 nested_binary() {
 	bytes "$S22/calc.binary.prof" 0 10
-	printf '\0\0\0\0\1\0\1f\0\0\0'
+	printf '\0\0\0\0\1\1\1\1\1\1f\0\0\0'
 	repeat "$1" '\1\0\1\1\0\0'
 	printf '\1\0\0'
 }
@@ -184,7 +184,7 @@ nested_gcov() {
 	poke zlib $(($(section_start zlib "$PROFILES") + 60)) 'junk'
 	for file in index zlib; do
 		refuses "$file: *" prof-merge "$file"
-		warns "$file" prof-encode --damaged=skip -o out "$file" "$CALC"
+		loses "$file" '1 0 1 0' prof-encode --damaged=skip -o out "$file" "$CALC"
 		cmp out "$CALC"
 	done
 }
