@@ -9,7 +9,7 @@ INSTR=$DATA/instr
 TROUBLE=$DATA/trouble
 RUN=$TROUBLE/run-clang22.profraw
 TOOLS=(prof-decode prof-merge prof-filter prof-encode) # those that pass any profile on
-ALL_TOOLS=("${TOOLS[@]}" prof-reshape prof-check)
+ALL_TOOLS=("${TOOLS[@]}" prof-reshape prof-check prof-rename prof-scale prof-top prof-fold) # but those of two operands
 
 H1=0x0000000000000001
 H2=0x0000000000000002
@@ -128,7 +128,12 @@ functions_are() { same "$(awk '$2 == "func" { print $1 }' <<<"$output" | sort -u
 # command_for TOOL: leave in $cmd the shortest command that runs it on a sample profile.
 command_for() {
 	cmd=("$1")
-	[ "$1" != prof-reshape ] || cmd+=(--flatten)
+	case $1 in
+	prof-reshape) cmd+=(--flatten) ;;
+	prof-rename) cmd+=(-s 's/^/_/') ;;
+	prof-scale) cmd+=(2) ;;
+	prof-top) cmd+=(-n 1000000) ;;
+	esac
 }
 
 # untraced COMMAND...: run a long loop without the trap that bats springs on every command.
