@@ -87,6 +87,14 @@ owners_are() { same "$(cut -f1 <<<"$output" | sort -u)" "$(put "$@" | sort)"; }
 	heap_facts <<<"$output" | diff want -
 }
 
+@test "heap yaml: a GUID that is not quite one is not taken for a name" {
+	local guid
+	for guid in 0x12g4 $'\xc2\xa00x1234' $'main\xc2\xa0'; do
+		put --- HeapProfileRecords: "  - GUID: $guid" >in
+		refuses 'in:3: expected a name, or a GUID in hex*' prof-merge in
+	done
+}
+
 # Merging
 
 @test "heap merge: indexed files keep their records, and repeats stay apart" {

@@ -76,7 +76,9 @@ static int read_function(struct reader *r, const struct yaml_nest *nest, uint64_
 		return -1;
 	if (parse_hash(text, hash))
 		return 0;
-	if (parse_decimal(text, hash))
+	/* Text pasted from a web page can have no-break spaces, which would make a GUID a name. */
+	if (parse_decimal(text, hash) || bytes_start_with(text, "0x") ||
+	    bytes_find(text, "\xc2\xa0") < text.len)
 		return damage_in_line(r->y.in, "expected a name, or a GUID in hex, found \"%s\"",
 				      excerpt(text).text);
 	struct name name = name_of(without_clone_suffixes(text));
