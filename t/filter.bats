@@ -8,6 +8,12 @@ load helpers
 APP='src/app/main.c;'
 MIX='src/third_party/sum.c;mix'
 
+# keeps NAMES OPTION...: from the file "in", these functions keep all their lines, and the others none.
+keeps() {
+	ok prof-filter "${@:2}" in
+	same "$(sort <<<"$output")" "$(prof-decode in | awk -v names=" $1 " 'index(names, " " $1 " ")' | sort)"
+}
+
 @test "filter: -e keeps a function with all that belongs to it" {
 	local work=0x09e174bb72cbcdef
 	ok prof-filter -e '^work$' "$RUN"
@@ -172,4 +178,135 @@ MIX='src/third_party/sum.c;mix'
 
 @test "filter: a list that cannot be read is an error" {
 	refuses '*absent*' prof-filter --keep absent "$RUN"
+}
+
+# Heap and sample profiles. More is in heap.bats and sample.bats.
+
+# AllocCount: temp 50 in two contexts, grab 40, keep 10. In bytes the order is the reverse.
+heap() {
+	put 'temp alloc main:2/3,work:4/5,.:1/10 memprof=3 30 480 10 9000' \
+		'keep alloc main:1/3,.:2/10 memprof=3 10 40960 3000000 0' \
+		'grab alloc main:3/3,keep:1/7,.:1/9 memprof=3 40 3200 20 700' \
+		'temp alloc main:4/3,.:1/10 memprof=3 20 320 10 9000'
+}
+
+# Total and largest count: run 600 200, step 300 300, log 100 100. Only a copy of tiny exists.
+samples() {
+	put 'run sample . afdo 600 1' 'run line . 1 200' 'run call . 1 150 step' 'run call . 1 50 log' \
+		'run sample .:2,log afdo 150 0' 'run line .:2,log 1 150' 'run sample .:3,tiny afdo 50 0' 'run line .:3,tiny 1 50' \
+		'step sample . afdo 300 150' 'step line . 1 300' 'log sample . afdo 100 50' 'log line . 1 100'
+}
+
+@test "filter: --deep follows a list, --top and --hot into call targets" {
+	local option
+	put 'f func 0x1 ir,icall=1 60' 'f icall 0x1 0 30 g' 'f icall 0x1 0 10 h' 'g func 0x1 ir 30' 'h func 0x1 ir 10' >in
+	put f g >keep
+	put h >drop
+	for option in --keep=keep --drop=drop --top=2 --hot=90; do
+		ok prof-filter --deep "$option" in
+		prints "f func $H1 ir,icall=1 60" "f icall $H1 0 30 g" "g func $H1 ir 30"
+	done
+}
+
+@test "filter heap: a list selects by the function that allocates" {
+	heap >in
+	put keep work >list
+	keeps keep --keep list
+	keeps 'grab temp' --drop list
+}
+
+@test "filter heap: a list of names reaches the hashes of an indexed file" {
+	heap | prof-encode -o in
+	put temp >list
+	keeps "$(md5 temp)" --keep list
+	keeps "$(md5 grab) $(md5 keep)" --drop list
+}
+
+@test "filter heap: --top and --hot rank by the AllocCount of all a function's contexts" {
+	heap >in
+	keeps temp --top 1
+	keeps 'temp grab' --top 2
+	keeps temp --hot 50
+	keeps 'temp grab' --hot 50.1
+	keeps 'temp grab' --hot 90
+	keeps 'temp grab keep' --hot 90.1
+	keeps grab -x temp --top 1
+}
+
+@test "filter heap: --min-count judges the largest context, and keeps the others with it" {
+	heap >in
+	keeps 'temp grab' --min-count 30
+	keeps grab --min-count 31
+	keeps '' --min-count 41
+}
+
+@test "filter heap: under --deep a list sees every frame, by name or by hash" {
+	local file
+	heap >text
+	prof-encode -o indexed text
+	put keep work >list
+	for file in text indexed; do
+		same "$(prof-filter --deep --keep list "$file" | cut -f 5 | sort -n | xargs)" '10 30 40'
+		same "$(prof-filter --deep --drop list "$file" | cut -f 5)" 20
+	done
+}
+
+@test "filter heap: under --deep a count judges only the function that allocates" {
+	heap >in
+	keeps 'temp grab' --deep --top 2
+	keeps 'temp grab' --deep --hot 90
+	keeps 'temp grab' --deep --min-count 11
+}
+
+@test "filter sample: a list selects whole functions, with what is inlined into them" {
+	samples >in
+	put run tiny >list
+	keeps run --keep list
+	keeps 'step log' --drop list
+	put log tiny >list
+	keeps 'run step' --drop list
+}
+
+@test "filter sample: a list of names drops hashes" {
+	samples | prof-encode --md5 -o in
+	put run >list
+	keeps "$(md5 step) $(md5 log)" --drop list
+}
+
+@test "filter sample: --top and --hot rank by total, and --min-count by the largest count" {
+	samples >in
+	keeps run --top 1
+	keeps 'run step' --top 2
+	keeps run --hot 60
+	keeps 'run step' --hot 60.1
+	keeps 'run step' --hot 90
+	keeps 'run step log' --hot 90.1
+	keeps 'run step' --min-count 200
+	keeps step --min-count 201
+	keeps step --min-count 201 --top 1
+}
+
+@test "filter sample: the contexts of a function are ranked together" {
+	put 'f sample a:1,. afdo,cs 30 1' 'f sample b:1,. afdo,cs 30 1' 'g sample f:1,. afdo,cs 40 1' >in
+	keeps f --top 1
+	keeps f --hot 60
+}
+
+@test "filter sample: --deep follows a list or a count into copies and targets" {
+	local option
+	samples >in
+	put run step tiny >keep
+	put log >drop
+	for option in --keep=keep --drop=drop --top=2 --hot=90 --min-count=101; do
+		ok prof-filter --deep "$option" in
+		prints_set 'run sample . afdo 450 1' 'run line . 1 200' 'run call . 1 150 step' \
+			'run sample .:3,tiny afdo 50 0' 'run line .:3,tiny 1 50' 'step sample . afdo 300 150' 'step line . 1 300'
+	done
+}
+
+@test "filter sample: under --deep, an inlined function that --keep does not list goes" {
+	samples >in
+	put run >list
+	ok prof-filter --deep --keep list in
+	prints 'run sample . afdo 400 1' 'run line . 1 200'
 }
