@@ -17,10 +17,27 @@ static int parse_prefix(struct rule *rule, struct report *report)
 		       : report_fatal(report, "expected OLD=NEW, found \"%s\"", rule->argument);
 }
 
+/* The closing bracket of the bracket expression that starts `text`; or `text`, if it has none. */
+static const char *bracket_end(const char *text)
+{
+	const char *at = text + 1 + (text[1] == '^');
+
+	for (at += *at == ']'; *at && *at != ']'; at++)
+		if (*at == '[' && at[1] && strchr(":.=", at[1])) {
+			at = strstr(at + 2, (char[]){ at[1], ']', 0 });
+			if (!at++)
+				return text;
+		}
+	return *at ? at : text;
+}
+
 /* Copy up to the next bare delimiter, and pass it. Returns null if there is none. */
-static const char *take_part(const char *text, char delimiter, struct buffer *part)
+static const char *take_part(const char *text, char delimiter, bool is_pattern, struct buffer *part)
 {
 	for (; *text && *text != delimiter; text++) {
+		if (is_pattern && *text == '[')
+			for (const char *end = bracket_end(text); text < end; text++)
+				put_byte(part, *text);
 		if (*text == '\\' && text[1] == delimiter && !strchr("|.*+?&", delimiter))
 			text++;
 		else if (*text == '\\' && text[1])
@@ -50,9 +67,9 @@ static int parse_substitution(struct rule *rule, struct arena *texts, struct rep
 	struct buffer pattern = { 0 };
 	struct buffer replacement = { 0 };
 	const char *rest =
-		text[0] == 's' && text[1] ? take_part(text + 2, text[1], &pattern) : NULL;
+		text[0] == 's' && text[1] ? take_part(text + 2, text[1], true, &pattern) : NULL;
 
-	rest = rest ? take_part(rest, text[1], &replacement) : NULL;
+	rest = rest ? take_part(rest, text[1], false, &replacement) : NULL;
 	rule->global = rest && strcmp(rest, "g") == 0;
 	rule->replacement = arena_keep(texts, buffer_bytes(&replacement));
 	if (!rest || (*rest && !rule->global))
@@ -101,23 +118,46 @@ static int add_mapping(struct input *in, const char *entry, void *context)
 	return 0;
 }
 
-/* nm puts the name last, and a dynamic symbol's version after an @. */
-static int add_candidate(struct input *in, const char *entry, void *names)
+static void add_symbol(struct name_table *names, struct bytes spelling)
 {
 	struct arena scratch = { 0 };
-	struct bytes word = bytes_of_string(entry);
-	struct name name = name_of(word);
+	struct name name;
 
-	(void)in;
-	name_table_add(names, &name);
-	for (struct bytes rest = word; rest.len;)
-		word = take_word(&rest);
-	parse_name(bytes_of(word.data, bytes_find(word, "@")), &scratch, &name);
-	if (name_has_text(&name)) {
+	parse_name(spelling, &scratch, &name);
+	if (name_has_text(&name) && name.text.len) {
 		name_table_add(names, &name);
 		add_linkage_names(names, name.text);
+		/* Mach-O symbols start with an underscore that profiles leave out. */
+		if (name.text.data[0] == '_')
+			add_linkage_names(names, bytes_after(name.text, 1));
 	}
 	arena_free(&scratch);
+}
+
+/*
+ * Only a name with the right hash is ever used, so a wrong guess at the layout does no harm. The
+ * name is the line, its first word (nm -P), its last, or what follows nm's one-letter type. An @
+ * starts a dynamic symbol's version, but is part of a name that MSVC mangled.
+ */
+static int add_candidate(struct input *in, const char *entry, void *names)
+{
+	struct bytes rest = bytes_of_string(entry);
+	struct name line = name_of(rest);
+
+	(void)in;
+	name_table_add(names, &line);
+	for (size_t column = 0; rest.len; column++) {
+		struct bytes word = take_word(&rest);
+		size_t version = bytes_find(word, "@");
+
+		if (word.len == 1 && column < 3 && bytes_find(rest, " ") < rest.len)
+			add_symbol(names, rest);
+		if (column && rest.len)
+			continue;
+		add_symbol(names, word);
+		if (version < word.len)
+			add_symbol(names, bytes_of(word.data, version));
+	}
 	return 0;
 }
 
@@ -202,8 +242,10 @@ static struct name apply_to_text(struct rule *rule, struct name name, struct are
 
 static struct name apply(struct rule *rule, struct name name, struct arena *texts)
 {
-	if (rule->kind < RULE_MAP)
+	if (rule->kind < RULE_MAP) {
+		rule->missed_hash |= !name_has_text(&name);
 		return name_has_text(&name) ? apply_to_text(rule, name, texts) : name;
+	}
 	name_id id = name_table_find(&rule->names, &name);
 
 	if (id == NO_NAME || (rule->kind == RULE_RESOLVE && name_has_text(&name)))
@@ -264,7 +306,10 @@ void renamer_finish(const struct renamer *renamer, struct report *report)
 					       rule->argument, rule->mappings.items[id].line,
 					       name_excerpt(name_at(&rule->names, id)).text);
 		if (!rule->used && !rule->mappings.count)
-			report_warning(report, "%s matched nothing", rule->argument);
+			report_warning(report, "%s matched nothing%s", rule->argument,
+				       rule->missed_hash ? "; names known only by hash need "
+							   "--resolve or -b first"
+							 : "");
 	}
 }
 

@@ -19,6 +19,7 @@ struct rule {
 	enum rule_kind kind;
 	const char *argument; /* borrowed */
 	bool used;
+	bool missed_hash; /* it needs text, and met a name that has none */
 	struct bytes old, replacement;
 	regex_t *pattern;
 	bool global;
