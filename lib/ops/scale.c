@@ -4,11 +4,12 @@
 
 static uint64_t scale_count(uint64_t count, const void *context)
 {
-	const struct scaler *self = context;
+	struct scaler *self = *(struct scaler *const *)context;
 	uint64_t product = round_fraction(count, self->factor);
 
 	if (self->halvings)
 		product = (product >> self->halvings) + (product >> (self->halvings - 1) & 1);
+	self->overflowed |= product > COUNTER_MAX && product > count;
 	return product ? product : count && self->factor.numerator;
 }
 
@@ -16,9 +17,12 @@ static int scale_record(struct sink *sink, const struct record *record, struct r
 {
 	struct scaler *self = (struct scaler *)sink;
 	struct record scaled = *record;
+	bool had_overflowed = self->overflowed;
 
 	arena_reset(&self->scratch);
-	record_change_counts(&scaled, scale_count, self, &self->scratch);
+	record_change_counts(&scaled, scale_count, &self, &self->scratch);
+	if (self->overflowed && !had_overflowed)
+		report_warning(report, "counts reach the limit of 64 bits, and stop there");
 	return sink_put(self->next, &scaled, report);
 }
 

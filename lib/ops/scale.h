@@ -10,6 +10,7 @@ struct scaler {
 	struct sink *next;
 	struct fraction factor;
 	unsigned halvings; /* of the product, for a denominator that has more than 64 bits */
+	bool overflowed;
 	struct arena scratch;
 };
 
