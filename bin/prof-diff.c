@@ -42,6 +42,7 @@ int main(int argc, char *argv[])
 	struct cli *cli = cli_start(&tool, argc, argv);
 	struct fraction gate = { 0, 1 };
 	const struct profile *both;
+	struct likeness likeness;
 	bool renames = false;
 
 	for (int key; (key = cli_option(cli)) != -1;) {
@@ -50,12 +51,16 @@ int main(int argc, char *argv[])
 		else
 			gate = cli_percentage(cli);
 	}
-	if (cli_open(cli) < 0 || cli_merge_pair(cli, &both) < 0)
+	unsigned threads = cli->inputs.options.threads;
+
+	if (cli_open(cli) < 0 || cli_merge_pair(cli, &both) < 0 ||
+	    compare_profiles(both, threads, &likeness, &cli->report) < 0)
 		return cli_finish(cli, -1);
 	/* The gate judges the figure as it is printed. */
-	double percent = round(1e5 * similarity(both, cli->inputs.options.threads)) / 1e3;
+	double percent = round(1e5 * likeness.similarity) / 1e3;
 	double least = 100 * (double)gate.numerator / (double)gate.denominator;
-	change_list changes = list_changes(both, cli->inputs.options.threads);
+	change_list changes =
+		list_changes(both, renames ? likeness.first : likeness.weakest, threads);
 
 	if (renames) {
 		put_renames(&cli->output.buffer, &changes);

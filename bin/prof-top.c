@@ -26,14 +26,14 @@ static const struct cli_tool tool = {
 	.options = options,
 };
 
-static void add_row(struct table *table, const struct score *row, bool is_heap, double share,
-		    double cumulative)
+static void add_row(struct table *table, const struct score *row, enum measure measure,
+		    double share, double cumulative)
 {
-	table_cell(table, "%" PRIu64, is_heap ? row->bytes : row->amount);
+	table_cell(table, "%" PRIu64, row->amount);
 	table_cell(table, "%.2f%%", 100 * share);
 	table_cell(table, "%.2f%%", 100 * cumulative);
-	if (is_heap) {
-		table_cell(table, "%" PRIu64, row->allocations);
+	if (measure_family(measure) == FAMILY_HEAP) {
+		table_cell(table, "%" PRIu64, measure == BY_BYTES ? row->allocations : row->bytes);
 		table_cell(table, "%s", score_class(row));
 	}
 	if (row->way)
@@ -52,21 +52,23 @@ static void print_scores(struct cli *cli, const struct scores *scores, enum meas
 	put_format(&table.title, "%zu %s%s, ", scores->rows.count,
 		   request->callee ? "caller" : "function", plural(scores->rows.count));
 	if (is_heap)
-		put_format(&table.title, "%" PRIu64 " bytes in %" PRIu64 " allocations",
-			   scores->bytes, scores->allocations);
+		put_format(&table.title, "%" PRIu64 " bytes in %" PRIu64 " allocation%s",
+			   scores->bytes, scores->allocations, plural(scores->allocations));
 	else
 		put_format(&table.title, "%" PRIu64 " in all", scores->total);
 	put_format(&table.headings, "%s\tshare\tcumul.%s%s",
-		   is_heap           ? "bytes"
-		   : request->callee ? "count"
-				     : measure_words[measure],
-		   is_heap ? "\tallocs\tclass" : "",
+		   is_heap || !request->callee ? measure_words[measure]
+		   : measure == BY_HEAD || measure_family(measure) == FAMILY_COUNTERS ? "calls"
+										      : "total",
+		   !is_heap              ? ""
+		   : measure == BY_BYTES ? "\tallocs\tclass"
+					 : "\tbytes\tclass",
 		   request->callee ? "\tway\tcaller" : "\tfunction");
 	for (size_t i = 0; i < scores->rows.count && (i < request->rows || !request->rows); i++) {
 		const struct score *row = &scores->rows.items[i];
 
 		sum += (double)row->amount;
-		add_row(&table, row, is_heap, (double)row->amount / total, sum / total);
+		add_row(&table, row, measure, (double)row->amount / total, sum / total);
 	}
 	table_print(&table, &cli->output);
 }
@@ -74,28 +76,37 @@ static void print_scores(struct cli *cli, const struct scores *scores, enum meas
 static int show(struct cli *cli, struct profile *profile, void *context)
 {
 	const struct request *request = context;
-	enum measure measures[MOST_MEASURES];
+	enum measure measures[MOST_MEASURES + 1];
+	struct scores tables[MOST_MEASURES + 1];
 	int count = choose_measures(profile, request->measure, measures, &cli->report);
+	bool has_rows = false;
+	bool is_known = !request->callee;
 	struct arena scratch = { 0 };
 	struct name callee;
 
-	if (count > 0 && request->callee) {
+	if (count < 0)
+		return -1;
+	if (request->callee) {
 		parse_name(bytes_of_string(request->callee), &scratch, &callee);
-		if (name_table_find(&profile->names, &callee) == NO_NAME &&
-		    !profile->heap.sites.count)
-			count = report_fatal(&cli->report, "the input has no function %s",
-					     request->callee);
+		/* Calls and samples do not add up, so each get a table. */
+		if (request->measure == MEASURES && profile->samples.functions.count)
+			measures[count++] = BY_HEAD;
 	}
 	for (int i = 0; i < count; i++) {
-		struct scores scores =
-			score_functions(profile, measures[i], request->callee ? &callee : NULL,
-					cli->inputs.options.threads);
-
-		print_scores(cli, &scores, measures[i], request);
-		scores_free(&scores);
+		tables[i] = score_functions(profile, measures[i], request->callee ? &callee : NULL,
+					    cli->inputs.options.threads);
+		has_rows |= tables[i].rows.count > 0;
+		is_known |= tables[i].has_callee;
+	}
+	for (int i = 0; i < count; i++) {
+		if (tables[i].rows.count || (is_known && !has_rows && i == count - 1))
+			print_scores(cli, &tables[i], measures[i], request);
+		scores_free(&tables[i]);
 	}
 	arena_free(&scratch);
-	return count < 0 ? -1 : 0;
+	return is_known || has_rows ? 0
+				    : report_fatal(&cli->report, "the input has no function %s",
+						   request->callee);
 }
 
 int main(int argc, char *argv[])

@@ -1,5 +1,6 @@
 #include "cli/progress.h"
 
+#include <poll.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
@@ -10,8 +11,17 @@ static struct {
 	pthread_mutex_t lock;
 	const struct cli *cli; /* null once it has stopped */
 	size_t inputs;
+	int output;
 	int shown; /* columns */
 } progress = { .lock = PTHREAD_MUTEX_INITIALIZER };
+
+/* A reader that has stopped taking our output is likely a pager, which has the terminal. */
+static bool output_is_blocked(void)
+{
+	struct pollfd output = { .fd = progress.output, .events = POLLOUT };
+
+	return poll(&output, 1, 0) == 0;
+}
 
 static void show(unsigned seconds)
 {
@@ -20,9 +30,12 @@ static void show(unsigned seconds)
 	/* A job in the background must not write over the shell's prompt. */
 	if (tcgetpgrp(STDERR_FILENO) > 0 && tcgetpgrp(STDERR_FILENO) != getpgrp())
 		return;
+	if (output_is_blocked())
+		return;
 	progress.shown =
-		fprintf(stderr, "\r%s: %zu of %zu inputs read, %u s", progress.cli->tool->name,
-			done < progress.inputs ? done : progress.inputs, progress.inputs, seconds);
+		fprintf(stderr, "\r%s: %zu of %zu input%s read, %u s", progress.cli->tool->name,
+			done < progress.inputs ? done : progress.inputs, progress.inputs,
+			plural(progress.inputs), seconds);
 }
 
 static void *tick(void *unused)
@@ -45,11 +58,13 @@ void progress_start(const struct cli *cli)
 {
 	const struct sources *sources = &cli->inputs.sources;
 	pthread_t thread;
+	size_t inputs = sources->list.count + cli->second.list.count;
 
-	progress.inputs = sources->list.count + cli->second.list.count;
 	if (!isatty(STDERR_FILENO) || progress.cli || !sources->list.count ||
-	    (progress.inputs == 1 && strcmp(sources->list.items[0].path, "-") == 0))
+	    (inputs == 1 && strcmp(sources->list.items[0].path, "-") == 0))
 		return;
+	progress.inputs = inputs;
+	progress.output = cli->output.fd;
 	progress.cli = cli;
 	if (pthread_create(&thread, NULL, tick, NULL) == 0)
 		pthread_detach(thread);

@@ -88,6 +88,24 @@ static void put_fitted(struct buffer *out, struct bytes text, size_t width)
 	put_string(out, is_cut ? "..." : "");
 }
 
+/* A static function gives up its path, from the left, before any of its own name. */
+static void put_fitted_name(struct buffer *out, struct bytes name, size_t width)
+{
+	size_t separator = name.len > width ? new_static_separator(name) : name.len;
+	const size_t dots = strlen("...");
+
+	if (separator < name.len && separator > dots && width >= LEAST_NAME_WIDTH) {
+		size_t start = (size_t)min_u64(name.len - (width - dots), separator);
+
+		while ((name.data[start] & 0xc0) == 0x80)
+			start++;
+		put_string(out, "...");
+		name = bytes_after(name, start);
+		width -= dots;
+	}
+	put_fitted(out, name, width);
+}
+
 static void put_row(struct buffer *out, const struct style *style, struct bytes line, double bar)
 {
 	struct bytes cell = line;
@@ -97,7 +115,7 @@ static void put_row(struct buffer *out, const struct style *style, struct bytes 
 		put_format(out, "%*.*s  ", (int)*width, (int)cell.len, (const char *)cell.data);
 	if (style->bar_width)
 		put_bar(out, style, bar);
-	put_fitted(out, cell, style->name_width);
+	put_fitted_name(out, cell, style->name_width);
 }
 
 static void draw(const struct table *table, struct output *out)

@@ -5,15 +5,48 @@
 #include "base/keyset.h"
 #include "ops/tally.h"
 
+enum part part_of(const struct record *record)
+{
+	if (record->type == RECORD_FUNC)
+		return record->traits.flags & FLAG_IR && record->hash >> 60 & 1 ? PART_CS_COUNTERS
+										: PART_COUNTERS;
+	if (record->type == RECORD_SAMPLE || record->type == RECORD_LINE)
+		return PART_SAMPLES;
+	return record->type == RECORD_ALLOC ? PART_HEAP : PARTS;
+}
+
+struct part_finder {
+	struct sink sink;
+	unsigned parts;
+};
+
+static int note_part(struct sink *sink, const struct record *record, struct report *report)
+{
+	(void)report;
+	if (part_of(record) != PARTS)
+		((struct part_finder *)sink)->parts |= 1U << part_of(record);
+	return 0;
+}
+
+unsigned parts_in(const struct profile *profile, unsigned threads)
+{
+	struct part_finder finder = { .sink = { .put = note_part } };
+
+	profile_walk(profile, threads, &finder.sink, NULL);
+	return finder.parts;
+}
+
 struct outline {
 	struct name name;
 	bool present[2];
 	double sums[2];
 	uint64_t hashes[2], places[2]; /* digests, in which order does not count */
+	size_t blocks[2];              /* counters or places */
 };
 
 struct outliner {
 	struct sink sink;
+	enum part part;
 	int side;
 	double totals[2];
 	struct keyset names; /* by hash */
@@ -21,13 +54,16 @@ struct outliner {
 	struct keyset seen; /* what has gone into this side's digests */
 };
 
-static void digest(struct outliner *o, uint64_t *sum, uint64_t function, uint64_t a, uint64_t b)
+/* Returns false if it was there already. */
+static bool digest(struct outliner *o, uint64_t *sum, uint64_t function, uint64_t a, uint64_t b)
 {
 	uint64_t mixed = hash_pair(hash_pair(hash_pair(a + 1, 0), b), 0);
 	size_t known = o->seen.keys.count;
 
-	if (keyset_add(&o->seen, function ^ mixed) == known)
-		*sum += mixed;
+	if (keyset_add(&o->seen, function ^ mixed) != known)
+		return false;
+	*sum += mixed;
+	return true;
 }
 
 static int outline_record(struct sink *sink, const struct record *record, struct report *report)
@@ -40,7 +76,7 @@ static int outline_record(struct sink *sink, const struct record *record, struct
 		record->type == RECORD_LINE && record->own_frame + 1 == record->frame_count;
 
 	(void)report;
-	if (!count && !is_own_line)
+	if (part_of(record) != o->part || (!count && !is_own_line))
 		return 0;
 	size_t id = keyset_add(&o->names, function);
 
@@ -59,9 +95,10 @@ static int outline_record(struct sink *sink, const struct record *record, struct
 	if (!own || record->type == RECORD_SAMPLE)
 		digest(o, &outline->hashes[o->side], function, own ? own->checksum : record->hash,
 		       record->counter_count + 1);
-	else
-		digest(o, &outline->places[o->side], function,
-		       is_own_line ? record->location : location_of(own->line, own->column), 0);
+	else if (digest(o, &outline->places[o->side], function,
+			is_own_line ? record->location : location_of(own->line, own->column), 0))
+		outline->blocks[o->side]++;
+	outline->blocks[o->side] += record->counter_count;
 	return 0;
 }
 
@@ -85,7 +122,8 @@ static struct change change_of(const struct outline *outline, const double total
 {
 	int side = outline->present[1];
 	struct change change = { .name = outline->name,
-				 .structure = outline->hashes[side] + outline->places[side] };
+				 .structure = outline->hashes[side] + outline->places[side],
+				 .is_trivial = outline->blocks[side] < 2 };
 
 	for (int i = 0; i < 2; i++)
 		change.shares[i] = totals[i] > 0 ? outline->sums[i] / totals[i] : 0;
@@ -98,10 +136,10 @@ static struct change change_of(const struct outline *outline, const double total
 	return change;
 }
 
-change_list list_changes(const struct profile both[2], unsigned threads)
+change_list list_changes(const struct profile both[2], enum part part, unsigned threads)
 {
 	const double unprintable = 0.000005;
-	struct outliner o = { .sink = { .put = outline_record } };
+	struct outliner o = { .sink = { .put = outline_record }, .part = part };
 	change_list changes = { 0 };
 
 	for (o.side = 0; o.side < 2; o.side++) {

@@ -4,8 +4,24 @@
 
 #include "merge/profile.h"
 
-/* From 0 to 1. For counters and for samples it is the figure of llvm-profdata overlap. */
-double similarity(const struct profile both[2], unsigned threads);
+/* What is compared on its own, because its counts have their own unit or their own run. */
+enum part { PART_COUNTERS, PART_CS_COUNTERS, PART_SAMPLES, PART_HEAP, PARTS };
+
+/* PARTS if the record has no counts that are compared. */
+enum part part_of(const struct record *record);
+
+/* A bit for each part that a finished profile has. */
+unsigned parts_in(const struct profile *profile, unsigned threads);
+
+struct likeness {
+	double similarity; /* from 0 to 1; of counters and samples, as llvm-profdata overlap */
+	enum part weakest; /* the part that this is the figure of */
+	enum part first;   /* the first part that both sides have, else `weakest` */
+};
+
+/* Fails if both sides have records, but no part in common. */
+int compare_profiles(const struct profile both[2], unsigned threads, struct likeness *likeness,
+		     struct report *report);
 
 enum change_kind { CHANGE_ADDED, CHANGE_REMOVED, CHANGE_REHASHED, CHANGE_GAINED, CHANGE_LOST };
 
@@ -14,12 +30,13 @@ struct change {
 	struct name name;
 	double shares[2];   /* of all counts, on each side */
 	uint64_t structure; /* a digest of what a new name would leave the same */
+	bool is_trivial;    /* one counter or place: a structure that unrelated functions share */
 };
 
 typedef ARRAY(struct change) change_list;
 
 /* The largest first. The names are borrowed from the profiles. */
-change_list list_changes(const struct profile both[2], unsigned threads);
+change_list list_changes(const struct profile both[2], enum part part, unsigned threads);
 
 /* Append "OLD NEW" for each removed function that is plainly one of the added ones. */
 void put_renames(struct buffer *out, const change_list *changes);

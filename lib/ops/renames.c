@@ -65,7 +65,8 @@ static void pair_up(const change_list *changes, enum evidence evidence, size_t *
 	for (size_t i = 0; i < changes->count; i++) {
 		const struct change *change = &changes->items[i];
 
-		if (change->kind > CHANGE_REMOVED)
+		if (change->kind > CHANGE_REMOVED ||
+		    (evidence == STRUCTURE ? change->is_trivial : !name_has_text(&change->name)))
 			continue;
 		size_t id = keyset_add(
 			&keys, hash_pair(change->structure,

@@ -18,6 +18,16 @@ static bool profile_has_measure(const struct profile *profile, enum measure meas
 						      : profile->samples.functions.count;
 }
 
+/* IR-level instrumentation puts its counters where they cost least, unless told otherwise. */
+static bool counts_entries_first(const struct profile *profile)
+{
+	for (size_t i = 0; i < profile->kinds.counters.count; i++)
+		if ((profile->kinds.counters.items[i].flags &
+		     (FLAG_IR | FLAG_ENTRY | FLAG_ENTRY_ONLY)) == FLAG_IR)
+			return false;
+	return true;
+}
+
 enum way { WAY_NONE, WAY_CALL, WAY_INLINED, WAY_CONTEXT, WAYS };
 
 struct scorer {
@@ -25,6 +35,9 @@ struct scorer {
 	enum measure measure;
 	const struct name *callee;
 	bool folds;
+	bool takes_cs;   /* context-sensitive counters, which count the same work a second time */
+	bool in_cs_file; /* the latest func record says so */
+	bool met_cs, met_plain;
 	struct scores scores;
 	ARRAY(uint32_t) rows; /* by label and way: a position plus 1 */
 	ARRAY(uint64_t) less; /* by row: what belongs to the functions inlined there */
@@ -117,12 +130,13 @@ static void score_caller(struct scorer *s, const struct record *record)
 {
 	const struct frame *frames = record->frames;
 	size_t depth = record->frame_count;
+	bool is_target = (record->type == RECORD_ICALL || record->type == RECORD_CALL) &&
+			 names_equal(record->names, s->callee);
 
-	if ((record->type == RECORD_ICALL || record->type == RECORD_CALL) &&
-	    names_equal(record->names, s->callee))
+	if (is_target && (record->type == RECORD_ICALL || s->measure == BY_HEAD))
 		add(s, row_of(s, depth ? &frames[depth - 1].name : &record->name, WAY_CALL),
 		    record->count, NULL);
-	if (record->type == RECORD_SAMPLE && depth > 1 &&
+	if (record->type == RECORD_SAMPLE && s->measure != BY_HEAD && depth > 1 &&
 	    names_equal(&frames[depth - 1].name, s->callee))
 		add(s,
 		    row_of(s, &frames[depth - 2].name,
@@ -132,6 +146,7 @@ static void score_caller(struct scorer *s, const struct record *record)
 	for (size_t i = 0; record->mib && i < depth; i++) {
 		if (!names_equal(&frames[i].name, s->callee))
 			continue;
+		s->scores.has_callee = true;
 		if (i)
 			add(s,
 			    row_of(s, &frames[i - 1].name,
@@ -141,13 +156,25 @@ static void score_caller(struct scorer *s, const struct record *record)
 	}
 }
 
+static bool is_left_out(struct scorer *s, const struct record *record)
+{
+	if (record->type == RECORD_FUNC)
+		s->in_cs_file = record->traits.flags & FLAG_CS;
+	bool is_cs = s->in_cs_file && record->hash >> 60 & 1;
+
+	s->met_cs |= is_cs;
+	s->met_plain |= !is_cs && record->type == RECORD_FUNC;
+	return is_cs && !s->takes_cs;
+}
+
 static int score_record(struct sink *sink, const struct record *record, struct report *report)
 {
 	struct scorer *s = (struct scorer *)sink;
 	enum family family = record_kinds[record->type].family;
 
 	(void)report;
-	if (family != measure_family(s->measure))
+	if (family != measure_family(s->measure) ||
+	    (family == FAMILY_COUNTERS && is_left_out(s, record)))
 		return 0;
 	if (s->callee) {
 		score_caller(s, record);
@@ -185,7 +212,11 @@ static int compare_amounts(const void *left, const void *right)
 static struct scores score(struct scorer s, const struct profile *profile, unsigned threads)
 {
 	s.sink.put = score_record;
+	s.scores.has_callee = s.callee && name_table_find(&profile->names, s.callee) != NO_NAME;
 	profile_walk(profile, threads, &s.sink, NULL);
+	s.takes_cs = s.met_cs && !s.met_plain;
+	if (s.takes_cs)
+		profile_walk(profile, threads, &s.sink, NULL);
 	for (size_t i = 0; i < s.scores.rows.count; i++) {
 		struct score *row = &s.scores.rows.items[i];
 
@@ -230,6 +261,11 @@ int choose_measures(const struct profile *profile, enum measure wanted,
 						[FAMILY_SAMPLES] = "samples" };
 	int count = 0;
 
+	if (wanted == BY_ENTRY && !counts_entries_first(profile))
+		report_warning(
+			report,
+			"--by entry shows first counters, which in this profile need not count calls: "
+			"build with -mllvm -pgo-instrument-entry");
 	if (wanted != MEASURES) {
 		chosen[0] = wanted;
 		return profile_has_measure(profile, wanted)

@@ -38,10 +38,14 @@ struct score {
 struct scores {
 	ARRAY(struct score) rows;
 	uint64_t total, bytes, allocations;
+	bool has_callee; /* the profile names it, though perhaps nothing calls it */
 	struct name_table labels;
 };
 
-/* These give the largest first. A `callee` asks for its callers in place of all functions. */
+/*
+ * The largest first. A `callee` asks for its callers in place of all functions. In samples, BY_HEAD
+ * then counts its calls, and any other measure the totals of its inlined copies and contexts.
+ */
 struct scores score_functions(const struct profile *profile, enum measure measure,
 			      const struct name *callee, unsigned threads);
 

@@ -3,13 +3,16 @@
 #include "ops/diff.h"
 #include "ops/matching.h"
 
-/* The counts of a match that are compared, if it is of this type. */
-static size_t blocks_of(const struct match *match, enum record_type type, size_t *first)
+static const enum record_type block_types[PARTS] = { RECORD_FUNC, RECORD_FUNC, RECORD_LINE,
+						     RECORD_ALLOC };
+
+/* The counts of a match that are compared, if it belongs to this part. */
+static size_t blocks_of(const struct match *match, enum part part, size_t *first)
 {
-	*first = type == RECORD_ALLOC ? MIB_ALLOC_COUNT : 0;
-	if (match->type != type || match->is_cs)
+	*first = part == PART_HEAP ? MIB_ALLOC_COUNT : 0;
+	if (match->type != block_types[part] || match->is_cs != (part == PART_CS_COUNTERS))
 		return 0;
-	return type == RECORD_FUNC ? match->length : *first + 1;
+	return match->type == RECORD_FUNC ? match->length : *first + 1;
 }
 
 struct sums {
@@ -18,7 +21,7 @@ struct sums {
 };
 
 /* Returns the sums of each function, which the caller frees. */
-static struct sums *add_up(const struct matching *m, enum record_type type, struct sums *all)
+static struct sums *add_up(const struct matching *m, enum part part, struct sums *all)
 {
 	struct sums *functions = allocate_zeroed(name_table_size(&m->functions), sizeof *functions);
 
@@ -26,7 +29,7 @@ static struct sums *add_up(const struct matching *m, enum record_type type, stru
 	for (size_t n = 0; n < m->matches.count; n++) {
 		const struct match *match = &m->matches.items[n];
 
-		for (size_t i, end = blocks_of(match, type, &i); i < end; i++) {
+		for (size_t i, end = blocks_of(match, part, &i); i < end; i++) {
 			for (int side = 0; side < 2; side++) {
 				functions[match->function].sides[side] +=
 					(double)match->counts[side][i];
@@ -42,14 +45,14 @@ static double share(uint64_t count, double sum)
 	return sum > 0 ? (double)count / sum : 0;
 }
 
-static double overlap(const struct matching *m, enum record_type type, const struct sums *all)
+static double overlap(const struct matching *m, enum part part, const struct sums *all)
 {
 	double sum = 0;
 
 	for (size_t n = 0; n < m->matches.count; n++) {
 		const struct match *match = &m->matches.items[n];
 
-		for (size_t i, end = blocks_of(match, type, &i); i < end; i++)
+		for (size_t i, end = blocks_of(match, part, &i); i < end; i++)
 			sum += fmin(share(match->counts[0][i], all->sides[0]),
 				    share(match->counts[1][i], all->sides[1]));
 	}
@@ -82,28 +85,50 @@ static double sample_similarity(const struct matching *m, struct sums *functions
 	return sum;
 }
 
-/* Of a profile with several families, the least similar one decides. */
-double similarity(const struct profile both[2], unsigned threads)
+static enum part first_part(unsigned parts)
 {
-	static const enum record_type types[] = { RECORD_FUNC, RECORD_LINE, RECORD_ALLOC };
+	return parts ? (enum part)__builtin_ctz(parts) : PART_COUNTERS;
+}
+
+/* Of a profile with several parts, the least similar one decides. */
+int compare_profiles(const struct profile both[2], unsigned threads, struct likeness *likeness,
+		     struct report *report)
+{
+	static const char *const words[PARTS] = { "counters", "context-sensitive counters",
+						  "samples", "heap contexts" };
+	unsigned parts[2] = { parts_in(&both[0], threads), parts_in(&both[1], threads) };
+	unsigned shared = parts[0] & parts[1];
+	unsigned compared = parts[0] | parts[1];
 	struct matching m = { 0 };
 	bool has_counts = false;
-	double least = 1;
 
+	if (parts[0] && parts[1] && !shared)
+		return report_fatal(report, "cannot compare %s with %s",
+				    words[first_part(parts[0])], words[first_part(parts[1])]);
+	if (shared & 1U << PART_COUNTERS)
+		compared &= ~(1U << PART_CS_COUNTERS);
+	else if (shared & 1U << PART_CS_COUNTERS)
+		compared &= ~(1U << PART_COUNTERS);
+	*likeness = (struct likeness){ .weakest = first_part(compared) };
 	matching_add(&m, 0, &both[0], threads);
 	matching_add(&m, 1, &both[1], threads);
-	for (size_t i = 0; i < COUNT_OF(types); i++) {
+	for (enum part part = 0; part < PARTS; part++) {
+		if (!(compared & 1U << part))
+			continue;
 		struct sums all;
-		struct sums *functions = add_up(&m, types[i], &all);
+		struct sums *functions = add_up(&m, part, &all);
+		double figure = part == PART_SAMPLES ? sample_similarity(&m, functions, &all)
+						     : overlap(&m, part, &all);
 
-		if (all.sides[0] + all.sides[1] > 0) {
+		if (all.sides[0] + all.sides[1] > 0 &&
+		    (!has_counts || figure < likeness->similarity)) {
 			has_counts = true;
-			least = fmin(least, types[i] == RECORD_LINE
-						    ? sample_similarity(&m, functions, &all)
-						    : overlap(&m, types[i], &all));
+			likeness->similarity = figure;
+			likeness->weakest = part;
 		}
 		free(functions);
 	}
+	likeness->first = shared ? first_part(shared) : likeness->weakest;
 	matching_free(&m);
-	return has_counts ? least : 0;
+	return 0;
 }
