@@ -17,6 +17,9 @@ tests: all
 check: tests
 	@PROF_BUILD=. $(srcdir)/t/run
 
+check-spark: all
+	@PATH="$$(pwd)/bin:$$PATH" $(srcdir)/share/examples/spark/check
+
 demo: all
 	@PATH="$$(pwd)/bin:$$PATH" $(srcdir)/share/examples/demo/run .build/demo
 
@@ -77,5 +80,6 @@ test-programs: $(TESTS)
 $(LIBRARY): $(OBJECTS) .build/rules.mk
 	$(Q)rm -f $@ && $(AR) rcs $@ $(OBJECTS)
 
-.PHONY: all tests check demo bench fuzz lint clean distclean rules programs test-programs
+.PHONY: all tests check check-spark demo bench fuzz lint clean distclean
+.PHONY: rules programs test-programs
 .SUFFIXES:
