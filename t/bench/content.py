@@ -1,0 +1,55 @@
+"""What a result holds, for comparing two whose bytes may rightly differ."""
+
+import hashlib
+import itertools
+import subprocess
+from pathlib import Path
+from typing import Iterable
+
+from runner import PEER, Failure
+
+
+def text_digest(text: Iterable[bytes]) -> bytes:
+    """A digest of LLVM's text for counters, but for the order within value sites."""
+    digest = hashlib.md5()
+    # A site's values are adjacent VALUE:COUNT lines.
+    for is_value, lines in itertools.groupby(
+            text, lambda line: b":" in line and not line.startswith(b"#")):
+        digest.update(b"".join(sorted(lines) if is_value else lines))
+    return digest.digest()
+
+
+def counter_text(path: Path) -> bytes:
+    with open(path, "rb") as file:
+        return text_digest(file)
+
+
+def counters(path: Path) -> bytes:
+    """All that the peer reads in an indexed file."""
+    summary = subprocess.check_output(
+        [PEER, "show", "--detailed-summary", "--binary-ids", "--profile-version", path])
+    with subprocess.Popen([PEER, "merge", "--text", path, "-o", "-"],
+                          stdout=subprocess.PIPE) as peer:
+        digest = text_digest(peer.stdout or ())
+    if peer.returncode:
+        raise Failure(f"{PEER} cannot read {path}")
+    return summary + digest
+
+
+def samples(path: Path) -> bytes:
+    text = subprocess.check_output([PEER, "merge", "--sample", "--text", path])
+    return hashlib.md5(text).digest()
+
+
+def heap(path: Path) -> list[int]:
+    """The sites of each function as the peer lists them, in no order and without repeated calls."""
+    with open(path, "rb") as file:
+        listing = file.read() if file.peek().startswith(b"---") else subprocess.check_output(
+            [PEER, "show", "--memory", path])
+    sites = []
+    for record in listing.removesuffix(b"...\n").split(b"  - GUID:")[1:]:
+        allocations, _, calls = record.partition(b"    CallSites:\n")
+        function, *contexts = allocations.split(b"      - Callstack:\n")
+        sites += [hash((function.split()[0], site))
+                  for site in [*contexts, *set(calls.split(b"      - Frames:\n")[1:])]]
+    return sorted(sites)

@@ -1,0 +1,91 @@
+"""Run a pipeline, and say what it cost."""
+
+import hashlib
+import itertools
+import os
+import shlex
+import subprocess
+import time
+from pathlib import Path
+from typing import Iterable, NamedTuple
+
+PEER = os.environ.get("LLVM_PROFDATA", "llvm-profdata-22")
+
+
+class Failure(Exception):
+    pass
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    memory: int
+
+
+def best(costs: Iterable[Cost]) -> Cost:
+    return Cost(*map(min, zip(*costs)))
+
+
+def build_peak(directory: Path) -> Path:
+    peak = directory / "peak"
+    subprocess.run([*shlex.split(os.environ.get("CC", "cc")), "-o", peak,
+                    Path(__file__).with_name("peak.c")], check=True)
+    return peak
+
+
+class Runner:
+    """Runs pipelines on one workload, and keeps the last output of each in `scratch`.
+
+    A pipeline has the shell's quotes, `|` and a final `> OUT`. These words are replaced: PEER,
+    DIR, FILES, FIRST (of the files), OUT, and any others added to `words`.
+    """
+
+    def __init__(self, directory: Path, scratch: Path, peak: Path) -> None:
+        self.directory = directory
+        self.scratch = scratch
+        self.peak = peak
+        files = sorted(directory.iterdir())
+        self.words = {"PEER": [Path(PEER)], "DIR": [directory], "FILES": files, "FIRST": files[:1]}
+
+    def make_input(self, word: str, pipeline: str) -> None:
+        self.run(pipeline)
+        self.words[word] = [self.output(pipeline).rename(self.scratch / word)]
+
+    def output(self, pipeline: str) -> Path:
+        return self.scratch / hashlib.md5(pipeline.encode()).hexdigest()
+
+    def stages(self, commands: str, out: Path) -> list[list[str]]:
+        words = {**self.words, "OUT": [out]}
+        return [[str(arg) for word in stage for arg in words.get(word, [word])]
+                for is_bar, stage in itertools.groupby(shlex.split(commands), "|".__eq__)
+                if not is_bar]
+
+    def run(self, pipeline: str) -> Cost:
+        out = self.output(pipeline)
+        out.unlink(missing_ok=True)
+        commands = pipeline.removesuffix(" > OUT")
+        stages = self.stages(commands, out)
+        peaks = [self.scratch / f"peak{i}" for i in range(len(stages))]
+
+        children: list[subprocess.Popen[bytes]] = []
+        source = None
+        with open(os.devnull if commands == pipeline else out, "wb") as sink:
+            start = time.perf_counter()
+            for stage, peak in zip(stages, peaks):
+                child = subprocess.Popen([self.peak, peak, *stage],
+                                         stdin=source or subprocess.DEVNULL,
+                                         stdout=sink if stage is stages[-1] else subprocess.PIPE)
+                if source:
+                    source.close()
+                children.append(child)
+                source = child.stdout
+        cpu = 0.0
+        for child in children:
+            _, status, usage = os.wait4(child.pid, 0)
+            child.returncode = os.waitstatus_to_exitcode(status)
+            cpu += usage.ru_utime + usage.ru_stime
+        wall = time.perf_counter() - start
+
+        if any(child.returncode for child in children):
+            raise Failure(f"{pipeline}: failed on {self.directory}")
+        return Cost(wall, cpu, sum(int(peak.read_text()) for peak in peaks))
