@@ -91,9 +91,17 @@ need_gnu() {
 	make_runs
 	ok prof-encode -o total runs/1
 	for host in 2 3 4; do
-		exits 0 prof-encode -o total total "runs/$host/"
+		ok prof-encode -o total total "runs/$host/"
 	done
 	is_sum total runs
+}
+
+@test "scale-out: a damaged total is not skipped and then replaced" {
+	make_runs
+	prof-encode runs/1 | head -c 700 >total || :
+	cp total before
+	refuses 'total: *; not skipped, since the output would replace it' prof-encode --damaged=skip -o total total runs/2
+	cmp before total
 }
 
 @test "scale-out: a total in lines keeps the values that a binary one cuts" {

@@ -3,6 +3,7 @@
 #define BASE_BUFFER_H
 
 #include "base/bytes.h"
+#include "base/digits.h"
 #include "base/memory.h"
 
 struct buffer {
@@ -84,43 +85,20 @@ static inline void put_uleb(struct buffer *b, uint64_t value)
 	b->len = (size_t)(byte - b->data);
 }
 
-void put_long_decimal(struct buffer *b, uint64_t value);
+/* Take in what was written to buffer_room, up to `end`. */
+static inline void buffer_end_at(struct buffer *b, const unsigned char *end)
+{
+	b->len = (size_t)(end - b->data);
+}
 
 static inline void put_decimal(struct buffer *b, uint64_t value)
 {
-	if (value >= 100) {
-		put_long_decimal(b, value);
-		return;
-	}
-	unsigned tens = (unsigned)value / 10;
-
-	store_le16(buffer_room(b, 2),
-		   (uint16_t)((tens + ((unsigned)value % 10 << 8) + 0x3030) >> (tens ? 0 : 8)));
-	b->len += tens ? 2 : 1;
+	buffer_end_at(b, write_decimal(buffer_room(b, DECIMAL_ROOM), value));
 }
 
-/* Eight hex digits, the most significant in the lowest byte. */
-static inline uint64_t hex_digits(uint32_t value)
-{
-	uint64_t nibbles = value;
-
-	nibbles = (nibbles | nibbles << 16) & 0x0000ffff0000ffff;
-	nibbles = (nibbles | nibbles << 8) & 0x00ff00ff00ff00ff;
-	nibbles = (nibbles | nibbles << 4) & 0x0f0f0f0f0f0f0f0f;
-	uint64_t letters = (nibbles + 0x0606060606060606) >> 4 & 0x0101010101010101;
-
-	return swap64(nibbles + 0x3030303030303030 + letters * ('a' - '0' - 10));
-}
-
-/* "0x" and 16 lower-case digits. */
 static inline void put_hash(struct buffer *b, uint64_t value)
 {
-	unsigned char *text = buffer_extend(b, 18);
-
-	text[0] = '0';
-	text[1] = 'x';
-	store_le64(text + 2, hex_digits((uint32_t)(value >> 32)));
-	store_le64(text + 10, hex_digits((uint32_t)value));
+	write_hash(buffer_extend(b, HASH_SIZE), value);
 }
 
 /* "0x" and two digits for each byte. */

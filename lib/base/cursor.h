@@ -81,9 +81,17 @@ uint64_t cursor_long_uleb(struct cursor *c, const char *field);
 
 static inline uint64_t cursor_uleb(struct cursor *c, const char *field)
 {
-	if (!c->missing && c->pos < c->end && c->data[c->pos] < 0x80)
-		return c->data[c->pos++];
-	return cursor_long_uleb(c, field);
+	uint32_t word =
+		!c->missing && cursor_left(c) >= 4 ? load_le32(c->data + c->pos) : UINT32_MAX;
+	uint32_t ends = ~word & 0x80808080;
+
+	if (!ends)
+		return cursor_long_uleb(c, field);
+	/* Without a branch on the length, which no processor could predict. */
+	c->pos += (size_t)__builtin_ctz(ends) / 8 + 1;
+	word &= ends ^ (ends - 1);
+	return (word & 0x7f) | (word >> 1 & 0x3f80) | (word >> 2 & 0x1fc000) |
+	       (word >> 3 & 0xfe00000);
 }
 
 /* `count`, if that many items of at least `size` bytes could follow; else fail and give 0. */

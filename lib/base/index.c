@@ -1,7 +1,6 @@
 #include "base/index.h"
 
 #include "base/memory.h"
-#include "base/system.h"
 
 uint64_t hash_bytes(struct bytes b)
 {
@@ -51,7 +50,7 @@ void index_reserve(struct index *index, size_t count)
 	/* More items than ids can number count as running out of memory. */
 	index->slots = allocate_zeroed(index->bits < 32 ? (size_t)1 << index->bits : SIZE_MAX,
 				       sizeof *index->slots);
-	system_prefer_large_pages(index->slots, sizeof *index->slots << index->bits);
+
 	for (size_t i = 0; old.slots && i < (size_t)1 << old.bits; i++)
 		if (old.slots[i].tag)
 			place(index, old.slots[i]);

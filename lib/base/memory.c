@@ -2,6 +2,8 @@
 
 #include <stdint.h>
 
+#include "base/system.h"
+
 static void (*on_exhaustion)(void) = abort;
 
 void memory_on_exhaustion(void (*handler)(void))
@@ -36,7 +38,7 @@ void *reallocate(void *memory, size_t count, size_t size)
 {
 	size_t total = total_size(count, size);
 
-	return checked(realloc(memory, total));
+	return system_prefer_large_pages(checked(realloc(memory, total)), total);
 }
 
 void *allocate(size_t count, size_t size)
@@ -48,7 +50,7 @@ void *allocate_zeroed(size_t count, size_t size)
 {
 	size_t total = total_size(count, size);
 
-	return checked(calloc(1, total));
+	return system_prefer_large_pages(checked(calloc(1, total)), total);
 }
 
 char *duplicate_string(const char *text)

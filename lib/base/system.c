@@ -57,17 +57,17 @@ void system_widen_pipe(int fd)
 #endif
 }
 
-void system_prefer_large_pages(void *memory, size_t size)
+void *system_prefer_large_pages(void *memory, size_t size)
 {
 #ifdef HAVE_MADV_HUGEPAGE
 	if (size < 4 << 20)
-		return;
+		return memory;
 	/* Whole pages: advice on a part would split the mapping, and realloc would copy it. */
 	size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
 
 	(void)madvise((char *)memory - lead, lead + size, MADV_HUGEPAGE);
 #else
-	(void)memory;
 	(void)size;
 #endif
+	return memory;
 }

@@ -16,7 +16,7 @@ unsigned system_terminal_width(int fd);
 /* If `fd` is a pipe, enlarge its buffer, so that its two ends wake each other less often. */
 void system_widen_pipe(int fd);
 
-/* Make random access to a large block of memory cheaper. Small ones are left alone. */
-void system_prefer_large_pages(void *memory, size_t size);
+/* Make random access to a large block of memory cheaper. Small ones are left alone. Returns it. */
+void *system_prefer_large_pages(void *memory, size_t size);
 
 #endif

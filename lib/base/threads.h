@@ -14,4 +14,10 @@ void run_on_threads(size_t count, void (*work)(void *context), void *context);
 void share_out(size_t count, unsigned threads, void (*task)(size_t i, void *context),
 	       void *context);
 
+/* Starting a thread takes longer than a job of few items. */
+static inline unsigned threads_for(size_t items, unsigned threads)
+{
+	return items > 1000 ? threads : 1;
+}
+
 #endif

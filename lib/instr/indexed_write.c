@@ -1,4 +1,5 @@
 
+#include "base/threads.h"
 #include "heap/section.h"
 #include "instr/indexed.h"
 #include "merge/summary.h"
@@ -16,14 +17,15 @@ struct writer {
 	struct heap_writer heap;
 	uint64_t tail_start;
 	struct counter_summary summaries[2]; /* plain, context-sensitive */
+	struct buffer summary_bytes;
 };
 
 typedef ARRAY(const struct func *) slot_table;
 
-static void summarise(struct writer *w, const struct settled *function)
+static void summarise(struct writer *w, const struct func *func)
 {
-	struct counter_summary *summary = &w->summaries[function->hash >> 60 & 1];
-	const struct shape *shape = function->shape;
+	struct counter_summary *summary = &w->summaries[func->hash >> 60 & 1];
+	const struct shape *shape = best_shape(func);
 	unsigned version = w->target->version;
 
 	if (stored_counter(shape, 0, version) > COUNTER_MAX) {
@@ -202,7 +204,21 @@ static void put_entry(struct buffer *out, const struct table_entry *entry, const
 	}
 }
 
-/* Measure and summarise the functions. */
+static void put_summaries(struct writer *w)
+{
+	const struct profile *profile = w->profile;
+
+	for (name_id id = 0; id < name_table_size(&profile->names); id++)
+		if (name_is_written(profile, id, w->target))
+			for (const struct func *f = funcs_named(&profile->counters, id); f;
+			     f = f->next)
+				if (f->shapes)
+					summarise(w, f);
+	put_summary(&w->summary_bytes, &w->summaries[0]);
+	if (w->target->flags & FLAG_CS)
+		put_summary(&w->summary_bytes, &w->summaries[1]);
+}
+
 static void list_entries(struct writer *w)
 {
 	const struct profile *profile = w->profile;
@@ -221,7 +237,7 @@ static void list_entries(struct writer *w)
 			if (!f->shapes)
 				continue;
 			settle(f, w->target, &settled);
-			summarise(w, &settled);
+
 			entry.size += function_size(&settled, w->target->version);
 		}
 		ARRAY_PUSH(w->table.entries, entry);
@@ -306,6 +322,18 @@ static void put_header(struct buffer *out, const struct target *target,
 			put_le64(out, offsets[i]);
 }
 
+static void prepare(size_t task, void *writer)
+{
+	struct writer *w = writer;
+
+	if (task == 1) {
+		put_summaries(w);
+		return;
+	}
+	list_entries(w);
+	table_order(&w->table);
+}
+
 int indexed_write(const struct profile *profile, const struct target *target, struct output *out,
 		  struct report *report)
 {
@@ -315,14 +343,9 @@ int indexed_write(const struct profile *profile, const struct target *target, st
 	struct buffer head = { 0 };
 	struct buffer tail = { 0 };
 
-	list_entries(&w);
-	put_header(&head, target, offsets);
-	size_t header_len = head.len;
-
-	put_summary(&head, &w.summaries[0]);
-	if (target->flags & FLAG_CS)
-		put_summary(&head, &w.summaries[1]);
-	int status = table_lay_out(&w.table, head.len, report);
+	share_out(2, threads_for(name_table_size(&profile->names), target->threads), prepare, &w);
+	put_header(&head, target, offsets); /* for its size */
+	int status = table_lay_out(&w.table, head.len + w.summary_bytes.len, report);
 
 	for (size_t i = 0; status == 0 && i < vtables->keys.count; i++) {
 		struct bytes text = name_at(&profile->names, (name_id)vtables->keys.items[i])->text;
@@ -339,12 +362,13 @@ int indexed_write(const struct profile *profile, const struct target *target, st
 		offsets[SECTION_TABLE] = w.table.table_offset;
 		put_tail(&tail, &w, offsets);
 		put_header(&out->buffer, target, offsets);
-		put_bytes(&out->buffer, bytes_after(buffer_bytes(&head), header_len));
+		put_bytes(&out->buffer, buffer_bytes(&w.summary_bytes));
 		table_write(&w.table, out, target->threads);
 		heap_section_write(&w.heap, out, target->threads);
 		put_bytes(&out->buffer, buffer_bytes(&tail));
 	}
 	buffer_free(&head);
+	buffer_free(&w.summary_bytes);
 	buffer_free(&tail);
 	table_writer_free(&w.table);
 	heap_writer_free(&w.heap);

@@ -83,14 +83,27 @@ static void warn_of_absent_values(const struct raw_file *file)
 			       file->in->name);
 }
 
+static void prefetch_targets(const struct raw_layout *layout, const struct value *soon,
+			     const struct value *later)
+{
+	if (soon->kind == VALUE_ICALL && soon->key)
+		bytes_prefetch(layout->names[soon->key - 1].text);
+	if (later->kind == VALUE_ICALL && later->key)
+		__builtin_prefetch(&layout->names[later->key - 1]);
+}
+
 static int put_values(const struct raw_module *module, const struct value_range *range,
 		      const struct record *func, struct sink *sink, struct report *report)
 {
-	for (size_t i = 0; i < range->count; i++) {
-		const struct value *value = &module->values.items[range->first + i];
+	enum { AHEAD = 8 };
+
+	for (size_t i = range->first; i < range->first + range->count; i++) {
+		const struct value *value = &module->values.items[i];
 		struct name target = target_name(module->layout, value, NULL);
 		struct record record = value_record(func, value, &target);
 
+		if (i + 2 * AHEAD < module->values.count)
+			prefetch_targets(module->layout, value + AHEAD, value + 2 * AHEAD);
 		if (sink_put(sink, &record, report) < 0)
 			return -1;
 	}
@@ -98,21 +111,20 @@ static int put_values(const struct raw_module *module, const struct value_range 
 }
 
 static int put_function(struct raw_file *file, const struct raw_module *module, size_t function,
-			const struct value_range *range, struct sink *sink)
+			const struct value_range *range, struct record *func, struct sink *sink)
 {
 	struct report *report = file->in->report;
-	struct record record = { .type = RECORD_FUNC,
-				 .name = module->layout->names[function],
-				 .hash = module->layout->functions[function].hash,
-				 .traits = raw_traits(module, function),
-				 .counters = raw_counts(file, module, function),
-				 .counter_count = raw_count_of(module, function) };
 
-	if (sink_put(sink, &record, report) < 0 ||
-	    (range && put_values(module, range, &record, sink, report) < 0))
+	func->name = module->layout->names[function];
+	func->hash = module->layout->functions[function].hash;
+	func->traits = raw_traits(module, function);
+	func->counters = raw_counts(file, module, function);
+	func->counter_count = raw_count_of(module, function);
+	if (sink_put(sink, func, report) < 0 ||
+	    (range && put_values(module, range, func, sink, report) < 0))
 		return -1;
 	if (module->layout->functions[function].bitmap_len) {
-		struct record bitmap = record_beside(&record, RECORD_BITMAP);
+		struct record bitmap = record_beside(func, RECORD_BITMAP);
 
 		bitmap.bytes = raw_bitmap(module, function);
 		if (sink_put(sink, &bitmap, report) < 0)
@@ -120,13 +132,16 @@ static int put_function(struct raw_file *file, const struct raw_module *module, 
 	}
 	if (module->layout->uniform_len == 0)
 		return 0;
-	record.type = RECORD_UNIFORM;
-	record.counters = raw_uniform_counts(file, module, function);
-	return sink_put(sink, &record, report);
+	struct record uniform = *func;
+
+	uniform.type = RECORD_UNIFORM;
+	uniform.counters = raw_uniform_counts(file, module, function);
+	return sink_put(sink, &uniform, report);
 }
 
 static int put_module(struct raw_file *file, const struct raw_module *module, struct sink *sink)
 {
+	struct record func = { .type = RECORD_FUNC }; /* cleared once, since that takes time */
 	size_t next_wild = 0;
 	size_t next_range = 0;
 
@@ -141,7 +156,7 @@ static int put_module(struct raw_file *file, const struct raw_module *module, st
 		if (next_wild < module->wild.count && module->wild.items[next_wild] == i)
 			next_wild++;
 		else if (module->layout->functions[i].counter_count &&
-			 put_function(file, module, i, range, sink) < 0)
+			 put_function(file, module, i, range, &func, sink) < 0)
 			return -1;
 	}
 	return put_vtable_names(&module->layout->vtable_names, sink, file->in->report);

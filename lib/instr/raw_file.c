@@ -56,14 +56,6 @@ struct bytes raw_bitmap(const struct raw_module *module, size_t function)
 			record->bitmap_len);
 }
 
-struct func_traits raw_traits(const struct raw_module *module, size_t function)
-{
-	struct func_traits traits = module->part.traits;
-
-	memcpy(traits.sites, module->layout->functions[function].sites, sizeof traits.sites);
-	return traits;
-}
-
 static void sort_out_function(struct raw_file *file, struct raw_module *module, uint32_t function)
 {
 	const uint64_t *counts = raw_counts(file, module, function);

@@ -45,7 +45,16 @@ uint64_t *raw_uniform_counts(struct raw_file *file, const struct raw_module *mod
 			     size_t function);
 
 struct bytes raw_bitmap(const struct raw_module *module, size_t function);
-struct func_traits raw_traits(const struct raw_module *module, size_t function);
+
+static inline struct func_traits raw_traits(const struct raw_module *module, size_t function)
+{
+	const struct func_traits *shared = &module->part.traits;
+	const uint16_t *sites = module->layout->functions[function].sites;
+
+	return (struct func_traits){
+		shared->flags, { sites[0], sites[1], sites[2] }, shared->origin, shared->heat
+	};
+}
 
 /* Read the value data at *c, and turn its addresses into functions and vtables. */
 int raw_read_values(struct raw_file *file, struct raw_module *module, struct cursor *c);

@@ -174,28 +174,31 @@ all_match(const struct raw_part *part, const struct raw_function *known, const s
 	for (size_t i = 0; i < part->function_count; i++, known++) {
 		struct raw_function f = decode_function(part, i);
 
-		if (f.name_hash != known->name_hash || f.hash != known->hash ||
-		    f.counters_at != known->counters_at ||
-		    f.counter_count != known->counter_count || f.bitmap_at != known->bitmap_at ||
-		    f.bitmap_len != known->bitmap_len || f.uniform_at != known->uniform_at ||
-		    f.sites[0] != known->sites[0] || f.sites[1] != known->sites[1] ||
-		    f.sites[2] != known->sites[2])
+		if ((f.name_hash ^ known->name_hash) | (f.hash ^ known->hash) |
+		    (f.counters_at ^ known->counters_at) |
+		    (f.counter_count ^ known->counter_count) | (f.bitmap_at ^ known->bitmap_at) |
+		    (f.bitmap_len ^ known->bitmap_len) | (f.uniform_at ^ known->uniform_at) |
+		    (unsigned)(f.sites[0] ^ known->sites[0]) |
+		    (unsigned)(f.sites[1] ^ known->sites[1]) |
+		    (unsigned)(f.sites[2] ^ known->sites[2]))
 			return false;
 		raw_pace(in, i);
 	}
 	return true;
 }
 
-/* This is most of the cost of a known binary's file, so the usual machine gets its own copy. */
+/* This is most of the cost of a known binary's file, so the usual kind gets its own copy. */
 bool raw_functions_match(const struct raw_part *part, const struct raw_function *functions,
 			 const struct input *in)
 {
 	struct raw_part usual = *part;
 
-	if (part->big_endian || !part->wide || !part->relative)
+	if (part->big_endian || !part->wide || part->version != record_formats[1].since)
 		return all_match(part, functions, in);
 	usual.big_endian = false;
 	usual.wide = usual.relative = true;
+	usual.format = record_formats[1].wide;
+	usual.uniform = (struct cursor){ 0 };
 	return all_match(&usual, functions, in);
 }
 

@@ -43,15 +43,26 @@ static void resolve_calls(struct raw_module *module, const struct input *in)
 			value->key = keyset_add(&called, value->key);
 	}
 	uint32_t *targets = allocate_zeroed(called.keys.count, sizeof *targets);
+	/* A word for each key rules out nearly all other addresses, sooner than a search would. */
+	size_t words = called.keys.count;
+	uint32_t *sieve = allocate_zeroed(words, sizeof *sieve);
 
-	for (uint32_t i = 0; called.keys.count && i < part->function_count; i++) {
+	for (size_t i = 0; i < words; i++) {
+		uint32_t tag = index_tag(called.keys.items[i]);
+
+		sieve[(uint64_t)tag * words >> 32] |= 1U << (tag >> 1 & 31);
+	}
+	for (uint32_t i = 0; words && i < part->function_count; i++) {
 		uint64_t address = raw_pointer(part, raw_record(part, i) + part->format.address);
-		uint32_t id = address ? keyset_find(&called, address) : NO_KEY;
+		uint32_t tag = index_tag(address);
+		bool passes = sieve[(uint64_t)tag * words >> 32] >> (tag >> 1 & 31) & 1;
+		uint32_t id = passes && address ? keyset_find(&called, address) : NO_KEY;
 
 		raw_pace(in, i);
 		if (id != NO_KEY && !targets[id])
 			targets[id] = i + 1;
 	}
+	free(sieve);
 	for (size_t i = 0; i < module->values.count; i++) {
 		struct value *value = &module->values.items[i];
 

@@ -187,7 +187,7 @@ static void put_flags(struct buffer *line, struct findings *found)
 	put_byte(line, '\t');
 	found->samples.attributes = 0;
 	if (has(found, FAMILY_COUNTERS))
-		put_func_traits(line, &found->counters);
+		put_func_traits_but_sites(line, &found->counters);
 	else if (found->samples.layout)
 		put_sample_traits(line, &found->samples);
 	else
@@ -242,7 +242,8 @@ static void read_all(const struct inputs *inputs, struct input *in, enum format 
 enum verdict check_input(const struct inputs *inputs, const char *path, struct buffer *line)
 {
 	static const char *const words[] = { "sound", "empty", "flawed", "damaged", "unreadable" };
-	struct findings found = { .sink = { note_record, true, NULL }, .heap.version = NO_MEMPROF };
+	struct findings found = { .sink = { .put = note_record, .resolves_hashes = true },
+				  .heap.version = NO_MEMPROF };
 	struct report report = { .warn = note_warning, .context = &found };
 	struct name name = name_of(bytes_of_string(path));
 	enum format format = FORMAT_EMPTY;

@@ -56,6 +56,7 @@ static enum fate judge(const struct ledger *ledger, size_t input, struct report 
 {
 	enum damage_policy policy = ledger->inputs->options.damaged;
 	const char *path = ledger->inputs->sources.list.items[input].path;
+	struct stat file;
 
 	if (was_empty) {
 		report_warning(report, "%s: empty; passed over",
@@ -64,6 +65,14 @@ static enum fate judge(const struct ledger *ledger, size_t input, struct report 
 	}
 	if (report->failure == FAILURE_NONE)
 		return FATE_READ;
+	if (report->failure == FAILURE_DAMAGE && policy == DAMAGED_SKIP && stat(path, &file) == 0 &&
+	    sources_is_output(&ledger->inputs->sources, &file)) {
+		struct report damage = *report;
+
+		report_failure(report, FAILURE_FATAL,
+			       "%s; not skipped, since the output would replace it",
+			       damage.message);
+	}
 	if (report->failure == FAILURE_FATAL || policy == DAMAGED_FAIL) {
 		hold(report->context, NULL, report->message);
 		return FATE_FAILED;

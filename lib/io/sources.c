@@ -26,6 +26,12 @@ static void add_file(struct sources *sources, const char *path, uint64_t weight)
 		   (struct source){ arena_copy(&sources->paths, path, strlen(path) + 1), weight });
 }
 
+bool sources_is_output(const struct sources *sources, const struct stat *file)
+{
+	return S_ISREG(sources->output.st_mode) && file->st_dev == sources->output.st_dev &&
+	       file->st_ino == sources->output.st_ino;
+}
+
 /* nftw passes no context. */
 static struct {
 	struct sources *sources;
@@ -35,7 +41,6 @@ static struct {
 
 static int visit(const char *path, const struct stat *status, int type, struct FTW *position)
 {
-	const struct stat *output = &walk.sources->output;
 
 	if (type == FTW_DNR || type == FTW_NS)
 		return report_fatal(walk.report, "%s: %s", path, strerror(errno));
@@ -44,8 +49,7 @@ static int visit(const char *path, const struct stat *status, int type, struct F
 		return 0;
 	if (type == FTW_F && !S_ISREG(status->st_mode))
 		report_warning(walk.report, "%s: not a regular file; passed over", path);
-	else if (!S_ISREG(output->st_mode) || status->st_dev != output->st_dev ||
-		 status->st_ino != output->st_ino)
+	else if (!sources_is_output(walk.sources, status))
 		add_file(walk.sources, path, walk.weight);
 	return 0;
 }

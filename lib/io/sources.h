@@ -20,6 +20,8 @@ struct sources {
 	struct stat output; /* the file to pass over in directories, if it is a regular one */
 };
 
+bool sources_is_output(const struct sources *sources, const struct stat *file);
+
 /* Split "WEIGHT,PATH". Fails unless the weight is a whole number from 1. */
 bool parse_weighted_path(const char *text, struct source *source);
 

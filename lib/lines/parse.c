@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "lines/columns.h"
 #include "lines/fields.h"
+#include "lines/usual.h"
 
 struct parser {
 	struct input *in;
@@ -351,9 +352,30 @@ static int parse_line(struct parser *p, struct bytes line)
 	return extra.len || p->rest.len ? expected(p, "the end of the line", extra) : 1;
 }
 
+/* Pass on the usual lines that come next in the buffer. */
+static int read_usual_lines(struct input *in, struct usual_lines *run, struct sink *sink)
+{
+	do {
+		in->position +=
+			take_usual_lines(run, bytes_after(buffer_bytes(&in->buffer), in->position));
+		if (sink->put_run && run->count) {
+			in->line += run->count;
+			sink->put_run(sink, run->records, run->count);
+			continue;
+		}
+		for (size_t i = 0; i < run->count; i++) {
+			in->line++;
+			if (sink_put(sink, &run->records[i], in->report) < 0)
+				return -1;
+		}
+	} while (run->count);
+	return 0;
+}
+
 int lines_read(struct input *in, struct sink *sink)
 {
 	struct parser p = { .in = in };
+	struct usual_lines *run = allocate_zeroed(1, sizeof *run);
 	struct bytes line;
 
 	for (int status; (status = input_line(in, &line)) != 0;) {
@@ -361,9 +383,12 @@ int lines_read(struct input *in, struct sink *sink)
 			status = parse_line(&p, line);
 		if (status > 0)
 			status = sink_put(sink, &p.record, in->report);
+		if (status == 0 && p.record.type <= RECORD_UNIBITS)
+			status = read_usual_lines(in, run, sink);
 		if (!input_may_continue(in, status))
 			break;
 	}
+	free(run);
 	arena_free(&p.scratch);
 	free(p.counters.items);
 	free(p.names.items);

@@ -41,9 +41,7 @@ static void put_column(struct buffer *out, enum column column, const struct reco
 		put_byte(out, '\t');
 		put_hex_bytes(out, record->bytes);
 		break;
-	case COLUMN_FUNC_TRAITS:
-		put_byte(out, '\t');
-		put_func_traits(out, &record->traits);
+	case COLUMN_FUNC_TRAITS: /* put_func_line has it */
 		break;
 	case COLUMN_SITE:
 		put_number_field(out, record->site);
@@ -102,7 +100,7 @@ static void put_column(struct buffer *out, enum column column, const struct reco
 	}
 }
 
-void put_line(struct buffer *out, const struct record *record)
+static void put_line(struct buffer *out, const struct record *record)
 {
 	const struct record_kind *kind = &record_kinds[record->type];
 	const enum column *columns = record_columns[record->type];
@@ -117,6 +115,48 @@ void put_line(struct buffer *out, const struct record *record)
 		if (i != TAIL_COLUMN || columns[i] != COLUMN_NONE)
 			put_column(out, columns[i], record);
 	put_byte(out, '\n');
+}
+
+static void put_traits_again(struct buffer *out, const struct func_traits *traits,
+			     struct spelled_traits *latest)
+{
+	unsigned char *text = buffer_room(out, sizeof latest->text);
+	size_t start = out->len;
+
+	if (latest->len && traits->flags == latest->traits.flags &&
+	    traits->origin == latest->traits.origin && traits->heat == latest->traits.heat) {
+		memcpy(text, latest->text, sizeof latest->text);
+		out->len += latest->len;
+	} else {
+		put_func_traits_but_sites(out, traits);
+		latest->traits = *traits;
+		latest->len = out->len - start <= sizeof latest->text ? out->len - start : 0;
+		memcpy(latest->text, out->data + start, latest->len);
+	}
+	if (traits->sites[VALUE_ICALL] | traits->sites[VALUE_MEMOP] | traits->sites[VALUE_VTABLE])
+		put_site_traits(out, traits);
+}
+
+/* Nearly all lines of a counter profile are these, so they do not go by the table of columns. */
+static void put_func_line(struct buffer *out, const struct record *record,
+			  struct spelled_traits *latest)
+{
+	static const unsigned char type[6] = { '\t', 'f', 'u', 'n', 'c', '\t' };
+
+	put_name(out, &record->name);
+	unsigned char *at = buffer_extend(out, sizeof type + HASH_SIZE + 1);
+
+	memcpy(at, type, sizeof type);
+	*write_hash(at + sizeof type, record->hash) = '\t';
+	put_traits_again(out, &record->traits, latest);
+	at = buffer_room(out, record->counter_count * (1 + DECIMAL_ROOM) + 1);
+	for (const uint64_t *counter = record->counters, *end = counter + record->counter_count;
+	     counter < end; counter++) {
+		*at = '\t';
+		at = write_decimal(at + 1, *counter);
+	}
+	*at = '\n';
+	buffer_end_at(out, at + 1);
 }
 
 void put_error_line(struct buffer *out, const char *message)
@@ -134,9 +174,13 @@ void put_error_line(struct buffer *out, const char *message)
 
 static int print_record(struct sink *sink, const struct record *record, struct report *report)
 {
-	struct output *out = ((struct line_printer *)sink)->out;
+	struct line_printer *printer = (struct line_printer *)sink;
+	struct output *out = printer->out;
 
-	put_line(&out->buffer, record);
+	if (record->type == RECORD_FUNC)
+		put_func_line(&out->buffer, record, &printer->latest);
+	else
+		put_line(&out->buffer, record);
 	output_drain(out);
 	return out->error ? output_check(out, report) : 0;
 }
@@ -165,5 +209,5 @@ struct line_printer line_printer(struct output *out, unsigned threads)
 	return (struct line_printer){ { .put = print_record,
 					.put_pieces = threads > 1 ? print_pieces : NULL },
 				      out,
-				      threads };
+				      .threads = threads };
 }

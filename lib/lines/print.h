@@ -5,15 +5,21 @@
 #include "base/output.h"
 #include "model/record.h"
 
-void put_line(struct buffer *out, const struct record *record);
-
 /* The line that tells later tools of a pipeline that this one failed. */
 void put_error_line(struct buffer *out, const char *message);
+
+/* Most func lines repeat the traits of the one before, but for their sites. */
+struct spelled_traits {
+	struct func_traits traits;
+	size_t len; /* 0 before the first */
+	unsigned char text[32];
+};
 
 struct line_printer {
 	struct sink sink;
 	struct output *out;
 	unsigned threads;
+	struct spelled_traits latest;
 };
 
 struct line_printer line_printer(struct output *out, unsigned threads);

@@ -91,6 +91,13 @@ static inline void close_node(cell_list *cells, size_t node)
 	cells->items[node].size = (cells->count - node) & MOST_CELLS;
 }
 
+/* Start fetching a tree. Each cell tells where the next lies, so the processor cannot. */
+static inline void prefetch_cells(const struct cell *cells, size_t count)
+{
+	for (size_t i = 0; i < count && i < 128; i += 2)
+		__builtin_prefetch(cells + i);
+}
+
 /* Change the flags of every node. */
 void set_tree_flags(struct cell *tree, unsigned set, unsigned cleared);
 

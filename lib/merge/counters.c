@@ -186,14 +186,24 @@ void counters_attach(struct counter_store *store, struct func *func, const struc
 	}
 }
 
-static struct value value_of(struct name_table *names, const struct record *record)
+static inline void add_to_func(struct counter_store *store, struct func *func,
+			       const struct record *record, uint64_t target)
 {
-	struct value value = { record->size, record->count, record->rank, (uint16_t)record->site,
-			       (uint8_t)(record->type - RECORD_ICALL) };
+	if (record->type == RECORD_FUNC) {
+		struct shape *shape =
+			counters_shape(store, func, &record->traits, record->counter_count);
 
-	if (record->name_count)
-		value.key = name_table_keep(names, &record->names[0]);
-	return value;
+		if (shape)
+			add_counters(shape->counters, record->counters, shape->length);
+	} else if (record->type <= RECORD_VTABLE) {
+		struct value value = { record->name_count ? target : record->size, record->count,
+				       record->rank, (uint16_t)record->site,
+				       (uint8_t)(record->type - RECORD_ICALL) };
+
+		counters_add_value(store, func, &value);
+	} else {
+		counters_attach(store, func, record);
+	}
 }
 
 void counters_add(struct counter_store *store, struct name_table *names,
@@ -205,21 +215,37 @@ void counters_add(struct counter_store *store, struct name_table *names,
 		keyset_add(&store->vtable_names, name);
 		return;
 	}
-	struct func *func = counters_func(store, name, record->hash);
+	uint64_t target = record->name_count ? name_table_keep(names, record->names) : 0;
 
-	if (record->type == RECORD_FUNC) {
-		struct shape *shape =
-			counters_shape(store, func, &record->traits, record->counter_count);
+	add_to_func(store, counters_func(store, name, record->hash), record, target);
+}
 
-		if (shape)
-			add_counters(shape->counters, record->counters, shape->length);
-	} else if (record->type <= RECORD_VTABLE) {
-		struct value value = value_of(names, record);
+void counters_add_run(struct counter_store *store, struct name_table *names,
+		      const struct record *records, size_t count)
+{
+	_Static_assert((int)LONGEST_RUN <= (int)NAME_BATCH, "the names of a run are one batch");
+	struct bytes subjects[LONGEST_RUN] = { 0 };
+	struct bytes targets[LONGEST_RUN];
+	uint64_t target_hashes[LONGEST_RUN];
+	name_id ids[LONGEST_RUN];
+	uint8_t subject_of[LONGEST_RUN];
+	size_t subject_count = 0;
+	size_t target_count = 0;
 
-		counters_add_value(store, func, &value);
-	} else {
-		counters_attach(store, func, record);
+	for (size_t i = 0; i < count; i++) {
+		if (i == 0 || records[i].type == RECORD_FUNC ||
+		    !bytes_equal(records[i].name.text, records[i - 1].name.text))
+			subjects[subject_count++] = records[i].name.text;
+		subject_of[i] = (uint8_t)(subject_count - 1);
+		if (records[i].name_count)
+			targets[target_count++] = records[i].names->text;
 	}
+	name_table_add_texts(names, subjects, subject_count, ids);
+	counters_prefetch(store, ids, subject_count);
+	name_table_keep_texts(names, targets, target_count, target_hashes);
+	for (size_t i = 0, target = 0; i < count; target += records[i++].name_count)
+		add_to_func(store, counters_func(store, ids[subject_of[i]], records[i].hash),
+			    &records[i], records[i].name_count ? target_hashes[target] : 0);
 }
 
 static struct record attachment_record(const struct record *func,
@@ -317,6 +343,33 @@ static bool is_vtable_name(const struct counter_store *store, name_id name)
 bool counters_have(const struct counter_store *store, name_id name)
 {
 	return funcs_named(store, name) || is_vtable_name(store, name);
+}
+
+/* Each step needs what the one before has fetched, so each is taken for all names at once. */
+void counters_prefetch_walks(const struct counter_store *store, const struct name_table *names,
+			     const name_id *ids, size_t count)
+{
+	const struct extras *extras[NAME_BATCH];
+	uint64_t targets[NAME_BATCH];
+	size_t extra_count = 0;
+	size_t target_count = 0;
+
+	counters_prefetch(store, ids, count);
+	for (size_t i = 0; i < count && extra_count < NAME_BATCH; i++) {
+		const struct func *func = funcs_named(store, ids[i]);
+
+		if (func && func->extras)
+			__builtin_prefetch(extras[extra_count++] = func->extras);
+	}
+	for (size_t i = 0; i < extra_count; i++)
+		bytes_prefetch(
+			bytes_of(extras[i]->values, extras[i]->value_count * sizeof(struct value)));
+	for (size_t i = 0; i < extra_count; i++)
+		for (size_t j = 0; j < extras[i]->value_count && target_count < NAME_BATCH; j++)
+			if (extras[i]->values[j].kind == VALUE_ICALL)
+				targets[target_count++] = extras[i]->values[j].key;
+	if (target_count)
+		name_table_prefetch(names, targets, target_count);
 }
 
 static int walk_extras(const struct extras *extras, const struct name_table *names,

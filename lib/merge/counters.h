@@ -93,6 +93,10 @@ void counters_attach(struct counter_store *store, struct func *func, const struc
 void counters_add(struct counter_store *store, struct name_table *names,
 		  const struct record *record);
 
+/* The same, faster, for at most LONGEST_RUN func and value records whose names all have texts. */
+void counters_add_run(struct counter_store *store, struct name_table *names,
+		      const struct record *records, size_t count);
+
 /* Add a function of another store. */
 void counters_add_func(struct counter_store *store, name_id name, const struct func *other);
 
@@ -104,6 +108,10 @@ unsigned counters_finish(struct counter_store *store);
 
 /* Does a finished store have records under this name? */
 bool counters_have(const struct counter_store *store, name_id name);
+
+/* Start fetching all that walks of these names will need. */
+void counters_prefetch_walks(const struct counter_store *store, const struct name_table *names,
+			     const name_id *ids, size_t count);
 
 /* Give them to `sink`. */
 int counters_walk(const struct counter_store *store, const struct name_table *names, name_id name,

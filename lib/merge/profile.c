@@ -81,9 +81,36 @@ static int add_record(struct sink *sink, const struct record *record, struct rep
 	return 0;
 }
 
+static void add_run(struct sink *sink, const struct record *records, size_t count)
+{
+	struct profile_adder *adder = (struct profile_adder *)sink;
+	struct place place = adder_lock(adder);
+	const struct func_traits *noted = NULL;
+
+	place.line -= count;
+	for (size_t i = 0; i < count; i++) {
+		const struct func_traits *traits = &records[i].traits;
+
+		place.line++;
+		if (records[i].type != RECORD_FUNC ||
+		    (noted && noted->flags == traits->flags && noted->origin == traits->origin))
+			continue;
+		kinds_note_func(&adder->profile->kinds, traits, &place);
+		noted = traits;
+	}
+	counters_add_run(&adder->profile->counters, &adder->profile->names, records, count);
+	adder_unlock(adder); /* other threads add while this one parses */
+}
+
 struct profile_adder profile_adder(struct profile *profile, const struct input *in, size_t input)
 {
-	return (struct profile_adder){ { add_record, true, NULL }, profile, in, input, false };
+	return (struct profile_adder){
+		{ .put = add_record, .resolves_hashes = true, .put_run = add_run },
+		profile,
+		in,
+		input,
+		false
+	};
 }
 
 void profile_add_counters(struct profile *profile, const struct profile *part)
@@ -204,24 +231,26 @@ struct sorted_names {
 
 static int walk_piece(const void *context, size_t piece, struct sink *sink, struct report *report)
 {
-	enum { AHEAD = 6 };
+	enum { AT_ONCE = 32 };
 	const struct sorted_names *sorted = context;
 	const struct profile *profile = sorted->profile;
 	size_t end = (size_t)min_u64((piece + 1) * NAMES_IN_PIECE, sorted->count);
+	name_id ids[AT_ONCE];
 
-	for (size_t i = piece * NAMES_IN_PIECE; i < end; i++) {
-		const struct sort_item *item = &sorted->items[i];
+	for (size_t first = piece * NAMES_IN_PIECE; first < end; first += AT_ONCE) {
+		const struct sort_item *items = sorted->items + first;
+		size_t count = (size_t)min_u64(AT_ONCE, end - first);
 
-		if (i + 2 * AHEAD < sorted->count &&
-		    item[2 * AHEAD].id < profile->counters.by_name.count) {
-			__builtin_prefetch(name_at(&profile->names, item[2 * AHEAD].id));
-			__builtin_prefetch(
-				(const void *)&profile->counters.by_name.items[item[2 * AHEAD].id]);
-			bytes_prefetch(bytes_of(item[AHEAD].text, item[AHEAD].len));
-			counters_prefetch(&profile->counters, &item[AHEAD].id, 1);
+		for (size_t i = 0; i < count; i++) {
+			ids[i] = items[i].id;
+			bytes_prefetch(bytes_of(items[i].text, items[i].len));
+			if (ids[i] != NO_NAME)
+				__builtin_prefetch(name_at(&profile->names, ids[i]));
 		}
-		if (walk_name(profile, item->id, sink, report) < 0)
-			return -1;
+		counters_prefetch_walks(&profile->counters, &profile->names, ids, count);
+		for (size_t i = 0; i < count; i++)
+			if (walk_name(profile, ids[i], sink, report) < 0)
+				return -1;
 	}
 	return 0;
 }

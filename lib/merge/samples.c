@@ -83,6 +83,7 @@ void function_add(struct sample_function *function, struct siblings trees,
 
 	while (atomic_exchange(&function->busy, true))
 		sched_yield();
+	prefetch_cells(function->cells.items, function->cells.count);
 	if (is_worth_adding(function, count))
 		add_up(function, trees, scratch);
 	else

@@ -30,7 +30,8 @@ static bool changed_hash(const struct func *first)
 
 		if (!f->shapes || !(f->shapes->traits.flags & FLAG_IR))
 			continue;
-		if (*other && (*other)->shapes->traits.origin != f->shapes->traits.origin)
+		if (*other && !origins_share_a_release((*other)->shapes->traits.origin,
+						       f->shapes->traits.origin))
 			return true;
 		*other = f;
 	}

@@ -25,7 +25,7 @@ enum heat take_heat_mark(uint64_t *counters, size_t count)
 	return heat;
 }
 
-void put_func_traits(struct buffer *out, const struct func_traits *traits)
+void put_func_traits_but_sites(struct buffer *out, const struct func_traits *traits)
 {
 	put_string(out, traits->flags & FLAG_IR ? "ir" : "fe");
 	if (traits->origin != NO_ORIGIN)
@@ -36,6 +36,10 @@ void put_func_traits(struct buffer *out, const struct func_traits *traits)
 		put_format(out, ",flags=0x%" PRIx32, traits->flags & FLAGS_UNKNOWN);
 	if (traits->heat != HEAT_COUNTED)
 		put_trait(out, traits->heat == HEAT_HOT ? "hot" : "warm");
+}
+
+void put_site_traits(struct buffer *out, const struct func_traits *traits)
+{
 	for (int kind = 0; kind < VALUE_KINDS; kind++)
 		if (traits->sites[kind])
 			put_number_trait(out, value_kind_words[kind], traits->sites[kind]);

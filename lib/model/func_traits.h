@@ -55,7 +55,9 @@ static inline bool func_traits_have_old_spelling(const struct func_traits *trait
 	return traits->flags & FLAG_IR && origin_has_old_spelling(traits->origin);
 }
 
-void put_func_traits(struct buffer *out, const struct func_traits *traits);
+/* The two parts of the traits' text, in their order. */
+void put_func_traits_but_sites(struct buffer *out, const struct func_traits *traits);
+void put_site_traits(struct buffer *out, const struct func_traits *traits);
 
 /* Returns null, or what is wrong with the trait that it leaves in *culprit. */
 const char *parse_func_traits(struct bytes text, struct func_traits *traits, struct bytes *culprit);

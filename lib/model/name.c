@@ -1,5 +1,6 @@
 #include "model/name.h"
 
+#include "base/lanes.h"
 #include "base/number.h"
 
 int name_compare(const struct name *a, const struct name *b)
@@ -16,27 +17,33 @@ static bool is_plain_ascii(unsigned char c)
 	return c > ' ' && c < 0x7f && c != '%' && c != ',' && c != '#';
 }
 
-/* The same test on many bytes at once; compilers use vector instructions where they exist. */
-static bool all_plain_ascii(struct bytes text)
+static inline lanes unplain_lanes(lanes c)
 {
-	typedef signed char lanes __attribute__((vector_size(16)));
+	return (lanes)((c <= ' ') | (c == 0x7f) | (c == '%') | (c == ',') | (c == '#'));
+}
+
+/* The same test on a whole text, which goes to `copy` on the way unless that is null. */
+static inline bool all_plain_ascii(struct bytes text, unsigned char *copy)
+{
 	lanes found = { 0 };
-	uint64_t halves[2];
 
 	if (text.len < sizeof found) {
 		for (size_t i = 0; i < text.len; i++)
 			if (!is_plain_ascii(text.data[i]))
 				return false;
+		if (copy)
+			memcpy(copy, text.data, text.len);
 		return true;
 	}
 	for (size_t i = 0, last = text.len - sizeof found; i < text.len; i += sizeof found) {
-		lanes c;
+		size_t at = i < last ? i : last;
+		lanes c = load_lanes(text.data + at);
 
-		memcpy(&c, text.data + (i < last ? i : last), sizeof c);
-		found |= (lanes)((c <= ' ') | (c == 0x7f) | (c == '%') | (c == ',') | (c == '#'));
+		found |= unplain_lanes(c);
+		if (copy)
+			memcpy(copy + at, &c, sizeof c);
 	}
-	memcpy(halves, &found, sizeof halves);
-	return !(halves[0] | halves[1]);
+	return !any_lane(found);
 }
 
 /* The length of the valid multi-byte UTF-8 sequence that starts `text`, or 0. */
@@ -64,7 +71,7 @@ static size_t plain_length(struct bytes text)
 }
 
 /* Would the text, as it is, be read as something other than a name? */
-static bool is_reserved(struct bytes text)
+static inline bool is_reserved(struct bytes text)
 {
 	uint64_t hash;
 
@@ -80,7 +87,7 @@ bool name_is_plain(const struct name *name)
 
 	if (!name_has_text(name) || text.len == 0 || is_reserved(text))
 		return false;
-	if (all_plain_ascii(text))
+	if (all_plain_ascii(text, NULL))
 		return true;
 	for (size_t len; text.len; text = bytes_after(text, len))
 		if ((len = plain_length(text)) == 0)
@@ -112,8 +119,9 @@ void put_name(struct buffer *out, const struct name *name)
 		put_hash(out, name->hash);
 	else if (name->text.len == 0)
 		put_byte(out, '%');
-	else if (name_is_plain(name))
-		put_bytes(out, name->text);
+	else if (!is_reserved(name->text) &&
+		 all_plain_ascii(name->text, buffer_room(out, name->text.len)))
+		out->len += name->text.len;
 	else
 		put_escaped(out, name->text);
 }

@@ -81,6 +81,45 @@ void name_table_add_batch(struct name_table *table, const struct name *names, si
 			ids[i] = add_hashed(table, &names[i], names[i].hash);
 }
 
+static void hash_and_add(struct name_table *table, const struct bytes *texts, size_t count,
+			 uint64_t *hashes, name_id *ids)
+{
+	struct name names[NAME_BATCH];
+
+	if (count == 0)
+		return;
+	md5_hash_many(texts, count, hashes);
+	for (size_t i = 0; i < count; i++)
+		names[i] = (struct name){ texts[i], hashes[i] };
+	name_table_add_batch(table, names, count, ids);
+}
+
+void name_table_add_texts(struct name_table *table, const struct bytes *texts, size_t count,
+			  name_id *ids)
+{
+	uint64_t hashes[NAME_BATCH];
+	size_t known = 0;
+
+	for (; known < count; known++) {
+		if (has_text(table, table->latest + 1, texts[known]))
+			table->latest++;
+		else if (!has_text(table, table->latest, texts[known]))
+			break;
+		ids[known] = table->latest;
+	}
+	hash_and_add(table, texts + known, count - known, hashes, ids + known);
+	if (count)
+		table->latest = ids[count - 1];
+}
+
+void name_table_keep_texts(struct name_table *table, const struct bytes *texts, size_t count,
+			   uint64_t *hashes)
+{
+	name_id ids[NAME_BATCH];
+
+	hash_and_add(table, texts, count, hashes, ids);
+}
+
 void name_table_adopt(struct name_table *table, struct arena *texts, const struct name *names,
 		      size_t count)
 {
@@ -104,6 +143,25 @@ void name_table_adopt(struct name_table *table, struct arena *texts, const struc
 name_id name_table_find(const struct name_table *table, const struct name *name)
 {
 	return table->names.count ? find_hashed(table, name, name_hash(name)) : NO_NAME;
+}
+
+void name_table_prefetch(const struct name_table *table, const uint64_t *hashes, size_t count)
+{
+	for (int pass = 0; pass < 3; pass++) {
+		for (size_t i = 0; i < count; i++) {
+			struct index_search search = index_search(&table->by_hash, hashes[i]);
+			name_id id;
+
+			if (pass == 0)
+				index_prefetch(&table->by_hash, hashes[i]);
+			else if (!index_next(&search, &id))
+				continue;
+			else if (pass == 1)
+				__builtin_prefetch(name_at(table, id));
+			else
+				bytes_prefetch(name_at(table, id)->text);
+		}
+	}
 }
 
 void name_table_reset(struct name_table *table)

@@ -39,6 +39,10 @@ enum { NAME_BATCH = 128 };
 void name_table_add_batch(struct name_table *table, const struct name *names, size_t count,
 			  name_id *ids);
 
+/* The same for texts. Those that come in the order of earlier ones need no hashing at all. */
+void name_table_add_texts(struct name_table *table, const struct bytes *texts, size_t count,
+			  name_id *ids);
+
 /* If the table is empty, add hashed names by taking over the arena that holds their texts. */
 void name_table_adopt(struct name_table *table, struct arena *texts, const struct name *names,
 		      size_t count);
@@ -53,6 +57,10 @@ static inline uint64_t name_table_keep(struct name_table *table, const struct na
 	return name_at(table, id)->hash;
 }
 
+/* The same for a batch of texts. */
+void name_table_keep_texts(struct name_table *table, const struct bytes *texts, size_t count,
+			   uint64_t *hashes);
+
 /* The name's id, or NO_NAME. */
 name_id name_table_find(const struct name_table *table, const struct name *name);
 
@@ -66,6 +74,9 @@ static inline struct name name_table_resolve(const struct name_table *table, uin
 			return *name_at(table, id);
 	return name_of_hash(hash);
 }
+
+/* Start fetching the names with these hashes, texts and all. */
+void name_table_prefetch(const struct name_table *table, const uint64_t *hashes, size_t count);
 
 /* Forget all names, keeping some memory for the next ones. */
 void name_table_reset(struct name_table *table);

@@ -19,7 +19,8 @@ static int name_record(struct sink *sink, const struct record *record, struct re
 
 struct namer namer(const struct name_table *names, struct sink *next)
 {
-	return (struct namer){ .sink = { name_record, next->resolves_hashes, NULL },
+	return (struct namer){ .sink = { .put = name_record,
+					 .resolves_hashes = next->resolves_hashes },
 			       .next = next,
 			       .names = names };
 }

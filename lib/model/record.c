@@ -108,7 +108,8 @@ static int weigh_record(struct sink *sink, const struct record *record, struct r
 
 struct weigher weigher(uint64_t weight, struct sink *next)
 {
-	return (struct weigher){ .sink = { weigh_record, next->resolves_hashes, NULL },
+	return (struct weigher){ .sink = { .put = weigh_record,
+					   .resolves_hashes = next->resolves_hashes },
 				 .next = next,
 				 .weight = weight };
 }
@@ -123,5 +124,5 @@ static int ignore_record(struct sink *sink, const struct record *record, struct 
 
 struct sink null_sink(void)
 {
-	return (struct sink){ ignore_record, true, NULL };
+	return (struct sink){ .put = ignore_record, .resolves_hashes = true };
 }

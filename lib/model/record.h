@@ -86,6 +86,8 @@ struct record {
 
 struct sink;
 
+enum { LONGEST_RUN = 128 };
+
 /* Records in pieces, which threads may give at the same time. Only a sink can make that fail. */
 struct pieces {
 	size_t count;
@@ -99,6 +101,8 @@ struct sink {
 	bool resolves_hashes; /* it finds the name of a hash itself, so a reader need not */
 	/* Optional: the same as taking the pieces in order, but faster. */
 	int (*put_pieces)(struct sink *sink, const struct pieces *pieces, struct report *report);
+	/* Optional: likewise for func and value records from consecutive lines, up to the one just read. */
+	void (*put_run)(struct sink *sink, const struct record *records, size_t count);
 };
 
 static inline int sink_put(struct sink *sink, const struct record *record, struct report *report)

@@ -44,6 +44,11 @@ static inline bool origin_has_old_spelling(origin_id origin)
 	return origin != NO_ORIGIN && origins[origin].last < SEMICOLON_RELEASE;
 }
 
+static inline bool origins_share_a_release(origin_id a, origin_id b)
+{
+	return origins[a].first <= origins[b].last && origins[b].first <= origins[a].last;
+}
+
 /*
  * clang chooses how to hash a function at the front end by the version of the profile that it
  * is given. This is the highest indexed version that makes the same choice as `version`.

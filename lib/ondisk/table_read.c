@@ -148,6 +148,18 @@ int table_next(struct table_reader *table, struct table_item *item)
 	return 1;
 }
 
+void table_prefetch(const struct table_reader *table, const uint64_t *hashes, size_t count)
+{
+	enum { USUAL_ITEM = 192 };
+
+	for (size_t i = 0; table->buckets.len && i < count; i++) {
+		uint64_t offset = bucket_offset(table, bucket_of(table, hashes[i]));
+
+		if (offset < table->items.end && table->items.end - offset > USUAL_ITEM)
+			bytes_prefetch(bytes_of(table->items.data + offset, USUAL_ITEM));
+	}
+}
+
 bool table_find(const struct table_reader *table, uint64_t hash, struct table_item *item)
 {
 	uint64_t offset = table->buckets.len ? bucket_offset(table, bucket_of(table, hash)) : 0;

@@ -126,6 +126,12 @@ static bool order_entries(struct table_writer *table)
 	return fill_buckets(table, buckets);
 }
 
+void table_order(struct table_writer *table)
+{
+	if (!table->bucket_count)
+		table->overflows = !order_entries(table);
+}
+
 /* With the count of its bucket, if it is the first there. */
 static uint64_t stored_size(const struct table_writer *table, size_t entry)
 {
@@ -139,7 +145,8 @@ int table_lay_out(struct table_writer *table, uint64_t start, struct report *rep
 {
 	uint64_t offset = start;
 
-	if (!order_entries(table))
+	table_order(table);
+	if (table->overflows)
 		return report_fatal(report, "more than 65535 hashes fall into one bucket, "
 					    "which the format cannot hold");
 	for (size_t i = 0; i < table->entries.count; i++)

@@ -29,8 +29,12 @@ struct table_writer {
 
 	/* Set by table_lay_out, which also puts the entries in the order of the file. */
 	size_t bucket_count, padding;
+	bool overflows;
 	uint64_t start, table_offset, end;
 };
+
+/* Most of the work of table_lay_out, for a caller who does not know the offset yet. */
+void table_order(struct table_writer *table);
 
 /* Plan the table at file offset `start`. Fails if a bucket would overflow. */
 int table_lay_out(struct table_writer *table, uint64_t start, struct report *report);

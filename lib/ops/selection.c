@@ -2,36 +2,14 @@
 
 #include "base/list.h"
 
-regex_t *compile_pattern(const char *pattern, int flags, struct report *report)
-{
-	regex_t *compiled = allocate(1, sizeof *compiled);
-	int error = regcomp(compiled, pattern, REG_EXTENDED | flags);
-	char cause[256];
-
-	if (!error)
-		return compiled;
-	regerror(error, compiled, cause, sizeof cause);
-	free(compiled);
-	report_failure(report, FAILURE_FATAL, "pattern \"%s\": %s", pattern, cause);
-	return NULL;
-}
-
-void pattern_free(regex_t *pattern)
-{
-	if (pattern)
-		regfree(pattern);
-	free(pattern);
-}
-
 int rules_add_pattern(struct name_rules *rules, const char *pattern, struct report *report)
 {
-	regex_t *compiled = compile_pattern(pattern, REG_NOSUB, report);
+	struct matcher matcher;
 
-	if (!compiled)
+	if (matcher_init(&matcher, pattern, report) < 0)
 		return -1;
-
 	rules->given = true;
-	ARRAY_PUSH(rules->patterns, compiled);
+	ARRAY_PUSH(rules->patterns, matcher);
 	return 0;
 }
 
@@ -65,7 +43,7 @@ static bool matches(const struct name_rules *rules, const struct name *name, str
 	else
 		put_name(text, name);
 	for (size_t i = 0; i < rules->patterns.count; i++)
-		if (regexec(rules->patterns.items[i], buffer_string(text), 0, NULL, 0) == 0)
+		if (matcher_matches(&rules->patterns.items[i], buffer_string(text)))
 			return true;
 	return false;
 }
@@ -84,8 +62,8 @@ bool selection_keeps(struct selection *selection, const struct name *name)
 static void rules_free(struct name_rules *rules)
 {
 	for (size_t i = 0; i < rules->patterns.count; i++)
-		pattern_free(rules->patterns.items[i]);
-	free((void *)rules->patterns.items);
+		matcher_free(&rules->patterns.items[i]);
+	free(rules->patterns.items);
 	name_table_free(&rules->listed);
 }
 

@@ -2,13 +2,12 @@
 #ifndef OPS_SELECTION_H
 #define OPS_SELECTION_H
 
-#include <regex.h>
-
 #include "model/name_table.h"
+#include "ops/pattern.h"
 
 struct name_rules {
 	bool given; /* even if it is an empty list */
-	ARRAY(regex_t *) patterns;
+	ARRAY(struct matcher) patterns;
 	struct name_table listed;
 };
 
@@ -17,10 +16,6 @@ struct selection {
 	struct name_rules keep, drop;
 	struct buffer text; /* of the name being matched */
 };
-
-/* An extended regular expression; null if it is malformed. */
-regex_t *compile_pattern(const char *pattern, int flags, struct report *report);
-void pattern_free(regex_t *pattern);
 
 /* An extended regular expression, unanchored. Fails if it is malformed. */
 int rules_add_pattern(struct name_rules *rules, const char *pattern, struct report *report);

@@ -394,7 +394,7 @@ void sample_binary_write(const struct sample_plan *plan, struct output *out)
 {
 	const enum part *order = plan->flags & SAMPLE_SPLIT ? split_order : file_order;
 	bool extensible = plan->target.form == SAMPLE_EXTENSIBLE;
-	unsigned threads = plan->functions.count > 1000 ? plan->target.threads : 1;
+	unsigned threads = threads_for(plan->functions.count, plan->target.threads);
 	struct writer w = { .plan = plan };
 	struct buffer head = { 0 };
 

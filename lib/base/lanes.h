@@ -1,0 +1,34 @@
+/* Sixteen bytes at once; compilers use vector instructions where they exist. */
+#ifndef BASE_LANES_H
+#define BASE_LANES_H
+
+#include "base/bytes.h"
+
+typedef signed char lanes __attribute__((vector_size(16)));
+
+static inline lanes load_lanes(const unsigned char *at)
+{
+	lanes loaded;
+
+	memcpy(&loaded, at, sizeof loaded);
+	return loaded;
+}
+
+static inline bool any_lane(lanes found)
+{
+	uint64_t halves[2];
+
+	memcpy(halves, &found, sizeof halves);
+	return halves[0] | halves[1];
+}
+
+/* The position of the first lane that is set, of which there must be one. */
+static inline size_t first_lane(lanes found)
+{
+	uint64_t low = load_le64(&found);
+	uint64_t high = load_le64((const unsigned char *)&found + 8);
+
+	return (size_t)__builtin_ctzll(low ? low : high) / 8 + (low ? 0 : 8);
+}
+
+#endif

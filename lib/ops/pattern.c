@@ -1,0 +1,127 @@
+#include "ops/pattern.h"
+
+regex_t *compile_pattern(const char *pattern, int flags, struct report *report)
+{
+	regex_t *compiled = allocate(1, sizeof *compiled);
+	int error = regcomp(compiled, pattern, REG_EXTENDED | flags);
+	char cause[256];
+
+	if (!error)
+		return compiled;
+	regerror(error, compiled, cause, sizeof cause);
+	free(compiled);
+	report_failure(report, FAILURE_FATAL, "pattern \"%s\": %s", pattern, cause);
+	return NULL;
+}
+
+void pattern_free(regex_t *pattern)
+{
+	if (pattern)
+		regfree(pattern);
+	free(pattern);
+}
+
+/* The length of a bracket expression. The pattern has compiled, so it has an end. */
+static size_t bracket_length(const char *bracket)
+{
+	const char *at = bracket + 1;
+
+	at += *at == '^';
+	for (at += *at == ']'; *at != ']'; at++)
+		if (*at == '[' && strchr(".=:", at[1]))
+			at = strstr(at + 2, (const char[]){ at[1], ']', 0 }) + 1;
+	return (size_t)(at + 1 - bracket);
+}
+
+/* The length of the character, escape, bracket expression, bound or group that `at` starts with. */
+static size_t item_length(const char *at)
+{
+	size_t len = 1;
+
+	if (*at == '[')
+		return bracket_length(at);
+	if (*at == '\\')
+		return at[1] ? 2 : 1;
+	if (*at == '{')
+		len += strspn(at + 1, "0123456789,");
+	while (*at == '(' && at[len] && at[len] != ')')
+		len += item_length(at + len);
+	return len + (*at == '(' && at[len]);
+}
+
+/* The character that an item stands for, or 0. */
+static char literal_of(const char *item)
+{
+	static const char special[] = "\\^$.|?*+()[]{}";
+
+	if (*item == '\\')
+		return item[1] && strchr(special, item[1]) ? item[1] : '\0';
+	return strchr(special, *item) ? '\0' : *item;
+}
+
+/* Take an alternative off *rest. Its clue is the run of literals after ^, or else the longest. */
+static struct clue take_clue(const char **rest)
+{
+	const char *at = *rest;
+	struct clue clue = { .at_start = at[0] == '^' && literal_of(at + 1), .suffices = true };
+	struct buffer run = { 0 };
+
+	for (at += clue.at_start;; at += item_length(at)) {
+		bool ends = *at == '\0' || *at == '|';
+		const char *next = ends ? at : at + item_length(at);
+
+		if (!ends && literal_of(at) && !(*next && strchr("*+?{", *next))) {
+			put_byte(&run, literal_of(at));
+			continue;
+		}
+		if (!clue.text || (!clue.at_start && run.len > strlen(clue.text))) {
+			free(clue.text);
+			clue.text = duplicate_string(buffer_string(&run));
+		}
+		run.len = 0;
+		if (ends)
+			break;
+		clue.suffices = false;
+	}
+	buffer_free(&run);
+	*rest = *at ? at + 1 : NULL;
+	return clue;
+}
+
+int matcher_init(struct matcher *matcher, const char *pattern, struct report *report)
+{
+	*matcher = (struct matcher){ .pattern = compile_pattern(pattern, REG_NOSUB, report) };
+	if (!matcher->pattern)
+		return -1;
+	while (pattern) {
+		struct clue clue = take_clue(&pattern);
+
+		ARRAY_PUSH(matcher->clues, clue);
+	}
+	return 0;
+}
+
+bool matcher_matches(const struct matcher *matcher, const char *text)
+{
+	bool may_match = false;
+
+	for (size_t i = 0; i < matcher->clues.count; i++) {
+		const struct clue *clue = &matcher->clues.items[i];
+
+		if (clue->at_start ? strncmp(text, clue->text, strlen(clue->text)) != 0
+				   : !strstr(text, clue->text))
+			continue;
+		if (clue->suffices)
+			return true;
+		may_match = true;
+	}
+	return may_match && regexec(matcher->pattern, text, 0, NULL, 0) == 0;
+}
+
+void matcher_free(struct matcher *matcher)
+{
+	pattern_free(matcher->pattern);
+	for (size_t i = 0; i < matcher->clues.count; i++)
+		free(matcher->clues.items[i].text);
+	free(matcher->clues.items);
+}

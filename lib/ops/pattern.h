@@ -1,0 +1,30 @@
+/* Extended regular expressions, as libc matches them. */
+#ifndef OPS_PATTERN_H
+#define OPS_PATTERN_H
+
+#include <regex.h>
+
+#include "base/report.h"
+
+/* Null if it is malformed. */
+regex_t *compile_pattern(const char *pattern, int flags, struct report *report);
+void pattern_free(regex_t *pattern);
+
+/* Text that one alternative of a pattern cannot match without. */
+struct clue {
+	char *text;
+	bool at_start;
+	bool suffices;
+};
+
+/* A pattern that is only asked whether it matches. libc takes microseconds to say no; clues do not. */
+struct matcher {
+	regex_t *pattern;
+	ARRAY(struct clue) clues; /* one for each alternative */
+};
+
+int matcher_init(struct matcher *matcher, const char *pattern, struct report *report);
+bool matcher_matches(const struct matcher *matcher, const char *text);
+void matcher_free(struct matcher *matcher);
+
+#endif

@@ -1,0 +1,57 @@
+/* Random patterns match just what libc alone says they do. */
+#include "ops/pattern.h"
+
+#include <stdio.h>
+
+static uint32_t pick(uint32_t count)
+{
+	static uint64_t state = 1;
+
+	state = state * 6364136223846793005 + 1442695040888963407;
+	return (uint32_t)(state >> 33) % count;
+}
+
+static const char *join_random(struct buffer *text, const char *const *parts, size_t count)
+{
+	text->len = 0;
+	for (uint32_t left = pick(8); left > 0; left--)
+		put_string(text, parts[pick((uint32_t)count)]);
+	return buffer_string(text);
+}
+
+int main(void)
+{
+	static const char *const items[] = {
+		"a",   "b",     "ab",  "ba",   "^",    "$",    ".",
+		"|",   "*",     "+",   "?",    "(",    ")",    "(a|b)",
+		"{0}", "{0,2}", "{2}", "[ab]", "[^a]", "[]|]", "[[:alpha:]|]",
+		"[(]", "\\.",   "\\|", "\\(",  "\\w",  "}",    "]"
+	};
+	static const char *const letters[] = { "a", "b", "ab", ".", "|", "(", "]", "2" };
+	struct buffer pattern = { 0 };
+	struct buffer text = { 0 };
+	int matched = 0;
+	int wrong = 0;
+
+	for (int i = 0; i < 20000; i++) {
+		struct report report = { 0 };
+		struct matcher matcher;
+
+		if (matcher_init(&matcher, join_random(&pattern, items, COUNT_OF(items)), &report) <
+		    0)
+			continue;
+		for (int j = 0; j < 20; j++) {
+			const char *name = join_random(&text, letters, COUNT_OF(letters));
+			bool expected = regexec(matcher.pattern, name, 0, NULL, 0) == 0;
+
+			matched += expected;
+			if (matcher_matches(&matcher, name) != expected && wrong++ < 10)
+				printf("%s on %s: expected %d\n", buffer_string(&pattern), name,
+				       expected);
+		}
+		matcher_free(&matcher);
+	}
+	buffer_free(&pattern);
+	buffer_free(&text);
+	return wrong || matched < 10000;
+}
