@@ -28,7 +28,9 @@ static inline size_t first_lane(lanes found)
 	uint64_t low = load_le64(&found);
 	uint64_t high = load_le64((const unsigned char *)&found + 8);
 
-	return (size_t)__builtin_ctzll(low ? low : high) / 8 + (low ? 0 : 8);
+	uint64_t in_high = -(uint64_t)!low; /* no processor could predict a branch on it */
+
+	return (size_t)__builtin_ctzll(low | (high & in_high)) / 8 + (size_t)(in_high & 8);
 }
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "instr/blocks.h"
 
-enum { MOST_LAYOUTS = 256, LEAST_BUDGET = 48 << 20 };
+enum { MOST_LAYOUTS = 256, FIRST_BUDGET = 4 << 20, FULL_BUDGET = 48 << 20 };
 
 static struct bytes section_bytes(const struct cursor *section)
 {
@@ -173,11 +173,20 @@ static size_t layout_size(const struct raw_layout *layout)
 	       layout->count * (sizeof(struct raw_function) + sizeof(struct binding));
 }
 
-/* Memory must follow the size of the binaries, not their number. */
+static uint64_t outline_hash(const struct raw_layout *layout)
+{
+	return hash_pair(hash_pair(layout->count, layout->packed_names.len), layout->counters_len);
+}
+
+/*
+ * Memory must follow the size of the binaries, not their number. The runs of one mostly come
+ * together, so the full budget is spent only after a dropped one has come back.
+ */
 static void admit(struct raw_cache *cache, struct raw_layout *layout)
 {
 	size_t total = 0;
 
+	cache->needs_room |= keyset_find(&cache->dropped, outline_hash(layout)) != NO_KEY;
 	layout->users++;
 	ARRAY_PUSH(cache->layouts, layout);
 	if (cache->largest < layout_size(layout))
@@ -185,8 +194,10 @@ static void admit(struct raw_cache *cache, struct raw_layout *layout)
 	for (size_t i = 0; i < cache->layouts.count; i++)
 		total += layout_size(cache->layouts.items[i]);
 	while (cache->layouts.count > MOST_LAYOUTS ||
-	       (total > LEAST_BUDGET && total / 4 > cache->largest)) {
+	       (total > (cache->needs_room ? FULL_BUDGET : FIRST_BUDGET) &&
+		total / 4 > cache->largest)) {
 		total -= layout_size(cache->layouts.items[0]);
+		keyset_add(&cache->dropped, outline_hash(cache->layouts.items[0]));
 		drop_user(take_out(cache, 0));
 	}
 }
@@ -266,5 +277,6 @@ void raw_cache_free(struct raw_cache *cache)
 	for (size_t i = 0; i < cache->layouts.count; i++)
 		drop_user(cache->layouts.items[i]);
 	free((void *)cache->layouts.items);
+	keyset_free(&cache->dropped);
 	pthread_mutex_destroy(&cache->lock);
 }

@@ -43,6 +43,8 @@ struct raw_cache {
 	pthread_mutex_t lock;
 	ARRAY(struct raw_layout *) layouts; /* the least recently used first */
 	size_t largest;
+	struct keyset dropped; /* hashes of their outlines */
+	bool needs_room;
 	bool binds; /* its layouts are bound to a profile */
 };
 
