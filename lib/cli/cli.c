@@ -312,19 +312,26 @@ static int find_inputs(struct cli *cli)
 	return 0;
 }
 
-int cli_open(struct cli *cli)
+int cli_open_output(struct cli *cli, const char *path)
 {
 	struct output *out = &cli->output;
 	struct stat *old = &cli->inputs.sources.output;
 
 	cli->printer = line_printer(out, cli->inputs.options.threads);
-	if (output_open(out, state.output_path, &cli->report) < 0 || cli->report.failure)
+	if (output_open(out, path, &cli->report) < 0 || cli->report.failure)
 		return -1;
 	if ((out->target ? stat(out->target, old) : fstat(out->fd, old)) < 0)
 		old->st_mode = 0;
+	return 0;
+}
+
+int cli_open(struct cli *cli)
+{
+	if (cli_open_output(cli, state.output_path) < 0)
+		return -1;
 	if ((cli->tool->takes_pair ? find_pair : find_inputs)(cli) < 0)
 		return -1;
-	if (!isatty(out->fd))
+	if (!isatty(cli->output.fd))
 		progress_start(cli);
 	return 0;
 }

@@ -62,6 +62,8 @@ const char *cli_operand(const char *what);
 
 /* Open the output and find the inputs. */
 int cli_open(struct cli *cli);
+/* In its place, for a tool that reads its own arguments and adds the inputs itself. */
+int cli_open_output(struct cli *cli, const char *path);
 
 /* Add all inputs up, and pass the finished profile to `use`. */
 int cli_merge(struct cli *cli, int (*use)(struct cli *, struct profile *, void *context),

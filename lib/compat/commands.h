@@ -1,0 +1,35 @@
+/* The subcommands of llvm-profdata, each a translation of its arguments onto the library. */
+#ifndef COMPAT_COMMANDS_H
+#define COMPAT_COMMANDS_H
+
+#include "cli/cli.h"
+#include "compat/arguments.h"
+
+/* The release whose options and reports these follow. */
+enum { IMITATED_RELEASE = 22 };
+
+struct llvm_command {
+	const char *name;
+	const char *operands; /* for the usage line */
+	const char *summary;
+	const struct llvm_option *options;
+	size_t least_operands, most_operands;
+	/* The output is open. Returns 0, or -1 with a failure in cli->report. */
+	int (*run)(struct cli *cli, const struct llvm_arguments *arguments);
+};
+
+extern const struct llvm_command merge_command, show_command, overlap_command, order_command;
+
+/* Which family the user says that the inputs are of. */
+enum profile_kind { KIND_INSTR, KIND_SAMPLE, KIND_MEMORY };
+
+/* Run what argv[1] names. Returns the exit status. */
+int run_llvm_command(struct cli *cli, char *const *argv);
+
+/* Make a file or directory an input. */
+static inline int add_input(struct cli *cli, struct sources *sources, const char *path)
+{
+	return sources_add(sources, (struct source){ path, 1 }, &cli->report);
+}
+
+#endif
