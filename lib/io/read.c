@@ -242,6 +242,11 @@ int inputs_add_program(struct inputs *inputs, const char *path, struct report *r
 	return status;
 }
 
+int inputs_add_debug_directory(struct inputs *inputs, const char *path, struct report *report)
+{
+	return programs_add_directory(inputs->programs, path, report);
+}
+
 void inputs_free(struct inputs *inputs)
 {
 	sources_free(&inputs->sources);

@@ -27,6 +27,8 @@ struct inputs {
 
 /* Have a binary explain the inputs. */
 int inputs_add_program(struct inputs *inputs, const char *path, struct report *report);
+/* Look for further ones as PATH/.build-id/xx/rest.debug. `path` must outlast the inputs. */
+int inputs_add_debug_directory(struct inputs *inputs, const char *path, struct report *report);
 void inputs_free(struct inputs *inputs);
 
 /* Give the records of each input to `sink`, in order. *place, if given, follows the reading. */

@@ -10,6 +10,13 @@ int programs_add(struct programs *programs, const char *path, struct report *rep
 	return elf_open(&program->elf, path, report);
 }
 
+int programs_add_directory(struct programs *programs, const char *path, struct report *report)
+{
+	(void)report;
+	ARRAY_PUSH(programs->directories, path);
+	return 0;
+}
+
 void programs_free(struct programs *programs)
 {
 	for (size_t i = 0; i < programs->list.count; i++) {

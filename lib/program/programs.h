@@ -13,11 +13,13 @@ struct program {
 
 struct programs {
 	ARRAY(struct program *) list;
+	ARRAY(const char *) directories;
 	pthread_mutex_t
 		lock; /* held by the thread that uses any of them; ready once there is one */
 };
 
 int programs_add(struct programs *programs, const char *path, struct report *report);
+int programs_add_directory(struct programs *programs, const char *path, struct report *report);
 void programs_free(struct programs *programs);
 
 /* Null if none has it. */
