@@ -107,6 +107,8 @@ static int check_loss(const struct ledger *ledger)
 			       plural(ledger->published), fates[FATE_READ], fates[FATE_EMPTY],
 			       fates[FATE_SKIPPED], fates[FATE_SALVAGED]);
 
+	if (ledger->inputs->options.needs_survivor && fates[FATE_SKIPPED] == ledger->published)
+		return report_fatal(ledger->report, "every input is damaged");
 	if (lost <= multiply_fraction(ledger->published, ledger->inputs->options.max_loss, NULL))
 		return 0;
 	return report_fatal(

@@ -13,6 +13,7 @@ enum damage_policy { DAMAGED_FAIL, DAMAGED_SKIP, DAMAGED_SALVAGE };
 struct read_options {
 	enum damage_policy damaged;
 	struct fraction max_loss; /* the share of inputs that may be damaged or empty */
+	bool needs_survivor;      /* not all of them may be skipped */
 	unsigned threads;
 	bool sums_heap; /* a merge adds up heap contexts with equal stacks */
 };
