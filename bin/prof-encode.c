@@ -2,8 +2,21 @@
 
 #include "cli/cli.h"
 #include "io/write.h"
+#include "ops/supplement.h"
 
-enum { LLVM = FIRST_LONG_OPTION, FORMAT, SPARSE, MEMPROF_VERSION, MD5, COMPRESS, ALLOW_EMPTY };
+enum {
+	LLVM = FIRST_LONG_OPTION,
+	FORMAT,
+	SPARSE,
+	MEMPROF_VERSION,
+	MD5,
+	COMPRESS,
+	SIZE_LIMIT,
+	MAX_TRACES,
+	MAX_TRACE_LENGTH,
+	SUPPLEMENT,
+	ALLOW_EMPTY
+};
 
 static const struct cli_option options[] = {
 	{ LLVM, "llvm", "N",
@@ -15,6 +28,13 @@ static const struct cli_option options[] = {
 	  "write heap records in this version, from 0 to 4" },
 	{ MD5, "md5", NULL, "write the hashes of sampled functions in place of their names" },
 	{ COMPRESS, "compress", NULL, "compress the sections of a sample profile" },
+	{ SIZE_LIMIT, "size-limit", "BYTES",
+	  "leave out the coldest sampled functions until the file fits" },
+	{ MAX_TRACES, "max-traces", "N", "keep at most N temporal traces (default: 100)" },
+	{ MAX_TRACE_LENGTH, "max-trace-length", "N",
+	  "cut each trace to N functions (default: 10000)" },
+	{ SUPPLEMENT, "supplement", "SAMPLES",
+	  "warm the cold functions that this sample profile saw running" },
 	{ ALLOW_EMPTY, "allow-empty", NULL, "write a profile even if there are no records" },
 	{ 0 },
 };
@@ -24,6 +44,11 @@ static const struct cli_tool tool = {
 	.operands = "[INPUT ...]",
 	.summary = "Add the inputs up, and write a file for a compiler.",
 	.options = options,
+};
+
+struct job {
+	struct write_options wanted;
+	const char *supplement; /* a path, or null */
 };
 
 static void take_option(struct cli *cli, int key, struct write_options *wanted)
@@ -47,33 +72,73 @@ static void take_option(struct cli *cli, int key, struct write_options *wanted)
 	case SPARSE:
 		wanted->sparse = true;
 		break;
+	case SIZE_LIMIT:
+		wanted->size_limit = cli_number(cli, 0, UINT64_MAX);
+		break;
+	case MAX_TRACES:
+		wanted->most_traces = (size_t)min_u64(cli_number(cli, 0, UINT64_MAX), SIZE_MAX);
+		break;
+	case MAX_TRACE_LENGTH:
+		wanted->longest_trace = (size_t)min_u64(cli_number(cli, 0, UINT64_MAX), SIZE_MAX);
+		break;
 	default:
 		wanted->allow_empty = true;
 	}
 }
 
-static int write_merged(struct cli *cli, struct profile *profile, void *wanted)
+static int supplement_from(const char *path, struct cli *cli, struct profile *profile)
 {
-	return write_profile(profile, wanted, &cli->output, &cli->report);
+	const struct supplementing how = DEFAULT_SUPPLEMENTING;
+	struct inputs inputs = cli->inputs;
+	struct profile samples;
+
+	inputs.sources = (struct sources){ .output = cli->inputs.sources.output };
+	inputs.done = NULL;
+	profile_init(&samples);
+	int status = sources_add(&inputs.sources, (struct source){ path, 1 }, &cli->report);
+
+	if (status == 0)
+		status = merge_inputs(&inputs, &samples, &cli->report);
+	if (status == 0)
+		status = supplement(profile, &samples, &how, &cli->report);
+	profile_free(&samples);
+	sources_free(&inputs.sources);
+	return status;
 }
 
-static int encode(struct cli *cli, struct write_options *wanted)
+static int write_merged(struct cli *cli, struct profile *profile, void *context)
 {
-	if (!encoding_is_text(wanted->encoding) && isatty(cli->output.fd))
+	const struct job *job = context;
+
+	if (job->supplement && supplement_from(job->supplement, cli, profile) < 0)
+		return -1;
+	return write_profile(profile, &job->wanted, &cli->output, &cli->report);
+}
+
+static int encode(struct cli *cli, struct job *job)
+{
+	if (!encoding_is_text(job->wanted.encoding) && isatty(cli->output.fd))
 		return report_fatal(&cli->report,
 				    "will not write a binary profile to a terminal; use -o FILE");
-	return cli_merge(cli, write_merged, wanted);
+	return cli_merge(cli, write_merged, job);
 }
 
 int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
-	struct write_options wanted = { .memprof_version = NO_MEMPROF };
+	struct job job = { .wanted = DEFAULT_WRITE_OPTIONS };
 
-	for (int key; (key = cli_option(cli)) != -1;)
-		take_option(cli, key, &wanted);
-	if (!wanted.release)
-		wanted.release = cli_release_from_environment();
-	wanted.threads = cli->inputs.options.threads;
-	return cli_finish(cli, cli_open(cli) < 0 ? -1 : encode(cli, &wanted));
+	for (int key; (key = cli_option(cli)) != -1;) {
+		if (key != SUPPLEMENT)
+			take_option(cli, key, &job.wanted);
+		else if (job.supplement)
+			cli_usage_error(
+				"--supplement can be given only once; it takes a directory too");
+		else
+			job.supplement = cli->argument;
+	}
+	if (!job.wanted.release)
+		job.wanted.release = cli_release_from_environment();
+	job.wanted.threads = cli->inputs.options.threads;
+	return cli_finish(cli, cli_open(cli) < 0 ? -1 : encode(cli, &job));
 }

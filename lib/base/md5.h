@@ -4,7 +4,12 @@
 
 #include "base/bytes.h"
 
+enum { MD5_SIZE = 16 };
+
 uint64_t md5_hash(const void *data, size_t len);
+
+/* The whole digest. */
+void md5_digest(const void *data, size_t len, unsigned char digest[MD5_SIZE]);
 
 /* hashes[i] = md5_hash(inputs[i]), several times faster given some dozens of inputs. */
 void md5_hash_many(const struct bytes *inputs, size_t count, uint64_t *hashes);

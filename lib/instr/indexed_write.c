@@ -279,11 +279,10 @@ static void put_vtable_section(struct buffer *out, const struct profile *profile
 	free(texts.items);
 }
 
-static void put_traces(struct buffer *out, const struct profile *profile)
+static void put_traces(struct buffer *out, const struct writer *w)
 {
-	struct settled_traces settled;
+	struct settled_traces settled = settle_traces(&w->profile->runs, w->target);
 
-	settle_traces(&profile->runs, &settled);
 	put_le64(out, settled.count);
 	put_le64(out, settled.seen);
 	for (const struct trace *t = settled.traces; t < settled.traces + settled.count; t++) {
@@ -292,6 +291,7 @@ static void put_traces(struct buffer *out, const struct profile *profile)
 		for (size_t i = 0; i < t->length; i++)
 			put_le64(out, t->functions[i]);
 	}
+	free(settled.traces);
 }
 
 /* The last sections, which are small enough to be made first. */
@@ -307,7 +307,7 @@ static void put_tail(struct buffer *tail, const struct writer *w, uint64_t offse
 	}
 	if (w->target->flags & FLAG_TEMPORAL) {
 		offsets[SECTION_TRACES] = w->tail_start + tail->len;
-		put_traces(tail, w->profile);
+		put_traces(tail, w);
 	}
 }
 

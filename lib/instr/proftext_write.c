@@ -36,9 +36,8 @@ static void put_item(struct writer *w, const char *comment, uint64_t number)
 
 static void put_traces(struct writer *w)
 {
-	struct settled_traces settled;
+	struct settled_traces settled = settle_traces(&w->profile->runs, w->target);
 
-	settle_traces(&w->profile->runs, &settled);
 	put_item(w, TRACES_HEADER "\n# Num Temporal Profile Traces:\n", settled.count);
 	put_item(w, "# Temporal Profile Trace Stream Size:\n", settled.seen);
 	for (const struct trace *t = settled.traces; t < settled.traces + settled.count; t++) {
@@ -56,6 +55,7 @@ static void put_traces(struct writer *w)
 		put_byte(w->out, '\n');
 	}
 	put_byte(w->out, '\n');
+	free(settled.traces);
 }
 
 static void put_headers(struct writer *w)

@@ -157,8 +157,9 @@ static int compare_tickets(const void *left, const void *right)
 }
 
 /* Each trace draws a lot from its content and, so that repeats draw again, its position. */
-void settle_traces(const struct run_store *runs, struct settled_traces *settled)
+struct settled_traces settle_traces(const struct run_store *runs, const struct target *target)
 {
+	struct settled_traces settled = { 0 };
 	ARRAY(struct ticket) tickets = { 0 };
 
 	for (size_t t = 0; t < runs->traces.count; t++) {
@@ -171,13 +172,21 @@ void settle_traces(const struct run_store *runs, struct settled_traces *settled)
 			ARRAY_PUSH(tickets, (struct ticket){ hash_pair(draw, 0), trace });
 	}
 	ARRAY_SORT(tickets, compare_tickets);
-	settled->count = tickets.count < MOST_TRACES ? tickets.count : MOST_TRACES;
-	settled->seen = saturating_add(runs->untraced, runs->traces.count);
-	for (size_t i = 0; i < settled->count; i++) {
-		settled->traces[i] = *tickets.items[i].trace;
-		if (settled->traces[i].length > LONGEST_TRACE)
-			settled->traces[i].length = LONGEST_TRACE;
+	/* As in LLVM, traces that are cut to nothing do not even count as seen. */
+	if (target->longest_trace) {
+		settled.count = (size_t)min_u64(tickets.count, target->most_traces);
+		settled.seen = saturating_add(runs->untraced, runs->traces.count);
 	}
-	qsort(settled->traces, settled->count, sizeof *settled->traces, compare_traces);
+	settled.left_out = tickets.count - settled.count;
+	settled.traces = allocate(settled.count, sizeof *settled.traces);
+	for (size_t i = 0; i < settled.count; i++) {
+		settled.traces[i] = *tickets.items[i].trace;
+		if (settled.traces[i].length > target->longest_trace) {
+			settled.traces[i].length = target->longest_trace;
+			settled.cut++;
+		}
+	}
+	qsort(settled.traces, settled.count, sizeof *settled.traces, compare_traces);
 	free(tickets.items);
+	return settled;
 }

@@ -1,6 +1,6 @@
 /*
- * A merge keeps everything; a file for a compiler has room for one shape of each function and a
- * hundred traces. The choices are made here, from the content alone.
+ * A merge keeps everything; a file for a compiler has room for one shape of each function and
+ * only so many traces. The choices are made here, from the content alone.
  */
 #ifndef INSTR_SETTLE_H
 #define INSTR_SETTLE_H
@@ -43,14 +43,13 @@ static inline uint64_t stored_counter(const struct shape *shape, size_t i, unsig
 /* Will the file have functions under this name? */
 bool name_is_written(const struct profile *profile, name_id name, const struct target *target);
 
-enum { MOST_TRACES = 100, LONGEST_TRACE = 10000 };
-
 struct settled_traces {
-	struct trace traces[MOST_TRACES];
+	struct trace *traces; /* the caller frees the array */
 	size_t count;
+	size_t left_out, cut; /* for the target's limits; those that were cut are among the kept */
 	uint64_t seen;
 };
 
-void settle_traces(const struct run_store *runs, struct settled_traces *settled);
+struct settled_traces settle_traces(const struct run_store *runs, const struct target *target);
 
 #endif

@@ -28,6 +28,7 @@ struct target {
 	unsigned release; /* or 0, for the compiler that made the profile */
 	bool text;        /* LLVM's text, which has no version */
 	bool sparse;
+	size_t most_traces, longest_trace;
 	unsigned threads;
 	const struct heap_data *heap; /* to go in the same file, or null */
 

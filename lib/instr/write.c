@@ -2,6 +2,7 @@
 
 #include "instr/indexed.h"
 #include "instr/proftext.h"
+#include "instr/settle.h"
 
 struct respeller {
 	struct sink sink;
@@ -51,6 +52,24 @@ static bool has_static_names(const struct name_table *names)
 	return false;
 }
 
+static void warn_of_traces(const struct run_store *runs, const struct target *target,
+			   struct report *report)
+{
+	struct settled_traces settled = settle_traces(runs, target);
+	size_t all = settled.count + settled.left_out;
+
+	if (settled.left_out)
+		report_warning(report,
+			       "left out %zu of %zu trace%s, since the limit on their %s is %zu",
+			       settled.left_out, all, plural(all),
+			       target->longest_trace ? "number" : "length", settled.count);
+	if (settled.cut)
+		report_warning(report, "cut %zu trace%s to the limit of %zu function%s",
+			       settled.cut, plural(settled.cut), target->longest_trace,
+			       plural(target->longest_trace));
+	free(settled.traces);
+}
+
 int instr_write(const struct profile *profile, struct target target, struct output *out,
 		struct report *report)
 {
@@ -62,6 +81,8 @@ int instr_write(const struct profile *profile, struct target target, struct outp
 		status = copy_in_old_spelling(profile, &respelled, target.threads, report);
 		profile = &respelled;
 	}
+	if (status == 0 && target.flags & FLAG_TEMPORAL)
+		warn_of_traces(&profile->runs, &target, report);
 	if (status == 0)
 		status = (target.text ? proftext_write : indexed_write)(profile, &target, out,
 									report);

@@ -58,6 +58,8 @@ static int check_content(const struct profile *profile, const struct write_optio
 	if (options->md5 || options->compress)
 		return report_fatal(report, "%s is for sample profiles",
 				    options->md5 ? "--md5" : "--compress");
+	if (options->size_limit)
+		return report_fatal(report, "a size limit is for sample profiles");
 	if (fault && (yaml || (heap && !counters)))
 		return report_fatal(report, "%s", fault);
 	if (yaml && counters && !heap)
@@ -79,6 +81,8 @@ static int write_instrumented(const struct profile *profile, const struct write_
 	struct target target = { .release = options->release,
 				 .text = encoding_is_text(options->encoding),
 				 .sparse = options->sparse,
+				 .most_traces = options->most_traces,
+				 .longest_trace = options->longest_trace,
 				 .threads = options->threads };
 	struct heap_target heap_target = { options->release, options->memprof_version,
 					   options->heap_schema };
@@ -102,8 +106,12 @@ static int write_instrumented(const struct profile *profile, const struct write_
 int write_profile(const struct profile *profile, const struct write_options *options,
 		  struct output *out, struct report *report)
 {
-	struct sample_target target = { SAMPLE_EXTENSIBLE, options->release, options->md5,
-					options->compress, options->threads };
+	struct sample_target target = { .form = SAMPLE_EXTENSIBLE,
+					.release = options->release,
+					.md5 = options->md5,
+					.compress = options->compress,
+					.size_limit = options->size_limit,
+					.threads = options->threads };
 	enum encoding encoding = options->encoding;
 	bool samples = profile_has_samples(profile);
 	bool others = has_counters(profile) || profile_has_heap(profile);

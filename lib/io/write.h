@@ -27,7 +27,12 @@ struct write_options {
 	int memprof_version;  /* or NO_MEMPROF */
 	uint32_t heap_schema; /* or 0, for every field */
 	unsigned threads;
+	uint64_t size_limit;               /* of a sample profile, in bytes; or 0, for none */
+	size_t most_traces, longest_trace; /* either at 0 keeps no trace */
 };
+
+#define DEFAULT_WRITE_OPTIONS                                                                      \
+	{ .memprof_version = NO_MEMPROF, .threads = 1, .most_traces = 100, .longest_trace = 10000 }
 
 bool encoding_is_text(enum encoding encoding);
 

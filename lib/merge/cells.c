@@ -155,3 +155,23 @@ size_t list_in_order(struct siblings cells, const struct name_table *names, ref_
 	}
 	return first;
 }
+
+uint64_t estimate_entries(const struct cell *node)
+{
+	const struct cell *line = NULL;
+	const struct cell *inlined = NULL;
+	uint64_t sum = 0;
+
+	EACH_CELL (cell, children_of(node)) {
+		if (cell->kind == CELL_LINE && !line)
+			line = cell;
+		if (cell->kind == CELL_NODE && !inlined)
+			inlined = cell;
+		if (cell->kind == CELL_NODE && cell->location == inlined->location &&
+		    (!line || line->location >= cell->location))
+			sum = saturating_add(sum, estimate_entries(cell));
+	}
+	if (line && (!inlined || line->location < inlined->location))
+		sum = line->count;
+	return sum ? sum : node->count != 0;
+}

@@ -101,6 +101,9 @@ static inline void prefetch_cells(const struct cell *cells, size_t count)
 /* Change the flags of every node. */
 void set_tree_flags(struct cell *tree, unsigned set, unsigned cleared);
 
+/* How often a node of a finished tree was entered: the count at its first location. */
+uint64_t estimate_entries(const struct cell *node);
+
 struct cell_ref {
 	uint64_t major, minor;
 	const struct cell *cell;

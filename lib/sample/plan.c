@@ -136,3 +136,34 @@ void order_plan(struct sample_plan *plan)
 						       : plan->functions.items[i].key;
 	ARRAY_SORT(plan->functions, compare_planned);
 }
+
+void shorten_plan(struct sample_plan *plan, size_t count)
+{
+	struct sample_top *kept = allocate(count, sizeof *kept);
+
+	for (size_t i = 0; i < count; i++)
+		kept[i] = *plan->functions.items[i].top;
+	plan->view.tops.count = plan->functions.count = plan->names.count = 0;
+	ARRAY_APPEND(plan->view.tops, kept, count);
+	free(kept);
+	free(plan->name_numbers);
+	arena_reset(&plan->arena);
+	order_plan(plan);
+}
+
+void plan_free(struct sample_plan *plan)
+{
+	sample_view_free(&plan->view);
+	free(plan->names.items);
+	free(plan->name_numbers);
+	free(plan->functions.items);
+	arena_free(&plan->arena);
+}
+
+int plan_write(const struct sample_plan *plan, struct output *out, struct report *report)
+{
+	if (plan->target.form == SAMPLE_TEXT)
+		return sample_text_write(plan, out, report);
+	sample_binary_write(plan, out);
+	return 0;
+}

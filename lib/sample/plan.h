@@ -34,6 +34,15 @@ static inline bool has_context_table(const struct sample_plan *plan)
 /* Make the tables, and put the functions in order. */
 void order_plan(struct sample_plan *plan);
 
+/* Leave only the first `count` functions of an ordered plan, and the names that they use. */
+void shorten_plan(struct sample_plan *plan, size_t count);
+void plan_free(struct sample_plan *plan);
+
+/* Write in the target's form. */
+int plan_write(const struct sample_plan *plan, struct output *out, struct report *report);
+/* The same, but shorten the plan until the file is within the target's size limit. */
+int plan_write_limited(struct sample_plan *plan, struct output *out, struct report *report);
+
 int sample_text_write(const struct sample_plan *plan, struct output *out, struct report *report);
 void sample_binary_write(const struct sample_plan *plan, struct output *out);
 

@@ -237,16 +237,11 @@ int samples_write(const struct profile *profile, struct sample_target target, st
 		plan.target.release = likely_release(&plan);
 	int status = make_plan(&plan, output_name(&plan, &output), &losses, report);
 
-	if (status == 0 && target.form == SAMPLE_TEXT)
-		status = sample_text_write(&plan, out, report);
-	else if (status == 0)
-		sample_binary_write(&plan, out);
+	if (status == 0)
+		status = target.size_limit ? plan_write_limited(&plan, out, report)
+					   : plan_write(&plan, out, report);
 	buffer_free(&output);
 	buffer_free(&losses);
-	sample_view_free(&plan.view);
-	free(plan.names.items);
-	free(plan.name_numbers);
-	free(plan.functions.items);
-	arena_free(&plan.arena);
+	plan_free(&plan);
 	return status;
 }

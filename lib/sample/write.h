@@ -16,6 +16,7 @@ struct sample_target {
 	enum sample_form form;
 	unsigned release; /* or 0, for the compiler that made the profile */
 	bool md5, compress;
+	uint64_t size_limit; /* in bytes, or 0 */
 	unsigned threads;
 };
 

@@ -64,7 +64,7 @@ static void trial_warn(void *trial, const char *kind, const char *text)
 static int trial_merge(struct trial *t, struct bytes content, struct output *lines,
 		       struct output *encoded, struct report *report)
 {
-	struct write_options options = { .memprof_version = NO_MEMPROF, .threads = 1 };
+	struct write_options options = DEFAULT_WRITE_OPTIONS;
 	struct line_printer printer = line_printer(lines, 1);
 	struct profile profile;
 

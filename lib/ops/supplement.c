@@ -1,0 +1,278 @@
+#include "ops/supplement.h"
+
+#include "merge/sample_view.h"
+
+#define UNIQUE_MARK ".__uniq."
+
+/* Positions among the cutoffs of a summary: 99% and 99.9999%. */
+enum { HOT_CUTOFF = 11, COLD_CUTOFF = CUTOFFS - 1 };
+
+/* How far above a threshold scaling puts the largest counter. */
+enum { HEADROOM = 3 };
+
+struct thresholds {
+	uint64_t hot, cold;
+};
+
+/* A name of the sample profile, and what was sampled under it. */
+struct match {
+	struct func *func; /* or null */
+	bool ambiguous;    /* several static functions would have this name */
+	bool sampled;
+	uint64_t entries, peak;
+};
+
+/* Of several versions or shapes under one name, the samples could be of any. */
+static struct func *only_func(struct profile *counters, name_id name)
+{
+	struct func *only = NULL;
+
+	for (struct func *func = counters->counters.by_name.items[name]; func; func = func->next) {
+		if (!func->shapes)
+			continue;
+		if (only || func->shapes->rival)
+			return NULL;
+		only = func;
+	}
+	return only;
+}
+
+/* Was the sampled program built with -funique-internal-linkage-names? */
+static bool has_unique_names(const struct sample_view *view, const struct name_table *names)
+{
+	for (size_t i = 0; i < view->tops.count; i++) {
+		struct bytes text = name_at(names, view->tops.items[i].key.name)->text;
+
+		if (bytes_find(text, UNIQUE_MARK) < text.len)
+			return true;
+	}
+	return view->traits.flags & SAMPLE_UNIQ;
+}
+
+/* That option's suffix: the MD5 of the file's name, as one big-endian number in decimal. */
+static void put_unique_suffix(struct buffer *out, struct bytes file)
+{
+	unsigned char number[MD5_SIZE];
+	unsigned char digits[3 * MD5_SIZE];
+	size_t first = sizeof digits;
+
+	md5_digest(file.data, file.len, number);
+	for (bool more = true; more;) {
+		unsigned rest = 0;
+
+		more = false;
+		for (size_t i = 0; i < MD5_SIZE; i++) {
+			rest = rest << 8 | number[i];
+			number[i] = (unsigned char)(rest / 10);
+			rest %= 10;
+			more |= number[i] != 0;
+		}
+		digits[--first] = (unsigned char)('0' + rest);
+	}
+	put_string(out, UNIQUE_MARK);
+	put_bytes(out, bytes_of(digits + first, sizeof digits - first));
+}
+
+/* The symbol of the static function "file;f" in a program built with that option, or without. */
+static struct name static_symbol(struct bytes text, size_t separator, bool unique,
+				 struct buffer *scratch)
+{
+	struct bytes symbol = bytes_after(text, separator + 1);
+	size_t mark = bytes_find(symbol, UNIQUE_MARK);
+
+	if (!unique)
+		return name_of(bytes_of(symbol.data, mark));
+	if (mark < symbol.len)
+		return name_of(symbol);
+	scratch->len = 0;
+	put_bytes(scratch, symbol);
+	put_unique_suffix(scratch, bytes_of(text.data, separator));
+	return name_of(buffer_bytes(scratch));
+}
+
+/* A function that has the very name goes before static ones, in whatever order they come. */
+static void offer_static(struct match *match, struct func *func, const struct name *symbol,
+			 const struct name_table *names)
+{
+	if (match->func && names_equal(name_at(names, match->func->name), symbol))
+		return;
+	match->ambiguous |= match->func != NULL;
+	match->func = match->ambiguous ? NULL : func;
+}
+
+/* By the ids of `sampled`. No function is matched twice. */
+static struct match *match_names(struct profile *counters, const struct name_table *sampled,
+				 bool unique)
+{
+	struct match *matches = allocate_zeroed(name_table_size(sampled), sizeof *matches);
+	struct buffer scratch = { 0 };
+
+	for (name_id id = 0; id < counters->counters.by_name.count; id++) {
+		struct func *func = only_func(counters, id);
+
+		if (!func)
+			continue;
+		const struct name *name = name_at(&counters->names, id);
+		size_t separator = name->text.len ? new_static_separator(name->text) : 0;
+		name_id found = name_table_find(sampled, name);
+
+		if (found != NO_NAME) {
+			matches[found] = (struct match){ .func = func };
+		} else if (separator < name->text.len) {
+			struct name symbol = static_symbol(name->text, separator, unique, &scratch);
+
+			found = name_table_find(sampled, &symbol);
+			if (found != NO_NAME)
+				offer_static(&matches[found], func, &symbol, &counters->names);
+		}
+	}
+	buffer_free(&scratch);
+	return matches;
+}
+
+/* An inlined function with no counters of its own was inlined before the counting, too. */
+static void credit(struct match *matches, struct match *caller, const struct cell *node,
+		   bool has_contexts)
+{
+	struct match *own = &matches[node->name];
+	struct match *owner = own->func ? own : caller;
+
+	owner->sampled = true;
+	if (own->func || own->ambiguous)
+		owner->entries = saturating_add(owner->entries, has_contexts && node[1].head
+									? node[1].head
+									: estimate_entries(node));
+	EACH_CELL (cell, children_of(node)) {
+		if (cell->kind == CELL_LINE)
+			owner->peak = max_u64(owner->peak, cell->count);
+		else if (cell->kind == CELL_NODE)
+			credit(matches, owner, cell, has_contexts);
+	}
+}
+
+static struct thresholds thresholds_of(const struct cutoff cutoffs[CUTOFFS])
+{
+	return (struct thresholds){ cutoffs[HOT_CUTOFF].least, cutoffs[COLD_CUTOFF].least };
+}
+
+/* Unlike the summary in a file, this takes in the context-sensitive counters. */
+static struct thresholds counter_thresholds(const struct counter_store *store)
+{
+	struct summary summary = { 0 };
+	struct cutoff cutoffs[CUTOFFS];
+
+	for (size_t name = 0; name < store->by_name.count; name++)
+		for (const struct func *func = funcs_named(store, name); func; func = func->next)
+			for (const struct shape *s = func->shapes; s; s = s->rival)
+				for (size_t i = 0; s->traits.heat == HEAT_COUNTED && i < s->length;
+				     i++)
+					summary_add(&summary, s->counters[i]);
+	summary_cutoffs(&summary, cutoffs);
+	summary_free(&summary);
+	return thresholds_of(cutoffs);
+}
+
+static void scale_counters(uint64_t *counters, size_t length, struct fraction factor)
+{
+	for (size_t i = 0; i < length; i++)
+		counters[i] = min_u64(multiply_fraction(counters[i], factor, NULL), COUNTER_MAX);
+}
+
+static void scale_func(struct func *func, struct fraction factor)
+{
+	struct extras *extras = func->extras;
+
+	scale_counters(func->shapes->counters, func->shapes->length, factor);
+	if (!extras)
+		return;
+	for (size_t i = 0; i < extras->value_count; i++)
+		extras->values[i].count = multiply_fraction(extras->values[i].count, factor, NULL);
+	sort_values(extras->values, extras->value_count); /* saturation makes ties */
+	for (struct attachment *a = extras->attachments; a; a = a->next)
+		if (a->type == RECORD_UNIFORM)
+			scale_counters(a->data, a->length, factor);
+}
+
+/* Counters that are mostly zero say nothing of the branches, so a mark replaces them. */
+static void warm_up(struct func *func, enum heat heat, struct thresholds counted,
+		    const struct supplementing *how)
+{
+	struct shape *shape = func->shapes;
+	uint64_t goal =
+		saturating_multiply(heat == HEAT_HOT ? counted.hot : counted.cold, HEADROOM);
+	uint64_t largest = 0;
+	size_t zeros = 0;
+
+	for (size_t i = 0; i < shape->length; i++) {
+		largest = max_u64(largest, shape->counters[i]);
+		zeros += shape->counters[i] == 0;
+	}
+	if (shape->traits.heat != HEAT_COUNTED || shape->length < how->least_counters ||
+	    largest > counted.cold)
+		return;
+	if (largest == 0 || zeros > multiply_fraction(shape->length, how->zero_share, NULL))
+		shape->traits.heat = (uint8_t)heat;
+	else if (goal > largest)
+		scale_func(func, (struct fraction){ goal, largest });
+}
+
+static enum heat heat_of(const struct match *match, struct thresholds sampled)
+{
+	uint64_t count = max_u64(match->entries, match->peak);
+
+	if (!match->sampled || count < sampled.cold)
+		return HEAT_COUNTED;
+	return count >= sampled.hot ? HEAT_HOT : HEAT_WARM;
+}
+
+static void warn_of_ambiguity(const struct match *matches, const struct name_table *names,
+			      struct thresholds sampled, struct report *report)
+{
+	const struct name *first = NULL;
+	size_t count = 0;
+
+	for (name_id id = 0; id < name_table_size(names); id++) {
+		if (!matches[id].ambiguous || heat_of(&matches[id], sampled) == HEAT_COUNTED)
+			continue;
+		if (!count++ || name_compare(name_at(names, id), first) < 0)
+			first = name_at(names, id);
+	}
+	if (first)
+		report_warning(
+			report,
+			"did not use the samples of %zu name%s that static functions of several files share, such as %s",
+			count, plural(count), name_excerpt(first).text);
+}
+
+int supplement(struct profile *counters, const struct profile *samples,
+	       const struct supplementing *how, struct report *report)
+{
+	if (profile_has_samples(counters))
+		return report_fatal(report,
+				    "only counters can be supplemented, and the input has samples");
+	if (!samples->samples.functions.count)
+		return report_fatal(report, "the supplement has no samples");
+
+	struct sample_view view = view_samples(&samples->samples, &samples->names, report);
+	struct sample_summary summary = summarise_samples(&view, false);
+	struct thresholds sampled = thresholds_of(summary.cutoffs);
+	struct thresholds counted = counter_thresholds(&counters->counters);
+	struct match *matches =
+		match_names(counters, &samples->names, has_unique_names(&view, &samples->names));
+
+	if (how->cold_count)
+		counted.cold = how->cold_count;
+	for (size_t i = 0; i < view.tops.count; i++)
+		credit(matches, &matches[view.tops.items[i].key.name], view.tops.items[i].tree,
+		       view.traits.flags & SAMPLE_CS);
+	for (name_id id = 0; id < name_table_size(&samples->names); id++) {
+		enum heat heat = heat_of(&matches[id], sampled);
+
+		if (matches[id].func && heat != HEAT_COUNTED)
+			warm_up(matches[id].func, heat, counted, how);
+	}
+	warn_of_ambiguity(matches, &samples->names, sampled, report);
+	free(matches);
+	sample_view_free(&view);
+	return 0;
+}
