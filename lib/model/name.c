@@ -46,8 +46,7 @@ static inline bool all_plain_ascii(struct bytes text, unsigned char *copy)
 	return !any_lane(found);
 }
 
-/* The length of the valid multi-byte UTF-8 sequence that starts `text`, or 0. */
-static size_t utf8_length(struct bytes text)
+size_t utf8_length(struct bytes text)
 {
 	static const uint32_t least[] = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 };
 	unsigned char lead = text.data[0];

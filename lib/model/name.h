@@ -51,6 +51,9 @@ static inline bool names_equal(const struct name *a, const struct name *b)
 /* Bytewise; names without text follow all others, by hash. */
 int name_compare(const struct name *a, const struct name *b);
 
+/* The length of the valid multi-byte UTF-8 sequence that starts a non-empty text, or 0. */
+size_t utf8_length(struct bytes text);
+
 /* Is the name's spelling just its text? */
 bool name_is_plain(const struct name *name);
 void put_name(struct buffer *out, const struct name *name);

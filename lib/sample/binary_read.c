@@ -13,17 +13,27 @@ bool sample_binary_has_magic(struct bytes start)
 	return (cursor_uleb(&c, "the magic number") & ~(uint64_t)0xff) == SAMPLE_MAGIC;
 }
 
-int read_sample_summary(struct binary_reader *r, struct cursor *c, uint64_t *functions)
+int read_sample_summary(struct binary_reader *r, struct cursor *c)
 {
 	static const char field[] = "the summary";
+	struct sample_summary *summary = &r->outline->summary;
 
-	for (int i = 0; i < 5; i++)
-		*functions = cursor_uleb(c, field);
+	summary->total = cursor_uleb(c, field);
+	summary->largest = cursor_uleb(c, field);
+	summary->largest_head = cursor_uleb(c, field);
+	summary->counts = cursor_uleb(c, field);
+	summary->functions = cursor_uleb(c, field);
 	size_t cutoffs = cursor_count(c, cursor_uleb(c, field), 3, field);
 
-	for (size_t i = 0; i < 3 * cutoffs; i++)
-		cursor_uleb(c, field);
-	if (cutoffs == 0 && !c->missing && *functions)
+	r->outline->cutoffs.count = 0;
+	for (size_t i = 0; i < cutoffs; i++) {
+		struct cutoff cutoff = { .share = cursor_uleb(c, field) };
+
+		cutoff.least = cursor_uleb(c, field);
+		cutoff.counts = cursor_uleb(c, field);
+		ARRAY_PUSH(r->outline->cutoffs, cutoff);
+	}
+	if (cutoffs == 0 && !c->missing && summary->functions)
 		report_flaw(r->in, NO_CUTOFFS);
 	return cursor_check(c, r->in);
 }
@@ -302,11 +312,10 @@ static int check_compact_index(struct binary_reader *r, struct cursor *c)
 
 static int read_unsectioned(struct binary_reader *r, struct cursor *c, bool compact)
 {
-	uint64_t announced;
 	size_t key;
 
 	r->traits.flags = compact ? SAMPLE_MD5 : 0;
-	if (read_sample_summary(r, c, &announced) < 0 ||
+	if (read_sample_summary(r, c) < 0 ||
 	    read_sample_names(r, c, read_count(c, 1, "the names"),
 			      compact ? NAMES_AS_ULEB : NAMES_AS_TEXT, false) < 0 ||
 	    (compact && check_compact_index(r, c) < 0))
@@ -314,6 +323,8 @@ static int read_unsectioned(struct binary_reader *r, struct cursor *c, bool comp
 	while (cursor_left(c))
 		if (read_sample_function(r, c, &key) < 0)
 			return -1;
+	uint64_t announced = r->outline->summary.functions;
+
 	if (r->function_count < announced)
 		return damage_at(r->in, c->pos,
 				 "truncated: %zu function%s found, %" PRIu64 " expected",
@@ -321,9 +332,12 @@ static int read_unsectioned(struct binary_reader *r, struct cursor *c, bool comp
 	return 0;
 }
 
-int sample_binary_read(struct input *in, struct profile_adder *adder)
+int sample_binary_outline(struct input *in, struct profile_adder *adder,
+			  struct sample_outline *outline)
 {
-	struct binary_reader r = { .in = in, .adder = adder, .traits.layout = LAYOUT_CURRENT };
+	struct binary_reader r = {
+		.in = in, .adder = adder, .outline = outline, .traits.layout = LAYOUT_CURRENT
+	};
 	struct cursor c = cursor_over(input_bytes(in));
 	unsigned encoding = cursor_uleb(&c, "the magic number") & 0xff;
 	uint64_t version = cursor_uleb(&c, "the version");
@@ -339,10 +353,10 @@ int sample_binary_read(struct input *in, struct profile_adder *adder)
 				 SAMPLE_VERSION, NEWEST_SAMPLE_VERSION);
 	if (encoding == BINARY_EXTENSIBLE)
 		read_sections(&r, &c);
-	else if (encoding == BINARY_RAW || encoding == BINARY_COMPACT)
-		read_unsectioned(&r, &c, encoding == BINARY_COMPACT);
-	else
+	else if (encoding != BINARY_RAW && encoding != BINARY_COMPACT)
 		report_at_offset(in, 0, "unknown encoding %u of a sample profile", encoding);
+	else if (adder)
+		read_unsectioned(&r, &c, encoding == BINARY_COMPACT);
 	free(r.names.items);
 	free(r.contexts.items);
 	free(r.metadata_at);
@@ -350,4 +364,19 @@ int sample_binary_read(struct input *in, struct profile_adder *adder)
 	tree_scratch_free(&r.scratch);
 	arena_free(&r.arena);
 	return input_status(in);
+}
+
+void sample_outline_free(struct sample_outline *outline)
+{
+	free(outline->sections.items);
+	free(outline->cutoffs.items);
+}
+
+int sample_binary_read(struct input *in, struct profile_adder *adder)
+{
+	struct sample_outline outline = { 0 };
+	int status = sample_binary_outline(in, adder, &outline);
+
+	sample_outline_free(&outline);
+	return status;
 }

@@ -9,6 +9,7 @@
 struct binary_reader {
 	struct input *in;
 	struct profile_adder *adder;
+	struct sample_outline *outline;
 	struct sample_traits traits;
 	ARRAY(name_id) names;
 	ARRAY(struct sample_key) contexts; /* what keys stand for, if they are not just names */
@@ -27,7 +28,7 @@ struct binary_reader {
 enum name_form { NAMES_AS_TEXT, NAMES_AS_ULEB, NAMES_AS_WORDS };
 
 /* These check the cursor themselves. */
-int read_sample_summary(struct binary_reader *r, struct cursor *c, uint64_t *functions);
+int read_sample_summary(struct binary_reader *r, struct cursor *c);
 int read_sample_names(struct binary_reader *r, struct cursor *c, size_t count, enum name_form form,
 		      bool are_symbols);
 int read_name_index(struct binary_reader *r, struct cursor *c, name_id *name);

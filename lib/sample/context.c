@@ -52,9 +52,8 @@ const char *parse_context(struct bytes text, struct name_table *names, struct ar
 	return fault;
 }
 
-void put_context(struct buffer *out, struct sample_key key, const struct name_table *names)
+void put_bare_context(struct buffer *out, struct sample_key key, const struct name_table *names)
 {
-	put_byte(out, '[');
 	for (size_t i = 0; i < key.depth; i++) {
 		put_name_as_llvm(out, name_at(names, key.callers[i].name));
 		put_byte(out, ':');
@@ -62,6 +61,12 @@ void put_context(struct buffer *out, struct sample_key key, const struct name_ta
 		put_string(out, SEPARATOR);
 	}
 	put_name_as_llvm(out, name_at(names, key.name));
+}
+
+void put_context(struct buffer *out, struct sample_key key, const struct name_table *names)
+{
+	put_byte(out, '[');
+	put_bare_context(out, key, names);
 	put_byte(out, ']');
 }
 

@@ -12,6 +12,8 @@ void put_name_as_llvm(struct buffer *out, const struct name *name);
 const char *parse_context(struct bytes text, struct name_table *names, struct arena *arena,
 			  struct sample_key *key);
 void put_context(struct buffer *out, struct sample_key key, const struct name_table *names);
+/* Without the brackets, so that a key with no callers is just its name. */
+void put_bare_context(struct buffer *out, struct sample_key key, const struct name_table *names);
 
 /* Would each of its names be read back? */
 bool context_can_be_spelled(struct sample_key key, const struct name_table *names);

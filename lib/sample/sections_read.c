@@ -47,6 +47,8 @@ static int read_table(struct binary_reader *r, struct cursor *c, section_list *s
 			section.content.pos + (size_t)min_u64(size, cursor_left(&section.content));
 		end = max_u64(end, size ? saturating_add(offset, size) : 0);
 		ARRAY_PUSH(*sections, section);
+		ARRAY_PUSH(r->outline->sections,
+			   (struct section_entry){ section.type, section.flags, offset, size });
 	}
 	if (cursor_check(c, r->in) < 0)
 		return -1;
@@ -138,9 +140,7 @@ static void find_layout(struct binary_reader *r, const section_list *sections)
 
 static int read_summary(struct binary_reader *r, struct section *section)
 {
-	uint64_t functions;
-
-	return read_sample_summary(r, &section->content, &functions);
+	return read_sample_summary(r, &section->content);
 }
 
 static int read_names(struct binary_reader *r, struct section *section)
@@ -326,10 +326,10 @@ static int read_listed(struct binary_reader *r, const section_list *sections)
 int read_sections(struct binary_reader *r, struct cursor *c)
 {
 	section_list sections = { 0 };
-	int status = input_may_continue(r->in, read_table(r, c, &sections))
-			     ? read_listed(r, &sections)
-			     : -1;
+	int status = read_table(r, c, &sections);
 
+	if (r->adder && input_may_continue(r->in, status))
+		status = read_listed(r, &sections);
 	free(sections.items);
 	return status;
 }
