@@ -11,7 +11,8 @@
 struct input {
 	const char *name; /* the path, or "<stdin>" */
 	struct report *report;
-	bool salvage;          /* readers go on past damage where they can, and still return -1 */
+	bool salvage;  /* readers go on past damage where they can, and still return -1 */
+	bool verbatim; /* names, counters and the order of values stay as the file has them */
 	bool newline_optional; /* the last line may be unended: true of files, not of pipes */
 	uint64_t line;         /* the number of the last line returned */
 

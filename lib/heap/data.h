@@ -19,8 +19,9 @@ struct heap_data {
 	struct stack_table stacks;
 	struct access_store accesses;
 	struct heap_traits traits;
-	uint32_t schema;         /* the fields that a writer gives each context */
-	struct name_table names; /* what a reader knows of them */
+	uint32_t schema;                           /* the fields that a writer gives each context */
+	struct name_table names;                   /* what a reader knows of them */
+	const struct heap_summary *stored_summary; /* if the file has one */
 	struct arena arena;
 };
 

@@ -140,6 +140,17 @@ static int read_linear_stack(struct heap_reader *r, struct cursor *c, stack_id *
 	return *stack == NO_STACK ? follow_stack(r, id, stack) : 0;
 }
 
+static void read_summary(struct heap_data *data, struct cursor *c)
+{
+	static const char field[] = "the MemProf summary";
+	struct bytes words = cursor_array(c, cursor_u32(c, field), 8, field);
+	struct heap_summary *summary = arena_zeroed(&data->arena, sizeof *summary);
+
+	for (size_t i = 0; i < min_u64(HEAP_SUMMARY_FIELDS, words.len / 8); i++)
+		summary->fields[i] = load_le64(words.data + 8 * i);
+	data->stored_summary = summary;
+}
+
 static int read_linear(struct heap_reader *r, struct cursor *c)
 {
 	enum { STACKS, RECORDS, TABLE, ACCESSES };
@@ -149,7 +160,7 @@ static int read_linear(struct heap_reader *r, struct cursor *c)
 	for (int i = 0; i < ACCESSES + has_summary; i++)
 		offsets[i] = cursor_u64(c, "the MemProf header");
 	if (has_summary)
-		cursor_array(c, cursor_u32(c, "the MemProf summary"), 8, "the MemProf summary");
+		read_summary(r->data, c);
 	struct cursor records = cursor_at(&r->file, offsets[RECORDS], "the call stacks");
 
 	if (read_schema(r, c) < 0 || cursor_check(&records, r->in) < 0)

@@ -1,7 +1,5 @@
 #include "heap/raw.h"
 
-#include "heap/raw_dumps.h"
-
 enum { PAGE_SIZE_OF_MAPS = 4096, RAW_OF_17_AND_18 = 3 };
 
 struct reader {
@@ -119,14 +117,33 @@ static struct name function_name(const struct reader *r, struct bytes text)
 					    : without_clone_suffixes(text));
 }
 
+static const struct source_place *place_of(const struct reader *r,
+					   const struct raw_context *context, size_t i)
+{
+	uint32_t number;
+	const struct program *program = ask(r, context, i, &number);
+
+	return program ? &program->symbolizer.places.items[number] : NULL;
+}
+
+static void keep_places(struct reader *r)
+{
+	for (size_t c = 0; c < r->dumps.contexts.count; c++) {
+		struct raw_context *context = &r->dumps.contexts.items[c];
+		size_t count = context->addresses.len / 8;
+
+		context->places = (const struct source_place **)arena_allocate(
+			&r->dumps.arena, count * sizeof *context->places);
+		for (size_t i = 0; i < count; i++)
+			context->places[i] = place_of(r, context, i);
+	}
+}
+
 static void list_frames(struct reader *r, const struct raw_context *context)
 {
 	r->frames.count = 0;
 	for (size_t i = context->addresses.len / 8; i-- > 0;) {
-		uint32_t number;
-		const struct program *program = ask(r, context, i, &number);
-		const struct source_place *place =
-			program ? &program->symbolizer.places.items[number] : NULL;
+		const struct source_place *place = place_of(r, context, i);
 
 		if (!place || (place->in_allocator && context->version >= RAW_OF_17_AND_18))
 			continue;
@@ -168,7 +185,9 @@ static int put_contexts(struct reader *r, struct sink *sink)
 	return 0;
 }
 
-int heap_raw_read(struct input *in, struct programs *programs, struct sink *sink)
+/* Without a sink, the places are kept. */
+static int read_raw(struct input *in, struct programs *programs, struct sink *sink,
+		    struct raw_dumps *dumps)
 {
 	struct reader r = { .in = in, .programs = programs };
 	struct sink trial = null_sink();
@@ -178,13 +197,31 @@ int heap_raw_read(struct input *in, struct programs *programs, struct sink *sink
 							      sizeof *r.owners);
 		if (programs->list.count)
 			pthread_mutex_lock(&programs->lock);
-		if (symbolize(&r) == 0 && put_contexts(&r, &trial) == 0)
-			put_contexts(&r, sink);
+		if (symbolize(&r) == 0 && put_contexts(&r, &trial) == 0) {
+			if (sink)
+				put_contexts(&r, sink);
+			else
+				keep_places(&r);
+		}
 		if (programs->list.count)
 			pthread_mutex_unlock(&programs->lock);
 	}
 	free((void *)r.owners);
 	free(r.frames.items);
-	raw_dumps_free(&r.dumps);
+	*dumps = r.dumps;
 	return input_status(in);
+}
+
+int heap_raw_read(struct input *in, struct programs *programs, struct sink *sink)
+{
+	struct raw_dumps dumps;
+	int status = read_raw(in, programs, sink, &dumps);
+
+	raw_dumps_free(&dumps);
+	return status;
+}
+
+int heap_raw_locate(struct input *in, struct programs *programs, struct raw_dumps *dumps)
+{
+	return read_raw(in, programs, NULL, dumps);
 }

@@ -20,6 +20,8 @@ struct raw_context {
 	size_t first_segment, segment_count;
 	unsigned version;
 	struct mib mib;
+	/* From heap_raw_locate: where each address is, or null. One address has one place. */
+	const struct source_place **places;
 };
 
 struct raw_dumps {

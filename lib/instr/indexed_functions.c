@@ -96,7 +96,7 @@ static int read_function(struct batch *b, struct cursor *c, size_t item)
 	    read_value_block(c, b->in, function->sites, &b->values) < 0)
 		return -1;
 	function->value_count = b->values.count - function->first_value;
-	if (function->value_count)
+	if (function->value_count && !b->in->verbatim)
 		rank_unknown_targets(b->values.items + function->first_value,
 				     function->value_count);
 	b->functions.count++;
@@ -143,7 +143,8 @@ static struct func_traits load_function(struct batch *b, const struct stored_fun
 	for (size_t i = 0; i < count; i++)
 		b->counters.items[i] = load_le64(function->counters.data + 8 * i);
 	memcpy(traits.sites, function->sites, sizeof traits.sites);
-	traits.heat = (uint8_t)take_heat_mark(b->counters.items, count);
+	if (!b->in->verbatim)
+		traits.heat = (uint8_t)take_heat_mark(b->counters.items, count);
 	return traits;
 }
 

@@ -5,11 +5,6 @@
 #include "merge/summary.h"
 #include "ondisk/table_write.h"
 
-struct counter_summary {
-	struct summary counts;
-	uint64_t functions, largest_first, largest_other;
-};
-
 struct writer {
 	const struct profile *profile;
 	const struct target *target;
@@ -32,13 +27,7 @@ static void summarise(struct writer *w, const struct func *func)
 		summary->functions += version < V_WARM;
 		return;
 	}
-	summary->functions++;
-	summary->largest_first = max_u64(summary->largest_first, shape->counters[0]);
-	summary_add(&summary->counts, shape->counters[0]);
-	for (size_t i = 1; i < shape->length; i++) {
-		summary->largest_other = max_u64(summary->largest_other, shape->counters[i]);
-		summary_add(&summary->counts, shape->counters[i]);
-	}
+	counter_summary_add(summary, shape->counters, shape->length);
 }
 
 static void put_summary(struct buffer *out, struct counter_summary *summary)

@@ -219,7 +219,7 @@ static int read_values(struct reader *r, uint16_t sites[VALUE_KINDS])
 	for (; kinds > 0; kinds--)
 		if (read_kind(r, sites) < 0)
 			return -1;
-	if (r->values.count)
+	if (r->values.count && !r->in->verbatim)
 		rank_unknown_targets(r->values.items, r->values.count);
 	return 0;
 }
@@ -257,14 +257,14 @@ static int read_function(struct reader *r)
 	if (take_number(r, "a function's hash", UINT64_MAX, &func.hash) < 0 ||
 	    read_counters(r) < 0 || read_bitmap(r) < 0 || read_values(r, func.traits.sites) < 0)
 		return -1;
-	func.traits.heat = (uint8_t)take_heat_mark(r->counters.items, r->counters.count);
+	if (!r->in->verbatim)
+		func.traits.heat = (uint8_t)take_heat_mark(r->counters.items, r->counters.count);
 	func.counters = r->counters.items;
 	func.counter_count = r->counters.count;
 	return put_function(r, &func);
 }
 
-/* Nothing marks the start of a function, so salvage ends at the first fault. */
-static void read_text(struct reader *r, struct sink *sink)
+static int read_headers(struct reader *r, struct sink *sink)
 {
 	int status = 0;
 
@@ -272,8 +272,27 @@ static void read_text(struct reader *r, struct sink *sink)
 	input_rewind(r->in);
 	for (advance(r); status == 0 && bytes_start_with(r->item, ":");)
 		status = read_header(r);
+	return status;
+}
+
+/* Nothing marks the start of a function, so salvage ends at the first fault. */
+static void read_text(struct reader *r, struct sink *sink)
+{
+	int status = read_headers(r, sink);
+
 	while (status == 0 && r->item.data)
 		status = read_function(r);
+}
+
+int proftext_read_flags(struct input *in, uint32_t *flags)
+{
+	struct reader r = { .in = in };
+	struct sink trial = null_sink();
+	int status = read_headers(&r, &trial);
+
+	*flags = r.traits.flags;
+	free(r.names.items);
+	return status;
 }
 
 int proftext_read(struct input *in, struct sink *sink)
@@ -283,7 +302,8 @@ int proftext_read(struct input *in, struct sink *sink)
 
 	read_text(&r, &trial);
 	/* Only the spelling of its static functions tells a text's age. */
-	r.respell = r.traits.flags & FLAG_IR && r.has_old_static_names && !r.has_new_static_names;
+	r.respell = !in->verbatim && r.traits.flags & FLAG_IR && r.has_old_static_names &&
+		    !r.has_new_static_names;
 	if (r.respell)
 		r.traits.origin = origin_of_indexed(V_OLDEST_WRITTEN);
 	if (input_may_continue(in, input_status(in)))

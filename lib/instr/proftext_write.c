@@ -7,6 +7,7 @@ static const char *const kind_comments[VALUE_KINDS] = { "IPVK_IndirectCallTarget
 
 struct writer {
 	const struct profile *profile;
+	const struct name_table *names;
 	const struct target *target;
 	struct buffer *out;
 	size_t lost_names; /* of targets and traced functions */
@@ -43,8 +44,7 @@ static void put_traces(struct writer *w)
 	for (const struct trace *t = settled.traces; t < settled.traces + settled.count; t++) {
 		put_item(w, "# Weight:\n", t->weight);
 		for (size_t i = 0; i < t->length; i++) {
-			struct bytes text =
-				name_table_resolve(&w->profile->names, t->functions[i]).text;
+			struct bytes text = name_table_resolve(w->names, t->functions[i]).text;
 
 			if (fits_in_line(text) && !memchr(text.data, ',', text.len))
 				put_bytes(w->out, text);
@@ -78,7 +78,7 @@ static void put_headers(struct writer *w)
 
 static void put_value(struct writer *w, const struct value *value)
 {
-	struct bytes target = name_table_resolve(&w->profile->names, value->key).text;
+	struct bytes target = name_table_resolve(w->names, value->key).text;
 
 	if (value->kind == VALUE_MEMOP) {
 		put_decimal(w->out, value->key);
@@ -134,6 +134,15 @@ static void put_function(struct writer *w, struct bytes name, const struct settl
 	put_byte(w->out, '\n');
 }
 
+void proftext_put_function(struct buffer *out, struct bytes name, const struct settled *function,
+			   const struct name_table *names)
+{
+	const struct target newest = { .version = NEWEST_INDEXED };
+
+	put_function(&(struct writer){ .names = names, .target = &newest, .out = out }, name,
+		     function);
+}
+
 static void put_functions(struct writer *w, const struct sort_item *names, size_t count,
 			  struct output *out)
 {
@@ -155,7 +164,7 @@ static void put_functions(struct writer *w, const struct sort_item *names, size_
 int proftext_write(const struct profile *profile, const struct target *target, struct output *out,
 		   struct report *report)
 {
-	struct writer w = { profile, target, &out->buffer, 0 };
+	struct writer w = { profile, &profile->names, target, &out->buffer, 0 };
 	struct sort_item *names = allocate(name_table_size(&profile->names), sizeof *names);
 	size_t count = 0;
 	int status = 0;

@@ -3,9 +3,9 @@
 #include "base/number.h"
 #include "base/sort.h"
 
-static const uint32_t shares[CUTOFFS] = { 10000,  100000, 200000, 300000, 400000, 500000,
-					  600000, 700000, 800000, 900000, 950000, 990000,
-					  999000, 999900, 999990, 999999 };
+const uint32_t usual_shares[CUTOFFS] = { 10000,  100000, 200000, 300000, 400000, 500000,
+					 600000, 700000, 800000, 900000, 950000, 990000,
+					 999000, 999900, 999990, 999999 };
 
 /* The distinct counts, from the largest down. */
 struct descent {
@@ -31,22 +31,25 @@ static uint64_t descend(struct descent *d, uint64_t *count)
 	return times;
 }
 
-void summary_cutoffs(struct summary *summary, struct cutoff cutoffs[CUTOFFS])
+void summary_cutoffs_at(struct summary *summary, const uint32_t *shares, size_t count,
+			struct cutoff *cutoffs)
 {
 	struct descent descent = { summary, summary->large.count, SMALL_COUNTS };
 	struct cutoff reached = { 0 };
 	uint64_t sum = 0;
 
 	sort_numbers(summary->large.items, summary->large.count);
-	for (int i = 0; i < CUTOFFS; i++) {
+	for (size_t i = 0; i < count; i++) {
 		struct fraction share = { shares[i], CUTOFF_SCALE };
 		uint64_t wanted = multiply_fraction(summary->total, share, NULL);
 
-		for (uint64_t count, times; sum < wanted && (times = descend(&descent, &count));) {
-			sum += count * times;
-			reached.least = count;
+		for (uint64_t next, times; sum < wanted && (times = descend(&descent, &next));) {
+			sum += next * times;
+			reached.least = next;
 			reached.counts += times;
 		}
+		if (sum < wanted && reached.counts < summary->counts) /* a share above the whole */
+			reached = (struct cutoff){ .counts = summary->counts };
 		reached.share = shares[i];
 		cutoffs[i] = reached;
 	}
@@ -55,4 +58,15 @@ void summary_cutoffs(struct summary *summary, struct cutoff cutoffs[CUTOFFS])
 void summary_free(struct summary *summary)
 {
 	free(summary->large.items);
+}
+
+void counter_summary_add(struct counter_summary *summary, const uint64_t *counters, size_t count)
+{
+	summary->functions++;
+	summary->largest_first = max_u64(summary->largest_first, counters[0]);
+	summary_add(&summary->counts, counters[0]);
+	for (size_t i = 1; i < count; i++) {
+		summary->largest_other = max_u64(summary->largest_other, counters[i]);
+		summary_add(&summary->counts, counters[i]);
+	}
 }

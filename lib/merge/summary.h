@@ -29,12 +29,31 @@ static inline void summary_add(struct summary *summary, uint64_t count)
 		summary->largest = count;
 	if (count >= SMALL_COUNTS)
 		ARRAY_PUSH(summary->large, count);
-	else if (count) /* no cutoff reaches the zeros */
+	else if (count) /* no share of the total reaches the zeros */
 		summary->small[count]++;
 }
 
-/* The cutoffs that LLVM stores. */
-void summary_cutoffs(struct summary *summary, struct cutoff cutoffs[CUTOFFS]);
+/* Those of the cutoffs that LLVM stores. */
+extern const uint32_t usual_shares[CUTOFFS];
+
+/* `shares` ascend. */
+void summary_cutoffs_at(struct summary *summary, const uint32_t *shares, size_t count,
+			struct cutoff *cutoffs);
+
+static inline void summary_cutoffs(struct summary *summary, struct cutoff cutoffs[CUTOFFS])
+{
+	summary_cutoffs_at(summary, usual_shares, CUTOFFS, cutoffs);
+}
+
 void summary_free(struct summary *summary);
+
+/* A function's first counter is told from its others. */
+struct counter_summary {
+	struct summary counts;
+	uint64_t functions, largest_first, largest_other;
+};
+
+/* Add a function, which has at least one counter. */
+void counter_summary_add(struct counter_summary *summary, const uint64_t *counters, size_t count);
 
 #endif
