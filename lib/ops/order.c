@@ -1,0 +1,261 @@
+#include "ops/order.h"
+
+#include "base/number.h"
+#include "ops/partition.h"
+
+/*
+ * For the traces' weights times their lengths. A run's groups weigh up to four times as much,
+ * and the rest of the range is for weights that are rounded up.
+ */
+#define MOST_STEPS ((uint64_t)1 << (WEIGHT_BITS - 4))
+
+/* A trace as it is used: each function once, by its number among the order's names. */
+struct run {
+	uint32_t weight;
+	ARRAY(name_id) functions;
+};
+
+struct function {
+	struct name name;
+	name_id id;
+	uint64_t urgency;
+};
+
+struct study {
+	const struct order_request *request;
+	struct name_table *names;
+	struct keyset traced;
+	ARRAY(name_id) ids;        /* of the traced; NO_NAME for those left out */
+	ARRAY(size_t) latest_runs; /* by id: the last run that called it, counting from 1 */
+	size_t unnamed, unwritable;
+	struct run *runs;
+	size_t run_count, longest;
+};
+
+static struct bytes symbol_of(struct bytes name)
+{
+	size_t separator = new_static_separator(name);
+
+	if (separator == name.len)
+		separator = old_static_separator(name);
+	return separator < name.len ? bytes_after(name, separator + 1) : name;
+}
+
+/* Order files have no escapes, and # starts a comment. */
+static bool fits_a_line(struct bytes name)
+{
+	return name.len && !memchr(name.data, '\n', name.len) && symbol_of(name).data[0] != '#';
+}
+
+static name_id admit(struct study *study, uint64_t hash)
+{
+	struct name name = name_table_resolve(study->request->names, hash);
+
+	if (!name_has_text(&name)) {
+		study->unnamed++;
+		return NO_NAME;
+	}
+	if (!fits_a_line(name.text)) {
+		study->unwritable++;
+		return NO_NAME;
+	}
+	if (study->request->by_symbol)
+		name = name_of(symbol_of(name.text));
+	return name_table_add(study->names, &name);
+}
+
+static void add_run(struct study *study, const struct trace *trace, uint32_t weight)
+{
+	struct run run = { .weight = weight };
+	size_t number = study->run_count + 1;
+
+	ARRAY_RESERVE(run.functions, trace->length);
+	for (size_t i = 0; i < trace->length; i++) {
+		uint32_t traced = keyset_add(&study->traced, trace->functions[i]);
+
+		if (traced == study->ids.count)
+			ARRAY_PUSH(study->ids, admit(study, trace->functions[i]));
+		name_id id = study->ids.items[traced];
+
+		if (id == NO_NAME)
+			continue;
+		ARRAY_EXTEND(study->latest_runs, (size_t)id + 1);
+		if (study->latest_runs.items[id] != number)
+			ARRAY_PUSH(run.functions, id);
+		study->latest_runs.items[id] = number;
+	}
+	if (run.functions.count > study->longest)
+		study->longest = run.functions.count;
+	study->runs[study->run_count++] = run;
+}
+
+static uint64_t divide_up(uint64_t a, uint64_t b)
+{
+	return a / b + (a % b != 0);
+}
+
+/* What brings the weights into range. */
+static uint64_t weight_divisor(const struct order_request *request)
+{
+	uint64_t divisor = 1;
+	uint64_t rests = 0;
+
+	for (size_t i = 0; i < request->trace_count; i++) {
+		const struct trace *trace = &request->traces[i];
+		struct fraction share = { trace->length, MOST_STEPS };
+		uint64_t rest;
+
+		divisor = saturating_add(divisor, multiply_fraction(trace->weight, share, &rest));
+		rests += rest;
+	}
+	return saturating_add(divisor, rests / MOST_STEPS);
+}
+
+static void add_runs(struct study *study)
+{
+	const struct order_request *request = study->request;
+	uint64_t divisor = weight_divisor(request);
+
+	study->runs = allocate(request->trace_count, sizeof *study->runs);
+	for (size_t i = 0; i < request->trace_count; i++)
+		add_run(study, &request->traces[i],
+			(uint32_t)divide_up(request->traces[i].weight, divisor));
+}
+
+static void study_free(struct study *study)
+{
+	for (size_t i = 0; i < study->run_count; i++)
+		free(study->runs[i].functions.items);
+	free(study->runs);
+	free(study->ids.items);
+	free(study->latest_runs.items);
+	keyset_free(&study->traced);
+}
+
+static int compare_functions(const void *left, const void *right)
+{
+	const struct function *a = left;
+	const struct function *b = right;
+
+	return a->urgency != b->urgency ? COMPARE(b->urgency, a->urgency)
+					: name_compare(&a->name, &b->name);
+}
+
+/* The order to start from: first those that many runs call early. */
+static struct function *rank_functions(const struct study *study)
+{
+	size_t count = name_table_size(study->names);
+	struct function *functions = allocate(count, sizeof *functions);
+
+	for (name_id id = 0; id < count; id++)
+		functions[id] = (struct function){ *name_at(study->names, id), id, 0 };
+	for (const struct run *run = study->runs; run < study->runs + study->run_count; run++)
+		for (size_t i = 0; i < run->functions.count; i++)
+			functions[run->functions.items[i]].urgency +=
+				(uint64_t)run->weight * (study->longest - i);
+	qsort(functions, count, sizeof *functions, compare_functions);
+	return functions;
+}
+
+/* A run's groups are its first 2, 4, 7, 11... functions, and all of them. Returns 0 after that. */
+static size_t next_prefix(const struct run *run, size_t length)
+{
+	size_t count = run->functions.count;
+
+	return length < count ? (size_t)min_u64(length + length / 2 + 1, count) : 0;
+}
+
+/* Leave in starts[item] where its groups will end, and count the groups. */
+static void measure_groups(const struct study *study, const uint32_t *items, struct grouping *g)
+{
+	for (const struct run *run = study->runs; run < study->runs + study->run_count; run++)
+		for (size_t length = 1; (length = next_prefix(run, length)); g->group_count++)
+			for (size_t i = 0; i < length; i++)
+				g->starts[items[run->functions.items[i]]]++;
+	for (size_t item = 0; item < g->item_count; item++)
+		g->starts[item + 1] += g->starts[item];
+}
+
+/* A longer prefix stands for more moments of the run, so it weighs more. */
+static void fill_groups(const struct study *study, const uint32_t *items, struct grouping *g)
+{
+	uint32_t group = 0;
+
+	for (const struct run *run = study->runs; run < study->runs + study->run_count; run++)
+		for (size_t length = 1; (length = next_prefix(run, length)); group++) {
+			g->weights[group] = run->weight * (uint32_t)length;
+			for (size_t i = 0; i < length; i++)
+				g->groups[--g->starts[items[run->functions.items[i]]]] = group;
+		}
+}
+
+/* The items are the ranked functions. */
+static struct grouping group_functions(const struct study *study, const struct function *ranked)
+{
+	struct grouping g = { .item_count = name_table_size(study->names) };
+	uint32_t *items = allocate(g.item_count, sizeof *items); /* by id */
+
+	for (uint32_t item = 0; item < g.item_count; item++)
+		items[ranked[item].id] = item;
+	g.starts = allocate_zeroed(g.item_count + 1, sizeof *g.starts);
+	measure_groups(study, items, &g);
+	g.groups = allocate(g.starts[g.item_count], sizeof *g.groups);
+	g.weights = allocate(g.group_count, sizeof *g.weights);
+	fill_groups(study, items, &g);
+	free(items);
+	return g;
+}
+
+static void warn_of_losses(const struct study *study, struct report *report)
+{
+	if (study->unnamed)
+		report_warning(report, "left out %zu traced function%s known only by hash",
+			       study->unnamed, plural(study->unnamed));
+	if (study->unwritable)
+		report_warning(report, "left out %zu name%s that an order file cannot hold",
+			       study->unwritable, plural(study->unwritable));
+}
+
+struct order order_functions(const struct order_request *request, struct report *report)
+{
+	struct order order = { 0 };
+	struct study study = { .request = request, .names = &order.names };
+
+	add_runs(&study);
+	warn_of_losses(&study, report);
+	size_t count = name_table_size(&order.names);
+	struct function *ranked = rank_functions(&study);
+	struct grouping grouping = group_functions(&study, ranked);
+	uint32_t *row = allocate(count, sizeof *row);
+
+	study_free(&study);
+	partition(&grouping, request->threads, row);
+	for (size_t place = 0; place < count; place++)
+		keyset_add(&order.hashes, ranked[row[place]].name.hash);
+	free(row);
+	free(ranked);
+	return order;
+}
+
+void order_free(struct order *order)
+{
+	keyset_free(&order->hashes);
+	name_table_free(&order->names);
+}
+
+uint64_t page_fault_area(const struct order *order, const struct trace *trace, size_t per_page)
+{
+	struct keyset pages = { 0 };
+	uint64_t area = 0;
+
+	for (size_t i = 0; i < trace->length; i++) {
+		uint32_t place = keyset_find(&order->hashes, trace->functions[i]);
+
+		if (place == NO_KEY)
+			continue;
+		keyset_add(&pages, place / per_page);
+		area += pages.keys.count;
+	}
+	keyset_free(&pages);
+	return area;
+}
