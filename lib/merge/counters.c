@@ -288,8 +288,7 @@ void counters_move(struct counter_store *store, name_id from, name_id to)
 {
 	for (const struct func *func = funcs_named(store, from); func; func = func->next)
 		counters_add_func(store, to, func);
-	if (funcs_named(store, from))
-		store->by_name.items[from] = NULL;
+	counters_drop(store, from);
 }
 
 static int compare_namesakes(const void *left, const void *right)

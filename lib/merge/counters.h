@@ -71,6 +71,12 @@ static inline void counters_prefetch(const struct counter_store *store, const na
 	}
 }
 
+static inline void counters_drop(struct counter_store *store, name_id name)
+{
+	if (funcs_named(store, name))
+		store->by_name.items[name] = NULL;
+}
+
 /* These find or make what they return, which stays in place for the life of the store. */
 struct func *counters_func(struct counter_store *store, name_id name, uint64_t hash);
 

@@ -311,6 +311,16 @@ int samples_walk(const struct sample_store *store, const struct name_table *name
 			report);
 }
 
+void samples_set_flags(struct sample_store *store, unsigned set, unsigned cleared)
+{
+	for (size_t i = 0; (set || cleared) && i < store->functions.count; i++) {
+		cell_list *cells = &store->functions.items[i]->cells;
+
+		for (size_t tree = 0; tree < cells->count; tree += cells->items[tree].size)
+			set_tree_flags(&cells->items[tree], set, cleared);
+	}
+}
+
 void samples_replace(struct sample_store *store, struct sample_store *functions)
 {
 	samples_finish(functions);

@@ -81,6 +81,9 @@ bool samples_have(const struct sample_store *store, name_id name);
 int samples_walk(const struct sample_store *store, const struct name_table *names, name_id name,
 		 struct sink *sink, struct report *report);
 
+/* Change the flags of every node. */
+void samples_set_flags(struct sample_store *store, unsigned set, unsigned cleared);
+
 /* Finish `functions`, and let them take the place of the store's own. */
 void samples_replace(struct sample_store *store, struct sample_store *functions);
 void samples_free(struct sample_store *store);

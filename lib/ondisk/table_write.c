@@ -161,7 +161,7 @@ int table_lay_out(struct table_writer *table, uint64_t start, struct report *rep
 static void put_entry(struct buffer *out, const struct table_writer *table,
 		      const struct table_entry *entry)
 {
-	unsigned char own_key[8];
+	unsigned char own_key[8] = { 0 };
 	struct bytes key =
 		table->key_of ? table->key_of(entry, table->context) : bytes_of(own_key, 8);
 

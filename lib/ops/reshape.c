@@ -171,7 +171,7 @@ static void move_to_caller(struct nest *nest, struct nest *caller, uint64_t loca
 }
 
 static void nest_contexts(const struct sample_view *view, const struct sample_store *old,
-			  struct sample_store *nested)
+			  bool keeps_bases, struct sample_store *nested)
 {
 	struct nest *nests = allocate_zeroed(view->tops.count, sizeof *nests);
 	uint64_t *order = allocate(view->tops.count, sizeof *order);
@@ -197,25 +197,15 @@ static void nest_contexts(const struct sample_view *view, const struct sample_st
 			     : NO_FUNCTION;
 
 		close_nest(nest);
+		if (caller == NO_FUNCTION || keeps_bases)
+			samples_add_trees(nested, innermost(key, 1), siblings_in(&nest->cells));
+		nest->cells.items[1].traits.attributes |= keeps_bases ? ATTRIBUTE_COPY : 0U;
 		if (caller != NO_FUNCTION)
 			move_to_caller(nest, &nests[caller], last->location);
-		else
-			samples_add_trees(nested, innermost(key, 1), siblings_in(&nest->cells));
 		free(nest->cells.items);
 	}
 	free(order);
 	free(nests);
-}
-
-/* Nodes that were only implied have no flags yet. */
-static void set_flags(struct sample_store *store, unsigned flags)
-{
-	for (size_t i = 0; i < store->functions.count; i++) {
-		cell_list *cells = &store->functions.items[i]->cells;
-
-		for (size_t tree = 0; tree < cells->count; tree += cells->items[tree].size)
-			set_tree_flags(&cells->items[tree], flags, ~flags);
-	}
 }
 
 static int take_step(struct profile *profile, const struct reshaping *how, bool trims,
@@ -235,11 +225,13 @@ static int take_step(struct profile *profile, const struct reshaping *how, bool 
 	else if (how->layout == FLATTEN)
 		flatten(&view, &changed);
 	else
-		nest_contexts(&view, &profile->samples, &changed);
+		nest_contexts(&view, &profile->samples, how->keeps_bases, &changed);
 	sample_view_free(&view);
 	samples_replace(&profile->samples, &changed);
-	set_flags(&profile->samples,
-		  trims ? view.traits.flags : view.traits.flags & ~(unsigned)SAMPLE_CS);
+	/* Nodes that were only implied have no flags yet. */
+	unsigned flags = trims ? view.traits.flags : view.traits.flags & ~(unsigned)SAMPLE_CS;
+
+	samples_set_flags(&profile->samples, flags, ~flags);
 	return 0;
 }
 

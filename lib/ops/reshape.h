@@ -10,6 +10,7 @@ struct reshaping {
 	bool trim_cold, merge_cold;
 	uint32_t cold_depth; /* the frames that a merged context keeps; at least 1 */
 	enum layout_change layout;
+	bool keeps_bases; /* a nested context also adds to its own function */
 };
 
 /* Change a finished profile: first its cold contexts, then its layout. */

@@ -1,0 +1,23 @@
+/* What llvm-profdata merge may do to a sum before it writes it. */
+#ifndef COMPAT_MERGE_STEPS_H
+#define COMPAT_MERGE_STEPS_H
+
+#include "ops/reshape.h"
+
+enum { LAST_PASS = 4 };
+
+struct merge_steps {
+	const char *map; /* a file of renamings, or null */
+	int last_pass;   /* of flow-sensitive discriminators; the bits of later ones are cut */
+	struct reshaping reshaping;
+	const char *keep, *drop; /* patterns, or null */
+	const char *symbols;     /* a file of names, or null */
+	bool drops_symbols, keeps_vtable_names;
+	bool partial, split, flow_sensitive;
+};
+
+/* *profile is finished, and may be replaced by one that lasts to the end of the process. */
+int take_merge_steps(struct profile **profile, const struct merge_steps *steps, unsigned threads,
+		     struct report *report);
+
+#endif
