@@ -43,27 +43,6 @@ static void trim(const struct sample_view *view, const struct reshaping *how,
 	samples_free(&merged);
 }
 
-/* How often a node was entered: the count at its first location. */
-static uint64_t estimate_head(const struct cell *node)
-{
-	const struct cell *line = NULL;
-	const struct cell *inlined = NULL;
-	uint64_t sum = 0;
-
-	EACH_CELL (cell, children_of(node)) {
-		if (cell->kind == CELL_LINE && !line)
-			line = cell;
-		if (cell->kind == CELL_NODE && !inlined)
-			inlined = cell;
-		if (cell->kind == CELL_NODE && cell->location == inlined->location &&
-		    (!line || line->location >= cell->location))
-			sum = saturating_add(sum, estimate_head(cell));
-	}
-	if (line && (!inlined || line->location < inlined->location))
-		sum = line->count;
-	return sum ? sum : node->count != 0;
-}
-
 /* Each inlined function becomes a call, and adds to its own top-level node. */
 static void outline(const struct cell *node, struct sample_store *flat)
 {
@@ -75,7 +54,7 @@ static void outline(const struct cell *node, struct sample_store *flat)
 			ARRAY_PUSH(cells, *cell);
 			continue;
 		}
-		uint64_t calls = estimate_head(cell);
+		uint64_t calls = estimate_entries(cell);
 		uint64_t total = cells.items[root].count;
 
 		push_leaf(&cells, CELL_LINE, cell->location, NO_NAME, calls);
@@ -106,7 +85,7 @@ static void flatten(const struct sample_view *view, struct sample_store *flat)
 		cell_list *cells = &flat->functions.items[i]->cells;
 
 		for (size_t tree = 0; tree < cells->count; tree += cells->items[tree].size)
-			cells->items[tree + 1].head = estimate_head(&cells->items[tree]);
+			cells->items[tree + 1].head = estimate_entries(&cells->items[tree]);
 	}
 }
 
