@@ -193,8 +193,8 @@ static void scale_func(struct func *func, struct fraction factor)
 			scale_counters(a->data, a->length, factor);
 }
 
-/* Counters that are mostly zero say nothing of the branches, so a mark replaces them. */
-static void warm_up(struct func *func, enum heat heat, struct thresholds counted,
+/* Counters that are mostly zero say little of the branches, and get a mark: this returns true. */
+static bool warm_up(struct func *func, enum heat heat, struct thresholds counted,
 		    const struct supplementing *how)
 {
 	struct shape *shape = func->shapes;
@@ -209,11 +209,12 @@ static void warm_up(struct func *func, enum heat heat, struct thresholds counted
 	}
 	if (shape->traits.heat != HEAT_COUNTED || shape->length < how->least_counters ||
 	    largest > counted.cold)
-		return;
+		return false;
 	if (largest == 0 || zeros > multiply_fraction(shape->length, how->zero_share, NULL))
 		shape->traits.heat = (uint8_t)heat;
 	else if (goal > largest)
 		scale_func(func, (struct fraction){ goal, largest });
+	return shape->traits.heat != HEAT_COUNTED;
 }
 
 static enum heat heat_of(const struct match *match, struct thresholds sampled)
@@ -259,6 +260,7 @@ int supplement(struct profile *counters, const struct profile *samples,
 	struct thresholds counted = counter_thresholds(&counters->counters);
 	struct match *matches =
 		match_names(counters, &samples->names, has_unique_names(&view, &samples->names));
+	size_t front_end_marks = 0;
 
 	if (how->cold_count)
 		counted.cold = how->cold_count;
@@ -267,10 +269,16 @@ int supplement(struct profile *counters, const struct profile *samples,
 		       view.traits.flags & SAMPLE_CS);
 	for (name_id id = 0; id < name_table_size(&samples->names); id++) {
 		enum heat heat = heat_of(&matches[id], sampled);
+		struct func *func = matches[id].func;
 
-		if (matches[id].func && heat != HEAT_COUNTED)
-			warm_up(matches[id].func, heat, counted, how);
+		if (func && heat != HEAT_COUNTED && warm_up(func, heat, counted, how))
+			front_end_marks += !(func->shapes->traits.flags & FLAG_IR);
 	}
+	if (front_end_marks)
+		report_warning(
+			report,
+			"marked %zu function%s of a front-end profile, where clang and llvm-cov will take the mark for a count",
+			front_end_marks, plural(front_end_marks));
 	warn_of_ambiguity(matches, &samples->names, sampled, report);
 	free(matches);
 	sample_view_free(&view);
