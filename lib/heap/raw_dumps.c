@@ -47,7 +47,7 @@ static int read_segment(struct dump *d, struct cursor *c)
 
 	segment.start = cursor_u64(c, field);
 	segment.end = cursor_u64(c, field);
-	segment.bias = cursor_u64(c, field);
+	segment.bias = segment.stored_offset = cursor_u64(c, field);
 	uint64_t len = d->version >= FIRST_RAW_WITH_BUILD_IDS ? cursor_u64(c, field) : 0;
 
 	if (len > BUILD_ID_ROOM)
@@ -188,7 +188,10 @@ static int read_dump(struct dump *d, struct cursor *file)
 		return -1;
 	for (size_t i = 0; i < d->contexts.count; i++)
 		add_context(d->all, &d->contexts.items[i]);
-	d->all->version = d->all->version ? d->all->version : d->version;
+	if (start == 0) {
+		d->all->version = d->version;
+		d->all->segments_of_first = d->all->segments.count;
+	}
 	merge_heap_traits(&d->all->traits, &versions[d->version].traits);
 	return 0;
 }

@@ -11,6 +11,7 @@ enum { FIRST_RAW_WITH_BUILD_IDS = 3 };
 /* An executable mapping. The main program's comes first. */
 struct segment {
 	uint64_t start, end, bias;
+	uint64_t stored_offset; /* the bias, or before version 3 a file offset */
 	struct bytes build_id;
 };
 
@@ -28,6 +29,7 @@ struct raw_dumps {
 	unsigned version; /* of the first dump */
 	struct heap_traits traits;
 	ARRAY(struct segment) segments;
+	size_t segments_of_first;
 	ARRAY(struct raw_context)
 	contexts; /* those that several dumps have are folded as LLVM does */
 	struct index index;

@@ -65,7 +65,7 @@ static void sort_out_function(struct raw_file *file, struct raw_module *module, 
 
 	for (size_t i = 0; i < count; i++)
 		largest = max_u64(largest, counts[i]);
-	if (largest <= LARGEST_RAW_COUNT) {
+	if (largest <= LARGEST_RAW_COUNT || file->in->verbatim) {
 		if (largest)
 			ARRAY_PUSH(module->live, function);
 		return;

@@ -48,7 +48,7 @@ static struct name keep_name(struct raw_layout *layout, struct bytes text, uint6
 {
 	struct name name = { arena_keep(&layout->texts, text), hash };
 
-	if (func_traits_have_old_spelling(&layout->traits)) {
+	if (layout->respells) {
 		name = name_in_new_spelling(name, &layout->texts);
 		name.hash = name_hash(&name);
 	}
@@ -89,6 +89,7 @@ static void read_names(struct raw_layout *layout, const struct raw_part *part,
 	struct name_chunks chunks = { .cursor = part->names };
 	struct index by_hash = { 0 };
 
+	layout->respells = !in->verbatim && func_traits_have_old_spelling(&layout->traits);
 	layout->names = allocate(layout->count, sizeof *layout->names);
 	index_reserve(&by_hash, layout->count);
 	for (uint32_t i = 0; i < layout->count; i++) {

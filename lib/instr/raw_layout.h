@@ -30,6 +30,7 @@ struct raw_layout {
 
 	/* A layout has names until it is bound to a profile, which then has them. */
 	struct name *names;
+	bool respells;
 	struct arena texts;
 	struct binding *bindings;
 

@@ -131,7 +131,7 @@ int raw_read_values(struct raw_file *file, struct raw_module *module, struct cur
 		status = read_block(module, layout->with_sites.items[i], c, file->in);
 	resolve_calls(module, file->in);
 	resolve_vtables(module);
-	for (size_t i = 0; i < module->ranges.count; i++)
+	for (size_t i = 0; !file->in->verbatim && i < module->ranges.count; i++)
 		rank_unknown_targets(module->values.items + module->ranges.items[i].first,
 				     module->ranges.items[i].count);
 	return status;
