@@ -1,8 +1,8 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "cli/supplement.h"
 #include "io/write.h"
-#include "ops/supplement.h"
 
 enum {
 	LLVM = FIRST_LONG_OPTION,
@@ -86,31 +86,12 @@ static void take_option(struct cli *cli, int key, struct write_options *wanted)
 	}
 }
 
-static int supplement_from(const char *path, struct cli *cli, struct profile *profile)
-{
-	const struct supplementing how = DEFAULT_SUPPLEMENTING;
-	struct inputs inputs = cli->inputs;
-	struct profile samples;
-
-	inputs.sources = (struct sources){ .output = cli->inputs.sources.output };
-	inputs.done = NULL;
-	profile_init(&samples);
-	int status = sources_add(&inputs.sources, (struct source){ path, 1 }, &cli->report);
-
-	if (status == 0)
-		status = merge_inputs(&inputs, &samples, &cli->report);
-	if (status == 0)
-		status = supplement(profile, &samples, &how, &cli->report);
-	profile_free(&samples);
-	sources_free(&inputs.sources);
-	return status;
-}
-
 static int write_merged(struct cli *cli, struct profile *profile, void *context)
 {
+	const struct supplementing how = DEFAULT_SUPPLEMENTING;
 	const struct job *job = context;
 
-	if (job->supplement && supplement_from(job->supplement, cli, profile) < 0)
+	if (job->supplement && cli_supplement(cli, profile, job->supplement, &how) < 0)
 		return -1;
 	return write_profile(profile, &job->wanted, &cli->output, &cli->report);
 }

@@ -116,6 +116,17 @@ unique() {
 	marks_are 'a.cxx;g hot' 'f hot'
 }
 
+@test "supplement: a directory of samples is added up, without the output" {
+	counters "f func 0x1 ir $ZEROS"
+	mkdir fleet
+	put 'busy line . 1 1000' 'f line . 1 1' >fleet/a
+	put 'f line . 1 999' >fleet/b
+	echo damaged >fleet/out
+	ok prof-encode --supplement fleet -o fleet/out counters
+	mv fleet/out ours
+	marks_are 'f hot'
+}
+
 @test "supplement: a mark in a front-end profile draws a warning" {
 	put "f func 0x1 fe $ZEROS" >counters
 	warns 'marked 1 function of a front-end profile' prof-encode --supplement - -o ours counters <<<'f line . 1 5'

@@ -6,7 +6,7 @@ int cli_supplement(struct cli *cli, struct profile *profile, const char *path,
 	struct inputs inputs = cli->inputs;
 	struct profile samples;
 
-	inputs.sources = (struct sources){ 0 };
+	inputs.sources = (struct sources){ .output = cli->inputs.sources.output };
 	inputs.done = NULL;
 	profile_init(&samples);
 	int status = sources_add(&inputs.sources, (struct source){ path, 1 }, &cli->report);
