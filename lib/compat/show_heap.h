@@ -1,0 +1,14 @@
+/* The reports of llvm-profdata show --memory. */
+#ifndef COMPAT_SHOW_HEAP_H
+#define COMPAT_SHOW_HEAP_H
+
+#include "cli/cli.h"
+#include "heap/summary.h"
+
+/* For these, `in` has been read whole. */
+int show_indexed_heap(struct cli *cli, struct input *in);
+int show_raw_heap(struct cli *cli, struct input *in);
+
+void put_heap_summary(struct buffer *out, const struct heap_summary *summary);
+
+#endif
