@@ -9,6 +9,8 @@ struct gatherer {
 	struct bytes name;
 	struct settled function; /* there is one if it has a shape */
 	value_list values[VALUE_KINDS];
+	struct buffer bitmap;
+	bool repeats_bitmaps; /* LLVM shows a text function that has none with the latest one */
 	struct arena arena;
 };
 
@@ -24,8 +26,11 @@ static void end_function(struct gatherer *g)
 	}
 	g->function.values.values = all->items;
 	g->function.values.count = all->count;
+	g->function.bitmap = buffer_bytes(&g->bitmap);
 	g->walk->visit(g->walk, g->name, &g->function);
 	all->count = 0;
+	if (!g->repeats_bitmaps)
+		g->bitmap.len = 0;
 	arena_reset(&g->arena);
 }
 
@@ -87,7 +92,8 @@ static int gather(struct sink *sink, const struct record *record, struct report 
 			add_value(g, record);
 		break;
 	case RECORD_BITMAP:
-		g->function.bitmap = arena_keep(&g->arena, record->bytes);
+		g->bitmap.len = 0;
+		put_bytes(&g->bitmap, record->bytes);
 		break;
 	case RECORD_TRACE:
 		if (g->walk->wants_traces)
@@ -127,7 +133,8 @@ int counter_walk_run(struct counter_walk *walk, const struct inputs *inputs, str
 		     enum format format)
 {
 	struct gatherer g = { .sink = { .put = gather, .resolves_hashes = !walk->wants_values },
-			      .walk = walk };
+			      .walk = walk,
+			      .repeats_bitmaps = format == FORMAT_PROFTEXT };
 
 	read_opened(inputs, in, format, &g.sink);
 	end_function(&g);
@@ -135,6 +142,7 @@ int counter_walk_run(struct counter_walk *walk, const struct inputs *inputs, str
 		walk->version |= (uint64_t)walk->flags << 32;
 	for (int kind = 0; kind < VALUE_KINDS; kind++)
 		free(g.values[kind].items);
+	buffer_free(&g.bitmap);
 	arena_free(&g.arena);
 	return input_status(in);
 }

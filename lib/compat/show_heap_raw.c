@@ -151,11 +151,15 @@ static void put_overview(struct buffer *out, const struct filer *f, const struct
 		put_segment(out, &dumps->segments.items[i]);
 }
 
-static void put_frames(struct buffer *out, const struct heap_data *data, stack_id stack)
+static void put_frames(struct buffer *out, const struct heap_data *data,
+		       const struct heap_site *site)
 {
-	for (; stack != NO_STACK; stack = stack_at(&data->stacks, stack)->outer) {
+	for (stack_id stack = site->stack; stack != NO_STACK;
+	     stack = stack_at(&data->stacks, stack)->outer) {
 		const struct heap_frame *frame = innermost_frame(&data->stacks, stack);
 
+		if (site->is_call) /* each frame looks like a site of its own */
+			put_string(out, "    -\n");
 		put_string(out, "      -\n        Function: ");
 		put_decimal(out, frame->function);
 		put_string(out, "\n        SymbolName: ");
@@ -197,8 +201,9 @@ static void put_record(struct output *output, const struct heap_data *data,
 		if (i == 0 || i == record->alloc_count)
 			put_string(out,
 				   sites[i].is_call ? "    CallSites:\n" : "    AllocSites:\n");
-		put_string(out, sites[i].is_call ? "    -\n" : "    -\n      Callstack:\n");
-		put_frames(out, data, sites[i].stack);
+		if (!sites[i].is_call)
+			put_string(out, "    -\n      Callstack:\n");
+		put_frames(out, data, &sites[i]);
 		if (!sites[i].is_call)
 			put_mib(out, &sites[i]);
 		output_drain(output);

@@ -236,7 +236,7 @@ int raw_part_read(struct raw_part *part, struct cursor *c, const struct input *i
 		header[BUILD_IDS_SIZE] = cursor_u64(c, "the header");
 	if (cursor_check(c, in) < 0)
 		return -1;
-	if (header[FUNCTIONS] == 0 && header[COUNTERS] > 0)
+	if (header[FUNCTIONS] == 0 && header[COUNTERS] > 0 && !in->verbatim)
 		return damage_at(in, part->start,
 				 "this profile has counters but no names: it needs correlation "
 				 "with its program, which is not supported");
