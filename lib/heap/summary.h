@@ -18,7 +18,7 @@ struct heap_summary {
 	uint64_t fields[HEAP_SUMMARY_FIELDS];
 };
 
-/* As in LLVM, equal stacks count once, and none is hot. */
+/* As in LLVM, stacks that are equal but for inlining count once, and none is hot. */
 struct heap_summary summarise_heap(const struct heap_data *data);
 
 #endif

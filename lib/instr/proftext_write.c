@@ -10,7 +10,8 @@ struct writer {
 	const struct name_table *names;
 	const struct target *target;
 	struct buffer *out;
-	size_t lost_names; /* of targets and traced functions */
+	bool keeps_all_values; /* even those that no binary file has room for */
+	size_t lost_names;     /* of targets and traced functions */
 };
 
 /* The format has no quoting: a name must survive as a line, and look like nothing else. */
@@ -106,8 +107,11 @@ static void put_values(struct writer *w, struct site_values rest)
 		put_item(w, "# NumValueSites:\n", rest.sites[kind]);
 		for (unsigned site = 0; site < rest.sites[kind]; site++) {
 			const struct value *values;
+			size_t left = rest.count;
 			size_t count = take_site(&rest, kind, site, &values);
 
+			if (w->keeps_all_values)
+				count = left - rest.count;
 			put_item(w, "", count);
 			for (size_t i = 0; i < count; i++)
 				put_value(w, &values[i]);
@@ -139,8 +143,10 @@ void proftext_put_function(struct buffer *out, struct bytes name, const struct s
 {
 	const struct target newest = { .version = NEWEST_INDEXED };
 
-	put_function(&(struct writer){ .names = names, .target = &newest, .out = out }, name,
-		     function);
+	put_function(
+		&(struct writer){
+			.names = names, .target = &newest, .out = out, .keeps_all_values = true },
+		name, function);
 }
 
 static void put_functions(struct writer *w, const struct sort_item *names, size_t count,
@@ -164,7 +170,7 @@ static void put_functions(struct writer *w, const struct sort_item *names, size_
 int proftext_write(const struct profile *profile, const struct target *target, struct output *out,
 		   struct report *report)
 {
-	struct writer w = { profile, &profile->names, target, &out->buffer, 0 };
+	struct writer w = { profile, &profile->names, target, &out->buffer, false, 0 };
 	struct sort_item *names = allocate(name_table_size(&profile->names), sizeof *names);
 	size_t count = 0;
 	int status = 0;
