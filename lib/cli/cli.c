@@ -9,16 +9,17 @@
 #include "cli/messages.h"
 #include "cli/progress.h"
 
-enum { DAMAGED = 1024, MAX_LOSS, STRICT, HELP, VERSION };
+enum { DAMAGED = 1024, DEBUG_DIRECTORY, MAX_LOSS, STRICT, HELP, VERSION };
 enum { MOST_OPTIONS = 40, MOST_THREADS = 1024 };
 
 static const struct cli_option shared_options[] = {
 	{ 'o', NULL, "FILE", "replace FILE, all at once, instead of writing standard output" },
 	{ 'f', NULL, "LIST", "read more inputs from LIST, one [WEIGHT,]PATH a line" },
 	{ 'w', NULL, "WEIGHT,PATH", "an input whose counts are multiplied by WEIGHT" },
-	{ 'b', NULL, "PROGRAM", "a binary that gives names to hashes and addresses" },
+	{ 'b', NULL, "PROGRAM", "a binary that gives names to counters, hashes and addresses" },
 	{ 'j', NULL, "N", "use N threads (default: one for each processor)" },
 	{ DAMAGED, "damaged", "HOW", "fail (the default), skip or salvage" },
+	{ DEBUG_DIRECTORY, "debug-file-directory", "DIR", "find binaries under DIR/.build-id" },
 	{ MAX_LOSS, "max-loss", "PERCENT", "fail if more of the inputs are damaged or empty" },
 	{ STRICT, "strict", NULL, "make warnings errors" },
 	{ HELP, "help", NULL, "print this" },
@@ -116,7 +117,7 @@ static noreturn void print_about(struct cli *cli, bool help)
 		const struct cli_option *option = state.options[i];
 		struct option_text name = option_text(option);
 
-		put_format(out, "  %s %-*s %s\n", name.text, 23 - (int)strlen(name.text),
+		put_format(out, "  %s %-*s %s\n", name.text, 26 - (int)strlen(name.text),
 			   option->argument ? option->argument : "", option->help);
 	}
 	if (help)
@@ -211,6 +212,9 @@ static bool take_shared_option(struct cli *cli, int key)
 		break;
 	case 'b':
 		inputs_add_program(&cli->inputs, cli->argument, &cli->report);
+		break;
+	case DEBUG_DIRECTORY:
+		inputs_add_debug_directory(&cli->inputs, cli->argument, &cli->report);
 		break;
 	case 'j':
 		options->threads = (unsigned)cli_number(cli, 0, MOST_THREADS);

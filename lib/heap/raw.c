@@ -7,6 +7,7 @@ struct reader {
 	struct programs *programs;
 	struct raw_dumps dumps;
 	struct program **owners; /* of each segment, or null */
+	const struct program *first_owner;
 	bool keeps_part_suffix;
 	frame_list frames;
 };
@@ -27,29 +28,31 @@ static void place_main_program(struct reader *r, size_t first)
 static int find_owners(struct reader *r)
 {
 	const struct segment *segments = r->dumps.segments.items;
-	bool any = false;
 
-	if (r->programs->list.count == 0)
+	if (!programs_are_offered(r->programs))
 		return report_fatal(
 			r->in->report,
 			"%s: a raw heap profile has only addresses; give the program that made it with -b",
 			r->in->name);
 	for (size_t i = 0; i < r->dumps.segments.count; i++)
-		r->owners[i] = program_with_id(r->programs, segments[i].build_id);
+		if (programs_find(r->programs, segments[i].build_id, elf_has_debug_information,
+				  &r->owners[i], r->in->report) < 0)
+			return -1;
 	for (size_t i = 0; i < r->dumps.contexts.count; i++) {
 		const struct raw_context *context = &r->dumps.contexts.items[i];
 
 		if (context->version < FIRST_RAW_WITH_BUILD_IDS && context->segment_count &&
-		    !r->owners[context->first_segment])
+		    !r->owners[context->first_segment] && r->programs->list.count)
 			place_main_program(r, context->first_segment);
 	}
 	for (size_t i = 0; i < r->dumps.segments.count; i++)
-		any |= r->owners[i] != NULL;
-	if (!any && r->dumps.contexts.count)
+		if (!r->first_owner)
+			r->first_owner = r->owners[i];
+	if (!r->first_owner && r->dumps.contexts.count)
 		return refuse_programs(r->programs, r->in,
 				       r->dumps.segments.count ? segments[0].build_id
 							       : bytes_of(NULL, 0));
-	if (any && !r->owners[0])
+	if (r->first_owner && !r->owners[0])
 		report_warning(
 			r->in->report,
 			"%s: the main program was not given with -b, so its frames are left out",
@@ -102,10 +105,11 @@ static int symbolize(struct reader *r)
 	for (size_t c = 0; c < r->dumps.contexts.count; c++)
 		for (size_t i = 0; i < r->dumps.contexts.items[c].addresses.len / 8; i++)
 			ask(r, &r->dumps.contexts.items[c], i, &number);
-	for (size_t i = 0; i < r->programs->list.count; i++) {
-		struct program *program = r->programs->list.items[i];
+	for (size_t i = 0; i < r->dumps.segments.count; i++) {
+		struct program *program = r->owners[i];
 
-		if (symbolizer_answer(&program->symbolizer, &program->elf, r->in->report) < 0)
+		if (program &&
+		    symbolizer_answer(&program->symbolizer, &program->elf, r->in->report) < 0)
 			return -1;
 	}
 	return 0;
@@ -181,7 +185,7 @@ static int put_contexts(struct reader *r, struct sink *sink)
 	if (count == 0 && r->dumps.contexts.count)
 		return report_fatal(r->in->report,
 				    "%s: the debug information of %s has none of its addresses",
-				    r->in->name, r->programs->list.items[0]->elf.in.name);
+				    r->in->name, r->first_owner->elf.in.name);
 	return 0;
 }
 
@@ -195,16 +199,14 @@ static int read_raw(struct input *in, struct programs *programs, struct sink *si
 	if (input_may_continue(in, raw_dumps_load(&r.dumps, in))) {
 		r.owners = (struct program **)allocate_zeroed(r.dumps.segments.count,
 							      sizeof *r.owners);
-		if (programs->list.count)
-			pthread_mutex_lock(&programs->lock);
+		programs_lock(programs);
 		if (symbolize(&r) == 0 && put_contexts(&r, &trial) == 0) {
 			if (sink)
 				put_contexts(&r, sink);
 			else
 				keep_places(&r);
 		}
-		if (programs->list.count)
-			pthread_mutex_unlock(&programs->lock);
+		programs_unlock(programs);
 	}
 	free((void *)r.owners);
 	free(r.frames.items);

@@ -74,8 +74,18 @@ static int put_trace(const struct raw_file *file, const struct name_table *names
 	return status;
 }
 
-static void warn_of_absent_values(const struct raw_file *file)
+static void warn_of_losses(const struct raw_file *file)
 {
+	for (size_t i = 0; i < file->modules.count && input_status(file->in) == 0; i++) {
+		const struct raw_part *part = &file->modules.items[i].part;
+
+		if (part->correlation && !part->correlation->has_bitmaps &&
+		    cursor_left(&part->bitmaps))
+			report_warning(
+				file->in->report,
+				"%s: its MC/DC bitmaps are left out, since %s does not describe them",
+				file->in->name, part->correlation->program);
+	}
 	if (file->lacks_values && input_status(file->in) == 0)
 		report_warning(file->in->report,
 			       "%s: value data is absent, as it is in continuous mode and from the "
@@ -169,7 +179,7 @@ int raw_read(struct input *in, struct raw_cache *cache, struct sink *sink)
 	if (input_may_continue(in, raw_file_load(&file, in, cache))) {
 		size_t done = 0;
 
-		warn_of_absent_values(&file);
+		warn_of_losses(&file);
 		while (done < file.modules.count &&
 		       put_module(&file, &file.modules.items[done], sink) == 0)
 			done++;
@@ -340,7 +350,7 @@ bool raw_add(struct input *in, struct raw_cache *cache, struct profile_adder *ad
 			add_module(&file, &file.modules.items[i], adder, weight);
 		put_trace(&file, &adder->profile->names, weight, &adder->sink);
 		adder_unlock(adder);
-		warn_of_absent_values(&file);
+		warn_of_losses(&file);
 	}
 	in->report->failure = FAILURE_NONE;
 	raw_file_free(&file);

@@ -122,6 +122,11 @@ static int load_module(struct raw_file *file, struct cursor *c)
 	struct raw_part part;
 	int status = raw_part_read(&part, c, file->in);
 
+	if (part.needs_correlation && (status == 0 || file->in->salvage) &&
+	    cursor_left(&part.counters) && read_build_ids(part.build_ids, file->in, NULL) == 0)
+		correlate(&part, file->cache->programs, file->in);
+	if (part.needs_correlation && !part.correlation)
+		return -1;
 	if (status < 0 && (!file->in->salvage || part.function_count == 0))
 		return -1;
 	ARRAY_PUSH(file->modules, (struct raw_module){ .part = part });

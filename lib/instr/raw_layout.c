@@ -11,6 +11,19 @@ static struct bytes section_bytes(const struct cursor *section)
 	return bytes_of(section_start(section), cursor_left(section));
 }
 
+static void report_fault(const struct raw_part *part, uint32_t function, const char *fault,
+			 const struct input *in)
+{
+	const struct correlation *records = part->correlation;
+
+	if (records)
+		report_at_offset(in, part->start, "function %s of %s %s",
+				 excerpt(records->names[function]).text, records->program, fault);
+	else
+		report_at_offset(in, part->records.pos + (size_t)function * part->format.size,
+				 "function record %" PRIu32 " %s", function + 1, fault);
+}
+
 static void read_functions(struct raw_layout *layout, const struct raw_part *part,
 			   const struct input *in)
 {
@@ -24,7 +37,8 @@ static void read_functions(struct raw_layout *layout, const struct raw_part *par
 		struct raw_function *function = &layout->functions[i];
 
 		raw_pace(in, i);
-		*function = raw_function(part, i);
+		*function =
+			part->correlation ? part->correlation->functions[i] : raw_function(part, i);
 		const char *fault = raw_function_fault(part, function);
 		uint64_t size = (uint64_t)function->counter_count * raw_counter_size(part) +
 				function->bitmap_len;
@@ -35,8 +49,7 @@ static void read_functions(struct raw_layout *layout, const struct raw_part *par
 		if (raw_has_sites(function))
 			ARRAY_PUSH(layout->with_sites, i);
 		if (fault) {
-			report_at_offset(in, part->records.pos + (size_t)i * part->format.size,
-					 "function record %" PRIu32 " %s", i + 1, fault);
+			report_fault(part, i, fault, in);
 			function->counter_count = 0;
 		} else if (function->bitmap_len) {
 			ARRAY_PUSH(layout->with_bitmaps, i);
@@ -89,7 +102,6 @@ static void read_names(struct raw_layout *layout, const struct raw_part *part,
 	struct name_chunks chunks = { .cursor = part->names };
 	struct index by_hash = { 0 };
 
-	layout->respells = !in->verbatim && func_traits_have_old_spelling(&layout->traits);
 	layout->names = allocate(layout->count, sizeof *layout->names);
 	index_reserve(&by_hash, layout->count);
 	for (uint32_t i = 0; i < layout->count; i++) {
@@ -112,6 +124,14 @@ static void read_names(struct raw_layout *layout, const struct raw_part *part,
 	index_free(&by_hash);
 }
 
+static void copy_names(struct raw_layout *layout)
+{
+	layout->names = allocate(layout->count, sizeof *layout->names);
+	for (size_t i = 0; i < layout->count; i++)
+		layout->names[i] = keep_name(layout, layout->correlation->names[i],
+					     layout->functions[i].name_hash);
+}
+
 static struct raw_layout *new_layout(const struct raw_part *part)
 {
 	struct raw_layout *layout = allocate(1, sizeof *layout);
@@ -120,6 +140,7 @@ static struct raw_layout *new_layout(const struct raw_part *part)
 				       .counters_len = cursor_left(&part->counters),
 				       .bitmaps_len = cursor_left(&part->bitmaps),
 				       .uniform_len = cursor_left(&part->uniform),
+				       .correlation = part->correlation,
 				       .count = part->function_count,
 				       .users = 1 };
 	put_bytes(&layout->packed_names, section_bytes(&part->names));
@@ -205,7 +226,7 @@ static void admit(struct raw_cache *cache, struct raw_layout *layout)
 
 static bool has_same_outline(const struct raw_layout *layout, const struct raw_part *part)
 {
-	return layout->count == part->function_count &&
+	return layout->count == part->function_count && layout->correlation == part->correlation &&
 	       layout->packed_names.len == cursor_left(&part->names) &&
 	       layout->traits.flags == part->traits.flags &&
 	       layout->traits.origin == part->traits.origin &&
@@ -247,7 +268,8 @@ struct raw_layout *raw_layout_get(struct raw_cache *cache, const struct raw_part
 
 	if (layout) {
 		pthread_mutex_unlock(&cache->lock);
-		if (is_sound(layout) && raw_functions_match(part, layout->functions, in))
+		if (is_sound(layout) &&
+		    (part->correlation || raw_functions_match(part, layout->functions, in)))
 			return layout;
 		pthread_mutex_lock(&cache->lock);
 		drop_user(layout);
@@ -259,17 +281,21 @@ struct raw_layout *raw_layout_get(struct raw_cache *cache, const struct raw_part
 	admit(cache, layout);
 	pthread_mutex_unlock(&cache->lock);
 
+	layout->respells = !in->verbatim && func_traits_have_old_spelling(&layout->traits);
 	read_functions(layout, part, in);
-	read_names(layout, part, in);
+	if (part->correlation)
+		copy_names(layout);
+	else
+		read_names(layout, part, in);
 	read_name_chunks(part->vtable_names, in, &layout->vtable_names);
 	layout->sound = input_status(in) == 0;
 	pthread_mutex_unlock(&layout->building);
 	return layout;
 }
 
-void raw_cache_init(struct raw_cache *cache, bool binds)
+void raw_cache_init(struct raw_cache *cache, struct programs *programs, bool binds)
 {
-	*cache = (struct raw_cache){ .binds = binds };
+	*cache = (struct raw_cache){ .binds = binds, .programs = programs };
 	pthread_mutex_init(&cache->lock, NULL);
 }
 

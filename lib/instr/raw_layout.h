@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-#include "instr/raw_part.h"
+#include "instr/correlate.h"
 #include "merge/counters.h"
 
 /* Where a function of a layout is added up. */
@@ -21,6 +21,7 @@ struct raw_layout {
 	struct func_traits traits;
 	struct buffer packed_names, packed_vtable_names;
 	size_t counters_len, bitmaps_len, uniform_len;
+	const struct correlation *correlation;
 
 	size_t count;
 	struct raw_function *functions; /* one that cannot be salvaged has no counters */
@@ -46,10 +47,11 @@ struct raw_cache {
 	size_t largest;
 	struct keyset dropped; /* hashes of their outlines */
 	bool needs_room;
-	bool binds; /* its layouts are bound to a profile */
+	bool binds;                /* its layouts are bound to a profile */
+	struct programs *programs; /* for files that need correlation */
 };
 
-void raw_cache_init(struct raw_cache *cache, bool binds);
+void raw_cache_init(struct raw_cache *cache, struct programs *programs, bool binds);
 void raw_cache_free(struct raw_cache *cache);
 
 /* The layout of `part`. Damage is reported, and what can be salvaged is still returned. */

@@ -236,10 +236,8 @@ int raw_part_read(struct raw_part *part, struct cursor *c, const struct input *i
 		header[BUILD_IDS_SIZE] = cursor_u64(c, "the header");
 	if (cursor_check(c, in) < 0)
 		return -1;
-	if (header[FUNCTIONS] == 0 && header[COUNTERS] > 0 && !in->verbatim)
-		return damage_at(in, part->start,
-				 "this profile has counters but no names: it needs correlation "
-				 "with its program, which is not supported");
+	part->counter_count = header[COUNTERS];
+	part->needs_correlation = header[FUNCTIONS] == 0 && header[COUNTERS] > 0 && !in->verbatim;
 	part->counters_delta = header[COUNTERS_DELTA];
 	part->bitmap_delta = header[BITMAP_DELTA];
 	part->uniform_delta = header[UNIFORM_DELTA];

@@ -21,6 +21,9 @@ struct raw_part {
 	struct record_format format;
 	uint64_t counters_delta, bitmap_delta, uniform_delta;
 	size_t function_count, vtable_count;
+	uint64_t counter_count;                /* as the header has it */
+	bool needs_correlation;                /* its function records are in the program */
+	const struct correlation *correlation; /* they, once they are found */
 	/* In a truncated file, what there is of each. */
 	struct cursor build_ids, records, counters, bitmaps, uniform, names, vtables, vtable_names;
 };

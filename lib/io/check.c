@@ -231,7 +231,7 @@ static void read_all(const struct inputs *inputs, struct input *in, enum format 
 {
 	struct raw_dumps dumps;
 
-	if (format != FORMAT_HEAP_RAW || inputs->programs->list.count) {
+	if (format != FORMAT_HEAP_RAW || programs_are_offered(inputs->programs)) {
 		read_opened(inputs, in, format, sink);
 	} else if (input_read_all(in) == 0) {
 		raw_dumps_load(&dumps, in);

@@ -153,8 +153,8 @@ static void start_reading(struct reading *reading, const struct inputs *inputs,
 {
 	*reading = (struct reading){ .inputs = inputs };
 	ledger_init(&reading->ledger, inputs, report);
-	raw_cache_init(&reading->named_layouts, false);
-	raw_cache_init(&reading->bound_layouts, true);
+	raw_cache_init(&reading->named_layouts, inputs->programs, false);
+	raw_cache_init(&reading->bound_layouts, inputs->programs, true);
 }
 
 static int end_reading(struct reading *reading)
@@ -220,7 +220,7 @@ void read_opened(const struct inputs *inputs, struct input *in, enum format form
 {
 	struct reading reading = { .inputs = inputs };
 
-	raw_cache_init(&reading.named_layouts, false);
+	raw_cache_init(&reading.named_layouts, inputs->programs, false);
 	if (load(in, format, inputs->options.damaged) == 0)
 		read_records(&reading, in, format, sink, NULL);
 	raw_cache_free(&reading.named_layouts);

@@ -1,6 +1,7 @@
 #include "program/elf.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "base/inflate.h"
 
@@ -134,6 +135,8 @@ int elf_open(struct elf *elf, const char *path, struct report *report)
 	*elf = (struct elf){ .in.fd = -1 };
 	if (input_open(&elf->in, path, report) < 0 || input_map_all(&elf->in, 0) < 0)
 		return -1;
+	close(elf->in.fd); /* there may be more programs than descriptors */
+	elf->in.fd = -1;
 	struct bytes file = input_bytes(&elf->in);
 
 	if (file.len < 16 || !bytes_start_with(file, "\177ELF"))
@@ -175,6 +178,14 @@ const struct elf_section *elf_section(const struct elf *elf, const char *name)
 	for (size_t i = 0; i < elf->sections.count; i++)
 		if (bytes_are(elf->sections.items[i].name, name) &&
 		    has_content(&elf->sections.items[i]))
+			return &elf->sections.items[i];
+	return NULL;
+}
+
+const struct elf_section *elf_placed_section(const struct elf *elf, const char *name)
+{
+	for (size_t i = 0; i < elf->sections.count; i++)
+		if (bytes_are(elf->sections.items[i].name, name))
 			return &elf->sections.items[i];
 	return NULL;
 }

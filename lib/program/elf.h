@@ -33,6 +33,14 @@ void elf_close(struct elf *elf);
 /* Null if there is none. */
 const struct elf_section *elf_section(const struct elf *elf, const char *name);
 
+/* Also one that has only an address and a size, as the program's data has in a debug file. */
+const struct elf_section *elf_placed_section(const struct elf *elf, const char *name);
+
+static inline bool elf_has_debug_information(const struct elf *elf)
+{
+	return elf_section(elf, ".debug_info") != NULL;
+}
+
 /* A cursor over a section, inflated if need be; empty for a null one. It lasts as the file does. */
 int elf_content(struct elf *elf, const struct elf_section *section, struct cursor *content,
 		struct report *report);

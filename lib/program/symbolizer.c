@@ -111,7 +111,7 @@ static int start(struct symbolizer *s, const struct elf *elf, struct report *rep
 	posix_spawn_file_actions_t actions;
 	int answers[2];
 
-	if (!elf_section(elf, ".debug_info"))
+	if (!elf_has_debug_information(elf))
 		return report_fatal(
 			report,
 			"%s: no debug information; build it with -gmlt -fdebug-info-for-profiling",

@@ -1,0 +1,24 @@
+/* Raw profiles without function records, which stayed in the program that wrote them. */
+#ifndef INSTR_CORRELATE_H
+#define INSTR_CORRELATE_H
+
+#include "instr/raw_part.h"
+#include "program/programs.h"
+
+/* The records of one program. They are read once, never change, and last as it does. */
+struct correlation {
+	const char *program;
+	const char *failure; /* why they could not be read, or null */
+	size_t count;
+	const struct raw_function *functions;
+	const struct bytes *names;
+	bool has_bitmaps;
+
+	unsigned version; /* of the raw files that it serves, or 0 for any */
+	const struct correlation *next;
+};
+
+/* Give a part that needs them the records of its program. Threads may share `programs`. */
+int correlate(struct raw_part *part, struct programs *programs, const struct input *in);
+
+#endif
