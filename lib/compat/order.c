@@ -51,7 +51,8 @@ static void put_header(struct buffer *out, const struct order *order, const stru
 /* The file of a static function, up to the first semicolon, goes in a comment above it. */
 static void put_function(struct buffer *out, struct bytes name)
 {
-	size_t separator = bytes_find(name, ";");
+	const unsigned char *found = memchr(name.data, ';', name.len);
+	size_t separator = found ? (size_t)(found - name.data) : name.len;
 
 	if (separator + 1 < name.len) {
 		if (separator > 0) {

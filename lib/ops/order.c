@@ -73,7 +73,7 @@ static void add_run(struct study *study, const struct trace *trace, uint32_t wei
 	for (size_t i = 0; i < trace->length; i++) {
 		uint32_t traced = keyset_add(&study->traced, trace->functions[i]);
 
-		if (traced == study->ids.count)
+		if (!study->ids.items || traced == study->ids.count)
 			ARRAY_PUSH(study->ids, admit(study, trace->functions[i]));
 		name_id id = study->ids.items[traced];
 
@@ -235,6 +235,11 @@ struct order order_functions(const struct order_request *request, struct report 
 	free(row);
 	free(ranked);
 	return order;
+}
+
+struct bytes order_name(const struct order *order, size_t place)
+{
+	return name_table_resolve(&order->names, order->hashes.keys.items[place]).text;
 }
 
 void order_free(struct order *order)

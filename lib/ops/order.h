@@ -30,10 +30,7 @@ static inline size_t order_length(const struct order *order)
 	return order->hashes.keys.count;
 }
 
-static inline struct bytes order_name(const struct order *order, size_t place)
-{
-	return name_table_resolve(&order->names, order->hashes.keys.items[place]).text;
-}
+struct bytes order_name(const struct order *order, size_t place);
 
 /*
  * The pages touched so far, added up over the steps of a trace, if each page holds `per_page`

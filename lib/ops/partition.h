@@ -10,7 +10,7 @@
 #include "base/bytes.h"
 #include "base/memory.h"
 
-/* The weights of one item's groups must add up to less than 2^WEIGHT_BITS. */
+/* The weights of all groups must add up to less than 2^WEIGHT_BITS. */
 enum { WEIGHT_BITS = 34 };
 
 /* Items and groups are numbered from 0. */
