@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/sort.h"
+#include "compat/show_cutoffs.h"
 #include "compat/show_samples_trees.h"
 #include "sample/binary.h"
 #include "sample/context.h"
@@ -73,25 +73,20 @@ static void put_sections(struct buffer *out, const struct sample_outline *outlin
 		   outline->sections.items[0].offset, total, end);
 }
 
-static void put_symbols(struct output *out, const struct profile *profile, unsigned threads)
+static int compare_symbols(const void *left, const void *right)
 {
-	size_t count = profile->samples.symbols.keys.count;
-	struct sort_item *items = allocate(count, sizeof *items);
+	return name_compare(left, right);
+}
 
-	for (size_t i = 0; i < count; i++) {
-		name_id id = (name_id)profile->samples.symbols.keys.items[i];
-		const struct name *name = name_at(&profile->names, id);
-
-		items[i] = sort_item(name_has_text(name) ? name->text : bytes_of_string(""), id);
-	}
-	sort_strings(items, count, threads);
+static void put_symbols(struct output *out, struct sample_file *file)
+{
+	ARRAY_SORT(file->symbols, compare_symbols);
 	put_string(&out->buffer, "======== Dump profile symbol list ========\n");
-	for (size_t i = 0; i < count; i++) {
-		put_name_as_llvm(&out->buffer, name_at(&profile->names, items[i].id));
+	for (size_t i = 0; i < file->symbols.count; i++) {
+		put_name_as_llvm(&out->buffer, &file->symbols.items[i]);
 		put_byte(&out->buffer, '\n');
 		output_drain(out);
 	}
-	free(items);
 }
 
 static void put_summary(struct buffer *out, const struct sample_outline *outline)
@@ -101,19 +96,9 @@ static void put_summary(struct buffer *out, const struct sample_outline *outline
 	put_format(out,
 		   "Total functions: %" PRIu64 "\nMaximum function count: %" PRIu64
 		   "\nMaximum internal block count: 0\nTotal number of blocks: %" PRIu64
-		   "\nTotal count: %" PRIu64 "\nDetailed summary:\n",
+		   "\nTotal count: %" PRIu64 "\n",
 		   summary->functions, summary->largest_head, summary->counts, summary->total);
-	for (size_t i = 0; i < outline->cutoffs.count; i++) {
-		const struct cutoff *cutoff = &outline->cutoffs.items[i];
-		float blocks =
-			summary->counts ? 100 * (float)cutoff->counts / (float)summary->counts : 0;
-
-		put_format(out,
-			   "%" PRIu64 " blocks (%.2f%%) with count >= %" PRIu64
-			   " account for %.6g%% of the total counts.\n",
-			   cutoff->counts, (double)blocks, cutoff->least,
-			   (double)cutoff->share * 100 / CUTOFF_SCALE);
-	}
+	put_detailed_summary(out, outline->cutoffs.items, outline->cutoffs.count, summary->counts);
 }
 
 static int compare_by_total(const struct listed_function *a, const struct listed_function *b)
@@ -192,24 +177,21 @@ static void put_hot_functions(struct output *out, const struct sample_file *file
 	free(hot.items);
 }
 
-/* LLVM finds no context by name. For what it does not find, it adds a nameless function. */
-static const struct listed_function *find_function(struct sample_file *file, const char *text)
+/* LLVM finds no context by name. For what it does not find, it lists a nameless function. */
+static void put_function_named(struct output *out, const struct sample_file *file, const char *text)
 {
 	static const struct cell empty[NODE_CELLS] = { { .kind = CELL_NODE, .size = NODE_CELLS } };
-	struct name_table *names = &file->profile.names;
-	struct name wanted = name_of(bytes_of_string(text));
 	struct name nameless = name_of(bytes_of_string(""));
+	struct name_table none = { .names = { &nameless, 1, 1 } };
+	struct listed_function found = { .tree = empty, .names = &none };
+	struct name wanted = name_of(bytes_of_string(text));
 
 	wanted.hash = name_hash(&wanted);
 	for (size_t i = 0; i < file->functions.count && !(file->view.traits.flags & SAMPLE_CS); i++)
-		if (names_equal(name_at(names, file->functions.items[i].key.name), &wanted))
-			return &file->functions.items[i];
-	ARRAY_PUSH(file->functions,
-		   (struct listed_function){ { .name = name_table_add(names, &nameless) },
-					     empty,
-					     names,
-					     file->functions.count });
-	return &file->functions.items[file->functions.count - 1];
+		if (names_equal(name_at(&file->profile.names, file->functions.items[i].key.name),
+				&wanted))
+			found = file->functions.items[i];
+	put_sample_functions(out, &found, 1);
 }
 
 static int put_listing(struct cli *cli, struct sample_file *file,
@@ -226,10 +208,10 @@ static int put_listing(struct cli *cli, struct sample_file *file,
 			&cli->report,
 			"show: JSON lists all functions, so --function cannot go with it");
 	} else {
-		put_sample_functions(out, find_function(file, listing->function), 1);
+		put_function_named(out, file, listing->function);
 	}
 	if (listing->symbols)
-		put_symbols(out, &file->profile, cli->inputs.options.threads);
+		put_symbols(out, file);
 	if (listing->detailed_summary)
 		put_summary(&out->buffer, &file->outline);
 	if (listing->hot_functions || listing->top)

@@ -40,6 +40,21 @@ static void spell_hashes(struct name_table *names)
 	buffer_free(&digits);
 }
 
+/* A file of hashes does not learn their names from its symbol list. */
+static void set_symbols_apart(struct sample_file *file, bool is_hashed)
+{
+	struct name_table *names = &file->profile.names;
+	const struct keyset *symbols = &file->profile.samples.symbols;
+
+	for (size_t i = 0; i < symbols->keys.count; i++) {
+		struct name *name = &names->names.items[symbols->keys.items[i]];
+
+		ARRAY_PUSH(file->symbols, *name);
+		if (is_hashed)
+			*name = name_of_hash(name->hash);
+	}
+}
+
 static int compare_names_of(const struct listed_function *a, const struct listed_function *b,
 			    size_t frame)
 {
@@ -108,6 +123,7 @@ static int read_opened_file(struct sample_file *file, struct input *in, bool sec
 
 	if (detect_format(in, &format) < 0 || input_read_all(in) < 0)
 		return -1;
+	in->verbatim = true;
 	if (sections_only && format == FORMAT_SAMPLE_BINARY)
 		return sample_binary_outline(in, NULL, &file->outline);
 	if (read_format(file, in, format) < 0 || list_functions(file, in->report) < 0)
@@ -118,6 +134,8 @@ static int read_opened_file(struct sample_file *file, struct input *in, bool sec
 	}
 	if (format == FORMAT_SAMPLE_TEXT)
 		spell_hashes(&file->profile.names);
+	set_symbols_apart(file,
+			  format == FORMAT_SAMPLE_BINARY && file->view.traits.flags & SAMPLE_MD5);
 	settle_ties(file);
 	ARRAY_SORT(file->functions, compare_listed_keys);
 	return 0;
@@ -143,6 +161,7 @@ int sample_file_read(struct sample_file *file, const char *path, bool sections_o
 void sample_file_free(struct sample_file *file)
 {
 	free(file->functions.items);
+	free(file->symbols.items);
 	sample_outline_free(&file->outline);
 	sample_view_free(&file->view);
 	profile_free(&file->profile);

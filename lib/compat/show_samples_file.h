@@ -16,6 +16,7 @@ struct sample_file {
 	struct sample_view view;
 	struct sample_outline outline; /* for a file that stores no summary, it is worked out */
 	ARRAY(struct listed_function) functions; /* by key */
+	ARRAY(struct name) symbols;
 };
 
 /* With `sections_only`, only the outline's sections are read. Always free the file. */

@@ -1,4 +1,4 @@
-#include <math.h>
+#include "ops/similarity.h"
 
 #include "ops/diff.h"
 #include "ops/matching.h"
@@ -40,11 +40,6 @@ static struct sums *add_up(const struct matching *m, enum part part, struct sums
 	return functions;
 }
 
-static double share(uint64_t count, double sum)
-{
-	return sum > 0 ? (double)count / sum : 0;
-}
-
 static double overlap(const struct matching *m, enum part part, const struct sums *all)
 {
 	double sum = 0;
@@ -53,13 +48,11 @@ static double overlap(const struct matching *m, enum part part, const struct sum
 		const struct match *match = &m->matches.items[n];
 
 		for (size_t i, end = blocks_of(match, part, &i); i < end; i++)
-			sum += fmin(share(match->counts[0][i], all->sides[0]),
-				    share(match->counts[1][i], all->sides[1]));
+			sum += common_share(match->counts[0][i], match->counts[1][i], all->sides);
 	}
 	return sum;
 }
 
-/* Each function counts by its mean share, less how far its inside and its share have moved. */
 static double sample_similarity(const struct matching *m, struct sums *functions,
 				const struct sums *all)
 {
@@ -70,17 +63,16 @@ static double sample_similarity(const struct matching *m, struct sums *functions
 		struct sums *f = &functions[match->function];
 
 		if (match->type == RECORD_LINE)
-			f->distance += fabs(share(match->counts[0][0], f->sides[0]) -
-					    share(match->counts[1][0], f->sides[1]));
+			f->distance +=
+				share_moved(match->counts[0][0], match->counts[1][0], f->sides);
 	}
 	for (const struct sums *f = functions; f < functions + name_table_size(&m->functions);
 	     f++) {
 		if (f->sides[0] == 0 || f->sides[1] == 0)
 			continue;
-		double a = f->sides[0] / all->sides[0];
-		double b = f->sides[1] / all->sides[1];
+		double shares[2] = { f->sides[0] / all->sides[0], f->sides[1] / all->sides[1] };
 
-		sum += (1 - f->distance / 2) * (1 - fabs(a - b)) * (a + b) / 2;
+		sum += function_similarity(f->distance, shares) * function_weight(shares);
 	}
 	return sum;
 }

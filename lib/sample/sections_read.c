@@ -313,7 +313,9 @@ static int read_listed(struct binary_reader *r, const section_list *sections)
 	if (read_types(r, sections, SUMMARY, NAMES) < 0 ||
 	    read_types(r, sections, CONTEXTS, SYMBOLS) < 0)
 		return -1;
-	if ((r->traits.layout == LAYOUT_12 || r->traits.layout == LAYOUT_13) &&
+	/* Nothing but their spelling says that release 12's names are contexts. */
+	if (((r->traits.layout == LAYOUT_12 && !r->in->verbatim) ||
+	     r->traits.layout == LAYOUT_13) &&
 	    parse_named_contexts(r) < 0)
 		return -1;
 	if (r->traits.flags & SAMPLE_CS && !r->has_contexts && r->names.count)
