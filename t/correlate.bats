@@ -116,6 +116,7 @@ without_id() {
 	need_llvm 22 llvm-readelf llvm-symbolizer
 	file_under debug "$(llvm 22 llvm-readelf -n "$BASIC.exe" 2>/dev/null | awk '/Build ID/ { print $3 }')" "$BASIC.exe"
 	find_llvm 22 llvm-symbolizer
+	# shellcheck disable=SC2154 # find_llvm sets it
 	export LLVM_SYMBOLIZER=$llvm_tool
 	ok prof-merge --debug-file-directory debug "$BASIC.memprofraw"
 	same "$output" "$(prof-merge -b "$BASIC.exe" "$BASIC.memprofraw")"
@@ -126,6 +127,12 @@ without_id() {
 	refuses 'short: offset *truncated in the counters*' prof-merge -b "$DEBUG.elf" short
 	loses truncated '0 0 0 1' prof-merge -b "$DEBUG.elf" --damaged=salvage short
 	functions_are twice negate
+}
+
+@test "correlate: an ordinary run that has lost its number of functions can be skipped" {
+	cp "$INSTR/llvm-22/ir.profraw" run
+	poke run 24 '\x00'
+	loses 'no names' '0 0 1 0' prof-merge --damaged=skip run
 }
 
 @test "correlate: damaged debug information is refused with its place" {

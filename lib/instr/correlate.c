@@ -288,7 +288,8 @@ static int take_records(struct raw_part *part, struct program *program, const st
 	return 0;
 }
 
-int correlate(struct raw_part *part, struct programs *programs, const struct input *in)
+int correlate(struct raw_part *part, struct programs *programs, enum failure unmatched,
+	      const struct input *in)
 {
 	struct report search = { 0 };
 	struct input seeker = *in;
@@ -299,10 +300,7 @@ int correlate(struct raw_part *part, struct programs *programs, const struct inp
 	int status = program ? take_records(part, program, in) : -1;
 
 	programs_unlock(programs);
-	/* With names of its own, it is more likely an ordinary profile with a damaged header. */
 	if (!program)
-		report_failure(in->report,
-			       cursor_left(&part->names) ? FAILURE_DAMAGE : FAILURE_FATAL, "%s",
-			       search.message);
+		report_failure(in->report, unmatched, "%s", search.message);
 	return status;
 }

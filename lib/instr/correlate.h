@@ -18,7 +18,11 @@ struct correlation {
 	const struct correlation *next;
 };
 
-/* Give a part that needs them the records of its program. Threads may share `programs`. */
-int correlate(struct raw_part *part, struct programs *programs, const struct input *in);
+/*
+ * Give a part that needs them the records of its program, or fail as `unmatched` says if none
+ * is found. Threads may share `programs`.
+ */
+int correlate(struct raw_part *part, struct programs *programs, enum failure unmatched,
+	      const struct input *in);
 
 #endif

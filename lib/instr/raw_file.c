@@ -116,16 +116,26 @@ static void find_live_functions(struct raw_file *file, struct raw_module *module
 	}
 }
 
+/* A part that does not end where it should may be an ordinary one with a damaged header. */
+static int find_records(const struct raw_file *file, struct raw_part *part,
+			const struct cursor *end)
+{
+	bool is_whole = !end->missing && raw_part_ends_at(*end);
+
+	if ((end->missing && !file->in->salvage) || cursor_left(&part->counters) == 0 ||
+	    read_build_ids(part->build_ids, file->in, NULL) < 0)
+		return -1;
+	return correlate(part, file->cache->programs, is_whole ? FAILURE_FATAL : FAILURE_DAMAGE,
+			 file->in);
+}
+
 /* Fails if the next module cannot be found. */
 static int load_module(struct raw_file *file, struct cursor *c)
 {
 	struct raw_part part;
 	int status = raw_part_read(&part, c, file->in);
 
-	if (part.needs_correlation && (status == 0 || file->in->salvage) &&
-	    cursor_left(&part.counters) && read_build_ids(part.build_ids, file->in, NULL) == 0)
-		correlate(&part, file->cache->programs, file->in);
-	if (part.needs_correlation && !part.correlation)
+	if (part.needs_correlation && find_records(file, &part, c) < 0)
 		return -1;
 	if (status < 0 && (!file->in->salvage || part.function_count == 0))
 		return -1;

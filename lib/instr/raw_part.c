@@ -56,6 +56,12 @@ bool raw_has_magic(struct bytes start)
 	       (is_magic(load_le64(start.data)) || is_magic(load_be64(start.data)));
 }
 
+bool raw_part_ends_at(struct cursor c)
+{
+	cursor_skip_zeros(&c);
+	return cursor_left(&c) == 0 || raw_has_magic(bytes_of(section_start(&c), cursor_left(&c)));
+}
+
 static int read_version(struct raw_part *part, struct cursor *c, const struct input *in)
 {
 	struct bytes magic = cursor_bytes(c, 8, "the header");

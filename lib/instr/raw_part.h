@@ -43,6 +43,9 @@ struct raw_vtable {
 
 bool raw_has_magic(struct bytes start);
 
+/* Does the file end here, or another profile start? */
+bool raw_part_ends_at(struct cursor c);
+
 /*
  * Read a header and find the sections, leaving *c at the value data. On failure, part->function_count
  * is 0 unless something can be salvaged.

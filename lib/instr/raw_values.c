@@ -2,13 +2,6 @@
 #include "instr/blocks.h"
 #include "instr/raw_file.h"
 
-/* Continuous mode and the buffer interface announce sites, but write no data for them. */
-static bool value_data_is_absent(struct cursor c)
-{
-	cursor_skip_zeros(&c);
-	return cursor_left(&c) == 0 || raw_has_magic(bytes_of(section_start(&c), cursor_left(&c)));
-}
-
 static int read_block(struct raw_module *module, uint32_t function, struct cursor *c,
 		      const struct input *in)
 {
@@ -123,7 +116,8 @@ int raw_read_values(struct raw_file *file, struct raw_module *module, struct cur
 
 	if (layout->with_sites.count == 0)
 		return 0;
-	if (value_data_is_absent(*c)) {
+	/* Continuous mode and the buffer interface announce sites, but write no data for them. */
+	if (raw_part_ends_at(*c)) {
 		file->lacks_values = true;
 		return 0;
 	}
