@@ -78,12 +78,9 @@ static size_t push_blocks(struct comparison *c, int side, const struct cell *nod
 	return end;
 }
 
-/* A side that has run out comes last. */
 static int compare_cells(const struct comparison *c, const struct cell *base,
 			 const struct cell *test)
 {
-	if (!base || !test)
-		return base ? -1 : 1;
 	if (base->kind != test->kind)
 		return base->kind == CELL_LINE ? -1 : 1;
 	if (base->location != test->location || base->kind == CELL_LINE)
@@ -100,18 +97,20 @@ static void add_nodes(struct comparison *c, struct pair *pair, const struct cell
 	size_t end = push_blocks(c, TEST, test_node);
 
 	for (size_t b = first, t = middle; b < middle || t < end;) {
-		const struct cell *base = b < middle ? c->refs.items[b].cell : NULL;
-		const struct cell *test = t < end ? c->refs.items[t].cell : NULL;
-		int order = compare_cells(c, base, test);
+		const struct cell_ref *refs = c->refs.items;
+		int order = b == middle ? 1
+			    : t == end  ? -1
+					: compare_cells(c, refs[b].cell, refs[t].cell);
 
-		if (order)
-			add_unique(c, pair, order < 0 ? BASE : TEST, order < 0 ? base : test);
-		else if (base->kind == CELL_NODE)
-			add_nodes(c, pair, base, test);
+		if (order < 0)
+			add_unique(c, pair, BASE, refs[b++].cell);
+		else if (order > 0)
+			add_unique(c, pair, TEST, refs[t++].cell);
+		else if (refs[b].cell->kind == CELL_NODE)
+			add_nodes(c, pair, refs[b++].cell, refs[t++].cell);
 		else
-			add_block(c, pair, (uint64_t[]){ base->count, test->count }, 1);
-		b += order <= 0;
-		t += order >= 0;
+			add_block(c, pair,
+				  (uint64_t[]){ refs[b++].cell->count, refs[t++].cell->count }, 1);
 	}
 	c->refs.count = first;
 }
@@ -146,7 +145,7 @@ static void add_function(struct comparison *c, const struct listed_function *bas
 		add_nodes(c, &pair, base->tree, test->tree);
 		pair.similarity = function_similarity(pair.distance, shares);
 		c->similarity += pair.similarity * function_weight(shares);
-	} else {
+	} else if (pair.function) {
 		add_unique(c, &pair, base ? BASE : TEST, pair.function->tree);
 	}
 	c->samples.common += pair.samples.common;

@@ -223,26 +223,46 @@ static void put_json_ascii(struct buffer *out, unsigned char c)
 		put_byte(out, c);
 }
 
-static void json_name(struct lister *l, const char *key, name_id id)
+/* A character that is cut short is replaced as a whole, as Unicode recommends. */
+static size_t invalid_length(struct bytes text)
+{
+	for (size_t len = (size_t)min_u64(text.len, 3); len > 1; len--) {
+		unsigned char completed[] = { 0x80, 0x80, 0x80, 0x80 };
+
+		memcpy(completed, text.data, len);
+		if (utf8_length(bytes_of(completed, sizeof completed)))
+			return len;
+	}
+	return 1;
+}
+
+static void put_json_text(struct buffer *out, struct bytes text)
 {
 	static const char replacement_character[] = "\xef\xbf\xbd";
+
+	for (size_t len; text.len; text = bytes_after(text, len)) {
+		len = text.data[0] < 0x80 ? 1 : utf8_length(text);
+		if (len == 1) {
+			put_json_ascii(out, text.data[0]);
+		} else if (len) {
+			put_bytes(out, bytes_of(text.data, len));
+		} else {
+			put_string(out, replacement_character);
+			len = invalid_length(text);
+		}
+	}
+}
+
+static void json_name(struct lister *l, const char *key, name_id id)
+{
 	const struct name *name = name_at(l->names, id);
 
 	json_start(l, key);
 	put_byte(l->out, '"');
-	if (!name_has_text(name))
+	if (name_has_text(name))
+		put_json_text(l->out, name->text);
+	else
 		put_decimal(l->out, name->hash);
-	for (struct bytes text = name->text; text.len;) {
-		size_t len = utf8_length(text);
-
-		if (len)
-			put_bytes(l->out, bytes_of(text.data, len));
-		else if (text.data[0] < 0x80)
-			put_json_ascii(l->out, text.data[0]);
-		else
-			put_string(l->out, replacement_character);
-		text = bytes_after(text, len ? len : 1);
-	}
 	put_byte(l->out, '"');
 }
 

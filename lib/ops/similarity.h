@@ -25,7 +25,8 @@ static inline double share_moved(uint64_t a, uint64_t b, const double sums[2])
 /* Of a sampled function: less how far its inside, and its share of the profile, have moved. */
 static inline double function_similarity(double distance, const double shares[2])
 {
-	return (1 - distance / 2) * (1 - fabs(shares[0] - shares[1]));
+	/* Rounding can take the distance just past 2. */
+	return fmax(1 - distance / 2, 0) * (1 - fabs(shares[0] - shares[1]));
 }
 
 /* What a function's similarity counts for in that of the profile. */
