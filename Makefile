@@ -20,6 +20,9 @@ check: tests
 check-spark: all
 	@PATH="$$(pwd)/bin:$$PATH" $(srcdir)/share/examples/spark/check
 
+check-drop-in: all
+	@PATH="$$(pwd)/bin:$$PATH" $(srcdir)/t/drop-in
+
 demo: all
 	@PATH="$$(pwd)/bin:$$PATH" $(srcdir)/share/examples/demo/run .build/demo
 
@@ -80,6 +83,6 @@ test-programs: $(TESTS)
 $(LIBRARY): $(OBJECTS) .build/rules.mk
 	$(Q)rm -f $@ && $(AR) rcs $@ $(OBJECTS)
 
-.PHONY: all tests check check-spark demo bench fuzz lint clean distclean
+.PHONY: all tests check check-drop-in check-spark demo bench fuzz lint clean distclean
 .PHONY: rules programs test-programs
 .SUFFIXES:

@@ -126,6 +126,19 @@ sample_runs() {
 	both_fail merge -o OUT a -r absent
 }
 
+@test "prof-data merge: the thresholds of supplementing" {
+	local option
+	mkdir in
+	put :ir hot 1 2 1000000 900 '' missed 2 4 0 0 3 1 >in/counters
+	put 'missed:500000:10' ' 1: 500000' 'hot:100:1' ' 1: 100' >in/samples
+	for option in --suppl-min-size-threshold=5 --zero-counter-threshold=0.4 --zero-counter-threshold=0.6 \
+		--instr-prof-cold-threshold=2; do
+		agree merge counters --supplement-instr-with-sample=samples --suppl-min-size-threshold=4 "$option" -o OUT
+		cksum <ours/OUT >>sums
+	done
+	same "$(sort -u sums | wc -l)" 3
+}
+
 @test "prof-data merge: vtable names are kept on request" {
 	agree merge -o OUT "$FILES/vtable.profraw"
 	ok prof-data merge -o out --keep-vtable-symbols "$FILES/vtable.profraw"
