@@ -1,8 +1,8 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "cli/supplement.h"
 #include "io/write.h"
+#include "ops/supplement.h"
 
 enum {
 	LLVM = FIRST_LONG_OPTION,
@@ -91,7 +91,10 @@ static int write_merged(struct cli *cli, struct profile *profile, void *context)
 	const struct supplementing how = DEFAULT_SUPPLEMENTING;
 	const struct job *job = context;
 
-	if (job->supplement && cli_supplement(cli, profile, job->supplement, &how) < 0)
+	const struct profile *samples =
+		job->supplement ? cli_merge_aside(cli, job->supplement) : NULL;
+
+	if (job->supplement && (!samples || supplement(profile, samples, &how, &cli->report) < 0))
 		return -1;
 	return write_profile(profile, &job->wanted, &cli->output, &cli->report);
 }

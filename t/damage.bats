@@ -66,7 +66,7 @@ salvaged() { loses "$1:" '0 0 0 1' prof-merge --damaged=salvage "$@"; }
 @test "damage: sample profiles in each format" {
 	local file
 	for file in "$S22"/calc.{binary,extbinary}.prof "$SAMPLE/src/calc.gcov"; do
-		head -c 500 "$file" >bad
+		head -c 400 "$file" >bad
 		policies "$file" bad
 	done
 	put ' 1: many' | cat "$S22/calc.proftext" - >bad

@@ -376,6 +376,20 @@ int cli_merge_pair(struct cli *cli, const struct profile **both)
 	return kinds_check_pair(&state.profiles[0].kinds, &state.profiles[1].kinds, &cli->report);
 }
 
+const struct profile *cli_merge_aside(struct cli *cli, const char *path)
+{
+	struct inputs aside = cli->inputs;
+
+	cli->second.output = cli->inputs.sources.output;
+	if (sources_add(&cli->second, (struct source){ path, 1 }, &cli->report) < 0)
+		return NULL;
+	aside.sources = cli->second;
+	aside.done = NULL;
+	profile_init(&state.profiles[1]);
+	return merge_inputs(&aside, &state.profiles[1], &cli->report) < 0 ? NULL
+									  : &state.profiles[1];
+}
+
 int cli_print_profile(struct cli *cli, const struct profile *profile)
 {
 	return profile_walk(profile, cli->inputs.options.threads, &cli->printer.sink, &cli->report);

@@ -70,6 +70,8 @@ int cli_merge(struct cli *cli, int (*use)(struct cli *, struct profile *, void *
 	      void *context);
 /* Likewise for each of a pair, which must be of kinds that mix. */
 int cli_merge_pair(struct cli *cli, const struct profile **both);
+/* Read one more file or directory into a profile of its own. Null after a failure. */
+const struct profile *cli_merge_aside(struct cli *cli, const char *path);
 int cli_print_profile(struct cli *cli, const struct profile *profile);
 
 /* Put the output in place if `status` is 0, else report the failure. Returns the exit status. */

@@ -1,10 +1,10 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "cli/supplement.h"
 #include "compat/commands.h"
 #include "compat/merge_steps.h"
 #include "io/write.h"
+#include "ops/supplement.h"
 #include "sample/write.h"
 
 enum form { FORM_USUAL, FORM_BINARY, FORM_EXTENSIBLE, FORM_TEXT };
@@ -268,8 +268,11 @@ static int write_merged(struct cli *cli, struct profile *profile, void *context)
 				    has_samples && wanted.kind == KIND_INSTR
 					    ? "sample profiles need --sample"
 					    : "--sample is only for sample profiles");
+	const struct profile *samples =
+		wanted.supplement ? cli_merge_aside(cli, wanted.supplement) : NULL;
+
 	if (wanted.supplement &&
-	    cli_supplement(cli, profile, wanted.supplement, &wanted.supplementing) < 0)
+	    (!samples || supplement(profile, samples, &wanted.supplementing, &cli->report) < 0))
 		return -1;
 	if (take_merge_steps(&profile, &wanted.steps, wanted.write.threads, &cli->report) < 0)
 		return -1;

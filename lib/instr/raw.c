@@ -74,6 +74,9 @@ static int put_trace(const struct raw_file *file, const struct name_table *names
 	return status;
 }
 
+const char absent_values_kind[] =
+	"%s: value data is absent, as it is in continuous mode and from the buffer interface; the counters are complete";
+
 static void warn_of_losses(const struct raw_file *file)
 {
 	for (size_t i = 0; i < file->modules.count && input_status(file->in) == 0; i++) {
@@ -87,10 +90,7 @@ static void warn_of_losses(const struct raw_file *file)
 				file->in->name, part->correlation->program);
 	}
 	if (file->lacks_values && input_status(file->in) == 0)
-		report_warning(file->in->report,
-			       "%s: value data is absent, as it is in continuous mode and from the "
-			       "buffer interface; the counters are complete",
-			       file->in->name);
+		report_warning(file->in->report, absent_values_kind, file->in->name);
 }
 
 static void prefetch_targets(const struct raw_layout *layout, const struct value *soon,

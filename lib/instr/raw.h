@@ -15,4 +15,7 @@ int raw_read(struct input *in, struct raw_cache *cache, struct sink *sink);
 bool raw_add(struct input *in, struct raw_cache *cache, struct profile_adder *adder,
 	     uint64_t weight);
 
+/* The kind of the warning about a file that LLVM takes for truncated. */
+extern const char absent_values_kind[];
+
 #endif

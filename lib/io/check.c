@@ -6,6 +6,7 @@
 #include "heap/raw_dumps.h"
 #include "heap/target.h"
 #include "heap/yaml.h"
+#include "instr/raw.h"
 #include "instr/target.h"
 #include "sample/binary.h"
 #include "sample/write.h"
@@ -14,6 +15,8 @@
 struct findings {
 	struct sink sink;
 	unsigned families;
+	uint32_t types; /* a bit for each */
+	bool has_vtable_sites, lacks_values;
 	struct func_traits counters;
 	struct heap_traits heap;
 	struct sample_traits samples;
@@ -33,10 +36,12 @@ static int note_record(struct sink *sink, const struct record *record, struct re
 	enum family family = record_kinds[record->type].family;
 
 	(void)report;
+	found->types |= 1U << record->type;
 	if (family != FAMILY_RUNS)
 		found->families |= 1U << (family == FAMILY_ACCESSES ? FAMILY_HEAP : family);
 	if (record->type == RECORD_FUNC) {
 		found->counters.flags |= record->traits.flags;
+		found->has_vtable_sites |= record->traits.sites[VALUE_VTABLE] != 0;
 		found->functions++;
 	} else if (family == FAMILY_HEAP) {
 		merge_heap_traits(&found->heap, &record->heap);
@@ -50,6 +55,7 @@ static int note_record(struct sink *sink, const struct record *record, struct re
 
 static void note_warning(void *findings, const char *kind, const char *text)
 {
+	((struct findings *)findings)->lacks_values |= kind == absent_values_kind;
 	if (kind == flaw_kind)
 		snprintf(((struct findings *)findings)->flaw, MESSAGE_SIZE, "%s", text);
 }
@@ -78,7 +84,7 @@ static void describe_counters(struct description *d, enum format format, struct 
 
 	put_format(&d->version, version ? "%s%" PRIu32 : "%s", format == FORMAT_RAW ? "raw" : "v",
 		   version);
-	if (origin == NO_ORIGIN)
+	if (origin == NO_ORIGIN || found->lacks_values)
 		d->last = 0;
 	else if (format == FORMAT_RAW)
 		narrow(d, origins[origin].first, origins[origin].last);
@@ -90,6 +96,27 @@ static void describe_counters(struct description *d, enum format format, struct 
 	put_format(&d->version, ",memprof=%d", found->heap.version);
 	narrow(d, memprof_first_release(found->heap.version),
 	       memprof_last_release(found->heap.version));
+}
+
+static void narrow_for_proftext(struct description *d, const struct findings *found)
+{
+	if (found->types >> RECORD_TRACE & 1)
+		narrow(d, indexed_version_release(V_TRACES), NEWEST_RELEASE);
+	if (found->types >> RECORD_BITMAP & 1 || found->counters.flags & FLAG_BYTE)
+		narrow(d, indexed_version_release(V_BITMAPS), NEWEST_RELEASE);
+	if (found->has_vtable_sites)
+		narrow(d, indexed_version_release(V_VTABLES), NEWEST_RELEASE);
+	narrow(d, first_release_with_flags(found->counters.flags), NEWEST_RELEASE);
+}
+
+/* The first release wrote a call site as a bare list, which later ones refuse. */
+static void narrow_for_yaml(struct description *d, struct bytes file, const struct findings *found)
+{
+	bool is_later =
+		found->heap.version == NEWEST_MEMPROF || bytes_find(file, "- Frames:") < file.len;
+	bool is_first = bytes_find(file, "- - {") < file.len;
+
+	narrow(d, FIRST_YAML_RELEASE + is_later, is_first ? FIRST_YAML_RELEASE : NEWEST_RELEASE);
 }
 
 static void describe_raw_heap(struct description *d, struct bytes file)
@@ -159,9 +186,10 @@ static struct description describe(enum format format, struct bytes file,
 	if (format <= FORMAT_LINES ||
 	    (format == FORMAT_SAMPLE_TEXT && found->samples.flags & SAMPLE_MD5))
 		d.last = 0;
+	if (format == FORMAT_PROFTEXT)
+		narrow_for_proftext(&d, found);
 	if (format == FORMAT_HEAP_YAML)
-		narrow(&d, FIRST_YAML_RELEASE + (found->heap.version == NEWEST_MEMPROF),
-		       NEWEST_RELEASE);
+		narrow_for_yaml(&d, file, found);
 	narrow(&d, first_release_with_features(found->samples.flags), NEWEST_RELEASE);
 	return d;
 }
