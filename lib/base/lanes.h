@@ -4,6 +4,11 @@
 
 #include "base/bytes.h"
 
+/* Without SSE gcc warns of how vectors are passed, which is nothing to inline functions. */
+#ifdef __i386__
+#pragma GCC diagnostic ignored "-Wpsabi"
+#endif
+
 typedef signed char lanes __attribute__((vector_size(16)));
 
 static inline lanes load_lanes(const unsigned char *at)
