@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include "cli/cli.h"
 #include "io/write.h"
 #include "ops/supplement.h"
@@ -90,21 +88,12 @@ static int write_merged(struct cli *cli, struct profile *profile, void *context)
 {
 	const struct supplementing how = DEFAULT_SUPPLEMENTING;
 	const struct job *job = context;
-
 	const struct profile *samples =
 		job->supplement ? cli_merge_aside(cli, job->supplement) : NULL;
 
 	if (job->supplement && (!samples || supplement(profile, samples, &how, &cli->report) < 0))
 		return -1;
 	return write_profile(profile, &job->wanted, &cli->output, &cli->report);
-}
-
-static int encode(struct cli *cli, struct job *job)
-{
-	if (!encoding_is_text(job->wanted.encoding) && isatty(cli->output.fd))
-		return report_fatal(&cli->report,
-				    "will not write a binary profile to a terminal; use -o FILE");
-	return cli_merge(cli, write_merged, job);
 }
 
 int main(int argc, char *argv[])
@@ -119,10 +108,12 @@ int main(int argc, char *argv[])
 			cli_usage_error(
 				"--supplement can be given only once; it takes a directory too");
 		else
-			job.supplement = cli->argument;
+			job.supplement = cli_file(cli);
 	}
 	if (!job.wanted.release)
 		job.wanted.release = cli_release_from_environment();
 	job.wanted.threads = cli->inputs.options.threads;
-	return cli_finish(cli, cli_open(cli) < 0 ? -1 : encode(cli, &job));
+	if (cli_open(cli) < 0 || cli_check_encoding(cli, job.wanted.encoding) < 0)
+		return cli_finish(cli, -1);
+	return cli_finish(cli, cli_merge(cli, write_merged, &job));
 }

@@ -42,7 +42,7 @@ static void take_option(struct cli *cli, int key, struct filter *filter)
 		break;
 	case KEEP:
 	case DROP:
-		rules_add_list(rules, cli->argument, &cli->report);
+		rules_add_list(rules, cli_file(cli), &cli->report);
 		break;
 	case TYPE:
 		filter_add_types(filter, cli->argument, &usage);

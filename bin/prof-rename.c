@@ -25,7 +25,7 @@ static void take_option(struct cli *cli, int key, struct renamer *renamer)
 	struct report usage = { 0 };
 
 	if (key == MAP || key == RESOLVE)
-		renamer_add(renamer, key == MAP ? RULE_MAP : RULE_RESOLVE, cli->argument,
+		renamer_add(renamer, key == MAP ? RULE_MAP : RULE_RESOLVE, cli_file(cli),
 			    &cli->report);
 	else if (renamer_add(renamer, key == PREFIX ? RULE_PREFIX : RULE_SUBSTITUTE, cli->argument,
 			     &usage) < 0)

@@ -88,7 +88,7 @@ static int show(struct cli *cli, struct profile *profile, void *context)
 		return -1;
 	if (request->callee) {
 		parse_name(bytes_of_string(request->callee), &scratch, &callee);
-		/* Calls and samples do not add up, so each get a table. */
+		/* Calls and samples do not add up, so each gets a table. */
 		if (request->measure == MEASURES && profile->samples.functions.count)
 			measures[count++] = BY_HEAD;
 	}

@@ -5,7 +5,6 @@
 
 void put_hex_bytes(struct buffer *b, struct bytes bytes)
 {
-	put_string(b, "0x");
 	for (size_t i = 0; i < bytes.len; i++)
 		put_le16(b, (uint16_t)(hex_digits(bytes.data[i]) >> 48));
 }

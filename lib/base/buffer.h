@@ -101,7 +101,7 @@ static inline void put_hash(struct buffer *b, uint64_t value)
 	write_hash(buffer_extend(b, HASH_SIZE), value);
 }
 
-/* "0x" and two digits for each byte. */
+/* Two lower-case digits for each byte. */
 void put_hex_bytes(struct buffer *b, struct bytes bytes);
 
 void put_format(struct buffer *b, const char *format, ...) __attribute__((format(printf, 2, 3)));

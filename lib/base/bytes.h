@@ -54,6 +54,12 @@ static inline int bytes_compare(struct bytes a, struct bytes b)
 	return order ? order : (a.len > b.len) - (a.len < b.len);
 }
 
+/* The same, for qsort. */
+static inline int compare_texts(const void *left, const void *right)
+{
+	return bytes_compare(*(const struct bytes *)left, *(const struct bytes *)right);
+}
+
 /*
  * Move what precedes the first `separator` of *rest to *piece. Returns false once the last
  * piece has been taken, which leaves rest->data null.

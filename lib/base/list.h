@@ -11,7 +11,4 @@
 int read_list(const char *path, int (*take)(struct input *in, const char *entry, void *context),
 	      void *context, struct report *report);
 
-/* Fails, with the command that mends it, if what is buffered is compressed or UTF-16 text. */
-int refuse_wrapped_input(const struct input *in);
-
 #endif

@@ -34,7 +34,7 @@ static size_t total_size(size_t count, size_t size)
 	return total ? total : 1;
 }
 
-void *reallocate(void *memory, size_t count, size_t size)
+static void *reallocate(void *memory, size_t count, size_t size)
 {
 	size_t total = total_size(count, size);
 

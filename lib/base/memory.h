@@ -17,7 +17,6 @@ noreturn void memory_exhausted(void);
 
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *allocate_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
-void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 char *duplicate_string(const char *text);
 
 /* Grow `items` to hold at least `wanted`, by enough that repeated growth takes linear time. */

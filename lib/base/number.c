@@ -32,11 +32,6 @@ uint64_t multiply_fraction(uint64_t value, struct fraction factor, uint64_t *rem
 	return quotient;
 }
 
-static bool is_digit(unsigned char c)
-{
-	return c >= '0' && c <= '9';
-}
-
 static bool append_digit(uint64_t *value, unsigned char digit)
 {
 	return is_digit(digit) && !__builtin_mul_overflow(*value, 10, value) &&

@@ -51,6 +51,11 @@ bool parse_fraction(struct bytes text, struct fraction *value);
 /* Also "2.5" and "6e+09", rounded to nearest. Sets *had_exponent for the latter kind. */
 bool parse_rounded(struct bytes text, uint64_t *value, bool *had_exponent);
 
+static inline bool is_digit(unsigned char c)
+{
+	return c >= '0' && c <= '9';
+}
+
 /* The value of a hex digit, or -1. */
 int hex_value(unsigned char digit);
 

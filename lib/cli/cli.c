@@ -10,7 +10,7 @@
 #include "cli/progress.h"
 
 enum { DAMAGED = 1024, DEBUG_DIRECTORY, MAX_LOSS, STRICT, HELP, VERSION };
-enum { MOST_OPTIONS = 40, MOST_THREADS = 1024 };
+enum { MOST_OPTIONS = 40 };
 
 static const struct cli_option shared_options[] = {
 	{ 'o', NULL, "FILE", "replace FILE, all at once, instead of writing standard output" },
@@ -46,7 +46,7 @@ static struct {
 	ARRAY(struct named_input) named;
 	struct programs programs;
 	atomic_size_t done;
-	struct profile profiles[2]; /* never freed: the end of the process does that much faster */
+	const struct cli_option *stdin_reader; /* the option whose file is "-" */
 } state;
 
 static void add_options(const struct cli_option *option)
@@ -179,6 +179,23 @@ int cli_choice(const struct cli *cli, const char *const *words, int count)
 	bad_argument(cli, buffer_string(&wanted));
 }
 
+static bool is_standard_input(const char *path)
+{
+	return strcmp(path, "-") == 0;
+}
+
+const char *cli_file(const struct cli *cli)
+{
+	if (!is_standard_input(cli->argument))
+		return cli->argument;
+	if (state.stdin_reader)
+		cli_usage_error("%s and %s cannot both be read from standard input",
+				option_text(state.stdin_reader).text,
+				option_text(state.latest).text);
+	state.stdin_reader = state.latest;
+	return cli->argument;
+}
+
 unsigned cli_release_from_environment(void)
 {
 	const char *text = getenv("PROF_LLVM");
@@ -198,20 +215,22 @@ static bool take_shared_option(struct cli *cli, int key)
 {
 	static const char *const policies[] = { "fail", "skip", "salvage" };
 	struct read_options *options = &cli->inputs.options;
-	struct named_input named = { { cli->argument, 1 }, key == 'f' };
+	struct source weighted;
 
 	switch (key) {
 	case 'o':
 		state.output_path = cli->argument;
 		break;
 	case 'w':
-	case 'f':
-		if (key == 'w' && !parse_weighted_path(cli->argument, &named.source))
+		if (!parse_weighted_path(cli->argument, &weighted))
 			bad_argument(cli, "WEIGHT,PATH with a whole weight from 1");
-		ARRAY_PUSH(state.named, named);
+		ARRAY_PUSH(state.named, (struct named_input){ weighted, false });
+		break;
+	case 'f':
+		ARRAY_PUSH(state.named, (struct named_input){ { cli_file(cli), 1 }, true });
 		break;
 	case 'b':
-		inputs_add_program(&cli->inputs, cli->argument, &cli->report);
+		inputs_add_program(&cli->inputs, cli_file(cli), &cli->report);
 		break;
 	case DEBUG_DIRECTORY:
 		inputs_add_debug_directory(&cli->inputs, cli->argument, &cli->report);
@@ -289,7 +308,7 @@ static int find_pair(struct cli *cli)
 
 	if (state.argc - optind != 2)
 		cli_usage_error("expected two operands");
-	if (strcmp(operands[0], "-") == 0 && strcmp(operands[1], "-") == 0)
+	if (is_standard_input(operands[0]) && is_standard_input(operands[1]))
 		cli_usage_error("only one operand can be standard input");
 	cli->second.output = cli->inputs.sources.output;
 	if (sources_add(&cli->inputs.sources, (struct source){ operands[0], 1 }, &cli->report) < 0)
@@ -329,8 +348,23 @@ int cli_open_output(struct cli *cli, const char *path)
 	return 0;
 }
 
+static bool profile_is_standard_input(void)
+{
+	for (int i = optind; i < state.argc; i++)
+		if (is_standard_input(state.argv[i]))
+			return true;
+	for (size_t i = 0; i < state.named.count; i++)
+		if (!state.named.items[i].is_list &&
+		    is_standard_input(state.named.items[i].source.path))
+			return true;
+	return state.named.count == 0 && optind == state.argc;
+}
+
 int cli_open(struct cli *cli)
 {
+	if (state.stdin_reader && profile_is_standard_input())
+		cli_usage_error("%s and the profile cannot both be read from standard input",
+				option_text(state.stdin_reader).text);
 	if (cli_open_output(cli, state.output_path) < 0)
 		return -1;
 	if ((cli->tool->takes_pair ? find_pair : find_inputs)(cli) < 0)
@@ -340,59 +374,12 @@ int cli_open(struct cli *cli)
 	return 0;
 }
 
-/* Nothing is printed meanwhile, so progress can be shown even on the output's terminal. */
-static int merge_into(struct cli *cli, const struct inputs *inputs, struct profile *profile)
+int cli_check_encoding(struct cli *cli, enum encoding encoding)
 {
-	profile_init(profile);
-	progress_start(cli);
-	return merge_inputs(inputs, profile, &cli->report);
-}
-
-static void end_merge(const struct cli *cli)
-{
-	if (isatty(cli->output.fd))
-		progress_stop();
-}
-
-int cli_merge(struct cli *cli, int (*use)(struct cli *, struct profile *, void *context),
-	      void *context)
-{
-	if (merge_into(cli, &cli->inputs, state.profiles) < 0)
-		return -1;
-	end_merge(cli);
-	return use(cli, state.profiles, context);
-}
-
-int cli_merge_pair(struct cli *cli, const struct profile **both)
-{
-	struct inputs second = cli->inputs;
-
-	second.sources = cli->second;
-	*both = state.profiles;
-	if (merge_into(cli, &cli->inputs, &state.profiles[0]) < 0 ||
-	    merge_into(cli, &second, &state.profiles[1]) < 0)
-		return -1;
-	end_merge(cli);
-	return kinds_check_pair(&state.profiles[0].kinds, &state.profiles[1].kinds, &cli->report);
-}
-
-const struct profile *cli_merge_aside(struct cli *cli, const char *path)
-{
-	struct inputs aside = cli->inputs;
-
-	cli->second.output = cli->inputs.sources.output;
-	if (sources_add(&cli->second, (struct source){ path, 1 }, &cli->report) < 0)
-		return NULL;
-	aside.sources = cli->second;
-	aside.done = NULL;
-	profile_init(&state.profiles[1]);
-	return merge_inputs(&aside, &state.profiles[1], &cli->report) < 0 ? NULL
-									  : &state.profiles[1];
-}
-
-int cli_print_profile(struct cli *cli, const struct profile *profile)
-{
-	return profile_walk(profile, cli->inputs.options.threads, &cli->printer.sink, &cli->report);
+	if (encoding_is_text(encoding) || !isatty(cli->output.fd))
+		return 0;
+	return report_fatal(&cli->report,
+			    "will not write a binary profile to a terminal; use -o FILE");
 }
 
 int cli_finish(struct cli *cli, int status)

@@ -9,12 +9,15 @@
 
 #include "base/output.h"
 #include "io/read.h"
+#include "io/write.h"
 #include "lines/print.h"
 
 #define PROFPIPE_VERSION "0.1"
 
 /* A tool numbers the options that have no letter from here. */
 enum { FIRST_LONG_OPTION = 256 };
+
+enum { MOST_THREADS = 1024 };
 
 /* Tables of these end with a zeroed one. */
 struct cli_option {
@@ -53,6 +56,8 @@ int cli_option(struct cli *cli);
 uint64_t cli_number(const struct cli *cli, uint64_t least, uint64_t most);
 struct fraction cli_percentage(const struct cli *cli);
 int cli_choice(const struct cli *cli, const char *const *words, int count);
+/* The path of a file to read. If it is "-", nothing else may take standard input. */
+const char *cli_file(const struct cli *cli);
 
 /* The LLVM release that $PROF_LLVM names, or 0. */
 unsigned cli_release_from_environment(void);
@@ -64,6 +69,8 @@ const char *cli_operand(const char *what);
 int cli_open(struct cli *cli);
 /* In its place, for a tool that reads its own arguments and adds the inputs itself. */
 int cli_open_output(struct cli *cli, const char *path);
+/* Fails if the encoding is binary, and the open output a terminal. */
+int cli_check_encoding(struct cli *cli, enum encoding encoding);
 
 /* Add all inputs up, and pass the finished profile to `use`. */
 int cli_merge(struct cli *cli, int (*use)(struct cli *, struct profile *, void *context),

@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "compat/commands.h"
 #include "compat/merge_steps.h"
@@ -9,7 +8,7 @@
 
 enum form { FORM_USUAL, FORM_BINARY, FORM_EXTENSIBLE, FORM_TEXT };
 enum failure_mode { FAIL_FOR_ANY, FAIL_FOR_ALL, FAIL_FOR_NONE };
-enum { PREVIOUS_VERSION_RELEASE = 18, MOST_THREADS = 1024 };
+enum { PREVIOUS_VERSION_RELEASE = 18 };
 
 static const char *const failure_modes[] = { "any", "all", "warn", NULL };
 static const char *const memprof_versions[] = { "0", "1", "2", "3", "4", NULL };
@@ -288,9 +287,8 @@ static int run(struct cli *cli, const struct llvm_arguments *arguments)
 	if (set_up_reading(cli) < 0)
 		return -1;
 	set_up_writing(cli);
-	if (!encoding_is_text(wanted.write.encoding) && isatty(cli->output.fd))
-		return report_fatal(&cli->report,
-				    "will not write a binary profile to a terminal; use -o FILE");
+	if (cli_check_encoding(cli, wanted.write.encoding) < 0)
+		return -1;
 	return cli_merge(cli, write_merged, NULL);
 }
 

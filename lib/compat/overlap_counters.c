@@ -79,7 +79,7 @@ static void keep_function(struct counter_walk *walk, struct bytes name,
 				     stored->values.count * sizeof(struct value)),
 		.value_count = stored->values.count,
 	};
-	bool is_cs = function.hash >> 60 & 1;
+	bool is_cs = hash_is_cs(function.hash);
 
 	memcpy(function.sites, stored->values.sites, sizeof function.sites);
 	for (int measure = 0; measure < MEASURES; measure++)

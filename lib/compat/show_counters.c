@@ -6,8 +6,6 @@
 #include "compat/show_cutoffs.h"
 #include "instr/proftext.h"
 
-enum { HOT_SHARE = 990000 };
-
 static const struct {
 	const char *sites, *results, *statistics;
 } kind_titles[VALUE_KINDS] = {
@@ -190,7 +188,7 @@ static void list_function(struct counter_walk *walk, struct bytes name,
 	struct lister *l = (struct lister *)walk;
 	const struct counter_listing *listing = l->listing;
 
-	if (walk->flags & FLAG_IR && (function->hash >> 60 & 1) != listing->context_sensitive)
+	if (walk->flags & FLAG_IR && hash_is_cs(function->hash) != listing->context_sensitive)
 		return;
 	bool chosen = listing->all_functions ||
 		      (listing->function && bytes_find(name, listing->function) < name.len);

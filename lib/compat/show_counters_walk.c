@@ -70,8 +70,7 @@ static void add_trace(struct counter_walk *walk, const struct record *record)
 
 static void add_build_id(struct counter_walk *walk, struct bytes id)
 {
-	for (size_t i = 0; i < id.len; i++)
-		put_format(&walk->build_ids, "%02x", id.data[i]);
+	put_hex_bytes(&walk->build_ids, id);
 	put_byte(&walk->build_ids, '\n');
 }
 

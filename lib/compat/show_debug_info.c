@@ -7,11 +7,6 @@
 
 enum quoting { PLAIN, SINGLE, DOUBLE };
 
-static bool is_digit(unsigned char c)
-{
-	return c >= '0' && c <= '9';
-}
-
 static bool is_number(struct bytes text)
 {
 	struct buffer copy = { 0 };
@@ -123,11 +118,6 @@ static void put_yaml(struct buffer *out, struct dwarf *d, const probe_list *prob
 		put_probe(out, d, &files, &probes->items[i]);
 	put_string(out, "...\n");
 	dwarf_files_free(&files);
-}
-
-static int compare_texts(const void *left, const void *right)
-{
-	return bytes_compare(*(const struct bytes *)left, *(const struct bytes *)right);
 }
 
 static void put_summary(struct buffer *out, const probe_list *probes, bool with_symbols)

@@ -125,8 +125,7 @@ static void group_sites(struct filer *f)
 static void put_segment(struct buffer *out, const struct segment *segment)
 {
 	put_string(out, segment->build_id.len ? "  -\n    BuildId: " : "  -\n    BuildId: <None>");
-	for (size_t i = 0; i < segment->build_id.len; i++)
-		put_format(out, "%02x", segment->build_id.data[i]);
+	put_hex_bytes(out, segment->build_id);
 	put_format(out,
 		   "\n    Start: 0x%" PRIX64 "\n    End: 0x%" PRIX64 "\n    Offset: 0x%" PRIX64
 		   "\n",

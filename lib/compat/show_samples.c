@@ -73,14 +73,9 @@ static void put_sections(struct buffer *out, const struct sample_outline *outlin
 		   outline->sections.items[0].offset, total, end);
 }
 
-static int compare_symbols(const void *left, const void *right)
-{
-	return name_compare(left, right);
-}
-
 static void put_symbols(struct output *out, struct sample_file *file)
 {
-	ARRAY_SORT(file->symbols, compare_symbols);
+	ARRAY_SORT(file->symbols, compare_names);
 	put_string(&out->buffer, "======== Dump profile symbol list ========\n");
 	for (size_t i = 0; i < file->symbols.count; i++) {
 		put_name_as_llvm(&out->buffer, &file->symbols.items[i]);
@@ -137,7 +132,7 @@ static void put_hot_row(struct buffer *out, const struct listed_function *functi
 	pad_to_column(out, line, 24);
 	put_decimal(out, sum_blocks(tree, 0).largest);
 	pad_to_column(out, line, 42);
-	put_decimal(out, has_head ? tree[1].head : estimated_head(tree));
+	put_decimal(out, has_head ? tree[1].head : estimate_entries(tree));
 	pad_to_column(out, line, 58);
 	put_bare_context(out, function->key, function->names);
 	put_byte(out, '\n');

@@ -4,8 +4,6 @@
 #include "io/detect.h"
 #include "lines/parse.h"
 
-enum { HOT_SHARE = 990000 };
-
 static int read_format(struct sample_file *file, struct input *in, enum format format)
 {
 	struct profile_adder adder = profile_adder(&file->profile, in, 0);

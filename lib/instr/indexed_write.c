@@ -19,7 +19,7 @@ typedef ARRAY(const struct func *) slot_table;
 
 static void summarise(struct writer *w, const struct func *func)
 {
-	struct counter_summary *summary = &w->summaries[func->hash >> 60 & 1];
+	struct counter_summary *summary = &w->summaries[hash_is_cs(func->hash)];
 	const struct shape *shape = best_shape(func);
 	unsigned version = w->target->version;
 
@@ -242,11 +242,6 @@ static void put_build_ids(struct buffer *out, const struct profile *profile)
 	for (size_t i = 0; i < profile->runs.build_ids.count; i++)
 		put_packed(out, profile->runs.build_ids.items[i]);
 	store_le64(out->data + start, out->len - start - 8);
-}
-
-static int compare_texts(const void *left, const void *right)
-{
-	return bytes_compare(*(const struct bytes *)left, *(const struct bytes *)right);
 }
 
 static void put_vtable_section(struct buffer *out, const struct profile *profile)

@@ -117,19 +117,37 @@ static unsigned version_around_heap(const struct profile *profile, const struct 
 		       release_indexed_version(memprof_last_release(target->heap->traits.version)));
 }
 
+/* The origin spans several ways of hashing, and the content does not show which was used. */
+static void warn_of_unknown_release(const struct survey *survey, unsigned version,
+				    struct report *report)
+{
+	unsigned highest = origins[survey->origin].highest;
+
+	/* MC/DC shows that the profile is for coverage, to which the version does not matter. */
+	if (survey->with_bitmaps || hash_scheme(version) >= hash_scheme(highest))
+		return;
+	if (survey->origin == origin_of_raw(5))
+		report_warning(
+			report,
+			"writing version %u, which LLVM 10 to 12 all read; if clang 11 or 12 made "
+			"this profile, its optimiser needs --llvm N or PROF_LLVM=N to match every "
+			"function",
+			version);
+	else if (version == V_SHORT_HASHES - 1 && survey->cut_hashes[0] && !survey->has_uncut_hash)
+		report_warning(
+			report,
+			"writing version 12, which LLVM 19 to 22 all read; if clang 22 made this "
+			"profile, its optimiser needs --llvm 22 or PROF_LLVM=22 to match every "
+			"function");
+}
+
 static void warn_of_hashes(const struct survey *survey, const struct target *target,
 			   struct report *report)
 {
 	unsigned native = native_version(survey);
 
-	/* MC/DC shows that the profile is for coverage, to which the version does not matter. */
-	if (!target->release && is_front_end(survey) && native < V_SHORT_HASHES &&
-	    origins[survey->origin].highest >= V_SHORT_HASHES && survey->cut_hashes[0] &&
-	    !survey->has_uncut_hash && !survey->with_bitmaps)
-		report_warning(
-			report,
-			"writing version 12, which LLVM 19 to 22 all read; if clang 22 made this "
-			"profile, its optimiser needs --llvm 22 to match every function");
+	if (!target->release && is_front_end(survey))
+		warn_of_unknown_release(survey, target->version, report);
 	if (!is_front_end(survey) || hash_scheme(native) == hash_scheme(target->version))
 		return;
 	/* Only digests differ between those two schemes. */
@@ -180,7 +198,8 @@ static void warn_of_losses(const struct profile *profile, const struct survey *s
 	else if (losses.len)
 		report_warning(report, "left out, since version %u cannot hold them: %s%s", version,
 			       buffer_string(&losses),
-			       target->release ? "" : "; --llvm N names the compiler");
+			       target->release ? ""
+					       : "; --llvm N or PROF_LLVM=N names the compiler");
 	buffer_free(&losses);
 }
 

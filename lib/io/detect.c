@@ -1,7 +1,7 @@
 #include "io/detect.h"
 
-#include "base/list.h"
 #include "base/number.h"
+#include "base/wrapped.h"
 #include "heap/raw.h"
 #include "heap/yaml.h"
 #include "instr/indexed.h"

@@ -12,6 +12,7 @@
 #include "io/together.h"
 #include "lines/parse.h"
 #include "model/namer.h"
+#include "model/weigher.h"
 #include "sample/read.h"
 
 /* One run over the inputs, shared by its threads. It has a sink or a profile. */

@@ -41,7 +41,6 @@ static struct {
 
 static int visit(const char *path, const struct stat *status, int type, struct FTW *position)
 {
-
 	if (type == FTW_DNR || type == FTW_NS)
 		return report_fatal(walk.report, "%s: %s", path, strerror(errno));
 	if (type == FTW_D ||

@@ -352,26 +352,6 @@ static int parse_line(struct parser *p, struct bytes line)
 	return extra.len || p->rest.len ? expected(p, "the end of the line", extra) : 1;
 }
 
-/* Pass on the usual lines that come next in the buffer. */
-static int read_usual_lines(struct input *in, struct usual_lines *run, struct sink *sink)
-{
-	do {
-		in->position +=
-			take_usual_lines(run, bytes_after(buffer_bytes(&in->buffer), in->position));
-		if (sink->put_run && run->count) {
-			in->line += run->count;
-			sink->put_run(sink, run->records, run->count);
-			continue;
-		}
-		for (size_t i = 0; i < run->count; i++) {
-			in->line++;
-			if (sink_put(sink, &run->records[i], in->report) < 0)
-				return -1;
-		}
-	} while (run->count);
-	return 0;
-}
-
 int lines_read(struct input *in, struct sink *sink)
 {
 	struct parser p = { .in = in };

@@ -38,7 +38,7 @@ static void put_column(struct buffer *out, enum column column, const struct reco
 		put_hash(out, record->hash);
 		break;
 	case COLUMN_BYTES:
-		put_byte(out, '\t');
+		put_string(out, "\t0x");
 		put_hex_bytes(out, record->bytes);
 		break;
 	case COLUMN_FUNC_TRAITS: /* put_func_line has it */

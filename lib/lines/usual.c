@@ -164,7 +164,8 @@ static inline position take_line(struct usual_lines *run, position at, position 
 	return at && *at == '\n' ? at + 1 : NULL;
 }
 
-size_t take_usual_lines(struct usual_lines *run, struct bytes text)
+/* Replace the records with those of the usual lines that `text` starts with. Returns their size. */
+static size_t take_usual_lines(struct usual_lines *run, struct bytes text)
 {
 	position at = text.data;
 	size_t used = 0;
@@ -177,4 +178,23 @@ size_t take_usual_lines(struct usual_lines *run, struct bytes text)
 		at = next;
 	}
 	return (size_t)(at - text.data);
+}
+
+int read_usual_lines(struct input *in, struct usual_lines *run, struct sink *sink)
+{
+	do {
+		in->position +=
+			take_usual_lines(run, bytes_after(buffer_bytes(&in->buffer), in->position));
+		if (sink->put_run && run->count) {
+			in->line += run->count;
+			sink->put_run(sink, run->records, run->count);
+			continue;
+		}
+		for (size_t i = 0; i < run->count; i++) {
+			in->line++;
+			if (sink_put(sink, &run->records[i], in->report) < 0)
+				return -1;
+		}
+	} while (run->count);
+	return 0;
 }

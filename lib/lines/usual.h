@@ -1,10 +1,11 @@
-/* 
+/*
  * The fast way to read func, icall and memop lines that are just as the printer writes them.
  * It finds no faults: whatever else comes is left to the parser.
  */
 #ifndef LINES_USUAL_H
 #define LINES_USUAL_H
 
+#include "base/input.h"
 #include "model/record.h"
 
 enum { RUN_COUNTERS = 4096, KNOWN_TRAITS = 64 };
@@ -22,7 +23,7 @@ struct usual_lines {
 	} known[KNOWN_TRAITS];
 };
 
-/* Replace the records with those of the usual lines that `text` starts with. Returns their size. */
-size_t take_usual_lines(struct usual_lines *run, struct bytes text);
+/* Pass on the usual lines that come next in the buffer. */
+int read_usual_lines(struct input *in, struct usual_lines *run, struct sink *sink);
 
 #endif

@@ -59,6 +59,21 @@ static inline struct bytes attachment_bytes(const struct attachment *attachment)
 	return bytes_of(attachment->data, attachment->length);
 }
 
+/* The line for an attachment of `func`. */
+static inline struct record attachment_record(const struct record *func,
+					      const struct attachment *attachment)
+{
+	struct record record = record_beside(func, attachment->type);
+
+	if (attachment->type == RECORD_UNIFORM) {
+		record.counters = attachment->data;
+		record.counter_count = attachment->length;
+	} else {
+		record.bytes = attachment_bytes(attachment);
+	}
+	return record;
+}
+
 /* Start fetching the functions of these names, and their counters, which mostly follow them. */
 static inline void counters_prefetch(const struct counter_store *store, const name_id *names,
 				     size_t count)
@@ -119,7 +134,7 @@ bool counters_have(const struct counter_store *store, name_id name);
 void counters_prefetch_walks(const struct counter_store *store, const struct name_table *names,
 			     const name_id *ids, size_t count);
 
-/* Give them to `sink`. */
+/* Give the records of one name to `sink`. */
 int counters_walk(const struct counter_store *store, const struct name_table *names, name_id name,
 		  struct sink *sink, struct report *report);
 

@@ -72,8 +72,9 @@ void sort_sites(site_list *sites, const struct stack_table *stacks)
 	ARRAY_SORT(*sites, compare_sites);
 }
 
-void prefetch_sites(const struct heap_site *sites, size_t count, size_t next,
-		    const struct stack_table *stacks)
+/* Call this for each site in turn, before using its stack. */
+static void prefetch_sites(const struct heap_site *sites, size_t count, size_t next,
+			   const struct stack_table *stacks)
 {
 	stack_id ids[STACKS_AT_ONCE];
 

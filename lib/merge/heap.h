@@ -28,10 +28,6 @@ int compare_site_contents(const struct heap_site *a, const struct heap_site *b);
 /* By function, contexts first, then by stack and by content. */
 void sort_sites(site_list *sites, const struct stack_table *stacks);
 
-/* Call this for each site in turn, before using its stack. */
-void prefetch_sites(const struct heap_site *sites, size_t count, size_t next,
-		    const struct stack_table *stacks);
-
 /* Give the sites to `sink` as records. */
 int put_sites(const struct heap_site *sites, size_t count, const struct stack_table *stacks,
 	      const struct name_table *names, struct sink *sink, struct report *report);

@@ -82,15 +82,15 @@ static struct place_text place_text(const struct sighting *seen)
 	return out;
 }
 
-static int refuse(const struct sighting *a, const char *a_has, const struct sighting *b,
-		  const char *b_has, struct report *report)
+static int refuse(const char *verb, const struct sighting *a, const char *a_has,
+		  const struct sighting *b, const char *b_has, struct report *report)
 {
-	return report_fatal(report, "cannot merge %s, from %s, with %s, from %s", a_has,
+	return report_fatal(report, "cannot %s %s, from %s, with %s, from %s", verb, a_has,
 			    place_text(a).text, b_has, place_text(b).text);
 }
 
 static int check_flags(sighting_list *list, const struct clash *clashes, size_t count,
-		       struct report *report)
+		       const char *verb, struct report *report)
 {
 	const struct sighting *first = list->items;
 
@@ -102,7 +102,7 @@ static int check_flags(sighting_list *list, const struct clash *clashes, size_t 
 			bool with = first->flags & clash->flag;
 
 			if ((first->flags ^ other->flags) & clash->flag)
-				return refuse(with ? first : other, clash->with,
+				return refuse(verb, with ? first : other, clash->with,
 					      with ? other : first, clash->without, report);
 		}
 	}
@@ -143,29 +143,34 @@ static void check_hash_schemes(struct kinds *kinds, struct report *report)
 	}
 }
 
+static int check_clashes(struct kinds *kinds, const char *verb, struct report *report)
+{
+	if (check_flags(&kinds->counters, func_clashes, COUNT_OF(func_clashes), verb, report) < 0)
+		return -1;
+	return check_flags(&kinds->samples, sample_clashes, COUNT_OF(sample_clashes), verb, report);
+}
+
 int kinds_check(struct kinds *kinds, struct report *report)
 {
-	if (check_flags(&kinds->counters, func_clashes, COUNT_OF(func_clashes), report) < 0 ||
-	    check_flags(&kinds->samples, sample_clashes, COUNT_OF(sample_clashes), report) < 0)
+	if (check_clashes(kinds, "merge", report) < 0)
 		return -1;
-
 	if (kinds->bitmap_eras == (BITMAPS_OF_18 | BITMAPS_SINCE_19))
-		return refuse(first_of_era(kinds, BITMAPS_OF_18), "MC/DC bitmaps of LLVM 18",
-			      first_of_era(kinds, BITMAPS_SINCE_19), "those of later releases",
-			      report);
+		return refuse("merge", first_of_era(kinds, BITMAPS_OF_18),
+			      "MC/DC bitmaps of LLVM 18", first_of_era(kinds, BITMAPS_SINCE_19),
+			      "those of later releases", report);
 	check_hash_schemes(kinds, report);
 	return 0;
 }
 
 int kinds_check_pair(const struct kinds *a, const struct kinds *b, struct report *report)
 {
-	struct kinds both = { .warned_of_schemes = true };
+	struct kinds both = { 0 };
 
 	for (const struct kinds *side = a; side; side = side == a ? b : NULL) {
 		ARRAY_APPEND(both.counters, side->counters.items, side->counters.count);
 		ARRAY_APPEND(both.samples, side->samples.items, side->samples.count);
 	}
-	int status = kinds_check(&both, report);
+	int status = check_clashes(&both, "compare", report);
 
 	kinds_free(&both);
 	return status;

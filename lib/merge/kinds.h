@@ -3,7 +3,6 @@
 #define MERGE_KINDS_H
 
 #include "model/record.h"
-#include "model/sample_traits.h"
 
 /* Where a record was read. The name must outlive the profile. */
 struct place {

@@ -46,15 +46,10 @@ int compare_traces(const void *left, const void *right)
 	return COMPARE(a->length, b->length);
 }
 
-static int compare_build_ids(const void *left, const void *right)
-{
-	return bytes_compare(*(const struct bytes *)left, *(const struct bytes *)right);
-}
-
 void runs_finish(struct run_store *store)
 {
 	ARRAY_SORT(store->traces, compare_traces);
-	ARRAY_SORT(store->build_ids, compare_build_ids);
+	ARRAY_SORT(store->build_ids, compare_texts);
 }
 
 static int walk_trace(const struct trace *trace, const struct name_table *names, struct sink *sink,

@@ -133,11 +133,6 @@ static void settle_siblings(struct settler *s, struct siblings cells)
 	}
 }
 
-static int compare_names(const void *left, const void *right)
-{
-	return name_compare(left, right);
-}
-
 struct sample_view view_samples(const struct sample_store *store, const struct name_table *names,
 				struct report *report)
 {
@@ -181,26 +176,6 @@ void sample_view_free(struct sample_view *view)
 {
 	free(view->tops.items);
 	arena_free(&view->arena);
-}
-
-uint64_t estimated_head(const struct cell *node)
-{
-	const struct cell *line = NULL;
-	const struct cell *inlined = NULL;
-	uint64_t sum = 0;
-
-	EACH_CELL (cell, children_of(node)) {
-		if (cell->kind == CELL_LINE && !line)
-			line = cell;
-		if (cell->kind == CELL_NODE && !inlined)
-			inlined = cell;
-		if (cell->kind == CELL_NODE && cell->location == inlined->location &&
-		    (!line || line->location >= cell->location))
-			sum = saturating_add(sum, estimated_head(cell));
-	}
-	if (line && (!inlined || line->location < inlined->location))
-		sum = line->count;
-	return sum ? sum : node->count != 0;
 }
 
 void add_as_new(struct sample_store *store, struct sample_key key, const struct cell *tree)

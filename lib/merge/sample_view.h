@@ -32,9 +32,6 @@ struct sample_summary {
 /* From release 15, LLVM does not count inlined copies that are also in their own function. */
 struct sample_summary summarise_samples(const struct sample_view *view, bool counts_copies);
 
-/* How often a node was entered: the count at its first location. */
-uint64_t estimated_head(const struct cell *node);
-
 /* Add a tree under another key, as a new node does in LLVM: without its attributes. */
 void add_as_new(struct sample_store *store, struct sample_key key, const struct cell *tree);
 

@@ -9,6 +9,9 @@
 
 enum { CUTOFFS = 16, CUTOFF_SCALE = 1000000, SMALL_COUNTS = 2048 };
 
+/* The share that compilers take for hot; the positions of hot and cold among the usual cutoffs. */
+enum { HOT_SHARE = 990000, HOT_CUTOFF = 11, COLD_CUTOFF = CUTOFFS - 1 };
+
 /* The largest `counts` counts, none below `least`, make up share / CUTOFF_SCALE of the total. */
 struct cutoff {
 	uint64_t share, least, counts;

@@ -20,13 +20,13 @@ void find_old_spellings(struct profile *profile)
 	arena_free(&scratch);
 }
 
-/* Bit 60 marks the second, context-sensitive record that a function may rightly have. */
+/* A function may rightly have a second record, if that is context-sensitive. */
 static bool changed_hash(const struct func *first)
 {
 	const struct func *seen[2] = { NULL, NULL };
 
 	for (const struct func *f = first; f; f = f->next) {
-		const struct func **other = &seen[f->hash >> 60 & 1];
+		const struct func **other = &seen[hash_is_cs(f->hash)];
 
 		if (!f->shapes || !(f->shapes->traits.flags & FLAG_IR))
 			continue;

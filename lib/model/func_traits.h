@@ -49,6 +49,18 @@ static inline uint64_t heat_mark(enum heat heat)
 	return heat == HEAT_HOT ? UINT64_MAX : UINT64_MAX - 1;
 }
 
+/* In an IR-level profile, this marks the second, context-sensitive record of a function. */
+static inline bool hash_is_cs(uint64_t hash)
+{
+	return hash >> 60 & 1;
+}
+
+/* Old hashes may have that bit by chance, so this also asks the file. */
+static inline bool func_is_cs(const struct func_traits *traits, uint64_t hash)
+{
+	return traits->flags & FLAG_CS && hash_is_cs(hash);
+}
+
 /* Does the file spell static functions "file:f"? */
 static inline bool func_traits_have_old_spelling(const struct func_traits *traits)
 {

@@ -206,6 +206,15 @@ size_t new_static_separator(struct bytes text)
 	return found > 0 && found + 1 < text.len ? found : text.len;
 }
 
+struct bytes without_file(struct bytes text)
+{
+	size_t separator = new_static_separator(text);
+
+	if (separator == text.len)
+		separator = old_static_separator(text);
+	return separator < text.len ? bytes_after(text, separator + 1) : text;
+}
+
 struct bytes without_clone_suffixes(struct bytes text)
 {
 	static const char *const suffixes[] = { ".llvm.", ".part." };

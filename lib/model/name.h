@@ -51,6 +51,12 @@ static inline bool names_equal(const struct name *a, const struct name *b)
 /* Bytewise; names without text follow all others, by hash. */
 int name_compare(const struct name *a, const struct name *b);
 
+/* The same, for qsort: of names, or of structs that start with one. */
+static inline int compare_names(const void *left, const void *right)
+{
+	return name_compare(left, right);
+}
+
 /* The length of the valid multi-byte UTF-8 sequence that starts a non-empty text, or 0. */
 size_t utf8_length(struct bytes text);
 
@@ -73,6 +79,9 @@ struct excerpt name_excerpt(const struct name *name);
  */
 size_t old_static_separator(struct bytes text);
 size_t new_static_separator(struct bytes text);
+
+/* Without the file of a static function, in either spelling. */
+struct bytes without_file(struct bytes text);
 
 /* Without the .llvm.N and .part.N that optimisers append, as compilers look a function up. */
 struct bytes without_clone_suffixes(struct bytes text);

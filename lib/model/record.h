@@ -121,16 +121,6 @@ void record_change_names(struct record *record,
 			 struct name (*change)(struct name, void *, struct arena *), void *context,
 			 struct arena *scratch);
 
-/* A sink that multiplies all counts by a weight. Free `scratch` after use. */
-struct weigher {
-	struct sink sink;
-	struct sink *next;
-	uint64_t weight;
-	struct arena scratch;
-};
-
-struct weigher weigher(uint64_t weight, struct sink *next);
-
 /* Takes records and does nothing with them, for a trial reading. */
 struct sink null_sink(void);
 

@@ -5,11 +5,12 @@
 #include "base/keyset.h"
 #include "ops/tally.h"
 
-enum part part_of(const struct record *record)
+/* PARTS if the record has no counts that are compared. */
+static enum part part_of(const struct record *record)
 {
 	if (record->type == RECORD_FUNC)
-		return record->traits.flags & FLAG_IR && record->hash >> 60 & 1 ? PART_CS_COUNTERS
-										: PART_COUNTERS;
+		return record->traits.flags & FLAG_IR && hash_is_cs(record->hash) ? PART_CS_COUNTERS
+										  : PART_COUNTERS;
 	if (record->type == RECORD_SAMPLE || record->type == RECORD_LINE)
 		return PART_SAMPLES;
 	return record->type == RECORD_ALLOC ? PART_HEAP : PARTS;

@@ -7,9 +7,6 @@
 /* What is compared on its own, because its counts have their own unit or their own run. */
 enum part { PART_COUNTERS, PART_CS_COUNTERS, PART_SAMPLES, PART_HEAP, PARTS };
 
-/* PARTS if the record has no counts that are compared. */
-enum part part_of(const struct record *record);
-
 /* A bit for each part that a finished profile has. */
 unsigned parts_in(const struct profile *profile, unsigned threads);
 

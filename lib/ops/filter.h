@@ -13,7 +13,8 @@ struct filter {
 	uint32_t types;   /* a bit for each type of record to keep; 0 keeps all */
 	bool deep;        /* also where other records mention a function */
 	bool leaves_cold; /* all symbols stay */
-			  /* These need a merged profile. */
+
+	/* These need a merged profile. */
 	bool by_count;
 	uint64_t min_count, top;
 	struct fraction hot;

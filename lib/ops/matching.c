@@ -89,7 +89,7 @@ static int add_record(struct sink *sink, const struct record *record, struct rep
 	if (id == m->matches.count) {
 		uint64_t *zeros = arena_zeroed(&m->arena, 2 * length * sizeof *zeros);
 		bool is_cs = record->type == RECORD_FUNC && record->traits.flags & FLAG_IR &&
-			     record->hash >> 60 & 1;
+			     hash_is_cs(record->hash);
 
 		key.text.len = function_len;
 		ARRAY_PUSH(m->matches, (struct match){ record->type,

@@ -32,19 +32,10 @@ struct study {
 	size_t run_count, longest;
 };
 
-static struct bytes symbol_of(struct bytes name)
-{
-	size_t separator = new_static_separator(name);
-
-	if (separator == name.len)
-		separator = old_static_separator(name);
-	return separator < name.len ? bytes_after(name, separator + 1) : name;
-}
-
 /* Order files have no escapes, and # starts a comment. */
 static bool fits_a_line(struct bytes name)
 {
-	return name.len && !memchr(name.data, '\n', name.len) && symbol_of(name).data[0] != '#';
+	return name.len && !memchr(name.data, '\n', name.len) && without_file(name).data[0] != '#';
 }
 
 static name_id admit(struct study *study, uint64_t hash)
@@ -60,7 +51,7 @@ static name_id admit(struct study *study, uint64_t hash)
 		return NO_NAME;
 	}
 	if (study->request->by_symbol)
-		name = name_of(symbol_of(name.text));
+		name = name_of(without_file(name.text));
 	return name_table_add(study->names, &name);
 }
 

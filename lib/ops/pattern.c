@@ -21,16 +21,19 @@ void pattern_free(regex_t *pattern)
 	free(pattern);
 }
 
-/* The length of a bracket expression. The pattern has compiled, so it has an end. */
-static size_t bracket_length(const char *bracket)
+size_t bracket_length(const char *text)
 {
-	const char *at = bracket + 1;
+	const char *at = text + 1 + (text[1] == '^');
 
-	at += *at == '^';
-	for (at += *at == ']'; *at != ']'; at++)
-		if (*at == '[' && strchr(".=:", at[1]))
-			at = strstr(at + 2, (const char[]){ at[1], ']', 0 }) + 1;
-	return (size_t)(at + 1 - bracket);
+	for (at += *at == ']'; *at && *at != ']'; at++) {
+		if (*at != '[' || !at[1] || !strchr(":.=", at[1]))
+			continue;
+		at = strstr(at + 2, (const char[]){ at[1], ']', 0 });
+		if (!at)
+			return 1;
+		at++;
+	}
+	return *at ? (size_t)(at + 1 - text) : 1;
 }
 
 /* The length of the character, escape, bracket expression, bound or group that `at` starts with. */

@@ -10,6 +10,9 @@
 regex_t *compile_pattern(const char *pattern, int flags, struct report *report);
 void pattern_free(regex_t *pattern);
 
+/* The length of the bracket expression that starts `text`, or 1 if it has no end. */
+size_t bracket_length(const char *text);
+
 /* Text that one alternative of a pattern cannot match without. */
 struct clue {
 	char *text;

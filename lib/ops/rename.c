@@ -4,9 +4,6 @@
 
 #include "base/list.h"
 #include "model/namer.h"
-#include "ops/selection.h"
-
-enum { GROUPS = 10 };
 
 static int parse_prefix(struct rule *rule, struct report *report)
 {
@@ -15,71 +12,6 @@ static int parse_prefix(struct rule *rule, struct report *report)
 	return rule->replacement.data
 		       ? 0
 		       : report_fatal(report, "expected OLD=NEW, found \"%s\"", rule->argument);
-}
-
-/* The closing bracket of the bracket expression that starts `text`; or `text`, if it has none. */
-static const char *bracket_end(const char *text)
-{
-	const char *at = text + 1 + (text[1] == '^');
-
-	for (at += *at == ']'; *at && *at != ']'; at++)
-		if (*at == '[' && at[1] && strchr(":.=", at[1])) {
-			at = strstr(at + 2, (char[]){ at[1], ']', 0 });
-			if (!at++)
-				return text;
-		}
-	return *at ? at : text;
-}
-
-/* Copy up to the next bare delimiter, and pass it. Returns null if there is none. */
-static const char *take_part(const char *text, char delimiter, bool is_pattern, struct buffer *part)
-{
-	for (; *text && *text != delimiter; text++) {
-		if (is_pattern && *text == '[')
-			for (const char *end = bracket_end(text); text < end; text++)
-				put_byte(part, *text);
-		if (*text == '\\' && text[1] == delimiter && !strchr("|.*+?&", delimiter))
-			text++;
-		else if (*text == '\\' && text[1])
-			put_byte(part, *text++);
-		put_byte(part, *text);
-	}
-	return *text ? text + 1 : NULL;
-}
-
-static int check_groups(const struct rule *rule, struct report *report)
-{
-	struct bytes text = rule->replacement;
-
-	for (size_t i = 0; i + 1 < text.len; i += text.data[i] == '\\' ? 2 : 1) {
-		size_t group = text.data[i + 1] - (size_t)'0';
-
-		if (text.data[i] == '\\' && group < GROUPS && group > rule->pattern->re_nsub)
-			return report_fatal(report, "\"%s\": the pattern has no group %zu",
-					    rule->argument, group);
-	}
-	return 0;
-}
-
-static int parse_substitution(struct rule *rule, struct arena *texts, struct report *report)
-{
-	const char *text = rule->argument;
-	struct buffer pattern = { 0 };
-	struct buffer replacement = { 0 };
-	const char *rest =
-		text[0] == 's' && text[1] ? take_part(text + 2, text[1], true, &pattern) : NULL;
-
-	rest = rest ? take_part(rest, text[1], false, &replacement) : NULL;
-	rule->global = rest && strcmp(rest, "g") == 0;
-	rule->replacement = arena_keep(texts, buffer_bytes(&replacement));
-	if (!rest || (*rest && !rule->global))
-		report_failure(report, FAILURE_FATAL,
-			       "expected s/ERE/TEXT/ or s/ERE/TEXT/g, found \"%s\"", text);
-	else
-		rule->pattern = compile_pattern(buffer_string(&pattern), 0, report);
-	buffer_free(&pattern);
-	buffer_free(&replacement);
-	return rule->pattern ? check_groups(rule, report) : -1;
 }
 
 static struct bytes take_word(struct bytes *rest)
@@ -170,55 +102,9 @@ int renamer_add(struct renamer *renamer, enum rule_kind kind, const char *argume
 	if (kind == RULE_PREFIX)
 		return parse_prefix(rule, report);
 	if (kind == RULE_SUBSTITUTE)
-		return parse_substitution(rule, &renamer->texts, report);
+		return substitution_init(&rule->substitution, argument, report);
 	return kind == RULE_MAP ? read_list(argument, add_mapping, renamer, report)
 				: read_list(argument, add_candidate, &rule->names, report);
-}
-
-static void put_replacement(struct buffer *out, struct bytes replacement, const char *subject,
-			    const regmatch_t *groups)
-{
-	for (size_t i = 0; i < replacement.len; i++) {
-		bool escaped = replacement.data[i] == '\\' && i + 1 < replacement.len;
-		unsigned char c = replacement.data[i += escaped];
-		size_t group = escaped ? c - (size_t)'0' : c == '&' ? 0 : GROUPS;
-
-		if (group >= GROUPS)
-			put_byte(out, c);
-		else if (groups[group].rm_so >= 0)
-			put_bytes(out,
-				  bytes_of(subject + groups[group].rm_so,
-					   (size_t)(groups[group].rm_eo - groups[group].rm_so)));
-	}
-}
-
-static bool substitute(const struct rule *rule, struct bytes text, struct buffer *out)
-{
-	struct buffer copy = { 0 };
-	regmatch_t groups[GROUPS];
-	bool matched = false;
-	size_t done = 0;
-
-	put_bytes(&copy, text);
-	for (size_t at = 0; at <= text.len && (!matched || rule->global) &&
-			    regexec(rule->pattern, buffer_string(&copy) + at, GROUPS, groups,
-				    at ? REG_NOTBOL : 0) == 0;) {
-		size_t start = at + (size_t)groups[0].rm_so;
-		size_t end = at + (size_t)groups[0].rm_eo;
-
-		/* As in sed, an empty match right after another is none. */
-		if (!matched || end > done) {
-			put_bytes(out, bytes_of(text.data + done, start - done));
-			put_replacement(out, rule->replacement, (const char *)copy.data + at,
-					groups);
-			done = end;
-		}
-		matched = true;
-		at = end + (end == start);
-	}
-	put_bytes(out, bytes_after(text, done));
-	buffer_free(&copy);
-	return matched;
 }
 
 static struct name apply_to_text(struct rule *rule, struct name name, struct arena *texts)
@@ -228,7 +114,7 @@ static struct name apply_to_text(struct rule *rule, struct name name, struct are
 		       bytes_equal(bytes_of(name.text.data, rule->old.len), rule->old);
 
 	if (rule->kind == RULE_SUBSTITUTE) {
-		matched = substitute(rule, name.text, &out);
+		matched = substitute(&rule->substitution, name.text, &out);
 	} else if (matched) {
 		put_bytes(&out, rule->replacement);
 		put_bytes(&out, bytes_after(name.text, rule->old.len));
@@ -316,7 +202,7 @@ void renamer_finish(const struct renamer *renamer, struct report *report)
 void renamer_free(struct renamer *renamer)
 {
 	for (size_t i = 0; i < renamer->rules.count; i++) {
-		pattern_free(renamer->rules.items[i].pattern);
+		substitution_free(&renamer->rules.items[i].substitution);
 		name_table_free(&renamer->rules.items[i].names);
 		free(renamer->rules.items[i].mappings.items);
 	}

@@ -2,10 +2,9 @@
 #ifndef OPS_RENAME_H
 #define OPS_RENAME_H
 
-#include <regex.h>
-
 #include "model/name_table.h"
 #include "model/record.h"
+#include "ops/substitution.h"
 
 enum rule_kind { RULE_PREFIX, RULE_SUBSTITUTE, RULE_MAP, RULE_RESOLVE };
 
@@ -19,10 +18,9 @@ struct rule {
 	enum rule_kind kind;
 	const char *argument; /* borrowed */
 	bool used;
-	bool missed_hash; /* it needs text, and met a name that has none */
-	struct bytes old, replacement;
-	regex_t *pattern;
-	bool global;
+	bool missed_hash;              /* it needs text, and met a name that has none */
+	struct bytes old, replacement; /* of a prefix */
+	struct substitution substitution;
 	struct name_table names;
 	ARRAY(struct mapping) mappings; /* by id in `names` */
 };

@@ -20,7 +20,7 @@ static struct sample_key innermost(struct sample_key key, uint32_t frames)
 static void trim(const struct sample_view *view, const struct reshaping *how,
 		 struct sample_store *kept)
 {
-	uint64_t least = summarise_samples(view, false).cutoffs[CUTOFFS - 1].least;
+	uint64_t least = summarise_samples(view, false).cutoffs[COLD_CUTOFF].least;
 	struct sample_store merged = { 0 };
 
 	for (size_t i = 0; i < view->tops.count; i++) {

@@ -1,5 +1,7 @@
 #include "ops/scores.h"
 
+#include "ops/tally.h"
+
 const char *const measure_words[MEASURES] = { "sum",  "max",   "entry", "total", "self",
 					      "head", "lines", "bytes", "allocs" };
 
@@ -35,9 +37,8 @@ struct scorer {
 	enum measure measure;
 	const struct name *callee;
 	bool folds;
-	bool takes_cs;   /* context-sensitive counters, which count the same work a second time */
-	bool in_cs_file; /* the latest func record says so */
-	bool met_cs, met_plain;
+	bool skips_cs;
+	bool in_cs_func; /* the latest func record, to which values belong, is context-sensitive */
 	struct scores scores;
 	ARRAY(uint32_t) rows; /* by label and way: a position plus 1 */
 	ARRAY(uint64_t) less; /* by row: what belongs to the functions inlined there */
@@ -159,12 +160,8 @@ static void score_caller(struct scorer *s, const struct record *record)
 static bool is_left_out(struct scorer *s, const struct record *record)
 {
 	if (record->type == RECORD_FUNC)
-		s->in_cs_file = record->traits.flags & FLAG_CS;
-	bool is_cs = s->in_cs_file && record->hash >> 60 & 1;
-
-	s->met_cs |= is_cs;
-	s->met_plain |= !is_cs && record->type == RECORD_FUNC;
-	return is_cs && !s->takes_cs;
+		s->in_cs_func = func_is_cs(&record->traits, record->hash);
+	return s->skips_cs && s->in_cs_func && hash_is_cs(record->hash);
 }
 
 static int score_record(struct sink *sink, const struct record *record, struct report *report)
@@ -213,10 +210,8 @@ static struct scores score(struct scorer s, const struct profile *profile, unsig
 {
 	s.sink.put = score_record;
 	s.scores.has_callee = s.callee && name_table_find(&profile->names, s.callee) != NO_NAME;
+	s.skips_cs = has_plain_counters(profile);
 	profile_walk(profile, threads, &s.sink, NULL);
-	s.takes_cs = s.met_cs && !s.met_plain;
-	if (s.takes_cs)
-		profile_walk(profile, threads, &s.sink, NULL);
 	for (size_t i = 0; i < s.scores.rows.count; i++) {
 		struct score *row = &s.scores.rows.items[i];
 

@@ -21,8 +21,10 @@ enum measure {
 extern const char *const measure_words[MEASURES];
 
 enum family measure_family(enum measure measure);
-/* Take `wanted` or, if that is MEASURES, one for each family that is there. Returns how many, or -1. */
+
 enum { MOST_MEASURES = 3 };
+
+/* Take `wanted` or, for MEASURES, one for each family that is there. Returns how many, or -1. */
 int choose_measures(const struct profile *profile, enum measure wanted,
 		    enum measure chosen[MOST_MEASURES], struct report *report);
 

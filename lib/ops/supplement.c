@@ -4,9 +4,6 @@
 
 #define UNIQUE_MARK ".__uniq."
 
-/* Positions among the cutoffs of a summary: 99% and 99.9999%. */
-enum { HOT_CUTOFF = 11, COLD_CUTOFF = CUTOFFS - 1 };
-
 /* How far above a threshold scaling puts the largest counter. */
 enum { HEADROOM = 3 };
 

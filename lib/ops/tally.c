@@ -4,6 +4,7 @@ struct tallier {
 	struct sink sink;
 	const struct name_table *names;
 	struct tally *tallies;
+	bool skips_cs;
 };
 
 size_t own_counts(const struct record *record, const uint64_t **counts)
@@ -17,6 +18,17 @@ size_t own_counts(const struct record *record, const uint64_t **counts)
 	       (record->type == RECORD_SAMPLE && record->own_frame + 1 == record->frame_count);
 }
 
+bool has_plain_counters(const struct profile *profile)
+{
+	const struct counter_store *store = &profile->counters;
+
+	for (size_t name = 0; name < store->by_name.count; name++)
+		for (const struct func *func = funcs_named(store, name); func; func = func->next)
+			if (func->shapes && !func_is_cs(&func->shapes->traits, func->hash))
+				return true;
+	return false;
+}
+
 static int tally_record(struct sink *sink, const struct record *record, struct report *report)
 {
 	struct tallier *tallier = (struct tallier *)sink;
@@ -27,10 +39,12 @@ static int tally_record(struct sink *sink, const struct record *record, struct r
 		return 0;
 	name_id id = name_table_find(tallier->names, &record->name);
 	struct tally *tally = &tallier->tallies[id];
+	bool is_summed = !(tallier->skips_cs && record->type == RECORD_FUNC &&
+			   func_is_cs(&record->traits, record->hash));
 
 	tally->name = name_at(tallier->names, id);
 	for (size_t i = own_counts(record, &counts); i-- > 0;) {
-		tally->sum = saturating_add(tally->sum, counts[i]);
+		tally->sum = saturating_add(tally->sum, is_summed ? counts[i] : 0);
 		/* A sample's total is no count of anything that ran. */
 		tally->largest =
 			max_u64(tally->largest, record->type == RECORD_SAMPLE
@@ -52,7 +66,8 @@ struct tally *tally_profile(const struct profile *profile, unsigned threads)
 	struct tallier tallier = { { .put = tally_record },
 				   &profile->names,
 				   allocate_zeroed(name_table_size(&profile->names),
-						   sizeof(struct tally)) };
+						   sizeof(struct tally)),
+				   has_plain_counters(profile) };
 
 	profile_walk(profile, threads, &tallier.sink, NULL);
 	return tallier.tallies;

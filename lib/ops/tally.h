@@ -13,6 +13,9 @@ struct tally {
 /* What a record adds to the sum of its function: counters, a top-level total, or allocations. */
 size_t own_counts(const struct record *record, const uint64_t **counts);
 
+/* If so, sums leave out the context-sensitive counters, which count the same work again. */
+bool has_plain_counters(const struct profile *profile);
+
 /* One tally for each name of a finished profile, by id. Free the result. */
 struct tally *tally_profile(const struct profile *profile, unsigned threads);
 

@@ -23,6 +23,12 @@ static struct cursor cursor_in(const struct elf *elf, uint64_t offset, const cha
 	return cursor_at(&whole, offset, field);
 }
 
+/* An address, offset or size. */
+static uint64_t elf_word(const struct elf *elf, struct cursor *c, const char *field)
+{
+	return elf->wide ? cursor_u64(c, field) : cursor_u32(c, field);
+}
+
 static int read_section(const struct elf *elf, uint64_t offset, struct elf_section *section,
 			uint32_t *name)
 {

@@ -1,4 +1,4 @@
-/* An ELF file of either width and byte order: its sections, symbols and build id. */
+/* An ELF file of either width and byte order: its sections and its build id. */
 #ifndef PROGRAM_ELF_H
 #define PROGRAM_ELF_H
 
@@ -44,11 +44,5 @@ static inline bool elf_has_debug_information(const struct elf *elf)
 /* A cursor over a section, inflated if need be; empty for a null one. It lasts as the file does. */
 int elf_content(struct elf *elf, const struct elf_section *section, struct cursor *content,
 		struct report *report);
-
-/* An address, offset or size. */
-static inline uint64_t elf_word(const struct elf *elf, struct cursor *c, const char *field)
-{
-	return elf->wide ? cursor_u64(c, field) : cursor_u32(c, field);
-}
 
 #endif

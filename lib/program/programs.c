@@ -72,16 +72,10 @@ void programs_free(struct programs *programs)
 	*programs = (struct programs){ 0 };
 }
 
-static void put_digits(struct buffer *out, struct bytes id)
-{
-	for (size_t i = 0; i < id.len; i++)
-		put_format(out, "%02x", id.data[i]);
-}
-
 void put_build_id(struct buffer *out, struct bytes id)
 {
 	put_string(out, id.len ? "build id " : "no build id");
-	put_digits(out, id);
+	put_hex_bytes(out, id);
 }
 
 static int open_found(program_list *found, const char *path, struct bytes build_id,
@@ -115,7 +109,7 @@ static int search_directory(program_list *found, const char *directory, struct b
 	int status = 0;
 
 	put_format(&path, "%s/.build-id/%02x/", directory, build_id.data[0]);
-	put_digits(&path, bytes_after(build_id, 1));
+	put_hex_bytes(&path, bytes_after(build_id, 1));
 	put_string(&path, ".debug");
 	if (stat(buffer_string(&path), &file) == 0 && !is_open(found, buffer_string(&path)))
 		status = open_found(found, buffer_string(&path), build_id, report);

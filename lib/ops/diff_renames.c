@@ -34,10 +34,7 @@ static uint64_t stem_of(struct bytes text)
 {
 	uint64_t stem = 0;
 
-	if (text.len && new_static_separator(text) < text.len)
-		text = bytes_after(text, new_static_separator(text) + 1);
-	else if (text.len && old_static_separator(text) < text.len)
-		text = bytes_after(text, old_static_separator(text) + 1);
+	text = without_file(text);
 	text.len = bytes_find(text, ".llvm.");
 	text.len = bytes_find(text, ".__uniq.");
 	for (size_t at = 0; at < text.len;) {
@@ -90,11 +87,6 @@ struct pair {
 	struct name from, to;
 };
 
-static int compare_pairs(const void *left, const void *right)
-{
-	return name_compare(left, right);
-}
-
 void put_renames(struct buffer *out, const change_list *changes)
 {
 	size_t *partners = allocate_zeroed(changes->count, sizeof *partners);
@@ -106,7 +98,7 @@ void put_renames(struct buffer *out, const change_list *changes)
 		if (partners[i] && changes->items[i].kind == CHANGE_REMOVED)
 			ARRAY_PUSH(pairs, (struct pair){ changes->items[i].name,
 							 changes->items[partners[i] - 1].name });
-	ARRAY_SORT(pairs, compare_pairs);
+	ARRAY_SORT(pairs, compare_names);
 	for (size_t i = 0; i < pairs.count; i++) {
 		put_name(out, &pairs.items[i].from);
 		put_byte(out, '\t');
