@@ -1,4 +1,4 @@
-#include <math.h>
+#include <stdio.h>
 
 #include "cli/cli.h"
 #include "ops/diff.h"
@@ -57,7 +57,10 @@ int main(int argc, char *argv[])
 	    compare_profiles(both, threads, &likeness, &cli->report) < 0)
 		return cli_finish(cli, -1);
 	/* The gate judges the figure as it is printed. */
-	double percent = round(1e5 * likeness.similarity) / 1e3;
+	char figure[16];
+
+	snprintf(figure, sizeof figure, "%.3f", 100 * likeness.similarity);
+	double percent = strtod(figure, NULL);
 	double least = 100 * (double)gate.numerator / (double)gate.denominator;
 	change_list changes =
 		list_changes(both, renames ? likeness.first : likeness.weakest, threads);
@@ -65,7 +68,7 @@ int main(int argc, char *argv[])
 	if (renames) {
 		put_renames(&cli->output.buffer, &changes);
 	} else {
-		put_format(&cli->output.buffer, "similarity\t%.3f%%\n", percent);
+		put_format(&cli->output.buffer, "similarity\t%s%%\n", figure);
 		print_changes(&cli->output, &changes);
 	}
 	free(changes.items);

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # prof-data's command line, and its merge beside that of llvm-profdata 22.
+# shellcheck disable=SC2154 # find_llvm sets $llvm_tool
 
 load helpers
 
@@ -231,8 +232,8 @@ sample_runs() {
 	put @loop >loop
 	refuses '@loop: *without end' prof-data merge @loop
 	put old >out
-	head -c 300 "$RUN" >cut
-	refuses 'cut: *truncated*' prof-data merge -o out cut
-	ok prof-data merge -o out --dump-input-file-list cut
-	same "$output $(cat out)" '1,cut old'
+	head -c 300 "$RUN" >short
+	refuses 'short: *truncated*' prof-data merge -o out short
+	ok prof-data merge -o out --dump-input-file-list short
+	same "$output $(cat out)" '1,short old'
 }

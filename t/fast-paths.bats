@@ -36,14 +36,14 @@ varied_lines() {
 
 @test "fast paths: lines with tabs read as those with spaces" {
 	local tool
-	varied_lines >tabs
-	tr '\t' ' ' <tabs >spaces
+	varied_lines >tabbed
+	tr '\t' ' ' <tabbed >spaces
 	for tool in prof-decode prof-merge; do
-		"$tool" -o fast tabs tabs
+		"$tool" -o fast tabbed tabbed
 		"$tool" -o plain spaces spaces
 		cmp fast plain
 	done
-	same "$(prof-decode tabs | wc -l)" "$(wc -l <tabs)"
+	same "$(prof-decode tabbed | wc -l)" "$(wc -l <tabbed)"
 }
 
 @test "fast paths: a fault among usual lines is reported at its own line" {

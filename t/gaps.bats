@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Rules that hold across tools, and corners that the tools' own files pass by.
+# shellcheck disable=SC2154 # run sets $stderr
 
 load helpers
 

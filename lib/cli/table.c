@@ -66,7 +66,7 @@ static struct style choose_style(const struct table *table, int fd)
 static void put_bar(struct buffer *out, const struct style *style, double length)
 {
 	static const char *const eighths[] = { " ", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█" };
-	size_t left = (size_t)(length * BAR_WIDTH * 8);
+	size_t left = (size_t)(length * (BAR_WIDTH * 8));
 	bool coloured = style->colour && left;
 
 	put_string(out, coloured ? "\033[36m" : "");

@@ -33,7 +33,8 @@ static int run(struct cli *cli, const struct llvm_arguments *arguments)
 		.cs = given.cs,
 		.function = given.function,
 		.value_cutoff = given.value_cutoff.given ? given.value_cutoff.value : UINT64_MAX,
-		.similarity_cutoff = (double)given.similarity_cutoff.value / SIMILARITY_SCALE,
+		.similarity_cutoff =
+			(double)given.similarity_cutoff.value / (double)SIMILARITY_SCALE,
 	};
 
 	return given.kind == KIND_SAMPLE ? overlap_samples(cli, &request)

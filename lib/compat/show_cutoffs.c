@@ -10,7 +10,7 @@ void put_detailed_summary(struct buffer *out, const struct cutoff *cutoffs, size
 	for (const struct cutoff *cutoff = cutoffs; cutoff < cutoffs + count; cutoff++) {
 		float hundredfold = 100 * (float)cutoff->counts;
 		float of_blocks = blocks ? hundredfold / (float)blocks : 0;
-		float share = (float)cutoff->share / CUTOFF_SCALE;
+		float share = (float)cutoff->share / (float)CUTOFF_SCALE;
 		float of_total = share * 100;
 
 		put_format(out,

@@ -71,8 +71,9 @@ static inline position take_traits(struct usual_lines *run, position at, positio
 	uint64_t below = 0;
 	size_t len = 0;
 
-	if (at >= limit || *at++ != '\t')
+	if (at >= limit || *at != '\t')
 		return NULL;
+	at++;
 	for (size_t i = 0; !below; i++) {
 		if (i == COUNT_OF(text))
 			return NULL;
@@ -183,8 +184,9 @@ static size_t take_usual_lines(struct usual_lines *run, struct bytes text)
 int read_usual_lines(struct input *in, struct usual_lines *run, struct sink *sink)
 {
 	do {
-		in->position +=
-			take_usual_lines(run, bytes_after(buffer_bytes(&in->buffer), in->position));
+		struct bytes buffered = bytes_of(in->buffer.data, in->buffer.len);
+
+		in->position += take_usual_lines(run, bytes_after(buffered, in->position));
 		if (sink->put_run && run->count) {
 			in->line += run->count;
 			sink->put_run(sink, run->records, run->count);

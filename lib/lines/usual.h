@@ -23,7 +23,7 @@ struct usual_lines {
 	} known[KNOWN_TRAITS];
 };
 
-/* Pass on the usual lines that come next in the buffer. */
+/* After input_line has given a line: pass on the usual ones that come next in the buffer. */
 int read_usual_lines(struct input *in, struct usual_lines *run, struct sink *sink);
 
 #endif

@@ -93,7 +93,7 @@ enum heap_class mib_class(const struct mib *mib)
 	float density = (float)mib->values[MIB_TOTAL_LIFETIME_DENSITY] / count / 100;
 	float lifetime = (float)mib->values[MIB_TOTAL_LIFETIME] / count;
 
-	if (density < 0.05F && lifetime >= COLD_LIFETIME)
+	if (density < 0.05F && lifetime >= (float)COLD_LIFETIME)
 		return HEAP_COLD;
 	return density > 1000 ? HEAP_HOT : HEAP_NOT_COLD;
 }

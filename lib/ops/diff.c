@@ -1,8 +1,7 @@
 #include "ops/diff.h"
 
-#include <math.h>
-
 #include "base/keyset.h"
+#include "ops/similarity.h"
 #include "ops/tally.h"
 
 /* PARTS if the record has no counts that are compared. */
@@ -106,8 +105,10 @@ static int outline_record(struct sink *sink, const struct record *record, struct
 /* All the counts of a function with a new hash are lost, though its share may stay. */
 static double size_of(const struct change *change)
 {
-	return change->kind == CHANGE_REHASHED ? fmax(change->shares[0], change->shares[1])
-					       : fabs(change->shares[1] - change->shares[0]);
+	const double *shares = change->shares;
+
+	return change->kind == CHANGE_REHASHED ? shares[shares[1] > shares[0]]
+					       : gap_between(shares[0], shares[1]);
 }
 
 static int compare_changes(const void *left, const void *right)

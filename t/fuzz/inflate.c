@@ -3,8 +3,8 @@
 
 #include "base/deflate.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data,
-			   size_t size); /* NOLINT(misc-use-internal-linkage) */
+/* NOLINTNEXTLINE(misc-use-internal-linkage): libFuzzer calls it */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -6,8 +6,8 @@
 #include "program/dwarf_files.h"
 #include "program/programs.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data,
-			   size_t size); /* NOLINT(misc-use-internal-linkage) */
+/* NOLINTNEXTLINE(misc-use-internal-linkage): libFuzzer calls it */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* The readers take a path. */
 static const char *store(const uint8_t *data, size_t size)

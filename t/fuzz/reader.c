@@ -5,8 +5,8 @@
 #define READER FORMAT_LINES
 #endif
 
-int LLVMFuzzerTestOneInput(const uint8_t *data,
-			   size_t size); /* NOLINT(misc-use-internal-linkage) */
+/* NOLINTNEXTLINE(misc-use-internal-linkage): libFuzzer calls it */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static bool is_for_this_reader(struct trial *t, struct bytes content)
 {
