@@ -1,0 +1,12 @@
+# "make" builds the program as usual; "make pgo" and "make coverage" come from profpipe.mk.
+
+CC = clang
+CFLAGS = -O2
+
+tally: main.c tally.c tally.h
+	$(CC) $(CFLAGS) -o $@ main.c tally.c
+
+PROF_PROGRAM = tally
+PROF_SOURCES = main.c tally.c
+PROF_TRAIN = $(PROF_RUN) <main.c && $(PROF_RUN) <tally.c
+include ../../make/profpipe.mk
