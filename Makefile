@@ -8,6 +8,32 @@ LIBRARY = .build/libprof.a
 COMPILE = $(CC) $(REQUIRED) $(DEPFLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@
 
+# Where "install" puts things, below $(DESTDIR). configure sets the prefix.
+PREFIX = $(prefix)
+bindir = $(PREFIX)/bin
+datadir = $(PREFIX)/share
+mandir = $(datadir)/man
+docdir = $(datadir)/doc/profpipe
+bashdir = $(datadir)/bash-completion/completions
+zshdir = $(datadir)/zsh/site-functions
+owndir = $(datadir)/profpipe
+
+# Calls "each MODE DIRECTORY FILE..." for all that is installed.
+EACH_INSTALLED = set -e; \
+	each 755 "$(bindir)" $(PROGRAMS); \
+	cd $(srcdir)/share; \
+	for n in 1 5 7; do each 644 "$(mandir)/man$$n" man/man$$n/*.$$n; done; \
+	each 644 "$(docdir)" ../README.md ../LICENSE doc/*.md; \
+	each 644 "$(bashdir)" completions/profpipe.bash; \
+	each 644 "$(zshdir)" completions/_profpipe; \
+	each 644 "$(owndir)/make" make/profpipe.mk; \
+	each 644 "$(owndir)/examples/pgo" examples/pgo/Makefile examples/pgo/*.[ch]; \
+	each 644 "$(owndir)/examples/spark" examples/spark/*.py; \
+	each 644 "$(owndir)/examples/tree-merge" examples/tree-merge/Makefile
+
+DIST = profpipe-$$(sed -n 's/.*define PROFPIPE_VERSION "\(.*\)"/\1/p' $(srcdir)/lib/cli/cli.h)
+SHIPPED = .ci .clang-format .clang-tidy .gitignore LICENSE Makefile README.md configure bin lib share t
+
 all: rules
 	@$(SUBMAKE) $(MAKE) programs
 
@@ -16,6 +42,12 @@ tests: all
 
 check: tests
 	@PROF_BUILD=. $(srcdir)/t/run
+
+check-ports:
+	@$(srcdir)/t/ports $(PORTS)
+
+check-releases: all
+	@PROF_BUILD=. $(srcdir)/t/all-releases $(RELEASES)
 
 check-spark: all
 	@PATH="$$(pwd)/bin:$$PATH" $(srcdir)/share/examples/spark/check
@@ -32,14 +64,40 @@ bench: all
 fuzz:
 	@$(srcdir)/t/fuzz/run $(FUZZ)
 
+coverage:
+	@$(srcdir)/t/coverage
+
 lint: rules
 	@$(srcdir)/.ci/lint
+
+install: all
+	@$(SUBMAKE) $(MAKE) install-files
+
+install-strip: all
+	@$(SUBMAKE) $(MAKE) install-files STRIPPING=-s
+
+uninstall: rules
+	@$(SUBMAKE) $(MAKE) uninstall-files
+
+dist:
+	@set -e; name=$(DIST); copy=.build/$$name; \
+	rm -rf $$copy; mkdir -p $$copy; \
+	(cd $(srcdir) && tar -cf - $(SHIPPED)) >$$copy.tar; \
+	(cd $$copy && tar -xf ../$$name.tar); \
+	find $$copy/bin $$copy/t/unit -type f ! -name '*.[ch]' -exec rm {} +; \
+	find $$copy/share $$copy/t \( -name __pycache__ -o -name prof-build -o -name tally \) \
+		-prune -exec rm -r {} +; \
+	(cd .build && tar -cf $$name.tar $$name); \
+	gzip -9nf $$copy.tar; rm -r $$copy; mv $$copy.tar.gz .; echo $$name.tar.gz
+
+distcheck: dist
+	@$(srcdir)/t/distcheck $(DIST).tar.gz $(BATS)
 
 clean:
 	rm -rf $(PROGRAMS) $(TESTS) $(LIBRARY) .build/*.o .build/*.d .build/demo
 
 distclean: clean
-	rm -rf .build
+	rm -rf .build profpipe-*.tar.gz
 	@[ $(srcdir) = . ] || { rm -f Makefile; rmdir bin t/unit t 2>/dev/null || :; }
 
 rules:
@@ -61,7 +119,7 @@ rules:
 		t/*) echo "TESTS += $$name" ;; \
 		esac; \
 		echo "$$name: $$flat.o \$$(LIBRARY)"; \
-		echo "	\$$(Q)\$$(LINK) $$flat.o \$$(LIBRARY) -lm"; \
+		echo "	\$$(Q)\$$(LINK) $$flat.o \$$(LIBRARY)"; \
 	done) >.build/rules.$$$$ && \
 	if cmp -s .build/rules.$$$$ .build/rules.mk; then rm .build/rules.$$$$; \
 	else mv .build/rules.$$$$ .build/rules.mk; fi
@@ -79,10 +137,28 @@ programs: $(LIBRARY) $(PROGRAMS)
 test-programs: $(TESTS)
 	@:
 
+# bash loads a completion by the name of its command.
+install-files:
+	@umask 022; each() { \
+		mode=$$1 to="$(DESTDIR)$$2"; shift 2; \
+		[ $$mode = 644 ] || set -- $(STRIPPING) "$$@"; \
+		mkdir -p "$$to"; install -m $$mode "$$@" "$$to"; \
+	}; $(EACH_INSTALLED); \
+	for tool in $(PROGRAMS); do ln -sf profpipe.bash "$(DESTDIR)$(bashdir)/$$(basename $$tool)"; done
+	@echo "installed in $(DESTDIR)$(PREFIX)"
+
+uninstall-files:
+	@each() { \
+		from="$(DESTDIR)$$2"; shift 2; \
+		for file; do rm -f "$$from/$$(basename $$file)"; done; \
+	}; each - "$(bashdir)" $(PROGRAMS); $(EACH_INSTALLED)
+	@find "$(DESTDIR)$(owndir)" "$(DESTDIR)$(docdir)" -depth -type d -exec rmdir {} \; 2>/dev/null || :
+
 # Made anew when the list of sources changes, so that a removed file leaves no member behind.
 $(LIBRARY): $(OBJECTS) .build/rules.mk
 	$(Q)rm -f $@ && $(AR) rcs $@ $(OBJECTS)
 
-.PHONY: all tests check check-drop-in check-spark demo bench fuzz lint clean distclean
-.PHONY: rules programs test-programs
+.PHONY: all tests check check-drop-in check-ports check-releases check-spark demo bench fuzz coverage
+.PHONY: lint install install-strip uninstall dist distcheck clean distclean
+.PHONY: rules programs test-programs install-files uninstall-files
 .SUFFIXES:

@@ -133,3 +133,60 @@ inner() {
 	run -1 inner t/run t/unit.bats
 	[ "${output##*$'\n'}" = '1 passed, 1 failed' ]
 }
+
+# The rest of what is shipped.
+whole_tree() {
+	cp -R "$BATS_TEST_DIRNAME"/../{.ci,.clang-format,.clang-tidy,.gitignore,LICENSE,README.md,share} .
+	mkdir lib/cli
+	echo '#define PROFPIPE_VERSION "7.8"' >lib/cli/cli.h
+}
+
+installs() {
+	local root="../a stage/opt/my tools"
+	whole_tree
+	umask 077
+	run -0 ./configure --prefix='/opt/my tools'
+	run -0 "$1" install-strip DESTDIR="${PWD%/*}/a stage"
+	[ "$("$root/bin/say")" = plain ]
+	diff -r share/man "$root/share/man"
+	cmp share/make/profpipe.mk "$root/share/profpipe/make/profpipe.mk"
+	cmp share/doc/make.md "$root/share/doc/profpipe/make.md"
+	cmp share/completions/profpipe.bash "$root/share/bash-completion/completions/say"
+	cmp share/completions/_profpipe "$root/share/zsh/site-functions/_profpipe"
+	[ -z "$(find "$root" ! -perm -444)" ]
+
+	touch "$root/bin/another"
+	run -0 "$1" clean
+	run -0 "$1" uninstall DESTDIR="${PWD%/*}/a stage"
+	[ "$(find "$root" ! -type d -o -name profpipe)" = "$root/bin/another" ]
+}
+
+@test "make installs below DESTDIR and the prefix, and uninstalls" {
+	installs make
+}
+
+@test "bmake installs below DESTDIR and the prefix, and uninstalls" {
+	need_bmake
+	installs bmake
+}
+
+@test "the prefix may start with a tilde, be relative, or be given to make" {
+	whole_tree
+	run -0 make install PREFIX="$PWD/../given"
+	HOME=$PWD/../home run -0 ./configure '--prefix=~/.local'
+	run -0 make install
+	run -0 ./configure --prefix=../near
+	run -0 make install
+	[ "$(../given/bin/say) $(../home/.local/bin/say) $(../near/bin/say)" = 'plain plain plain' ]
+}
+
+@test "make dist packs the sources, and nothing that was built" {
+	whole_tree
+	rm -rf share/examples/pgo/{tally,prof-build} share/examples/*/__pycache__
+	before=$(find . | sort)
+	run -0 make tests
+	mkdir share/examples/pgo/prof-build
+	run -0 make dist
+	tar -C .. -xzf profpipe-7.8.tar.gz
+	[ "$(cd ../profpipe-7.8 && find . | sort)" = "$before" ]
+}
