@@ -178,3 +178,11 @@ overlaps_as_llvm() {
 	ok prof-diff --renames <(put "$(md5 f) func 0x1 ir 1") <(put "$(md5 g) func 0x1 ir 1")
 	same "$output" ''
 }
+
+@test "diff: a pair of kinds that do not mix cannot be compared" {
+	put "f func $H1 ir 1" >a
+	put "f func $H1 fe 1" >b
+	local message='cannot compare an IR-level profile (ir), from a:1, with a front-end profile (fe), from b:1'
+	refuses "$message" prof-diff a b
+	refuses "$message" prof-subtract a b
+}

@@ -310,3 +310,22 @@ samples() {
 	ok prof-filter --deep --keep list in
 	prints 'run sample . afdo 400 1' 'run line . 1 200'
 }
+
+@test "filter: ranks as prof-top does, without the context-sensitive counters" {
+	put 'f func 0x1 ir,cs 10' 'f func 0x1000000000000001 ir,cs 1000' 'g func 0x2 ir,cs 90' \
+		'h func 0x1000000000000003 ir,cs 500' >in
+	ok prof-top -n 1 in
+	includes '90 90.00% 90.00% g'
+	ok prof-filter --top 1 in
+	functions_are g
+	ok prof-filter --hot 90 in
+	functions_are g
+	ok prof-filter --nonzero in
+	functions_are f g h
+
+	grep 0x1000 in >only-cs
+	ok prof-top -n 1 only-cs
+	includes '1000 66.67% 66.67% f'
+	ok prof-filter --hot 70 only-cs
+	functions_are f h
+}

@@ -217,22 +217,22 @@ llvm_facts() { llvm "$1" llvm-profdata merge -j 1 --text -o - "$2" | text_facts 
 # They are lines without traits, but with a "sites" line for each kind of value. A target with no
 # name is "?", as is every vtable, since LLVM's text leaves their names out by default.
 
+# A decimal number as a hash, exactly.
+AWK_HEX='function hex(decimal,    limb, i, j, carry) {
+	for (i = 1; i <= length(decimal); i++) {
+		carry = substr(decimal, i, 1) + 0
+		for (j = 0; j < 4; j++) {
+			carry += limb[j] * 10
+			limb[j] = carry % 65536
+			carry = int(carry / 65536)
+		}
+	}
+	return sprintf("0x%04x%04x%04x%04x", limb[3], limb[2], limb[1], limb[0])
+}'
+
 # text_facts FILE: an independent reader of LLVM's text. With OLD_NAMES=1, IR-level file:f is file;f.
 text_facts() {
-	awk '
-	function hex(decimal,    limb, i, j, carry) {
-		for (j = 0; j < 4; j++)
-			limb[j] = 0
-		for (i = 1; i <= length(decimal); i++) {
-			carry = substr(decimal, i, 1) + 0
-			for (j = 0; j < 4; j++) {
-				carry += limb[j] * 10
-				limb[j] = carry % 65536
-				carry = int(carry / 65536)
-			}
-		}
-		return sprintf("0x%04x%04x%04x%04x", limb[3], limb[2], limb[1], limb[0])
-	}
+	awk "$AWK_HEX"'
 	function spell(name) {
 		if (old && ir)
 			sub(/:/, ";", name)

@@ -193,3 +193,24 @@ total_is() {
 		mentions 'prof-merge: '
 	done
 }
+
+# twice FIRST SECOND TOOL ARGUMENT...: it is wrong usage, since both want standard input.
+twice() {
+	exits 2 "${@:3}" <<<"f func $H1 ir 1"
+	mentions "$3: $1 and $2 cannot both be read from standard input"
+	prints
+}
+
+@test "inputs: standard input is read for one thing only" {
+	put "f func $H1 ir 1" >in
+	twice --map 'the profile' prof-rename --map -
+	twice --resolve 'the profile' prof-rename --resolve - in -
+	twice --keep 'the profile' prof-filter --keep -
+	twice --drop 'the profile' prof-filter --drop - -w 2,-
+	twice --supplement 'the profile' prof-encode --supplement -
+	twice -f 'the profile' prof-merge -f - -
+	twice --keep --drop prof-filter --keep - --drop - in
+	twice --keep -f prof-filter --keep - -f -
+	ok prof-filter --keep - -w 2,in <<<f
+	prints "f func $H1 ir 2"
+}

@@ -171,3 +171,10 @@ reads_everything() {
 	mentions vtable
 	[ ! -e out ]
 }
+
+@test "releases: a front-end run of raw version 5 does not tell its release, and a warning says so" {
+	put 'f func 0x8f671fd9c8bec034 fe,raw5 1' >in
+	warns 'clang 11 or 12*needs --llvm N or PROF_LLVM=N' prof-encode -o out in
+	same "$(version_of out)" 5
+	writes 7 --llvm 12 in
+}

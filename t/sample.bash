@@ -71,18 +71,7 @@ symbols_in() { llvm 22 llvm-profdata show --sample --show-prof-sym-list "$1" | s
 
 # listing_facts [tag=TAG] FILE...: an independent reader of LLVM's text.
 listing_facts() {
-	awk '
-	function hex(decimal,    limb, i, j, carry) {
-		for (i = 1; i <= length(decimal); i++) {
-			carry = substr(decimal, i, 1) + 0
-			for (j = 0; j < 4; j++) {
-				carry += limb[j] * 10
-				limb[j] = carry % 65536
-				carry = int(carry / 65536)
-			}
-		}
-		return sprintf("0x%04x%04x%04x%04x", limb[3], limb[2], limb[1], limb[0])
-	}
+	awk "$AWK_HEX"'
 	function spell(name) {
 		if (name ~ /^[0-9]+$/)
 			return name in hashed ? hashed[name] : hashed[name] = hex(name)
