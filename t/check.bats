@@ -62,7 +62,19 @@ as_in_llvm() {
 	is "$VENDOR" 'samples extbinary103 afdo,partial 3 14-23 sound'
 	is "$SAMPLE/trouble/sample-compact.afdo" 'samples compact103 afdo,md5 3 9-16 sound'
 	is "$S22/calc.binary.prof" "samples binary103 afdo $(grep -c '^[^ ]' "$S22/calc.proftext") 9-23 sound"
-	is "$S22/cs.proftext" "samples sampletext afdo,cs $(grep -c '^\[' "$S22/cs.proftext") 12-23 sound"
+	is "$S22/cs.proftext" "samples sampletext afdo,cs $(grep -c '^\[' "$S22/cs.proftext") 13-23 sound"
+}
+
+@test "check: the releases that read temporal runs, and the probes and attributes of samples" {
+	local metadata
+	same "$(prof-check "$INSTR/llvm-17/temporal.profraw" | cut -f 6)" 17-17
+	for metadata in '12 !CFGChecksum: 7' '13 !Attributes: 0'; do
+		put f:1:1 ' 1: 1' "${metadata#??}" >in
+		same "$(prof-check in | cut -f 6)" "${metadata%% *}-23"
+	done
+	same "$(prof-check "$S22/probe.proftext" | cut -f 6)" 14-23
+	exits 0 prof-encode --llvm 13 -o old "$S22/probe.proftext"
+	same "$(prof-check old | cut -f 6)" 12-13
 }
 
 @test "check: lines are for no release" {

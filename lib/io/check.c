@@ -16,7 +16,7 @@ struct findings {
 	struct sink sink;
 	unsigned families;
 	uint32_t types; /* a bit for each */
-	bool has_vtable_sites, lacks_values;
+	bool has_vtable_sites, lacks_values, has_inlined_metadata;
 	struct func_traits counters;
 	struct heap_traits heap;
 	struct sample_traits samples;
@@ -47,8 +47,13 @@ static int note_record(struct sink *sink, const struct record *record, struct re
 		merge_heap_traits(&found->heap, &record->heap);
 		keyset_add(&found->heap_functions, name_hash(&record->name));
 	} else if (record->type == RECORD_SAMPLE) {
+		bool is_inlined = record->own_frame + 1 < record->frame_count;
+
 		merge_sample_traits(&found->samples, &record->sample);
-		found->functions += record->own_frame + 1 == record->frame_count;
+		found->functions += !is_inlined;
+		found->has_inlined_metadata |=
+			is_inlined && (record->sample.attributes ||
+				       record->frames[record->frame_count - 1].checksum);
 	}
 	return 0;
 }
@@ -91,6 +96,8 @@ static void describe_counters(struct description *d, enum format format, struct 
 	else
 		narrow(d, indexed_version_release(version), NEWEST_RELEASE);
 	narrow(d, first_release_with_flags(found->counters.flags), NEWEST_RELEASE);
+	if (format == FORMAT_RAW && found->counters.flags & FLAG_TEMPORAL)
+		narrow(d, indexed_version_release(V_TRACES), NEWEST_RELEASE);
 	if (found->heap.version == NO_MEMPROF)
 		return;
 	put_format(&d->version, ",memprof=%d", found->heap.version);
@@ -160,6 +167,19 @@ static void describe_sample_binary(struct description *d, struct bytes file,
 		narrow(d, traits->layout == LAYOUT_10 ? LAYOUT_10 + 1 : LAYOUT_12, NEWEST_RELEASE);
 	if (traits->flags & SAMPLE_CS && !is_current)
 		narrow(d, traits->layout, traits->layout);
+	if (traits->flags & SAMPLE_PROBE && !is_current)
+		narrow(d, LAYOUT_12, LAYOUT_13);
+}
+
+static void narrow_for_sample_text(struct description *d, struct bytes file,
+				   const struct findings *found)
+{
+	if (found->samples.flags & SAMPLE_MD5)
+		d->last = 0;
+	if (bytes_find(file, " !Attributes:") < file.len)
+		narrow(d, LAYOUT_13, NEWEST_RELEASE);
+	if (found->has_inlined_metadata)
+		narrow(d, LAYOUT_CURRENT, NEWEST_RELEASE);
 }
 
 static struct description describe(enum format format, struct bytes file,
@@ -183,9 +203,10 @@ static struct description describe(enum format format, struct bytes file,
 		describe_sample_binary(&d, file, &found->samples);
 	else if (format != FORMAT_EMPTY)
 		put_string(&d.version, words[format]);
-	if (format <= FORMAT_LINES ||
-	    (format == FORMAT_SAMPLE_TEXT && found->samples.flags & SAMPLE_MD5))
+	if (format <= FORMAT_LINES)
 		d.last = 0;
+	if (format == FORMAT_SAMPLE_TEXT)
+		narrow_for_sample_text(&d, file, found);
 	if (format == FORMAT_PROFTEXT)
 		narrow_for_proftext(&d, found);
 	if (format == FORMAT_HEAP_YAML)
