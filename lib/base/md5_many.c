@@ -67,7 +67,7 @@ static inline const unsigned char *lane_block(const struct group *g, size_t lane
 #define ZIP(n) n, n + 4, n + 1, n + 5
 #include "base/md5_lanes.h"
 
-#ifdef __x86_64__
+#if defined(__x86_64__) && defined(HAVE_CPU_SUPPORTS)
 #define HASH_GROUP hash_group_avx2
 #define TARGET __attribute__((target("avx2")))
 #define WIDTH 8
@@ -75,7 +75,7 @@ static inline const unsigned char *lane_block(const struct group *g, size_t lane
 #include "base/md5_lanes.h"
 
 #define HASH_GROUP hash_group_avx512
-#define TARGET __attribute__((target("avx512f")))
+#define TARGET __attribute__((target("avx512f,avx512vl")))
 #define WIDTH 16
 #define ZIP(n)                                                                                     \
 	n, n + 16, n + 1, n + 17, n + 2, n + 18, n + 3, n + 19, n + 4, n + 20, n + 5, n + 21,      \
@@ -143,13 +143,13 @@ static size_t find_hasher(enum md5_variant variant, group_hasher **hash_group)
 	case MD5_VECTOR128:
 		*hash_group = hash_group_vector128;
 		return 8;
-#ifdef __x86_64__
+#if defined(__x86_64__) && defined(HAVE_CPU_SUPPORTS)
 	case MD5_AVX2:
 		*hash_group = hash_group_avx2;
 		return __builtin_cpu_supports("avx2") ? 16 : 0;
 	case MD5_AVX512:
 		*hash_group = hash_group_avx512;
-		return __builtin_cpu_supports("avx512f") ? 32 : 0;
+		return __builtin_cpu_supports("avx512vl") ? 32 : 0;
 #endif
 	default:
 		return 0;
