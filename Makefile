@@ -23,7 +23,7 @@ EACH_INSTALLED = set -e; \
 	each 755 "$(bindir)" $(PROGRAMS); \
 	cd $(srcdir)/share; \
 	for n in 1 5 7; do each 644 "$(mandir)/man$$n" man/man$$n/*.$$n; done; \
-	each 644 "$(docdir)" ../README.md ../LICENSE doc/*.md; \
+	each 644 "$(docdir)" ../LICENSE doc/*.md; \
 	each 644 "$(bashdir)" completions/profpipe.bash; \
 	each 644 "$(zshdir)" completions/_profpipe; \
 	each 644 "$(owndir)/make" make/profpipe.mk; \
@@ -137,13 +137,17 @@ programs: $(LIBRARY) $(PROGRAMS)
 test-programs: $(TESTS)
 	@:
 
-# bash loads a completion by the name of its command.
+# The guides' links get their new targets. bash loads a completion by the name of its command.
 install-files:
 	@umask 022; each() { \
 		mode=$$1 to="$(DESTDIR)$$2"; shift 2; \
 		[ $$mode = 644 ] || set -- $(STRIPPING) "$$@"; \
 		mkdir -p "$$to"; install -m $$mode "$$@" "$$to"; \
 	}; $(EACH_INSTALLED); \
+	for guide in doc/*.md; do \
+		sed 's|](\.\./man|](../../man|g; s|](\.\./examples|](../../profpipe/examples|g' \
+			$$guide >"$(DESTDIR)$(docdir)/$$(basename $$guide)"; \
+	done; \
 	for tool in $(PROGRAMS); do ln -sf profpipe.bash "$(DESTDIR)$(bashdir)/$$(basename $$tool)"; done
 	@echo "installed in $(DESTDIR)$(PREFIX)"
 

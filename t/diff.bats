@@ -186,3 +186,10 @@ overlaps_as_llvm() {
 	refuses "$message" prof-diff a b
 	refuses "$message" prof-subtract a b
 }
+
+@test "diff: a hash has a context-sensitive bit only in a profile that says cs" {
+	put 'f func 0x1000000000000001 ir 3 1' 'g func 0x2 ir 4' >a
+	put 'f func 0x1000000000000001 ir 1 3' 'g func 0x2 ir 4' >b
+	ok prof-diff a b
+	includes 'similarity 75.000%'
+}

@@ -208,9 +208,15 @@ twice() {
 	twice --keep 'the profile' prof-filter --keep -
 	twice --drop 'the profile' prof-filter --drop - -w 2,-
 	twice --supplement 'the profile' prof-encode --supplement -
-	twice -f 'the profile' prof-merge -f - -
+	put - >list
+	twice --keep 'the profile' prof-filter --keep - -f list
 	twice --keep --drop prof-filter --keep - --drop - in
 	twice --keep -f prof-filter --keep - -f -
 	ok prof-filter --keep - -w 2,in <<<f
 	prints "f func $H1 ir 2"
+}
+
+@test "usage: an abbreviation that fits several options is not called unknown" {
+	exits 2 prof-encode --max=1
+	mentions '--max=1 is the start of several options'
 }

@@ -22,16 +22,16 @@ build() { make CC="$compiler" "$@"; }
 # did STEP...: the steps that $output shows, in order.
 did() {
 	same "$(awk '/ -c -o / { sub(/.*prof-build\//, ""); sub(/\/.* /, ":"); print; next }
-		/^prof-build.* </ { print "run" }
+		/\/tally\047 </ { print "run" }
 		/^prof-encode/ { print "merge" }' <<<"$output")" "$(put "$@")"
 }
 
-# Time stamps can be as coarse as a second.
-age() { find . -type f -exec touch -t 200101010000 {} +; }
+# Time stamps can be as coarse as a second. The system's headers must stay older.
+age() { find . -type f -exec touch -t "$(printf '%(%Y%m%d%H%M.%S)T' $(($(date +%s) - 3)))" {} +; }
 
 optimises() {
 	project "$1"
-	ok build pgo
+	PROF_LLVM=23 ok build pgo
 	did instrumented:{main,tally}.c run merge pgo:{main,tally}.c
 	[[ $output == *"--llvm $1 "* ]]
 	same "$(version_of "$PROFILE")" "$2"
@@ -101,7 +101,12 @@ optimises() {
 	did merge
 	same "$(prof-decode "$PROFILE")" "$(llvm 22 llvm-profdata merge -o twice stored stored && prof-decode twice | grep -v ^main)"
 	ok build prof-clean
-	ok build pgo PROF_INPUTS=stored PROF_TRAIN=
+	mkdir -p fleet/host && mv stored 'fleet/host/a run'
+	ok build pgo PROF_INPUTS=fleet PROF_TRAIN=
+	did merge pgo:{main,tally}.c
+	ok build -q pgo PROF_INPUTS=fleet PROF_TRAIN=
+	age && touch -t 200001010000 fleet fleet/host && touch 'fleet/host/a run'
+	ok build pgo PROF_INPUTS=fleet PROF_TRAIN=
 	did merge pgo:{main,tally}.c
 }
 
@@ -126,7 +131,7 @@ PROF_PROGRAM = app
 PROF_SOURCES = app.cc ../tally.c
 define PROF_TRAIN
 $(PROF_RUN)
-$(PROF_RUN)
+cd / && $(PROF_RUN)
 endef
 include ../../../make/profpipe.mk
 own.ll: CFLAGS += -O2 $(PROF_USE)
@@ -143,7 +148,15 @@ END
 	need gcc
 	ok make CC=gcc
 	exits 2 make CC=gcc pgo
-	mentions '"gcc" is not clang; try make CC=clang'
+	mentions 'CC=gcc is not clang'
+	exits 2 make CC=no-such-clang pgo
+	mentions 'CC=no-such-clang cannot be run'
+	touch more.cc
+	exits 2 build CXX=gcc pgo PROF_SOURCES='main.c tally.c more.cc'
+	mentions 'CXX=gcc is not clang'
+	exits 2 build pgo PROF_TRAIN=true PROF_INPUTS="$RUN"
+	mentions 'PROF_TRAIN wrote no profile'
+	[ ! -e prof-build/instrumented/ran ]
 	exits 2 build pgo PROF_SOURCES=
 	mentions 'set PROF_SOURCES before including profpipe.mk'
 	exits 2 build pgo PROF_TRAIN=

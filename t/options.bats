@@ -75,6 +75,7 @@ in_zsh() {
 	in_zsh "${lines[@]}" >got
 	diff want got
 	touch one.profraw
+	same "$(in_zsh 'prof-encode -w 2,o')" one.profraw
 	same "$(in_zsh 'prof-data o' 'prof-encode -o o' 'prof-top o')" "$(put order overlap '' one.profraw '' one.profraw)"
 }
 

@@ -213,3 +213,18 @@ shrinks() {
 	exits 1 shrinks in
 	says 'prof-decode: in: *shr[ai]nk*'
 }
+
+@test "output: any descriptor under /dev/fd is written where it stands" {
+	put old >log
+	prof-decode -o /dev/fd/7 <<<"f func $H1 ir 1" 7>>log
+	prof-decode -o /dev/fd/2 <<<"f func $H1 ir 2" 2>>log
+	ok cat log
+	prints old "f func $H1 ir 1" "f func $H1 ir 2"
+	refuses '/dev/fd/77: Bad file descriptor' prof-decode -o /dev/fd/77 "$RUN"
+}
+
+@test "output: a report never replaces its profile, however that is spelled" {
+	cp "$RUN" run
+	refuses 'run: the report would replace the profile' prof-data show run -o ./run
+	cmp "$RUN" run
+}

@@ -231,3 +231,9 @@ moved() {
 	exits 1 prof-rename --prefix src/=lib/ "$TROUBLE/cut-in-counters.profraw"
 	[[ ${output##*$'\n'} == $'-\terror\t'* ]]
 }
+
+@test "rename: word boundaries see the whole name, where the C library lets them" {
+	[[ $(ldd "$(command -v prof-rename)" 2>&1) == *libc.so.6* ]] || skip 'needs glibc'
+	ok prof-rename -s 's/\<g/X/g' <<<"gg.g func $H1 ir 1"
+	prints "Xg.X func $H1 ir 1"
+}

@@ -156,3 +156,10 @@ scales() {
 	exits 1 prof-scale 2 "$TROUBLE/cut-in-counters.profraw"
 	[[ ${output##*$'\n'} == $'-\terror\t'* ]]
 }
+
+@test "scale: --total keeps the shares of counts that add up past 64 bits" {
+	ok prof-scale --total 9500000000000000000 <<<"f func $H1 ir 18000000000000000000 1000000000000000000"
+	prints "f func $H1 ir 9000000000000000000 500000000000000000"
+	ok prof-scale --total 17100000000000000000 <<<"f func $H1 ir 18000000000000000000 1000000000000000000"
+	prints "f func $H1 ir 16200000000000000000 900000000000000000"
+}

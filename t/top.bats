@@ -187,3 +187,9 @@ on_terminal() {
 	same "$(tail -n 1 <<<"$output")" '  1  25.00%  100.00%  a_function_...'
 	on_terminal COLUMNS=1 in
 }
+
+@test "top: the calls of a caller add up, whatever the key" {
+	put "f func $H1 ir,icall=2 12" "f icall $H1 0 7 g" "f icall $H1 1 5 g" >in
+	ok prof-top --callers g --by max in
+	includes '12 100.00% 100.00% call f'
+}

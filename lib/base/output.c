@@ -2,11 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/number.h"
 #include "base/system.h"
 
 enum { MOST_LINKS = 40, LONGEST_LINK = 4096 };
@@ -76,18 +78,26 @@ static int open_replacement(struct output *out, const char *path, const struct s
 /* These must go on at the descriptor's position, even where it leads to a regular file. */
 static int named_descriptor(const char *path)
 {
-	if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0 ||
-	    strcmp(path, "/dev/fd/1") == 0)
+	static const char *const directories[] = { "/dev/fd/", "/proc/self/fd/" };
+	struct bytes text = bytes_of_string(path);
+	uint64_t fd;
+
+	for (size_t i = 0; i < COUNT_OF(directories); i++)
+		if (bytes_start_with(text, directories[i]) &&
+		    parse_decimal(bytes_after(text, strlen(directories[i])), &fd) && fd <= INT_MAX)
+			return (int)fd;
+	if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
 		return STDOUT_FILENO;
 	return strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO : -1;
 }
 
 static int open_path(struct output *out, const char *path)
 {
+	int fd = named_descriptor(path);
 	struct stat old;
 
-	if (named_descriptor(path) >= 0)
-		return named_descriptor(path);
+	if (fd >= 0)
+		return fd <= STDERR_FILENO || fstat(fd, &old) == 0 ? fd : -1;
 	if (stat(path, &old) < 0)
 		return errno == ENOENT && path[0] ? open_replacement(out, path, NULL) : -1;
 	return S_ISREG(old.st_mode) ? open_replacement(out, path, &old) : open(path, O_WRONLY);

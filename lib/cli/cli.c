@@ -276,7 +276,12 @@ static noreturn void refuse_option(void)
 				known->argument ? "needs an argument" : "takes no argument");
 	if (optopt)
 		cli_usage_error("unknown option -%c", optopt);
-	cli_usage_error("unknown option %s", state.argv[optind - 1]);
+	const char *typed = state.argv[optind - 1];
+
+	for (const struct option *word = state.words; word->name; word++)
+		if (strncmp(word->name, typed + 2, strcspn(typed + 2, "=")) == 0)
+			cli_usage_error("%s is the start of several options", typed);
+	cli_usage_error("unknown option %s", typed);
 }
 
 int cli_option(struct cli *cli)
@@ -348,26 +353,23 @@ int cli_open_output(struct cli *cli, const char *path)
 	return 0;
 }
 
-static bool profile_is_standard_input(void)
+static void claim_standard_input(const struct sources *sources)
 {
-	for (int i = optind; i < state.argc; i++)
-		if (is_standard_input(state.argv[i]))
-			return true;
-	for (size_t i = 0; i < state.named.count; i++)
-		if (!state.named.items[i].is_list &&
-		    is_standard_input(state.named.items[i].source.path))
-			return true;
-	return state.named.count == 0 && optind == state.argc;
+	for (size_t i = 0; state.stdin_reader && i < sources->list.count; i++)
+		if (is_standard_input(sources->list.items[i].path))
+			cli_usage_error(
+				"%s and the profile cannot both be read from standard input",
+				option_text(state.stdin_reader).text);
 }
 
 int cli_open(struct cli *cli)
 {
-	if (state.stdin_reader && profile_is_standard_input())
-		cli_usage_error("%s and the profile cannot both be read from standard input",
-				option_text(state.stdin_reader).text);
-	if (cli_open_output(cli, state.output_path) < 0)
-		return -1;
-	if ((cli->tool->takes_pair ? find_pair : find_inputs)(cli) < 0)
+	/* Wrong usage is told first, since it may be why an option's file could not be read. */
+	cli_open_output(cli, state.output_path);
+	(cli->tool->takes_pair ? find_pair : find_inputs)(cli);
+	claim_standard_input(&cli->inputs.sources);
+	claim_standard_input(&cli->second);
+	if (cli->report.failure)
 		return -1;
 	if (!isatty(cli->output.fd))
 		progress_start(cli);

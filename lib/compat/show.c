@@ -205,9 +205,9 @@ static int show_file(struct cli *cli, const char *path)
 static int show(struct cli *cli, const struct llvm_arguments *arguments)
 {
 	const char *path = arguments->operands.count ? arguments->operands.items[0] : NULL;
+	struct stat file;
 
-	if (path && arguments->output && strcmp(path, "-") != 0 &&
-	    strcmp(path, arguments->output) == 0)
+	if (path && stat(path, &file) == 0 && sources_is_output(&cli->inputs.sources, &file))
 		return report_fatal(&cli->report, "%s: the report would replace the profile", path);
 	if (nonempty(given.debug_info))
 		return show_debug_info(cli, given.debug_info, given.format == SHOW_YAML,

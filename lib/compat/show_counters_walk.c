@@ -117,11 +117,7 @@ int counter_walk_start(struct counter_walk *walk, struct input *in, enum format 
 	while (input_bytes(in).len < 16 && !in->at_end)
 		if (input_fill(in) < 0)
 			return -1;
-	struct bytes start = input_bytes(in);
-
-	if (start.len < 16)
-		return 0; /* the reader says what is wrong */
-	uint64_t word = load64(start.data + 8, format == FORMAT_RAW && start.data[0] == 0xff);
+	uint64_t word = version_word(format, input_bytes(in));
 
 	walk->flags = (uint32_t)(word >> 32);
 	walk->version = (uint32_t)word;

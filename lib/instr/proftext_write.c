@@ -26,7 +26,7 @@ static bool fits_as_function(struct bytes text)
 	uint64_t number;
 
 	return fits_in_line(text) && text.data[0] != ':' && !parse_decimal(text, &number) &&
-	       !(text.data[0] == '$' && text.len > 1 && text.data[1] >= '0' && text.data[1] <= '9');
+	       !(text.data[0] == '$' && text.len > 1 && is_digit(text.data[1]));
 }
 
 static void put_item(struct writer *w, const char *comment, uint64_t number)

@@ -20,4 +20,12 @@ enum format {
 /* Buffers as much of a fresh input as it needs to see, and consumes none of it. */
 int detect_format(struct input *in, enum format *format);
 
+/* Of a raw or indexed counter file: its flags above its version. 0 if `start` is too short. */
+static inline uint64_t version_word(enum format format, struct bytes start)
+{
+	return start.len < 16
+		       ? 0
+		       : load64(start.data + 8, format == FORMAT_RAW && start.data[0] == 0xff);
+}
+
 #endif

@@ -80,6 +80,9 @@ struct excerpt name_excerpt(const struct name *name);
 size_t old_static_separator(struct bytes text);
 size_t new_static_separator(struct bytes text);
 
+/* -funique-internal-linkage-names appends this and a number to static functions. */
+#define UNIQUE_MARK ".__uniq."
+
 /* Without the file of a static function, in either spelling. */
 struct bytes without_file(struct bytes text);
 

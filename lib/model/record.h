@@ -84,6 +84,12 @@ struct record {
 	const struct mib *mib; /* alloc */
 };
 
+/* Of a record with a sample's stack: is it about a copy that was inlined into its function? */
+static inline bool record_is_inlined(const struct record *record)
+{
+	return record->own_frame + 1 < record->frame_count;
+}
+
 struct sink;
 
 enum { LONGEST_RUN = 128 };

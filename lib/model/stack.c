@@ -64,8 +64,7 @@ static bool take_u32(struct bytes *text, uint32_t *number)
 	uint64_t value = 0;
 	size_t len = 0;
 
-	for (; len < text->len && (unsigned)text->data[len] - '0' <= 9 && value <= UINT32_MAX;
-	     len++)
+	for (; len < text->len && is_digit(text->data[len]) && value <= UINT32_MAX; len++)
 		value = value * 10 + text->data[len] - '0';
 	*text = bytes_after(*text, len);
 	*number = (uint32_t)value;

@@ -8,8 +8,7 @@
 static enum part part_of(const struct record *record)
 {
 	if (record->type == RECORD_FUNC)
-		return record->traits.flags & FLAG_IR && hash_is_cs(record->hash) ? PART_CS_COUNTERS
-										  : PART_COUNTERS;
+		return func_is_cs(&record->traits, record->hash) ? PART_CS_COUNTERS : PART_COUNTERS;
 	if (record->type == RECORD_SAMPLE || record->type == RECORD_LINE)
 		return PART_SAMPLES;
 	return record->type == RECORD_ALLOC ? PART_HEAP : PARTS;
@@ -72,8 +71,7 @@ static int outline_record(struct sink *sink, const struct record *record, struct
 	uint64_t function = name_hash(&record->name);
 	const uint64_t *counts;
 	size_t count = own_counts(record, &counts);
-	bool is_own_line =
-		record->type == RECORD_LINE && record->own_frame + 1 == record->frame_count;
+	bool is_own_line = record->type == RECORD_LINE && !record_is_inlined(record);
 
 	(void)report;
 	if (part_of(record) != o->part || (!count && !is_own_line))

@@ -88,8 +88,8 @@ static int add_record(struct sink *sink, const struct record *record, struct rep
 
 	if (id == m->matches.count) {
 		uint64_t *zeros = arena_zeroed(&m->arena, 2 * length * sizeof *zeros);
-		bool is_cs = record->type == RECORD_FUNC && record->traits.flags & FLAG_IR &&
-			     hash_is_cs(record->hash);
+		bool is_cs =
+			record->type == RECORD_FUNC && func_is_cs(&record->traits, record->hash);
 
 		key.text.len = function_len;
 		ARRAY_PUSH(m->matches, (struct match){ record->type,

@@ -7,7 +7,9 @@ static uint64_t scale_count(uint64_t count, const void *context)
 	struct scaler *self = *(struct scaler *const *)context;
 	uint64_t product = round_fraction(count, self->factor);
 
-	if (self->halvings)
+	if (self->halvings && product == UINT64_MAX) /* so large a count can spare its last bits */
+		product = round_fraction(count >> self->halvings, self->factor);
+	else if (self->halvings)
 		product = (product >> self->halvings) + (product >> (self->halvings - 1) & 1);
 	self->overflowed |= product > COUNTER_MAX && product > count;
 	return product ? product : count && self->factor.numerator;

@@ -95,8 +95,8 @@ static void add(struct scorer *s, size_t row, uint64_t amount, const struct mib 
 {
 	struct score *score = &s->scores.rows.items[row];
 
-	score->amount = s->measure == BY_MAX ? max_u64(score->amount, amount)
-					     : saturating_add(score->amount, amount);
+	score->amount = s->measure == BY_MAX && !s->callee ? max_u64(score->amount, amount)
+							   : saturating_add(score->amount, amount);
 	if (!mib)
 		return;
 	score->bytes = saturating_add(score->bytes, mib->values[MIB_TOTAL_SIZE]);
@@ -112,7 +112,7 @@ static uint64_t heap_amount(const struct scorer *s, const struct mib *mib)
 static void score_sample(struct scorer *s, const struct record *record)
 {
 	size_t depth = record->frame_count;
-	bool is_inlined = record->own_frame + 1 < depth;
+	bool is_inlined = record_is_inlined(record);
 	bool is_self = s->measure == BY_SELF || (s->folds && s->measure == BY_TOTAL);
 
 	if (record->type != (s->measure == BY_LINES ? RECORD_LINE : RECORD_SAMPLE) ||
@@ -141,7 +141,7 @@ static void score_caller(struct scorer *s, const struct record *record)
 	    names_equal(&frames[depth - 1].name, s->callee))
 		add(s,
 		    row_of(s, &frames[depth - 2].name,
-			   record->own_frame + 1 < depth ? WAY_INLINED : WAY_CONTEXT),
+			   record_is_inlined(record) ? WAY_INLINED : WAY_CONTEXT),
 		    record->count, NULL);
 	/* In a recursion, the outermost call is the one that reaches it. */
 	for (size_t i = 0; record->mib && i < depth; i++) {

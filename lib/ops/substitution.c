@@ -68,6 +68,26 @@ static void put_replacement(struct buffer *out, struct bytes replacement, const 
 	}
 }
 
+/* Find the first match from `at` on. The offsets count from the start of the subject. */
+static bool match_from(const regex_t *pattern, struct buffer *subject, size_t at,
+		       regmatch_t groups[GROUPS])
+{
+	int flags = at ? REG_NOTBOL : 0;
+
+#ifdef REG_STARTEND /* lets word boundaries see what comes before */
+	groups[0] = (regmatch_t){ .rm_so = (regoff_t)at, .rm_eo = (regoff_t)subject->len };
+	return regexec(pattern, buffer_string(subject), GROUPS, groups, flags | REG_STARTEND) == 0;
+#else
+	if (regexec(pattern, buffer_string(subject) + at, GROUPS, groups, flags) != 0)
+		return false;
+	for (regmatch_t *group = groups; group < groups + GROUPS; group++)
+		if (group->rm_so >= 0)
+			*group = (regmatch_t){ .rm_so = group->rm_so + (regoff_t)at,
+					       .rm_eo = group->rm_eo + (regoff_t)at };
+	return true;
+#endif
+}
+
 bool substitute(const struct substitution *s, struct bytes text, struct buffer *out)
 {
 	struct buffer copy = { 0 };
@@ -77,16 +97,15 @@ bool substitute(const struct substitution *s, struct bytes text, struct buffer *
 
 	put_bytes(&copy, text);
 	for (size_t at = 0; at <= text.len && (!matched || s->global) &&
-			    regexec(s->pattern, buffer_string(&copy) + at, GROUPS, groups,
-				    at ? REG_NOTBOL : 0) == 0;) {
-		size_t start = at + (size_t)groups[0].rm_so;
-		size_t end = at + (size_t)groups[0].rm_eo;
+			    match_from(s->pattern, &copy, at, groups);) {
+		size_t start = (size_t)groups[0].rm_so;
+		size_t end = (size_t)groups[0].rm_eo;
 
 		/* As in sed, an empty match right after another is none. */
 		if (!matched || end > done) {
 			put_bytes(out, bytes_of(text.data + done, start - done));
-			put_replacement(out, buffer_bytes(&s->replacement),
-					(const char *)copy.data + at, groups);
+			put_replacement(out, buffer_bytes(&s->replacement), (const char *)copy.data,
+					groups);
 			done = end;
 		}
 		matched = true;

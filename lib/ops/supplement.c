@@ -2,8 +2,6 @@
 
 #include "merge/sample_view.h"
 
-#define UNIQUE_MARK ".__uniq."
-
 /* How far above a threshold scaling puts the largest counter. */
 enum { HEADROOM = 3 };
 

@@ -14,8 +14,7 @@ size_t own_counts(const struct record *record, const uint64_t **counts)
 						: &record->count;
 	if (record->type == RECORD_FUNC)
 		return record->counter_count;
-	return record->mib ||
-	       (record->type == RECORD_SAMPLE && record->own_frame + 1 == record->frame_count);
+	return record->mib || (record->type == RECORD_SAMPLE && !record_is_inlined(record));
 }
 
 bool has_plain_counters(const struct profile *profile)

@@ -85,7 +85,7 @@ static size_t digits_at(struct bytes text)
 {
 	size_t len = 0;
 
-	while (len < text.len && (unsigned)text.data[len] - '0' <= 9)
+	while (len < text.len && is_digit(text.data[len]))
 		len++;
 	return len;
 }

@@ -14,7 +14,7 @@ static bool has_count_inside(struct bytes text)
 		size_t digits = 0;
 
 		text = bytes_after(text, colon + 1);
-		while (digits < text.len && (unsigned)text.data[digits] - '0' <= 9)
+		while (digits < text.len && is_digit(text.data[digits]))
 			digits++;
 		if (digits && digits < text.len && text.data[digits] == ' ')
 			return true;
@@ -36,7 +36,7 @@ static bool can_be_spelled(const struct name *name, enum cell_kind kind, bool is
 	if (is_top)
 		return text.data[0] != '#' && text.data[0] != '[';
 	if (kind == CELL_NODE)
-		return (unsigned)text.data[0] - '0' > 9 && !bytes_start_with(text, "vtables ");
+		return !is_digit(text.data[0]) && !bytes_start_with(text, "vtables ");
 	return kind == CELL_CALL ? !has_count_inside(text) : bytes_find(text, ":") == text.len;
 }
 

@@ -155,7 +155,7 @@ static int choose_name_form(struct sample_plan *plan, const char *output, struct
 	if (!can_hash)
 		plan->flags &= (uint16_t)~SAMPLE_MD5;
 	for (size_t i = 0; i < plan->names.count && !(plan->flags & SAMPLE_UNIQ); i++)
-		if (bytes_find(plan->names.items[i].text, ".__uniq.") <
+		if (bytes_find(plan->names.items[i].text, UNIQUE_MARK) <
 		    plan->names.items[i].text.len)
 			plan->flags |= SAMPLE_UNIQ;
 	if (target.release < LAYOUT_13)

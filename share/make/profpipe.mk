@@ -33,11 +33,17 @@ prof_compile_cxx := $(prof_cxx) $(CPPFLAGS) $(CXXFLAGS)
 prof_link := $(prof_linker) $(if $(filter-out %.c,$(PROF_SOURCES)),$(CXXFLAGS),$(CFLAGS)) $(LDFLAGS)
 prof_libraries := $(LDLIBS)
 
-# As in "22 1 0". Apple's numbers are not LLVM's, so there prof-encode goes by the profiles.
-prof_version := $(shell echo __clang_major__ __clang_minor__ __clang_patchlevel__ __apple_build_version__ | \
-	$(prof_linker) -E -P -x c - 2>/dev/null)
-prof_clang := $(filter-out __clang_major__,$(firstword $(prof_version)))
-PROF_LLVM ?= $(if $(filter __apple_build_version__,$(prof_version)),$(prof_clang))
+# As in "22 1 0". Macros that the compiler lacks come back as they are.
+prof_version_of = $(shell echo __clang_major__ __clang_minor__ __clang_patchlevel__ \
+	__apple_build_version__ | $1 -E -P -x c - 2>/dev/null)
+prof_version_c := $(if $(filter %.c,$(PROF_SOURCES)),$(call prof_version_of,$(CC)))
+prof_version_cxx := $(if $(filter-out %.c,$(PROF_SOURCES)),$(call prof_version_of,$(prof_cxx)))
+prof_version := $(prof_version_c) $(prof_version_cxx)
+
+# Apple's numbers are not LLVM's, so there prof-encode decides.
+ifeq ($(filter-out undefined environment,$(origin PROF_LLVM)),)
+PROF_LLVM := $(if $(filter __apple_build_version__,$(prof_version)),$(firstword $(prof_version)),$(PROF_LLVM))
+endif
 
 # The llvm-cov beside the compiler, since the one on PATH may be too old for it.
 LLVM_COV ?= $(firstword $(wildcard $(abspath $(shell $(CC) -print-resource-dir)/../../../bin/llvm-cov)) llvm-cov)
@@ -45,6 +51,7 @@ LLVM_COV ?= $(firstword $(wildcard $(abspath $(shell $(CC) -print-resource-dir)/
 # Settings
 
 prof_quote = '$(subst ','\'',$(strip $1))'
+prof_word = $(if $(word 2,$1),$(call prof_quote,$1),$1)
 
 # $(call prof_setting,FILE,VARIABLE): a file that is new whenever the variable's value is.
 define prof_setting
@@ -58,13 +65,17 @@ endef
 prof_object = $(PROF_DIR)/$1/objects/$(subst ../,__/,$2).o
 prof_objects = $(foreach source,$(PROF_SOURCES),$(call prof_object,$1,$(source)))
 prof_program = $(PROF_DIR)/$1/$(notdir $(PROF_PROGRAM))
-prof_need_clang = $(if $(prof_clang),,$(error "$(prof_linker)" is not clang; try make CC=clang))
+prof_language = $(if $(filter %.c,$1),c,cxx)
+prof_variable_c = CC
+prof_variable_cxx = $(if $(filter default,$(origin CXX)),CC,CXX)
+prof_need_clang = $(if $(filter-out __%,$(prof_version_$1)),,$(error \
+	$(prof_variable_$1)=$($(prof_variable_$1)) $(if $(prof_version_$1),is not clang,cannot be run)))
 
 # $(call prof_compile,BUILD,VARIABLE-WITH-FLAGS,SOURCE)
 define prof_compile
 $(call prof_object,$1,$3): $3 $(PROF_DIR)/$1/build.setting
-	$$(prof_need_clang)@mkdir -p $$(@D)
-	$$(prof_compile_$(if $(filter %.c,$3),c,cxx)) $$($2) -MMD -MP -c -o $$@ $$<
+	$$(call prof_need_clang,$(call prof_language,$3))@mkdir -p $$(@D)
+	$$(prof_compile_$(call prof_language,$3)) $$($2) -MD -MP -c -o $$@ $$<
 endef
 
 # $(call prof_build,BUILD,VARIABLE-WITH-FLAGS)
@@ -84,12 +95,13 @@ endef
 define prof_runs
 prof_$1_run := $$(value $2) $$($2)
 $(call prof_setting,$(PROF_DIR)/$1/run.setting,prof_$1_run)
-$(PROF_DIR)/$1/ran: PROF_RUN = $(call prof_program,$1)
+$(PROF_DIR)/$1/ran: PROF_RUN = $$(call prof_word,$$(abspath $(call prof_program,$1)))
 $(PROF_DIR)/$1/ran: export LLVM_PROFILE_FILE = $$(abspath $(PROF_DIR)/$1/runs)/%p-%m.profraw
 $(PROF_DIR)/$1/ran: $(call prof_program,$1) $(PROF_DIR)/$1/run.setting $(PROF_RUN_DEPS)
 	$$(if $$($2),,$$(error set $2 to the commands that run $$$$(PROF_RUN)))@rm -rf $$@ $$(@D)/runs
 	@mkdir $$(@D)/runs
 	$$($2)
+	@find $$(@D)/runs -type f -size +0 | grep -q . || { echo '$2 wrote no profile' >&2; exit 1; }
 	@touch $$@
 endef
 
@@ -97,6 +109,10 @@ prof_encode = prof-encode $(if $(PROF_LLVM),--llvm $(PROF_LLVM) )$(PROF_ENCODE_F
 prof_trains := $(if $(value PROF_TRAIN)$(if $(PROF_INPUTS),,needed),$(PROF_DIR)/instrumented)
 prof_inputs = $(strip $(addsuffix /runs,$(prof_trains)) $(PROF_INPUTS))
 prof_merge := $(prof_encode) $(prof_inputs) $(PROF_FILTER)
+
+# Directories are read to any depth, and may hold names that make cannot.
+prof_inputs_changed := $(if $(PROF_INPUTS),$(shell \
+	find $(PROF_INPUTS) -newer $(PROF_DATA) 2>/dev/null | sed 's/.*/prof-force/; q'))
 
 $(eval $(call prof_build,instrumented,PROF_GENERATE))
 $(eval $(call prof_build,pgo,PROF_USE))
@@ -109,7 +125,8 @@ $(call prof_objects,pgo): $(PROF_DATA)
 
 # -o replaces a file all at once or not at all, so after a failure the profile is still out of
 # date. The filter gets files and not pipes, since sh heeds only the last status of a pipeline.
-$(PROF_DATA): $(addsuffix /ran,$(prof_trains)) $(PROF_INPUTS) $(PROF_DIR)/pgo/merge.setting
+$(PROF_DATA): $(addsuffix /ran,$(prof_trains)) $(PROF_INPUTS) $(prof_inputs_changed) \
+		$(PROF_MERGE_DEPS) $(PROF_DIR)/pgo/merge.setting
 	@mkdir -p $(@D)
 ifeq ($(PROF_FILTER),)
 	$(prof_encode) -o $@ $(prof_inputs)
@@ -130,6 +147,7 @@ coverage: $(PROF_DIR)/coverage/runs.profdata
 	$(LLVM_COV) report $(PROF_COV_FLAGS) -instr-profile=$< $(call prof_program,coverage)
 
 coverage-html: $(PROF_DIR)/coverage/runs.profdata
+	@rm -rf $(PROF_DIR)/coverage/html
 	$(LLVM_COV) show $(PROF_COV_FLAGS) -instr-profile=$< -format=html \
 		-output-dir=$(PROF_DIR)/coverage/html $(call prof_program,coverage)
 
