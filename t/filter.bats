@@ -329,3 +329,10 @@ samples() {
 	ok prof-filter --hot 70 only-cs
 	functions_are f h
 }
+
+@test "filter: a function marked hot outranks any count, and --deep drops vtables" {
+	ok prof-filter --top 1 <<<"$(put "f func $H1 ir,hot 0" "g func $H1 ir 50")"
+	functions_are f
+	ok prof-filter --deep -x 1A <<<"$(put "f func $H1 ir,vtable=1 5" "f vtable $H1 0 3 _ZTV1A" "f vtable $H1 0 2 _ZTV1B")"
+	prints "f func $H1 ir,vtable=1 5" "f vtable $H1 0 2 _ZTV1B"
+}

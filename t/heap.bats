@@ -518,3 +518,12 @@ mutants() {
 	exits 0 prof-encode -b "$BASIC.exe" --damaged=skip -o out bad
 	exits 0 prof-encode -b "$BASIC.exe" --damaged=salvage -o out bad
 }
+
+@test "heap: YAML quotes the names that need it, so that we and LLVM read them back" {
+	need_llvm 22
+	put 'f alloc .:1/2 memprof=4 1 2 3 4' 'a%20"b"%09\c: access - - 7 my%20file.c:3' 'true colddata - - -' >in
+	ok prof-encode --format yaml -o out.yaml in
+	same "$(prof-merge out.yaml | grep -v alloc)" "$(prof-merge in | grep -v alloc)"
+	llvm 22 llvm-profdata merge --memprof-version=4 -o theirs out.yaml
+	same "$(prof-merge theirs | grep -v alloc)" "$(prof-merge in | grep -v alloc)"
+}

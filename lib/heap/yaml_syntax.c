@@ -212,8 +212,8 @@ bool yaml_is_plain(struct bytes text)
 		unsigned char c = text.data[i];
 		bool starts_word = (unsigned)(c | 0x20) - 'a' < 26 || c == '_';
 
-		if (!starts_word && (i == 0 || !((unsigned)c - '0' < 10 || c == '.' || c == '-' ||
-						 c == '$' || c == '/')))
+		if (!starts_word &&
+		    (i == 0 || !(is_digit(c) || c == '.' || c == '-' || c == '$' || c == '/')))
 			return false;
 	}
 	for (size_t i = 0; i < COUNT_OF(words); i++)
