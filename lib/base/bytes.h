@@ -78,7 +78,7 @@ static inline bool bytes_split(struct bytes *rest, int separator, struct bytes *
 /* The position of the first `word`, or b.len if there is none. */
 static inline size_t bytes_find(struct bytes b, const char *word)
 {
-	for (size_t i = 0; i < b.len; i++) {
+	for (size_t i = 0; b.data && i < b.len; i++) {
 		const unsigned char *found = memchr(b.data + i, word[0], b.len - i);
 
 		if (!found)

@@ -37,7 +37,7 @@ static uint64_t stem_of(struct bytes text)
 	text = without_file(text);
 	text.len = bytes_find(text, ".llvm.");
 	text.len = bytes_find(text, UNIQUE_MARK);
-	for (size_t at = 0; at < text.len;) {
+	for (size_t at = 0; text.data && at < text.len;) {
 		size_t noise = rust_noise(text, at);
 
 		stem = noise ? stem : hash_pair(stem, text.data[at]);
