@@ -386,6 +386,7 @@ owners_are() { same "$(cut -f1 <<<"$output" | sort -u)" "$(put "$@" | sort)"; }
 
 @test "heap raw: the symbolizer is found on PATH, with or without a release in its name" {
 	need_symbolizer
+	need_no_emulator 'posix_spawn does not report a missing program'
 	local name tool
 	tool=$(command -v prof-decode)
 	prof-decode -b "$BASIC.exe" "$BASIC.memprofraw" >want
@@ -398,6 +399,7 @@ owners_are() { same "$(cut -f1 <<<"$output" | sort -u)" "$(put "$@" | sort)"; }
 
 @test "heap raw: no program, no symbolizer and a symbolizer that dies are errors" {
 	refuses '*basic.memprofraw*-b*' prof-encode -o out "$BASIC.memprofraw"
+	need_no_emulator 'posix_spawn does not report a missing program'
 	exits 1 env -u LLVM_SYMBOLIZER PATH="$PWD" "$(command -v prof-encode)" -b "$BASIC.exe" -o out "$BASIC.memprofraw"
 	mentions llvm-symbolizer LLVM_SYMBOLIZER
 	LLVM_SYMBOLIZER=$PWD/gone refuses '*gone*' prof-encode -b "$BASIC.exe" -o out "$BASIC.memprofraw"

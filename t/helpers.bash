@@ -188,6 +188,9 @@ need() {
 	done
 }
 
+# need_no_emulator REASON
+need_no_emulator() { [[ ${PROF_SANITIZED-} != qemu-* ]] || skip "under qemu-user, $1"; }
+
 need_corpus() {
 	[ -n "${PROF_CORPUS:-}" ] || skip "PROF_CORPUS does not name a corpus"
 	[ -d "$PROF_CORPUS/instr" ] || fail "PROF_CORPUS=$PROF_CORPUS has no instr directory"

@@ -162,7 +162,7 @@ on_terminal() {
 		' 500  33.33%  100.00%  #####      g' \
 		'   0   0.00%  100.00%             h')"
 	locale -a | grep -qi '^C.utf-*8$' || skip 'there is no C.UTF-8 locale'
-	[[ ${PROF_SANITIZED-} != qemu-* ]] || skip "an emulated C library cannot load this machine's locales"
+	need_no_emulator "the C library cannot load this machine's locales"
 	on_terminal 'NO_COLOR=1 LC_ALL=C.UTF-8' in
 	[[ $output == *'  █████      g'* ]]
 }
