@@ -67,22 +67,13 @@ BEGIN {
 }'
 
 # memory_facts [FILE...]: an independent reader of `llvm-profdata show --memory`, for raw and indexed files.
+# shellcheck disable=SC2153 # AWK_HEX is in helpers.bash
 memory_facts() {
-	awk "$AWK_HEAP"'
-	function hash(text,    limb, i, j, carry) {
+	awk "$AWK_HEAP$AWK_HEX"'
+	function hash(text) {
 		if (text ~ /^0x/)
 			return "0x" substr("0000000000000000", length(text) - 1) tolower(substr(text, 3))
-		if (text in hashed)
-			return hashed[text]
-		for (i = 1; i <= length(text); i++) {
-			carry = substr(text, i, 1) + 0
-			for (j = 0; j < 4; j++) {
-				carry += limb[j] * 10
-				limb[j] = carry % 65536
-				carry = int(carry / 65536)
-			}
-		}
-		return hashed[text] = sprintf("0x%04x%04x%04x%04x", limb[3], limb[2], limb[1], limb[0])
+		return text in hashed ? hashed[text] : hashed[text] = hex(text)
 	}
 	function frame(guid, line, column, inlined) {
 		stack = stack (stack == "" ? "" : ",") hash(guid) ":" line "/" column (inlined ? "i" : "")

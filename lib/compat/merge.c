@@ -4,7 +4,6 @@
 #include "compat/merge_steps.h"
 #include "io/write.h"
 #include "ops/supplement.h"
-#include "sample/write.h"
 
 enum form { FORM_USUAL, FORM_BINARY, FORM_EXTENSIBLE, FORM_TEXT };
 enum failure_mode { FAIL_FOR_ANY, FAIL_FOR_ALL, FAIL_FOR_NONE };
@@ -209,11 +208,9 @@ static enum encoding chosen_encoding(void)
 		return wanted.form == FORM_TEXT ? ENCODING_PROFTEXT : ENCODING_INDEXED;
 	if (wanted.form == FORM_TEXT)
 		return ENCODING_SAMPLETEXT;
-	bool is_too_old = wanted.write.release && wanted.write.release < FIRST_EXTENSIBLE_RELEASE;
-
-	return wanted.form == FORM_BINARY || (wanted.form == FORM_USUAL && is_too_old)
-		       ? ENCODING_BINARY
-		       : ENCODING_EXTBINARY;
+	if (wanted.form == FORM_USUAL)
+		return usual_sample_encoding(wanted.write.release);
+	return wanted.form == FORM_BINARY ? ENCODING_BINARY : ENCODING_EXTBINARY;
 }
 
 /* Builds pass these whatever they write, and LLVM goes on. */

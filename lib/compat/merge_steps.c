@@ -91,8 +91,8 @@ static void select_samples(struct profile *profile, struct selection *selection)
 
 		if (function->key.depth) {
 			context.len = 0;
-			put_context(&context, function->key, &profile->names);
-			name = name_of(bytes_of(context.data + 1, context.len - 2));
+			put_bare_context(&context, function->key, &profile->names);
+			name = name_of(buffer_bytes(&context));
 		}
 		if (selection_keeps(selection, &name))
 			samples_add_trees(&kept, function->key, siblings_in(&function->cells));

@@ -166,22 +166,6 @@ static bool find_partner(struct base *base, const struct func *func, const struc
 	return true;
 }
 
-/* The unknown targets of a site are paired as they come. */
-static void prepare_values(const struct counted *function)
-{
-	struct value *values = function->values;
-	uint32_t rank = 0;
-
-	for (size_t i = 0; i < function->value_count; i++) {
-		if (i &&
-		    (values[i].kind != values[i - 1].kind || values[i].site != values[i - 1].site))
-			rank = 0;
-		if (values[i].kind != VALUE_MEMOP && !values[i].key)
-			values[i].rank = ++rank;
-	}
-	order_values(values, function->value_count);
-}
-
 static void add_common(struct score *score, const struct counted *base, const struct counted *test)
 {
 	double edges = 0;
@@ -281,7 +265,9 @@ static void score_function(struct output *out, const struct overlap_request *req
 	} else if (!find_partner(base, funcs_named(&base->store, id), function, &partner)) {
 		add_unpaired(&program->mismatched, program, function);
 	} else {
-		prepare_values(function);
+		/* The unknown targets of a site are paired as they come. */
+		number_unknown_targets(function->values, function->value_count);
+		order_values(function->values, function->value_count);
 		add_common(program, &partner, function);
 		program->common.entries++;
 		if (wants_details(request, function))

@@ -250,14 +250,10 @@ static void put_top(struct lister *l)
 	}
 }
 
-/* One of the cutoffs has a share of at least HOT_SHARE. */
-static void put_hot_functions(struct lister *l, const struct cutoff *cutoff)
+static void put_hot_functions(struct lister *l, uint64_t threshold)
 {
-	while (cutoff->share < HOT_SHARE)
-		cutoff++;
-	put_total(l->out, "# Hot count threshold", cutoff->least);
-	for (size_t i = 0; i < l->ranking.count && l->ranking.items[i].largest >= cutoff->least;
-	     i++) {
+	put_total(l->out, "# Hot count threshold", threshold);
+	for (size_t i = 0; i < l->ranking.count && l->ranking.items[i].largest >= threshold; i++) {
 		put_line(l->out, "", l->ranking.items[i].name, "\n");
 		output_drain(l->output);
 	}
@@ -298,7 +294,7 @@ static void put_distribution(struct lister *l)
 	if (listing->top)
 		put_top(l);
 	if (listing->hot_functions)
-		put_hot_functions(l, cutoffs);
+		put_hot_functions(l, least_hot_count(cutoffs, count));
 	for (size_t i = 0; l->shown && i < VALUE_KINDS; i++)
 		if (listing->values[kind_order[i]])
 			put_statistics(l, kind_order[i]);

@@ -167,10 +167,7 @@ void sample_file_free(struct sample_file *file)
 
 uint64_t hot_threshold(const struct sample_file *file)
 {
-	for (size_t i = 0; i < file->outline.cutoffs.count; i++)
-		if (file->outline.cutoffs.items[i].share >= HOT_SHARE)
-			return file->outline.cutoffs.items[i].least;
-	return 0;
+	return least_hot_count(file->outline.cutoffs.items, file->outline.cutoffs.count);
 }
 
 struct block_sums sum_blocks(const struct cell *tree, uint64_t threshold)

@@ -263,19 +263,16 @@ static void put_vtable_section(struct buffer *out, const struct profile *profile
 	free(texts.items);
 }
 
-static void put_traces(struct buffer *out, const struct writer *w)
+static void put_traces(struct buffer *out, const struct settled_traces *settled)
 {
-	struct settled_traces settled = settle_traces(&w->profile->runs, w->target);
-
-	put_le64(out, settled.count);
-	put_le64(out, settled.seen);
-	for (const struct trace *t = settled.traces; t < settled.traces + settled.count; t++) {
+	put_le64(out, settled->count);
+	put_le64(out, settled->seen);
+	for (const struct trace *t = settled->traces; t < settled->traces + settled->count; t++) {
 		put_le64(out, t->weight);
 		put_le64(out, t->length);
 		for (size_t i = 0; i < t->length; i++)
 			put_le64(out, t->functions[i]);
 	}
-	free(settled.traces);
 }
 
 /* The last sections, which are small enough to be made first. */
@@ -291,7 +288,7 @@ static void put_tail(struct buffer *tail, const struct writer *w, uint64_t offse
 	}
 	if (w->target->flags & FLAG_TEMPORAL) {
 		offsets[SECTION_TRACES] = w->tail_start + tail->len;
-		put_traces(tail, w);
+		put_traces(tail, w->target->traces);
 	}
 }
 

@@ -38,11 +38,11 @@ static void put_item(struct writer *w, const char *comment, uint64_t number)
 
 static void put_traces(struct writer *w)
 {
-	struct settled_traces settled = settle_traces(&w->profile->runs, w->target);
+	const struct settled_traces *settled = w->target->traces;
 
-	put_item(w, TRACES_HEADER "\n# Num Temporal Profile Traces:\n", settled.count);
-	put_item(w, "# Temporal Profile Trace Stream Size:\n", settled.seen);
-	for (const struct trace *t = settled.traces; t < settled.traces + settled.count; t++) {
+	put_item(w, TRACES_HEADER "\n# Num Temporal Profile Traces:\n", settled->count);
+	put_item(w, "# Temporal Profile Trace Stream Size:\n", settled->seen);
+	for (const struct trace *t = settled->traces; t < settled->traces + settled->count; t++) {
 		put_item(w, "# Weight:\n", t->weight);
 		for (size_t i = 0; i < t->length; i++) {
 			struct bytes text = name_table_resolve(w->names, t->functions[i]).text;
@@ -56,7 +56,6 @@ static void put_traces(struct writer *w)
 		put_byte(w->out, '\n');
 	}
 	put_byte(w->out, '\n');
-	free(settled.traces);
 }
 
 static void put_headers(struct writer *w)

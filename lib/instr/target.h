@@ -37,6 +37,9 @@ struct target {
 	uint32_t flags;
 	bool keeps_bitmaps;
 	bool old_spelling; /* of static functions */
+
+	/* Set by instr_write, and used if the flags say temporal. */
+	const struct settled_traces *traces;
 };
 
 /* Earlier releases would misread a profile with these flags. */

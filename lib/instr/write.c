@@ -52,27 +52,26 @@ static bool has_static_names(const struct name_table *names)
 	return false;
 }
 
-static void warn_of_traces(const struct run_store *runs, const struct target *target,
-			   struct report *report)
+static void warn_of_traces(const struct target *target, struct report *report)
 {
-	struct settled_traces settled = settle_traces(runs, target);
-	size_t all = settled.count + settled.left_out;
+	const struct settled_traces *settled = target->traces;
+	size_t all = settled->count + settled->left_out;
 
-	if (settled.left_out)
+	if (settled->left_out)
 		report_warning(report,
 			       "left out %zu of %zu trace%s, since the limit on their %s is %zu",
-			       settled.left_out, all, plural(all),
-			       target->longest_trace ? "number" : "length", settled.count);
-	if (settled.cut)
+			       settled->left_out, all, plural(all),
+			       target->longest_trace ? "number" : "length", settled->count);
+	if (settled->cut)
 		report_warning(report, "cut %zu trace%s to the limit of %zu function%s",
-			       settled.cut, plural(settled.cut), target->longest_trace,
+			       settled->cut, plural(settled->cut), target->longest_trace,
 			       plural(target->longest_trace));
-	free(settled.traces);
 }
 
 int instr_write(const struct profile *profile, struct target target, struct output *out,
 		struct report *report)
 {
+	struct settled_traces traces = { 0 };
 	struct profile respelled;
 	int status = choose_target(profile, &target, report);
 
@@ -81,11 +80,15 @@ int instr_write(const struct profile *profile, struct target target, struct outp
 		status = copy_in_old_spelling(profile, &respelled, target.threads, report);
 		profile = &respelled;
 	}
-	if (status == 0 && target.flags & FLAG_TEMPORAL)
-		warn_of_traces(&profile->runs, &target, report);
+	if (status == 0 && target.flags & FLAG_TEMPORAL) {
+		traces = settle_traces(&profile->runs, &target);
+		target.traces = &traces;
+		warn_of_traces(&target, report);
+	}
 	if (status == 0)
 		status = (target.text ? proftext_write : indexed_write)(profile, &target, out,
 									report);
+	free(traces.traces);
 	profile_free(&respelled);
 	return status;
 }

@@ -30,7 +30,6 @@ static void describe_counters(struct description *d, enum format format, struct 
 		narrow(d, origins[origin].first, origins[origin].last);
 	else
 		narrow(d, indexed_version_release(version), NEWEST_RELEASE);
-	narrow(d, first_release_with_flags(found->counters.flags), NEWEST_RELEASE);
 	if (format == FORMAT_RAW && found->counters.flags & FLAG_TEMPORAL)
 		narrow(d, indexed_version_release(V_TRACES), NEWEST_RELEASE);
 	if (found->heap.version == NO_MEMPROF)
@@ -48,7 +47,6 @@ static void narrow_for_proftext(struct description *d, const struct findings *fo
 		narrow(d, indexed_version_release(V_BITMAPS), NEWEST_RELEASE);
 	if (found->has_vtable_sites)
 		narrow(d, indexed_version_release(V_VTABLES), NEWEST_RELEASE);
-	narrow(d, first_release_with_flags(found->counters.flags), NEWEST_RELEASE);
 }
 
 /* The first release wrote a call site as a bare list, which later ones refuse. */
@@ -65,7 +63,7 @@ static void describe_raw_heap(struct description *d, struct bytes file)
 {
 	static const uint8_t readers[][2] = { { 0, 0 },   { 14, 15 }, { 16, 16 },
 					      { 17, 22 }, { 19, 22 }, { 22, 23 } };
-	uint64_t version = file.len < 16 ? 0 : load_le64(file.data + 8);
+	uint64_t version = version_word(FORMAT_HEAP_RAW, file);
 	const uint8_t *range = readers[version < COUNT_OF(readers) ? version : 0];
 
 	if (version)
@@ -146,6 +144,7 @@ struct description describe(enum format format, struct bytes file, const struct 
 		narrow_for_proftext(&d, found);
 	if (format == FORMAT_HEAP_YAML)
 		narrow_for_yaml(&d, file, found);
+	narrow(&d, first_release_with_flags(found->counters.flags), NEWEST_RELEASE);
 	narrow(&d, first_release_with_features(found->samples.flags), NEWEST_RELEASE);
 	return d;
 }

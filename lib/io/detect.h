@@ -20,7 +20,7 @@ enum format {
 /* Buffers as much of a fresh input as it needs to see, and consumes none of it. */
 int detect_format(struct input *in, enum format *format);
 
-/* Of a raw or indexed counter file: its flags above its version. 0 if `start` is too short. */
+/* Of a raw or indexed file: its version, and any flags above that. 0 if `start` is too short. */
 static inline uint64_t version_word(enum format format, struct bytes start)
 {
 	return start.len < 16

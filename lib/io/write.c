@@ -103,6 +103,11 @@ static int write_instrumented(const struct profile *profile, const struct write_
 	return status;
 }
 
+enum encoding usual_sample_encoding(unsigned release)
+{
+	return release && release < FIRST_EXTENSIBLE_RELEASE ? ENCODING_BINARY : ENCODING_EXTBINARY;
+}
+
 int write_profile(const struct profile *profile, const struct write_options *options,
 		  struct output *out, struct report *report)
 {
@@ -127,10 +132,11 @@ int write_profile(const struct profile *profile, const struct write_options *opt
 		return write_instrumented(profile, options, out, report);
 	if (!samples && !options->allow_empty)
 		return refuse_empty(report);
+	if (encoding == ENCODING_DEFAULT)
+		encoding = usual_sample_encoding(target.release);
 	if (encoding == ENCODING_SAMPLETEXT)
 		target.form = SAMPLE_TEXT;
-	else if (encoding == ENCODING_BINARY || (encoding == ENCODING_DEFAULT && target.release &&
-						 target.release < FIRST_EXTENSIBLE_RELEASE))
+	else if (encoding == ENCODING_BINARY)
 		target.form = SAMPLE_BINARY;
 	return samples_write(profile, target, out, report);
 }

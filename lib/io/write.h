@@ -36,6 +36,9 @@ struct write_options {
 
 bool encoding_is_text(enum encoding encoding);
 
+/* What samples get unless an encoding is asked for. `release` may be 0. */
+enum encoding usual_sample_encoding(unsigned release);
+
 /* Write a finished profile for a compiler. If this fails, nothing has been written. */
 int write_profile(const struct profile *profile, const struct write_options *options,
 		  struct output *out, struct report *report);

@@ -55,6 +55,14 @@ void summary_cutoffs_at(struct summary *summary, const uint32_t *shares, size_t 
 	}
 }
 
+uint64_t least_hot_count(const struct cutoff *cutoffs, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (cutoffs[i].share >= HOT_SHARE)
+			return cutoffs[i].least;
+	return 0;
+}
+
 void summary_free(struct summary *summary)
 {
 	free(summary->large.items);

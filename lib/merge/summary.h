@@ -48,6 +48,9 @@ static inline void summary_cutoffs(struct summary *summary, struct cutoff cutoff
 	summary_cutoffs_at(summary, usual_shares, CUTOFFS, cutoffs);
 }
 
+/* The smallest count that these cutoffs take for hot, or 0 if none has a large enough share. */
+uint64_t least_hot_count(const struct cutoff *cutoffs, size_t count);
+
 void summary_free(struct summary *summary);
 
 /* A function's first counter is told from its others. */

@@ -37,21 +37,27 @@ static bool is_unknown_target(const struct value *value)
 	return value->key == 0 && value->kind != VALUE_MEMOP;
 }
 
-void rank_unknown_targets(struct value *values, size_t count)
+void number_unknown_targets(struct value *values, size_t count)
 {
-	size_t first = 0;
 	uint32_t rank = 0;
 
-	while (first < count && !is_unknown_target(&values[first]))
-		first++;
-	sort_values(values + first, count - first);
-	for (size_t i = first; i < count; i++) {
-		if (i > first &&
+	for (size_t i = 0; i < count; i++) {
+		if (i &&
 		    (values[i].kind != values[i - 1].kind || values[i].site != values[i - 1].site))
 			rank = 0;
 		if (is_unknown_target(&values[i]))
 			values[i].rank = ++rank;
 	}
+}
+
+void rank_unknown_targets(struct value *values, size_t count)
+{
+	size_t first = 0;
+
+	while (first < count && !is_unknown_target(&values[first]))
+		first++;
+	sort_values(values + first, count - first);
+	number_unknown_targets(values + first, count - first);
 }
 
 struct record value_record(const struct record *func, const struct value *value,

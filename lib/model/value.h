@@ -19,6 +19,8 @@ void sort_values(struct value *values, size_t count);
 
 /* Number the unknown targets of one function's sites, largest first. This may reorder them. */
 void rank_unknown_targets(struct value *values, size_t count);
+/* The same, but as they come. The values of each site must be together. */
+void number_unknown_targets(struct value *values, size_t count);
 
 /* The line for a value of `func`. `target` is borrowed, and ignored for a size. */
 struct record value_record(const struct record *func, const struct value *value,

@@ -4,37 +4,6 @@
 #include "ops/similarity.h"
 #include "ops/tally.h"
 
-/* PARTS if the record has no counts that are compared. */
-static enum part part_of(const struct record *record)
-{
-	if (record->type == RECORD_FUNC)
-		return func_is_cs(&record->traits, record->hash) ? PART_CS_COUNTERS : PART_COUNTERS;
-	if (record->type == RECORD_SAMPLE || record->type == RECORD_LINE)
-		return PART_SAMPLES;
-	return record->type == RECORD_ALLOC ? PART_HEAP : PARTS;
-}
-
-struct part_finder {
-	struct sink sink;
-	unsigned parts;
-};
-
-static int note_part(struct sink *sink, const struct record *record, struct report *report)
-{
-	(void)report;
-	if (part_of(record) != PARTS)
-		((struct part_finder *)sink)->parts |= 1U << part_of(record);
-	return 0;
-}
-
-unsigned parts_in(const struct profile *profile, unsigned threads)
-{
-	struct part_finder finder = { .sink = { .put = note_part } };
-
-	profile_walk(profile, threads, &finder.sink, NULL);
-	return finder.parts;
-}
-
 struct outline {
 	struct name name;
 	bool present[2];

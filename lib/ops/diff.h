@@ -2,13 +2,7 @@
 #ifndef OPS_DIFF_H
 #define OPS_DIFF_H
 
-#include "merge/profile.h"
-
-/* What is compared on its own, because its counts have their own unit or their own run. */
-enum part { PART_COUNTERS, PART_CS_COUNTERS, PART_SAMPLES, PART_HEAP, PARTS };
-
-/* A bit for each part that a finished profile has. */
-unsigned parts_in(const struct profile *profile, unsigned threads);
+#include "ops/matching.h"
 
 struct likeness {
 	double similarity; /* from 0 to 1; of counters and samples, as llvm-profdata overlap */

@@ -65,6 +65,15 @@ static size_t make_key(struct buffer *key, const struct record *record)
 	return function;
 }
 
+enum part part_of(const struct record *record)
+{
+	if (record->type == RECORD_FUNC)
+		return func_is_cs(&record->traits, record->hash) ? PART_CS_COUNTERS : PART_COUNTERS;
+	if (record->type == RECORD_SAMPLE || record->type == RECORD_LINE)
+		return PART_SAMPLES;
+	return record->type == RECORD_ALLOC ? PART_HEAP : PARTS;
+}
+
 struct side {
 	struct sink sink;
 	struct matching *matching;
@@ -78,8 +87,11 @@ static int add_record(struct sink *sink, const struct record *record, struct rep
 	const uint64_t *counts;
 	uint64_t spare[2];
 	size_t length = matched_counts(record, spare, &counts);
+	enum part part = part_of(record);
 
 	(void)report;
+	if (part != PARTS)
+		m->parts[side->number] |= 1U << part;
 	if (length == 0)
 		return 0;
 	size_t function_len = make_key(&m->key, record);
@@ -88,15 +100,13 @@ static int add_record(struct sink *sink, const struct record *record, struct rep
 
 	if (id == m->matches.count) {
 		uint64_t *zeros = arena_zeroed(&m->arena, 2 * length * sizeof *zeros);
-		bool is_cs =
-			record->type == RECORD_FUNC && func_is_cs(&record->traits, record->hash);
 
 		key.text.len = function_len;
 		ARRAY_PUSH(m->matches, (struct match){ record->type,
 						       name_table_add(&m->functions, &key),
 						       length,
 						       { zeros, zeros + length },
-						       is_cs,
+						       part,
 						       false });
 	}
 	uint64_t *sums = m->matches.items[id].counts[side->number];

@@ -4,18 +4,25 @@
 
 #include "merge/profile.h"
 
+/* What is compared on its own, because its counts have their own unit or their own run. */
+enum part { PART_COUNTERS, PART_CS_COUNTERS, PART_SAMPLES, PART_HEAP, PARTS };
+
+/* PARTS if the record has no counts that are compared. */
+enum part part_of(const struct record *record);
+
 struct match {
 	enum record_type type;
 	uint32_t function; /* a number that the matches of one function, in one context, share */
 	size_t length;
 	uint64_t *counts[2]; /* of each side; zeros where it has none */
-	bool is_cs;          /* the context-sensitive counters of an IR-level function */
-	bool used;           /* the caller's */
+	enum part part;
+	bool used; /* the caller's */
 };
 
 struct matching {
 	struct name_table keys, functions;
 	ARRAY(struct match) matches;
+	unsigned parts[2]; /* a bit for each that a side has */
 	struct arena arena;
 	struct buffer key;
 };

@@ -1,16 +1,12 @@
 #include "ops/similarity.h"
 
 #include "ops/diff.h"
-#include "ops/matching.h"
-
-static const enum record_type block_types[PARTS] = { RECORD_FUNC, RECORD_FUNC, RECORD_LINE,
-						     RECORD_ALLOC };
 
 /* The counts of a match that are compared, if it belongs to this part. */
 static size_t blocks_of(const struct match *match, enum part part, size_t *first)
 {
 	*first = part == PART_HEAP ? MIB_ALLOC_COUNT : 0;
-	if (match->type != block_types[part] || match->is_cs != (part == PART_CS_COUNTERS))
+	if (match->part != part || match->type == RECORD_SAMPLE)
 		return 0;
 	return match->type == RECORD_FUNC ? match->length : *first + 1;
 }
@@ -83,15 +79,13 @@ static enum part first_part(unsigned parts)
 }
 
 /* Of a profile with several parts, the least similar one decides. */
-int compare_profiles(const struct profile both[2], unsigned threads, struct likeness *likeness,
-		     struct report *report)
+static int compare_parts(const struct matching *m, struct likeness *likeness, struct report *report)
 {
 	static const char *const words[PARTS] = { "counters", "context-sensitive counters",
 						  "samples", "heap contexts" };
-	unsigned parts[2] = { parts_in(&both[0], threads), parts_in(&both[1], threads) };
+	const unsigned *parts = m->parts;
 	unsigned shared = parts[0] & parts[1];
 	unsigned compared = parts[0] | parts[1];
-	struct matching m = { 0 };
 	bool has_counts = false;
 
 	if (parts[0] && parts[1] && !shared)
@@ -102,15 +96,13 @@ int compare_profiles(const struct profile both[2], unsigned threads, struct like
 	else if (shared & 1U << PART_CS_COUNTERS)
 		compared &= ~(1U << PART_COUNTERS);
 	*likeness = (struct likeness){ .weakest = first_part(compared) };
-	matching_add(&m, 0, &both[0], threads);
-	matching_add(&m, 1, &both[1], threads);
 	for (enum part part = 0; part < PARTS; part++) {
 		if (!(compared & 1U << part))
 			continue;
 		struct sums all;
-		struct sums *functions = add_up(&m, part, &all);
-		double figure = part == PART_SAMPLES ? sample_similarity(&m, functions, &all)
-						     : overlap(&m, part, &all);
+		struct sums *functions = add_up(m, part, &all);
+		double figure = part == PART_SAMPLES ? sample_similarity(m, functions, &all)
+						     : overlap(m, part, &all);
 
 		if (all.sides[0] + all.sides[1] > 0 &&
 		    (!has_counts || figure < likeness->similarity)) {
@@ -121,6 +113,18 @@ int compare_profiles(const struct profile both[2], unsigned threads, struct like
 		free(functions);
 	}
 	likeness->first = shared ? first_part(shared) : likeness->weakest;
-	matching_free(&m);
 	return 0;
+}
+
+int compare_profiles(const struct profile both[2], unsigned threads, struct likeness *likeness,
+		     struct report *report)
+{
+	struct matching m = { 0 };
+
+	matching_add(&m, 0, &both[0], threads);
+	matching_add(&m, 1, &both[1], threads);
+	int status = compare_parts(&m, likeness, report);
+
+	matching_free(&m);
+	return status;
 }

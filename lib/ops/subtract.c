@@ -18,7 +18,6 @@ struct subtracter {
 	struct sink sink;
 	struct sink *next;
 	struct matching less;
-	bool needs_survey;
 	struct name_table repeats;
 	ARRAY(struct twins) twins; /* by id in `repeats` */
 	ARRAY(uint64_t) counts;
@@ -52,7 +51,6 @@ static int survey_b(struct sink *sink, const struct record *record, struct repor
 	struct subtracter *s = (struct subtracter *)sink;
 
 	(void)report;
-	s->needs_survey |= record->type == RECORD_ALLOC || record->type == RECORD_SAMPLE;
 	if (record->type == RECORD_ALLOC)
 		twins_of(s, matching_find(&s->less, record), record->mib)->unpaired++;
 	return 0;
@@ -196,9 +194,10 @@ int subtract(const struct profile *a, const struct profile *b, unsigned threads,
 	struct subtracter s = { .sink = { .put = survey_b }, .next = sink };
 
 	matching_add(&s.less, AMOUNT, b, threads);
-	profile_walk(b, threads, &s.sink, report);
+	if (s.less.parts[AMOUNT] & 1U << PART_HEAP)
+		profile_walk(b, threads, &s.sink, report);
 	s.sink.put = survey_a;
-	if (s.needs_survey)
+	if (s.less.parts[AMOUNT] & (1U << PART_HEAP | 1U << PART_SAMPLES))
 		profile_walk(a, threads, &s.sink, report);
 	s.sink.put = subtract_record;
 	int status = profile_walk(a, threads, &s.sink, report);

@@ -25,19 +25,19 @@ PROF_COVER ?= -fprofile-instr-generate -fcoverage-mapping
 
 prof_goal := $(.DEFAULT_GOAL)
 prof_cxx := $(if $(filter default,$(origin CXX)),$(CC) --driver-mode=g++,$(CXX))
-prof_linker := $(if $(filter-out %.c,$(PROF_SOURCES)),$(prof_cxx),$(CC))
+prof_cxx_sources := $(filter-out %.c,$(PROF_SOURCES))
 
 # Fixed now, since a variable that is specific to a target also holds for its prerequisites.
 prof_compile_c := $(CC) $(CPPFLAGS) $(CFLAGS)
 prof_compile_cxx := $(prof_cxx) $(CPPFLAGS) $(CXXFLAGS)
-prof_link := $(prof_linker) $(if $(filter-out %.c,$(PROF_SOURCES)),$(CXXFLAGS),$(CFLAGS)) $(LDFLAGS)
+prof_link := $(if $(prof_cxx_sources),$(prof_cxx) $(CXXFLAGS),$(CC) $(CFLAGS)) $(LDFLAGS)
 prof_libraries := $(LDLIBS)
 
 # As in "22 1 0". Macros that the compiler lacks come back as they are.
 prof_version_of = $(shell echo __clang_major__ __clang_minor__ __clang_patchlevel__ \
 	__apple_build_version__ | $1 -E -P -x c - 2>/dev/null)
 prof_version_c := $(if $(filter %.c,$(PROF_SOURCES)),$(call prof_version_of,$(CC)))
-prof_version_cxx := $(if $(filter-out %.c,$(PROF_SOURCES)),$(call prof_version_of,$(prof_cxx)))
+prof_version_cxx := $(if $(prof_cxx_sources),$(call prof_version_of,$(prof_cxx)))
 prof_version := $(prof_version_c) $(prof_version_cxx)
 
 # Apple's numbers are not LLVM's, so there prof-encode decides.
