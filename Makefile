@@ -31,7 +31,7 @@ EACH_INSTALLED = set -e; \
 	each 644 "$(owndir)/examples/spark" examples/spark/*.py; \
 	each 644 "$(owndir)/examples/tree-merge" examples/tree-merge/Makefile
 
-DIST = profpipe-$$(sed -n 's/.*define PROFPIPE_VERSION "\(.*\)"/\1/p' $(srcdir)/lib/cli/cli.h)
+DIST = profpipe-$$(sed -n 's/.*define PROFPIPE_VERSION "\(.*\)"/\1/p' $(srcdir)/lib/driver/cli.h)
 SHIPPED = .ci .clang-format .clang-tidy .gitignore LICENSE Makefile README.md configure bin lib share t
 
 all: rules
@@ -105,7 +105,7 @@ rules:
 	@[ -z "$$(find $(srcdir)/configure $(srcdir)/Makefile -newer .build/config.mk)" ] || \
 		sh -c "$$(cat .build/reconfigure)"
 	@mkdir -p bin t/unit
-	@(cd $(srcdir) && for c in lib/*/*.c bin/*.c t/unit/*.c; do \
+	@(cd $(srcdir) && for c in lib/*/*.c lib/*/*/*.c bin/*.c t/unit/*.c; do \
 		[ -f "$$c" ] || continue; \
 		name=$${c%.c}; \
 		flat=.build/$$(echo "$$name" | tr / -); \

@@ -1,8 +1,8 @@
 #include <stdatomic.h>
 
 #include "base/system.h"
-#include "cli/cli.h"
-#include "io/check.h"
+#include "driver/check.h"
+#include "driver/cli.h"
 
 static const struct cli_tool tool = {
 	.name = "prof-check",

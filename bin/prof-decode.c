@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "driver/cli.h"
 
 static const struct cli_tool tool = {
 	.name = "prof-decode",

@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "cli/cli.h"
+#include "driver/cli.h"
 #include "ops/diff.h"
 
 enum { MIN_SIMILARITY = FIRST_LONG_OPTION, RENAMES };

@@ -1,5 +1,5 @@
-#include "cli/cli.h"
-#include "io/write.h"
+#include "driver/cli.h"
+#include "driver/write.h"
 #include "ops/supplement.h"
 
 enum {

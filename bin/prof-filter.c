@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "driver/cli.h"
 #include "ops/filter.h"
 
 enum { KEEP = FIRST_LONG_OPTION, DROP, TYPE, MIN_COUNT, NONZERO, TOP, HOT, DEEP, LEAVE_COLD };

@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "cli/cli.h"
+#include "driver/cli.h"
 #include "ops/scores.h"
 
 enum { BY = FIRST_LONG_OPTION };

@@ -1,5 +1,5 @@
-#include "cli/cli.h"
-#include "merge/grouped.h"
+#include "driver/cli.h"
+#include "profile/grouped.h"
 
 enum { SORTED = FIRST_LONG_OPTION, SUM_HEAP };
 

@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "driver/cli.h"
 #include "ops/rename.h"
 
 enum { PREFIX = FIRST_LONG_OPTION, MAP, RESOLVE };

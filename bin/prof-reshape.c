@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "driver/cli.h"
 #include "ops/reshape.h"
 
 enum { FLAT = FIRST_LONG_OPTION, NESTED, TRIM_COLD, MERGE_COLD, COLD_DEPTH };

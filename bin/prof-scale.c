@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "driver/cli.h"
 #include "ops/scale.h"
 
 enum { TOTAL = FIRST_LONG_OPTION };

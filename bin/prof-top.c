@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
-#include "cli/cli.h"
-#include "cli/table.h"
+#include "driver/cli.h"
+#include "driver/table.h"
 #include "ops/scores.h"
 
 enum { BY = FIRST_LONG_OPTION, CALLERS };

@@ -2,8 +2,8 @@
 #ifndef COMPAT_COMMANDS_H
 #define COMPAT_COMMANDS_H
 
-#include "cli/cli.h"
 #include "compat/arguments.h"
+#include "driver/cli.h"
 
 /* The release whose options and reports these follow. */
 enum { IMITATED_RELEASE = 22 };

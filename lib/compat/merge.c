@@ -2,7 +2,7 @@
 
 #include "compat/commands.h"
 #include "compat/merge_steps.h"
-#include "io/write.h"
+#include "driver/write.h"
 #include "ops/supplement.h"
 
 enum form { FORM_USUAL, FORM_BINARY, FORM_EXTENSIBLE, FORM_TEXT };

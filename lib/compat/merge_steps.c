@@ -1,9 +1,9 @@
 #include "compat/merge_steps.h"
 
 #include "base/list.h"
+#include "format/sample/context.h"
 #include "ops/rename.h"
 #include "ops/selection.h"
-#include "sample/context.h"
 
 /* Cuts the discriminators of a sample profile. */
 struct masker {

@@ -2,7 +2,7 @@
 #ifndef COMPAT_OVERLAP_H
 #define COMPAT_OVERLAP_H
 
-#include "cli/cli.h"
+#include "driver/cli.h"
 
 enum { BASE, TEST, SIDES };
 

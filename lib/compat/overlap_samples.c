@@ -3,8 +3,8 @@
 
 #include "compat/overlap.h"
 #include "compat/show_samples_file.h"
+#include "format/sample/context.h"
 #include "ops/similarity.h"
-#include "sample/context.h"
 
 /* Things that one side or both have. */
 struct census {

@@ -5,7 +5,7 @@
 #include "compat/show_debug_info.h"
 #include "compat/show_heap.h"
 #include "compat/show_samples.h"
-#include "io/write.h"
+#include "driver/write.h"
 
 enum show_format { SHOW_TEXT, SHOW_JSON, SHOW_YAML };
 

@@ -4,7 +4,7 @@
 
 #include "compat/show_counters_walk.h"
 #include "compat/show_cutoffs.h"
-#include "instr/proftext.h"
+#include "format/instr/proftext.h"
 
 static const struct {
 	const char *sites, *results, *statistics;

@@ -2,7 +2,7 @@
 #ifndef COMPAT_SHOW_COUNTERS_H
 #define COMPAT_SHOW_COUNTERS_H
 
-#include "cli/cli.h"
+#include "driver/cli.h"
 
 struct counter_listing {
 	/* Which functions get details. */

@@ -1,6 +1,6 @@
 #include "compat/show_counters_walk.h"
 
-#include "instr/proftext.h"
+#include "format/instr/proftext.h"
 
 /* Gathers the records of one function, which readers give one after another. */
 struct gatherer {

@@ -2,8 +2,8 @@
 #ifndef COMPAT_SHOW_COUNTERS_WALK_H
 #define COMPAT_SHOW_COUNTERS_WALK_H
 
-#include "instr/settle.h"
-#include "io/read.h"
+#include "driver/read.h"
+#include "format/instr/settle.h"
 
 /* Its functions are the next `length` of the walk's `traced`. */
 struct stored_trace {

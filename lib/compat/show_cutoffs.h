@@ -3,7 +3,7 @@
 #define COMPAT_SHOW_CUTOFFS_H
 
 #include "base/buffer.h"
-#include "merge/summary.h"
+#include "profile/summary.h"
 
 /* `blocks` is the number of counts in the whole profile. */
 void put_detailed_summary(struct buffer *out, const struct cutoff *cutoffs, size_t count,

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "instr/correlate_debug.h"
-#include "program/dwarf_files.h"
+#include "format/instr/correlate_debug.h"
+#include "object/dwarf_files.h"
 
 enum quoting { PLAIN, SINGLE, DOUBLE };
 

@@ -2,7 +2,7 @@
 #ifndef COMPAT_SHOW_DEBUG_INFO_H
 #define COMPAT_SHOW_DEBUG_INFO_H
 
-#include "cli/cli.h"
+#include "driver/cli.h"
 
 /* Appends to cli->output. Returns 0, or -1 with a failure in cli->report. */
 int show_debug_info(struct cli *cli, const char *path, bool yaml, bool with_symbols);

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "compat/commands.h"
-#include "heap/yaml.h"
-#include "instr/indexed_file.h"
+#include "format/heap/yaml.h"
+#include "format/instr/indexed_file.h"
 
 void put_heap_summary(struct buffer *out, const struct heap_summary *summary)
 {

@@ -2,8 +2,8 @@
 #ifndef COMPAT_SHOW_HEAP_H
 #define COMPAT_SHOW_HEAP_H
 
-#include "cli/cli.h"
-#include "heap/summary.h"
+#include "driver/cli.h"
+#include "format/heap/summary.h"
 
 /* For these, `in` has been read whole. */
 int show_indexed_heap(struct cli *cli, struct input *in);

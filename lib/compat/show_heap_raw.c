@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 #include "compat/show_heap.h"
-#include "heap/raw.h"
+#include "format/heap/raw.h"
 
 struct filer {
 	struct heap_data data;

@@ -4,8 +4,8 @@
 
 #include "compat/show_cutoffs.h"
 #include "compat/show_samples_trees.h"
-#include "sample/binary.h"
-#include "sample/context.h"
+#include "format/sample/binary.h"
+#include "format/sample/context.h"
 
 static const char *section_name(uint64_t type)
 {

@@ -2,7 +2,7 @@
 #ifndef COMPAT_SHOW_SAMPLES_H
 #define COMPAT_SHOW_SAMPLES_H
 
-#include "cli/cli.h"
+#include "driver/cli.h"
 
 struct sample_listing {
 	const char *function; /* the one to list; null or empty for all */

@@ -1,7 +1,7 @@
 #include "compat/show_samples_file.h"
 
 #include "compat/show_samples_order.h"
-#include "io/detect.h"
+#include "driver/detect.h"
 #include "lines/parse.h"
 
 static int read_format(struct sample_file *file, struct input *in, enum format format)

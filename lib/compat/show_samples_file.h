@@ -2,7 +2,7 @@
 #ifndef COMPAT_SHOW_SAMPLES_FILE_H
 #define COMPAT_SHOW_SAMPLES_FILE_H
 
-#include "sample/read.h"
+#include "format/sample/read.h"
 
 struct listed_function {
 	struct sample_key key;

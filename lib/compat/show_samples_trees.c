@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "sample/context.h"
+#include "format/sample/context.h"
 
 struct lister {
 	struct buffer *out;

@@ -2,8 +2,8 @@
 #ifndef OPS_FILTER_H
 #define OPS_FILTER_H
 
-#include "merge/profile.h"
 #include "ops/selection.h"
+#include "profile/profile.h"
 
 struct filter {
 	struct sink sink;

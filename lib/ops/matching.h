@@ -2,7 +2,7 @@
 #ifndef OPS_MATCHING_H
 #define OPS_MATCHING_H
 
-#include "merge/profile.h"
+#include "profile/profile.h"
 
 /* What is compared on its own, because its counts have their own unit or their own run. */
 enum part { PART_COUNTERS, PART_CS_COUNTERS, PART_SAMPLES, PART_HEAP, PARTS };

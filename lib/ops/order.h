@@ -6,7 +6,7 @@
 #define OPS_ORDER_H
 
 #include "base/keyset.h"
-#include "merge/runs.h"
+#include "profile/runs.h"
 
 struct order_request {
 	const struct trace *traces; /* their order does not matter */

@@ -2,7 +2,7 @@
 #ifndef OPS_PRUNE_H
 #define OPS_PRUNE_H
 
-#include "merge/profile.h"
+#include "profile/profile.h"
 
 /* Remove what `keeps` rejects from a finished profile, and its total from the nodes above it. */
 void prune_samples(struct profile *profile,

@@ -1,7 +1,7 @@
 #include "ops/reshape.h"
 
 #include "base/sort.h"
-#include "merge/sample_view.h"
+#include "profile/sample_view.h"
 
 static struct siblings whole(const struct cell *tree)
 {

@@ -2,7 +2,7 @@
 #ifndef OPS_RESHAPE_H
 #define OPS_RESHAPE_H
 
-#include "merge/profile.h"
+#include "profile/profile.h"
 
 enum layout_change { KEEP_LAYOUT, FLATTEN, NEST };
 

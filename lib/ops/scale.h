@@ -2,7 +2,7 @@
 #ifndef OPS_SCALE_H
 #define OPS_SCALE_H
 
-#include "merge/profile.h"
+#include "profile/profile.h"
 
 /* Rounds to nearest, but turns no count into zero unless the factor is. Free `scratch` after use. */
 struct scaler {

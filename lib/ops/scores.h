@@ -2,7 +2,7 @@
 #ifndef OPS_SCORES_H
 #define OPS_SCORES_H
 
-#include "merge/profile.h"
+#include "profile/profile.h"
 
 /* The first of each family is its default. */
 enum measure {

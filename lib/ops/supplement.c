@@ -1,6 +1,6 @@
 #include "ops/supplement.h"
 
-#include "merge/sample_view.h"
+#include "profile/sample_view.h"
 
 /* How far above a threshold scaling puts the largest counter. */
 enum { HEADROOM = 3 };

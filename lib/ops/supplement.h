@@ -2,7 +2,7 @@
 #ifndef OPS_SUPPLEMENT_H
 #define OPS_SUPPLEMENT_H
 
-#include "merge/profile.h"
+#include "profile/profile.h"
 
 struct supplementing {
 	/* A function with more than this share of zero counters is marked, not scaled. */

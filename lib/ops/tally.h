@@ -2,7 +2,7 @@
 #ifndef OPS_TALLY_H
 #define OPS_TALLY_H
 
-#include "merge/profile.h"
+#include "profile/profile.h"
 
 struct tally {
 	const struct name *name; /* null if the name has no function's records */

@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "instr/correlate_debug.h"
-#include "program/dwarf_files.h"
-#include "program/programs.h"
+#include "format/instr/correlate_debug.h"
+#include "object/dwarf_files.h"
+#include "object/programs.h"
 
 /* NOLINTNEXTLINE(misc-use-internal-linkage): libFuzzer calls it */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -8,8 +8,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "io/check.h"
-#include "io/write.h"
+#include "driver/check.h"
+#include "driver/write.h"
 #include "lines/parse.h"
 #include "lines/print.h"
 

@@ -1,0 +1,12 @@
+/* What a file is, whether it is sound, and which releases of LLVM read it. */
+#ifndef DRIVER_CHECK_H
+#define DRIVER_CHECK_H
+
+#include "driver/read.h"
+
+enum verdict { VERDICT_SOUND, VERDICT_EMPTY, VERDICT_FLAWED, VERDICT_DAMAGED, VERDICT_UNREADABLE };
+
+/* Append one line about the file: path, family, version, flags, functions, releases, verdict. */
+enum verdict check_input(const struct inputs *inputs, const char *path, struct buffer *line);
+
+#endif

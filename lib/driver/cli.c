@@ -1,0 +1,399 @@
+#include "driver/cli.h"
+
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/system.h"
+#include "driver/messages.h"
+#include "driver/progress.h"
+
+enum { DAMAGED = 1024, DEBUG_DIRECTORY, MAX_LOSS, STRICT, HELP, VERSION };
+enum { MOST_OPTIONS = 40 };
+
+static const struct cli_option shared_options[] = {
+	{ 'o', NULL, "FILE", "replace FILE, all at once, instead of writing standard output" },
+	{ 'f', NULL, "LIST", "read more inputs from LIST, one [WEIGHT,]PATH a line" },
+	{ 'w', NULL, "WEIGHT,PATH", "an input whose counts are multiplied by WEIGHT" },
+	{ 'b', NULL, "PROGRAM", "a binary that gives names to counters, hashes and addresses" },
+	{ 'j', NULL, "N", "use N threads (default: one for each processor)" },
+	{ DAMAGED, "damaged", "HOW", "fail (the default), skip or salvage" },
+	{ DEBUG_DIRECTORY, "debug-file-directory", "DIR", "find binaries under DIR/.build-id" },
+	{ MAX_LOSS, "max-loss", "PERCENT", "fail if more of the inputs are damaged or empty" },
+	{ STRICT, "strict", NULL, "make warnings errors" },
+	{ HELP, "help", NULL, "print this" },
+	{ VERSION, "version", NULL, "print the version" },
+	{ 0 },
+};
+
+/* An input from -w, or a list from -f. */
+struct named_input {
+	struct source source;
+	bool is_list;
+};
+
+static struct {
+	struct cli cli;
+	int argc;
+	char **argv;
+	const struct cli_option *options[MOST_OPTIONS];
+	size_t option_count;
+	char letters[2 * MOST_OPTIONS + 2];
+	struct option words[MOST_OPTIONS + 1];
+	const struct cli_option *latest;
+	const char *output_path;
+	ARRAY(struct named_input) named;
+	struct programs programs;
+	atomic_size_t done;
+	const struct cli_option *stdin_reader; /* the option whose file is "-" */
+} state;
+
+static void add_options(const struct cli_option *option)
+{
+	for (; option && option->key; option++) {
+		struct option *word = state.words;
+		char *letter = strchr(state.letters, 0);
+
+		if (state.cli.tool->takes_pair && (option->key == 'f' || option->key == 'w'))
+			continue;
+		state.options[state.option_count++] = option;
+		if (option->key < FIRST_LONG_OPTION) {
+			letter[0] = (char)option->key;
+			letter[1] = option->argument ? ':' : 0;
+		}
+		while (word->name)
+			word++;
+		*word = (struct option){ option->name, option->argument != NULL, NULL,
+					 option->key };
+	}
+}
+
+struct cli *cli_start(const struct cli_tool *tool, int argc, char *argv[])
+{
+	struct cli *cli = &state.cli;
+
+	cli->tool = tool;
+	cli->output = (struct output){ .name = "<stdout>", .fd = STDOUT_FILENO };
+	cli->inputs.options =
+		(struct read_options){ .max_loss = { 1, 1 }, .threads = system_processors() };
+	cli->inputs.programs = &state.programs;
+	cli->inputs.done = &state.done;
+	state.argc = argc;
+	state.argv = argv;
+	state.output_path = "-";
+	state.letters[0] = ':';
+	add_options(tool->options);
+	add_options(shared_options);
+	messages_start(cli);
+	return cli;
+}
+
+struct option_text {
+	char text[64];
+};
+
+static struct option_text option_text(const struct cli_option *option)
+{
+	struct option_text out;
+
+	if (option->name)
+		snprintf(out.text, sizeof out.text, "--%s", option->name);
+	else
+		snprintf(out.text, sizeof out.text, "-%c", option->key);
+	return out;
+}
+
+static noreturn void print_about(struct cli *cli, bool help)
+{
+	struct buffer *out = &cli->output.buffer;
+
+	if (help)
+		put_format(out, "usage: %s [OPTION ...] %s\n%s\n\n", cli->tool->name,
+			   cli->tool->operands, cli->tool->summary);
+	else
+		put_format(out, "%s (profpipe) " PROFPIPE_VERSION "\n", cli->tool->name);
+	for (size_t i = 0; help && i < state.option_count; i++) {
+		const struct cli_option *option = state.options[i];
+		struct option_text name = option_text(option);
+
+		put_format(out, "  %s %-*s %s\n", name.text, 26 - (int)strlen(name.text),
+			   option->argument ? option->argument : "", option->help);
+	}
+	if (help)
+		put_format(
+			out,
+			"\nInputs are profiles in any format, or directories of them; none, or -, "
+			"is standard input.\nThe manual page %s(1) says more.\n",
+			cli->tool->name);
+	_exit(cli_finish(cli, 0));
+}
+
+static noreturn void bad_argument(const struct cli *cli, const char *wanted)
+{
+	cli_usage_error("%s: expected %s, found \"%s\"", option_text(state.latest).text, wanted,
+			cli->argument);
+}
+
+uint64_t cli_number(const struct cli *cli, uint64_t least, uint64_t most)
+{
+	char wanted[80] = "a whole number";
+	uint64_t number;
+
+	if (parse_decimal(bytes_of_string(cli->argument), &number) && number >= least &&
+	    number <= most)
+		return number;
+	if (most != UINT64_MAX)
+		snprintf(wanted, sizeof wanted, "a number from %" PRIu64 " to %" PRIu64, least,
+			 most);
+	bad_argument(cli, wanted);
+}
+
+struct fraction cli_percentage(const struct cli *cli)
+{
+	struct bytes text = bytes_of_string(cli->argument);
+	struct fraction share;
+
+	text.len -= text.len && text.data[text.len - 1] == '%';
+	if (!parse_fraction(text, &share) ||
+	    __builtin_mul_overflow(share.denominator, 100, &share.denominator) ||
+	    share.numerator > share.denominator)
+		bad_argument(cli, "a percentage from 0 to 100");
+	return share;
+}
+
+int cli_choice(const struct cli *cli, const char *const *words, int count)
+{
+	struct buffer wanted = { 0 };
+
+	for (int i = 0; i < count; i++)
+		if (words[i] && strcmp(words[i], cli->argument) == 0)
+			return i;
+	for (int i = 0; i < count; i++)
+		if (words[i])
+			put_format(&wanted, "%s%s",
+				   !wanted.len     ? ""
+				   : i + 1 < count ? ", "
+						   : " or ",
+				   words[i]);
+	bad_argument(cli, buffer_string(&wanted));
+}
+
+static bool is_standard_input(const char *path)
+{
+	return strcmp(path, "-") == 0;
+}
+
+const char *cli_file(const struct cli *cli)
+{
+	if (!is_standard_input(cli->argument))
+		return cli->argument;
+	if (state.stdin_reader)
+		cli_usage_error("%s and %s cannot both be read from standard input",
+				option_text(state.stdin_reader).text,
+				option_text(state.latest).text);
+	state.stdin_reader = state.latest;
+	return cli->argument;
+}
+
+unsigned cli_release_from_environment(void)
+{
+	const char *text = getenv("PROF_LLVM");
+	uint64_t release;
+
+	if (!text || !text[0])
+		return 0;
+	if (!parse_decimal(bytes_of_string(text), &release) || release < OLDEST_RELEASE ||
+	    release > NEWEST_RELEASE)
+		cli_usage_error("PROF_LLVM: expected a number from %d to %d, found \"%s\"",
+				OLDEST_RELEASE, NEWEST_RELEASE, text);
+	return (unsigned)release;
+}
+
+/* Returns false if the option is the tool's own. */
+static bool take_shared_option(struct cli *cli, int key)
+{
+	static const char *const policies[] = { "fail", "skip", "salvage" };
+	struct read_options *options = &cli->inputs.options;
+	struct source weighted;
+
+	switch (key) {
+	case 'o':
+		state.output_path = cli->argument;
+		break;
+	case 'w':
+		if (!parse_weighted_path(cli->argument, &weighted))
+			bad_argument(cli, "WEIGHT,PATH with a whole weight from 1");
+		ARRAY_PUSH(state.named, (struct named_input){ weighted, false });
+		break;
+	case 'f':
+		ARRAY_PUSH(state.named, (struct named_input){ { cli_file(cli), 1 }, true });
+		break;
+	case 'b':
+		inputs_add_program(&cli->inputs, cli_file(cli), &cli->report);
+		break;
+	case DEBUG_DIRECTORY:
+		inputs_add_debug_directory(&cli->inputs, cli->argument, &cli->report);
+		break;
+	case 'j':
+		options->threads = (unsigned)cli_number(cli, 0, MOST_THREADS);
+		if (options->threads == 0)
+			options->threads = system_processors();
+		break;
+	case DAMAGED:
+		options->damaged =
+			(enum damage_policy)cli_choice(cli, policies, COUNT_OF(policies));
+		break;
+	case MAX_LOSS:
+		options->max_loss = cli_percentage(cli);
+		break;
+	case STRICT:
+		cli->strict = true;
+		break;
+	case HELP:
+	case VERSION:
+		print_about(cli, key == HELP);
+	default:
+		return false;
+	}
+	return true;
+}
+
+static const struct cli_option *option_with_key(int key)
+{
+	for (size_t i = 0; i < state.option_count; i++)
+		if (state.options[i]->key == key)
+			return state.options[i];
+	return NULL;
+}
+
+static noreturn void refuse_option(void)
+{
+	const struct cli_option *known = option_with_key(optopt);
+
+	if (known)
+		cli_usage_error("%s %s", option_text(known).text,
+				known->argument ? "needs an argument" : "takes no argument");
+	if (optopt)
+		cli_usage_error("unknown option -%c", optopt);
+	const char *typed = state.argv[optind - 1];
+
+	for (const struct option *word = state.words; word->name; word++)
+		if (strncmp(word->name, typed + 2, strcspn(typed + 2, "=")) == 0)
+			cli_usage_error("%s is the start of several options", typed);
+	cli_usage_error("unknown option %s", typed);
+}
+
+int cli_option(struct cli *cli)
+{
+	for (;;) {
+		int key = getopt_long(state.argc, state.argv, state.letters, state.words, NULL);
+
+		if (key == -1)
+			return -1;
+		if (key == '?' || key == ':')
+			refuse_option();
+		cli->argument = optarg;
+		state.latest = option_with_key(key);
+		if (!take_shared_option(cli, key))
+			return key;
+	}
+}
+
+const char *cli_operand(const char *what)
+{
+	if (optind == state.argc)
+		cli_usage_error("expected %s", what);
+	return state.argv[optind++];
+}
+
+static int find_pair(struct cli *cli)
+{
+	char **operands = state.argv + optind;
+
+	if (state.argc - optind != 2)
+		cli_usage_error("expected two operands");
+	if (is_standard_input(operands[0]) && is_standard_input(operands[1]))
+		cli_usage_error("only one operand can be standard input");
+	cli->second.output = cli->inputs.sources.output;
+	if (sources_add(&cli->inputs.sources, (struct source){ operands[0], 1 }, &cli->report) < 0)
+		return -1;
+	return sources_add(&cli->second, (struct source){ operands[1], 1 }, &cli->report);
+}
+
+static int find_inputs(struct cli *cli)
+{
+	struct sources *sources = &cli->inputs.sources;
+
+	if (state.named.count == 0 && optind == state.argc)
+		return sources_add(sources, (struct source){ "-", 1 }, &cli->report);
+	for (int i = optind; i < state.argc; i++)
+		if (sources_add(sources, (struct source){ state.argv[i], 1 }, &cli->report) < 0)
+			return -1;
+	for (size_t i = 0; i < state.named.count; i++) {
+		const struct named_input *named = &state.named.items[i];
+
+		if ((named->is_list ? sources_add_list(sources, named->source.path, &cli->report)
+				    : sources_add(sources, named->source, &cli->report)) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+int cli_open_output(struct cli *cli, const char *path)
+{
+	struct output *out = &cli->output;
+	struct stat *old = &cli->inputs.sources.output;
+
+	cli->printer = line_printer(out, cli->inputs.options.threads);
+	if (output_open(out, path, &cli->report) < 0 || cli->report.failure)
+		return -1;
+	if ((out->target ? stat(out->target, old) : fstat(out->fd, old)) < 0)
+		old->st_mode = 0;
+	return 0;
+}
+
+static void claim_standard_input(const struct sources *sources)
+{
+	for (size_t i = 0; state.stdin_reader && i < sources->list.count; i++)
+		if (is_standard_input(sources->list.items[i].path))
+			cli_usage_error(
+				"%s and the profile cannot both be read from standard input",
+				option_text(state.stdin_reader).text);
+}
+
+int cli_open(struct cli *cli)
+{
+	/* Wrong usage is told first, since it may be why an option's file could not be read. */
+	cli_open_output(cli, state.output_path);
+	(cli->tool->takes_pair ? find_pair : find_inputs)(cli);
+	claim_standard_input(&cli->inputs.sources);
+	claim_standard_input(&cli->second);
+	if (cli->report.failure)
+		return -1;
+	if (!isatty(cli->output.fd))
+		progress_start(cli);
+	return 0;
+}
+
+int cli_check_encoding(struct cli *cli, enum encoding encoding)
+{
+	if (encoding_is_text(encoding) || !isatty(cli->output.fd))
+		return 0;
+	return report_fatal(&cli->report,
+			    "will not write a binary profile to a terminal; use -o FILE");
+}
+
+int cli_finish(struct cli *cli, int status)
+{
+	progress_stop();
+	if (status == 0)
+		status = output_commit(&cli->output, &cli->report);
+	if (status == 0)
+		messages_summarise();
+	else
+		messages_fail(cli->report.message);
+	inputs_free(&cli->inputs);
+	sources_free(&cli->second);
+	return status == 0 ? 0 : 1;
+}

@@ -1,0 +1,188 @@
+#include "driver/messages.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "driver/outcome.h"
+#include "driver/progress.h"
+#include "lines/print.h"
+
+enum { SHOWN_OF_A_KIND = 10, MOST_KINDS = 64 };
+
+static struct cli *running;
+
+static char closing[MESSAGE_SIZE];
+
+static struct warning_kind {
+	const char *kind;
+	size_t count;
+	char last[MESSAGE_SIZE];
+} kinds[MOST_KINDS];
+
+/* File names are data too: none may break the line or drive the terminal. */
+static void say(const char *prefix, const char *text)
+{
+	char line[3 * MESSAGE_SIZE + 1];
+	size_t len = 0;
+
+	for (const unsigned char *c = (const unsigned char *)text; *c && len + 4 < sizeof line;
+	     c++) {
+		if (*c < ' ' || *c == 0x7f)
+			len += (size_t)snprintf(line + len, sizeof "%XX", "%%%02X", *c);
+		else
+			line[len++] = (char)*c;
+	}
+	progress_pause();
+	fprintf(stderr, "%s: %s%.*s\n", running->tool->name, prefix, (int)len, line);
+	progress_resume();
+}
+
+void cli_usage_error(const char *format, ...)
+{
+	char text[MESSAGE_SIZE];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(text, sizeof text, format, arguments);
+	va_end(arguments);
+	say("", text);
+	fprintf(stderr, "usage: %s [OPTION ...] %s (see --help)\n", running->tool->name,
+		running->tool->operands);
+	output_abandon(&running->output);
+	_exit(2);
+}
+
+int cli_fail_gate(const char *format, ...)
+{
+	char text[MESSAGE_SIZE];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(text, sizeof text, format, arguments);
+	va_end(arguments);
+	say("", text);
+	return 1;
+}
+
+void messages_summarise(void)
+{
+	for (struct warning_kind *k = kinds; k < kinds + MOST_KINDS && k->kind; k++) {
+		char prefix[64];
+
+		if (k->count <= SHOWN_OF_A_KIND)
+			continue;
+		snprintf(prefix, sizeof prefix,
+			 "warning: %zu more of this kind, the last: ", k->count - SHOWN_OF_A_KIND);
+		say(k->count == SHOWN_OF_A_KIND + 1 ? "warning: " : prefix, k->last);
+		k->count = 0;
+	}
+	if (closing[0])
+		say("", closing);
+	closing[0] = 0;
+}
+
+void messages_fail(const char *message)
+{
+	struct output *out = &running->output;
+
+	output_abandon(out);
+	progress_stop();
+	/* The reader has gone, and the parent made us ignore the signal that says so. */
+	if (out->error == EPIPE)
+		return;
+	messages_summarise();
+	say("", message);
+	if (!running->tool->writes_lines || out->temporary)
+		return;
+	if (!isatty(out->fd))
+		put_error_line(&out->buffer, message);
+	output_flush(out);
+}
+
+static void warn(void *context, const char *kind, const char *text)
+{
+	struct warning_kind *k = kinds;
+
+	(void)context;
+	if (running->strict) {
+		messages_fail(text);
+		_exit(1);
+	}
+	if (kind == closing_kind) {
+		snprintf(closing, sizeof closing, "%s", text);
+		return;
+	}
+	while (k < kinds + MOST_KINDS - 1 && k->kind && k->kind != kind)
+		k++;
+	k->kind = kind;
+	if (++k->count <= SHOWN_OF_A_KIND)
+		say("warning: ", text);
+	else
+		snprintf(k->last, sizeof k->last, "%s", text);
+}
+
+static void write_text(int fd, const char *text)
+{
+	(void)!write(fd, text, strlen(text));
+}
+
+/*
+ * Fail from anywhere, even a signal handler. The output's buffer may hold half a line, and must
+ * not grow, so it is passed by.
+ */
+static noreturn void fail_abruptly(const char *file, const char *cause)
+{
+	static atomic_flag failing = ATOMIC_FLAG_INIT;
+	const struct output *out = &running->output;
+	const char *parts[] = { running->tool->name, ": ", file, *file ? ": " : "", cause };
+
+	while (atomic_flag_test_and_set(&failing))
+		pause();
+	output_abandon(out);
+	for (size_t i = 0; i < COUNT_OF(parts); i++)
+		write_text(STDERR_FILENO, parts[i]);
+	if (running->tool->writes_lines && !out->temporary && !isatty(out->fd)) {
+		write_text(out->fd, "-\terror\t-\t-\t-\t");
+		write_text(out->fd, cause);
+	}
+	_exit(1);
+}
+
+static void fail_for_memory(void)
+{
+	fail_abruptly("", "out of memory\n");
+}
+
+static void fail_for_mapping(int number)
+{
+	const char *name = input_being_mapped();
+
+	if (name)
+		fail_abruptly(name, INPUT_SHRANK "\n");
+	signal(number, SIG_DFL);
+}
+
+static void end_by_signal(int number)
+{
+	output_abandon(&running->output);
+	signal(number, SIG_DFL);
+	raise(number);
+}
+
+void messages_start(struct cli *cli)
+{
+	static const int fatal[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU, SIGALRM };
+
+	running = cli;
+	cli->report.warn = warn;
+	memory_on_exhaustion(fail_for_memory);
+	signal(SIGXFSZ, SIG_IGN); /* the write fails instead */
+	signal(SIGBUS, fail_for_mapping);
+	for (size_t i = 0; i < COUNT_OF(fatal); i++)
+		if (signal(fatal[i], end_by_signal) == SIG_IGN)
+			signal(fatal[i], SIG_IGN);
+}

@@ -1,0 +1,42 @@
+/*
+ * A heap profile as LLVM's files arrange it: each context and call site is filed in
+ * the record of every function that a compiler may look for it under. A zeroed one is empty.
+ */
+#ifndef FORMAT_HEAP_DATA_H
+#define FORMAT_HEAP_DATA_H
+
+#include "profile/profile.h"
+
+/* Its sites follow each other, the contexts first. */
+struct heap_record {
+	uint64_t function;
+	size_t first, alloc_count, call_count;
+};
+
+struct heap_data {
+	ARRAY(struct heap_record) records;
+	site_list sites;
+	struct stack_table stacks;
+	struct access_store accesses;
+	struct heap_traits traits;
+	uint32_t schema;                           /* the fields that a writer gives each context */
+	struct name_table names;                   /* what a reader knows of them */
+	const struct heap_summary *stored_summary; /* if the file has one */
+	struct arena arena;
+};
+
+static inline const struct heap_site *record_sites(const struct heap_data *data,
+						   const struct heap_record *record)
+{
+	return data->sites.items + record->first;
+}
+
+/* Give what a reader has loaded to `sink`, each context once. */
+int heap_data_put(struct heap_data *data, struct sink *sink, struct report *report);
+
+/* Make the records, with the call sites that contexts imply. The sites' words are borrowed. */
+void heap_data_file(struct heap_data *data, const site_list *sites,
+		    const struct stack_table *stacks);
+void heap_data_free(struct heap_data *data);
+
+#endif

@@ -1,0 +1,290 @@
+/*
+ * MemProf versions 3 and 4, which keep frames and stacks in arrays.
+ *
+ *	version
+ *	offsets		stack array, record items, record table; in 4: data accesses, or 0
+ *	summary		in 4: a 32-bit count, and that many words
+ *	schema
+ *	frame array
+ *	stack array	of 32-bit words
+ *	records		a stack is a 32-bit position in the stack array
+ *	data accesses	in 4
+ *
+ * A stack is its length, then its frames from the innermost. A negative word in place of a frame
+ * jumps forward to frames that it shares with another stack, which makes the array a radix tree.
+ */
+#include <inttypes.h>
+
+#include "format/heap/format.h"
+#include "format/heap/summary.h"
+
+enum { WITH_SUMMARY = 4 };
+
+/* Positions in the two arrays. They mean nothing in another file, unlike hashed ids. */
+typedef struct {
+	uint32_t position;
+} linear_frame_id;
+
+typedef struct {
+	uint32_t position;
+} linear_stack_id;
+
+struct arrays {
+	id_list frames;
+	size_t start, word_count; /* of the stack array */
+	stack_id
+		*stacks; /* for each word that has been followed, the stack from there on, plus 1 */
+	stack_id *starting; /* the same for words that are lengths */
+	id_list path;       /* scratch: words */
+};
+
+static uint32_t word_at(const struct heap_reader *r, size_t position)
+{
+	return load_le32(r->file.data + ((const struct arrays *)r->stacks)->start + 4 * position);
+}
+
+static linear_frame_id frame_at(const struct heap_reader *r, size_t position)
+{
+	return (linear_frame_id){ word_at(r, position) };
+}
+
+/* Move *position to the next frame. */
+static int step(struct heap_reader *r, size_t *position)
+{
+	const struct arrays *arrays = r->stacks;
+	size_t offset = arrays->start + 4 * *position;
+	uint64_t next = *position + 1;
+
+	if (next < arrays->word_count && word_at(r, (size_t)next) >> 31)
+		next += (uint32_t)-word_at(r, (size_t)next);
+	if (next >= arrays->word_count)
+		return damage_at(r->in, offset,
+				 "a call stack runs or jumps past the end of the array");
+	*position = (size_t)next;
+	if (frame_at(r, *position).position >= arrays->frames.count)
+		return damage_at(r->in, arrays->start + 4 * next,
+				 "a call stack has frame %" PRId32 ", and there are %zu",
+				 (int32_t)word_at(r, *position), arrays->frames.count);
+	return 0;
+}
+
+static int follow_stack(struct heap_reader *r, linear_stack_id id, stack_id *stack)
+{
+	struct arrays *arrays = r->stacks;
+	size_t position = id.position;
+	uint32_t left = word_at(r, position);
+
+	if (left == 0 || left > DEEPEST_HEAP_STACK)
+		return damage_at(r->in, arrays->start + 4 * position,
+				 "a call stack of %" PRIu32 " frames; 1 to %d are possible", left,
+				 DEEPEST_HEAP_STACK);
+	*stack = NO_STACK;
+	for (arrays->path.count = 0; left && *stack == NO_STACK; left--) {
+		if (step(r, &position) < 0)
+			return -1;
+		stack_id known = arrays->stacks[position] - 1;
+
+		if (known != NO_STACK && stack_at(&r->data->stacks, known)->depth == left)
+			*stack = known;
+		else
+			ARRAY_PUSH(arrays->path, (uint32_t)position);
+	}
+	while (arrays->path.count) {
+		position = arrays->path.items[--arrays->path.count];
+		*stack = stacks_push(&r->data->stacks, *stack,
+				     arrays->frames.items[frame_at(r, position).position]);
+		arrays->stacks[position] = *stack + 1;
+	}
+	return 0;
+}
+
+/* Only for speed: records use the stacks in no order, and this goes through the memory once. */
+static void follow_all_stacks(const struct heap_reader *r)
+{
+	struct arrays *arrays = r->stacks;
+	struct input in = *r->in;
+	struct heap_reader quiet = *r;
+	id_list starts = { 0 };
+
+	in.report = &(struct report){ 0 };
+	quiet.in = &in;
+	for (size_t at = 0; at < arrays->word_count;) {
+		ARRAY_PUSH(starts, (uint32_t)at);
+		for (uint32_t left = word_at(r, at++); left && at < arrays->word_count;)
+			left = word_at(r, at++) >> 31 ? 0 : left - 1;
+	}
+	while (starts.count) {
+		linear_stack_id id = { starts.items[--starts.count] };
+		stack_id stack;
+
+		if (follow_stack(&quiet, id, &stack) < 0)
+			break;
+		arrays->starting[id.position] = stack + 1;
+	}
+
+	free(starts.items);
+}
+
+static int read_linear_stack(struct heap_reader *r, struct cursor *c, stack_id *stack)
+{
+	const struct arrays *arrays = r->stacks;
+	linear_stack_id id = { cursor_u32(c, "a call stack id") };
+
+	if (cursor_check(c, r->in) < 0)
+		return -1;
+	if (id.position >= arrays->word_count)
+		return damage_at(r->in, c->pos - 4,
+				 "a call stack at word %" PRIu32 ", and the array has %zu",
+				 id.position, arrays->word_count);
+	*stack = arrays->starting[id.position] - 1;
+	return *stack == NO_STACK ? follow_stack(r, id, stack) : 0;
+}
+
+static void read_summary(struct heap_data *data, struct cursor *c)
+{
+	static const char field[] = "the MemProf summary";
+	struct bytes words = cursor_array(c, cursor_u32(c, field), 8, field);
+	struct heap_summary *summary = arena_zeroed(&data->arena, sizeof *summary);
+
+	for (size_t i = 0; i < min_u64(HEAP_SUMMARY_FIELDS, words.len / 8); i++)
+		summary->fields[i] = load_le64(words.data + 8 * i);
+	data->stored_summary = summary;
+}
+
+static int read_linear(struct heap_reader *r, struct cursor *c)
+{
+	enum { STACKS, RECORDS, TABLE, ACCESSES };
+	uint64_t offsets[4] = { 0 };
+	bool has_summary = r->data->traits.version >= WITH_SUMMARY;
+
+	for (int i = 0; i < ACCESSES + has_summary; i++)
+		offsets[i] = cursor_u64(c, "the MemProf header");
+	if (has_summary)
+		read_summary(r->data, c);
+	struct cursor records = cursor_at(&r->file, offsets[RECORDS], "the call stacks");
+
+	if (read_schema(r, c) < 0 || cursor_check(&records, r->in) < 0)
+		return -1;
+	if (offsets[STACKS] < c->pos || offsets[STACKS] > records.pos ||
+	    (offsets[STACKS] - c->pos) % FRAME_SIZE || (records.pos - offsets[STACKS]) % 4 ||
+	    (records.pos - offsets[STACKS]) / 4 > INT32_MAX)
+		return damage_at(r->in, c->pos,
+				 "the frames and call stacks do not fit between their offsets");
+	struct arrays arrays = { .start = (size_t)offsets[STACKS],
+				 .word_count = (size_t)(records.pos - offsets[STACKS]) / 4 };
+
+	for (size_t at = c->pos; at < arrays.start; at += FRAME_SIZE)
+		ARRAY_PUSH(arrays.frames, read_heap_frame(r, c->data + at));
+	arrays.stacks = allocate_zeroed(arrays.word_count, sizeof *arrays.stacks);
+	arrays.starting = allocate_zeroed(arrays.word_count, sizeof *arrays.starting);
+	r->stacks = &arrays;
+	ARRAY_RESERVE(r->data->stacks.nodes, arrays.word_count + arrays.frames.count);
+	follow_all_stacks(r);
+	int status = read_heap_table(r, records, offsets[TABLE], 0, read_heap_record);
+
+	r->stacks = NULL;
+	free(arrays.frames.items);
+	free(arrays.stacks);
+	free(arrays.starting);
+	free(arrays.path.items);
+	if (status < 0 || offsets[ACCESSES] == 0)
+		return status;
+	return read_accesses(r, cursor_at(&r->file, offsets[ACCESSES], "the data accesses"));
+}
+
+static void put_linear_stack(struct buffer *out, const struct heap_writer *w, stack_id stack)
+{
+	linear_stack_id id = { w->stack_numbers[stack] - 1 };
+
+	put_le32(out, id.position);
+}
+
+/* The array is built from its end. Whatever the order, each node of the tree is written once. */
+struct radix_tree {
+	id_list reversed, frames, unwritten;
+	uint32_t *written; /* for each stack, how many words there were after its frame; or 0 */
+};
+
+static void add_to_tree(struct heap_writer *w, struct radix_tree *tree, stack_id stack)
+{
+	const struct stack_table *stacks = &w->data->stacks;
+	stack_id shared = stack;
+
+	for (; shared != NO_STACK && !tree->written[shared];
+	     shared = stack_at(stacks, shared)->outer)
+		ARRAY_PUSH(tree->unwritten, shared);
+	if (shared != NO_STACK)
+		ARRAY_PUSH(tree->reversed,
+			   tree->written[shared] - 1 - (uint32_t)tree->reversed.count);
+	while (tree->unwritten.count) {
+		stack_id node = tree->unwritten.items[--tree->unwritten.count];
+
+		number_frame(w, stack_at(stacks, node)->frame, &tree->frames);
+		linear_frame_id id = { w->frame_numbers[stack_at(stacks, node)->frame] - 1 };
+
+		ARRAY_PUSH(tree->reversed, id.position);
+		tree->written[node] = (uint32_t)tree->reversed.count;
+	}
+	ARRAY_PUSH(tree->reversed, stack_at(stacks, stack)->depth);
+	w->stack_numbers[stack] = (uint32_t)tree->reversed.count;
+}
+
+/* Returns where the stack array starts in the head. */
+static size_t put_arrays(struct heap_writer *w)
+{
+	const struct heap_data *data = w->data;
+	struct radix_tree tree = { .written = allocate_zeroed(data->stacks.nodes.count,
+							      sizeof *tree.written) };
+
+	for (size_t i = 0; i < data->sites.count; i++)
+		if (!w->stack_numbers[data->sites.items[i].stack])
+			add_to_tree(w, &tree, data->sites.items[i].stack);
+	for (size_t i = 0; i < data->stacks.nodes.count; i++)
+		if (w->stack_numbers[i])
+			w->stack_numbers[i] =
+				(uint32_t)tree.reversed.count + 1 - w->stack_numbers[i];
+	for (size_t i = 0; i < tree.frames.count; i++)
+		put_heap_frame(&w->head, &data->stacks.frames.items[tree.frames.items[i]]);
+	size_t start = w->head.len;
+
+	while (tree.reversed.count)
+		put_le32(&w->head, tree.reversed.items[--tree.reversed.count]);
+	free(tree.reversed.items);
+	free(tree.frames.items);
+	free(tree.unwritten.items);
+	free(tree.written);
+	return start;
+}
+
+static int lay_out_linear(struct heap_writer *w, uint64_t start, struct report *report)
+{
+	bool has_summary = w->data->traits.version >= WITH_SUMMARY;
+	const struct table_writer *records = &w->tables[RECORD_TABLE];
+
+	put_le64(&w->head, (uint64_t)w->data->traits.version);
+	put_zeros(&w->head, has_summary ? 32 : 24);
+	if (has_summary) {
+		struct heap_summary summary = summarise_heap(w->data);
+
+		put_le32(&w->head, HEAP_SUMMARY_FIELDS);
+		for (int i = 0; i < HEAP_SUMMARY_FIELDS; i++)
+			put_le64(&w->head, summary.fields[i]);
+	}
+	put_schema(&w->head, w->data->schema);
+	size_t stacks = put_arrays(w);
+
+	if ((w->head.len - stacks) / 4 > INT32_MAX)
+		return report_fatal(report, "more call stacks than this MemProf version can hold");
+	if (lay_out_records(w, start + w->head.len, report) < 0)
+		return -1;
+	store_le64(w->head.data + 8, start + stacks);
+	store_le64(w->head.data + 16, records->start);
+	store_le64(w->head.data + 24, records->table_offset);
+	if (!has_summary || w->data->accesses.records.count == 0)
+		return 0;
+	store_le64(w->head.data + 32, records->end);
+	return put_accesses(&w->tail, &w->data->accesses, report);
+}
+
+const struct heap_format heap_format_3_4 = { read_linear, read_linear_stack, put_linear_stack,
+					     lay_out_linear };

@@ -1,0 +1,43 @@
+/* The content of a raw heap profile, before any program is asked about it. */
+#ifndef FORMAT_HEAP_RAW_DUMPS_H
+#define FORMAT_HEAP_RAW_DUMPS_H
+
+#include "base/cursor.h"
+#include "base/index.h"
+#include "model/heap_traits.h"
+
+enum { FIRST_RAW_WITH_BUILD_IDS = 3 };
+
+/* An executable mapping. The main program's comes first. */
+struct segment {
+	uint64_t start, end, bias;
+	uint64_t stored_offset; /* the bias, or before version 3 a file offset */
+	struct bytes build_id;
+};
+
+struct raw_context {
+	uint64_t id;
+	struct bytes addresses; /* 64 bits each, innermost first */
+	size_t first_segment, segment_count;
+	unsigned version;
+	struct mib mib;
+	/* From heap_raw_locate: where each address is, or null. One address has one place. */
+	const struct source_place **places;
+};
+
+struct raw_dumps {
+	unsigned version; /* of the first dump */
+	struct heap_traits traits;
+	ARRAY(struct segment) segments;
+	size_t segments_of_first;
+	ARRAY(struct raw_context)
+	contexts; /* those that several dumps have are folded as LLVM does */
+	struct index index;
+	struct arena arena;
+};
+
+/* After damage, `dumps` holds the whole ones before it. Always free it. */
+int raw_dumps_load(struct raw_dumps *dumps, const struct input *in);
+void raw_dumps_free(struct raw_dumps *dumps);
+
+#endif

@@ -1,0 +1,282 @@
+#include "format/heap/target.h"
+
+#include <inttypes.h>
+
+enum {
+	USUAL_VERSION = 3,
+	VERSION_WITH_EXTRAS = 4,
+	FIRST_WITH_SCHEMAS = 19,
+	FIRST_WITH_DENSITY_RULE = 17
+};
+
+static const struct {
+	uint8_t first, last;
+} readers[NEWEST_MEMPROF + 1] = { { FIRST_HEAP_RELEASE, 19 },
+				  { 19, 19 },
+				  { 19, NEWEST_RELEASE },
+				  { 19, NEWEST_RELEASE },
+				  { 21, NEWEST_RELEASE } };
+
+unsigned memprof_first_release(int version)
+{
+	return readers[version].first;
+}
+
+unsigned memprof_last_release(int version)
+{
+	return readers[version].last;
+}
+
+static bool reads(unsigned release, int version)
+{
+	return release >= readers[version].first && release <= readers[version].last;
+}
+
+static uint32_t fields_known_to(unsigned release)
+{
+	if (release == FIRST_HEAP_RELEASE)
+		return MIB_UP_TO(MIB_DATA_TYPE);
+	return MIB_UP_TO(release < FIRST_WITH_SCHEMAS ? MIB_MAX_LIFETIME_DENSITY
+						      : MIB_HISTOGRAM_POINTER);
+}
+
+struct survey {
+	struct heap_traits traits;
+	uint32_t fields;
+	size_t with_callees, with_histograms;
+};
+
+static struct survey survey_sites(const site_list *sites)
+{
+	struct survey survey = { .traits.version = NO_MEMPROF };
+
+	for (size_t i = 0; i < sites->count; i++) {
+		const struct heap_site *site = &sites->items[i];
+		bool has_more = site->word_count > (unsigned)__builtin_popcount(site->fields);
+
+		merge_heap_traits(&survey.traits, &site->traits);
+		survey.fields |= site->fields;
+		survey.with_callees += has_more && site->is_call;
+		survey.with_histograms += has_more && !site->is_call;
+	}
+	return survey;
+}
+
+static int choose_version(const struct survey *survey, bool has_extras, struct heap_target target)
+{
+	int version = has_extras ? VERSION_WITH_EXTRAS : (int)survey->traits.version;
+	unsigned container = survey->traits.container;
+
+	if (version == NO_MEMPROF)
+		version = container && indexed_version_release(container) < FIRST_WITH_SCHEMAS
+				  ? 0
+				  : USUAL_VERSION;
+	if (!target.release || reads(target.release, version))
+		return version;
+	return reads(target.release, USUAL_VERSION) ? USUAL_VERSION : 0;
+}
+
+/* The oldest release that reads the version, and is no older than the one that made the profile. */
+static unsigned likely_release(const struct survey *survey, int version)
+{
+	unsigned release =
+		survey->traits.container ? indexed_version_release(survey->traits.container) : 0;
+
+	if (survey->traits.version > 0 && version == 0)
+		release = 0;
+	if (!release)
+		release = version ? readers[version].first : FIRST_HEAP_RELEASE + 1;
+	return (unsigned)min_u64(max_u64(release, readers[version].first), readers[version].last);
+}
+
+static uint32_t choose_schema(const struct survey *survey, unsigned release, int version)
+{
+	uint32_t schema = survey->fields & fields_known_to(release);
+
+	if (release < FIRST_WITH_SCHEMAS)
+		return fields_known_to(release);
+	if (version == 0)
+		return schema | fields_known_to(FIRST_WITH_SCHEMAS - 1);
+	/* Without this field every context that lives long would be cold. */
+	if (survey->fields & MIB_BIT(MIB_TOTAL_ACCESSES) && survey->traits.version != version)
+		schema |= MIB_BIT(MIB_TOTAL_LIFETIME_DENSITY);
+	return schema ? schema : MIB_MAIN_FIELDS;
+}
+
+static uint64_t scaled(uint64_t value, uint64_t numerator, uint64_t denominator)
+{
+	return multiply_fraction(
+		value, (struct fraction){ numerator, denominator ? denominator : 1 }, NULL);
+}
+
+static void fill(struct mib *mib, unsigned field, uint64_t value)
+{
+	if (!(mib->fields & MIB_BIT(field)))
+		mib_set(mib, field, value);
+}
+
+/* Each total is followed by its minimum and maximum. */
+static void fill_range(struct mib *mib, unsigned total)
+{
+	uint64_t average = scaled(mib->values[total], 1, mib->values[MIB_ALLOC_COUNT]);
+
+	fill(mib, total + 1, average);
+	fill(mib, total + 2, average);
+}
+
+/* Guess what is absent, as if all allocations were alike. Densities are in hundredths. */
+static void estimate_fields(struct mib *mib)
+{
+	static const unsigned totals[] = { MIB_TOTAL_ACCESSES, MIB_TOTAL_SIZE, MIB_TOTAL_LIFETIME,
+					   MIB_TOTAL_DENSITY, MIB_TOTAL_LIFETIME_DENSITY };
+	uint64_t *v = mib->values;
+	uint64_t count = v[MIB_ALLOC_COUNT];
+	uint64_t lifetime = max_u64(scaled(v[MIB_TOTAL_LIFETIME], 1, count), 1);
+	uint64_t hundredfold = saturating_multiply(count, 100);
+	bool is_judged_by_averages =
+		!(mib->fields & (MIB_BIT(MIB_MAX_ACCESSES) | MIB_BIT(MIB_MIN_SIZE)));
+
+	fill(mib, MIB_TOTAL_DENSITY,
+	     mib->fields & MIB_BIT(MIB_TOTAL_ACCESSES)
+		     ? scaled(v[MIB_TOTAL_ACCESSES], hundredfold, v[MIB_TOTAL_SIZE])
+		     : scaled(v[MIB_TOTAL_LIFETIME_DENSITY], lifetime, 1000));
+	fill(mib, MIB_TOTAL_ACCESSES, scaled(v[MIB_TOTAL_DENSITY], v[MIB_TOTAL_SIZE], hundredfold));
+	fill(mib, MIB_TOTAL_LIFETIME_DENSITY, scaled(v[MIB_TOTAL_DENSITY], 1000, lifetime));
+	for (size_t i = 0; i < COUNT_OF(totals); i++)
+		fill_range(mib, totals[i]);
+	if (!is_judged_by_averages || mib_is_cold_in_16(mib) == (mib_class(mib) == HEAP_COLD))
+		return;
+	/* The guess must not change the verdict of clang 16. */
+	v[MIB_MIN_SIZE] = max_u64(min_u64(v[MIB_MIN_SIZE], UINT32_MAX), 1);
+	v[MIB_MAX_ACCESSES] =
+		v[MIB_MIN_SIZE] * COLD_ACCESSES_PER_BYTE_IN_16 - (mib_class(mib) == HEAP_COLD);
+	v[MIB_MIN_ACCESSES] = min_u64(v[MIB_MIN_ACCESSES], v[MIB_MAX_ACCESSES]);
+}
+
+static uint64_t fit_32_bits(uint64_t count, const void *context)
+{
+	(void)context;
+	return min_u64(count, UINT32_MAX);
+}
+
+static bool is_cold_for(const struct mib *mib, unsigned release)
+{
+	return release && release < FIRST_WITH_DENSITY_RULE ? mib_is_cold_in_16(mib)
+							    : mib_class(mib) == HEAP_COLD;
+}
+
+struct changes {
+	size_t filled, cut, reclassed;
+};
+
+static struct mib fitted_mib(const struct heap_site *site, uint32_t schema, unsigned release,
+			     struct changes *changes, struct arena *scratch)
+{
+	struct mib mib = site_mib(site);
+	bool was_cold = is_cold_for(
+		&mib, site->traits.container ? indexed_version_release(site->traits.container) : 0);
+	bool cut = mib.values[MIB_ALLOC_COUNT] > UINT32_MAX;
+
+	mib.histogram_len = 0;
+	if (cut)
+		mib_change_counts(&mib, fit_32_bits, NULL, scratch);
+	if (schema & ~mib.fields) {
+		estimate_fields(&mib);
+		changes->filled++;
+	}
+	for (unsigned field = 1; field < MIB_FIELDS; field++) {
+		uint64_t most = !(schema & MIB_BIT(field))    ? 0
+				: mib_fields[field].size == 4 ? UINT32_MAX
+							      : UINT64_MAX;
+
+		cut |= most && mib.values[field] > most;
+		mib.values[field] = min_u64(mib.values[field], most);
+	}
+	mib.fields = schema;
+	changes->cut += cut;
+	changes->reclassed += was_cold != is_cold_for(&mib, release);
+	return mib;
+}
+
+static void fit_contexts(site_list *sites, uint32_t schema, unsigned release, struct arena *arena,
+			 struct report *report)
+{
+	struct changes changes = { 0 };
+
+	for (size_t i = 0; i < sites->count; i++) {
+		if (!sites->items[i].is_call) {
+			struct mib mib =
+				fitted_mib(&sites->items[i], schema, release, &changes, arena);
+
+			site_set_mib(&sites->items[i], &mib, arena);
+		}
+	}
+	if (changes.filled)
+		report_warning(
+			report,
+			"filled in the fields that %zu heap context%s lacked, from averages or with zero",
+			changes.filled, plural(changes.filled));
+	if (changes.cut)
+		report_warning(
+			report,
+			"cut fields of %zu heap context%s to the 32 bits that the format has; averages are kept",
+			changes.cut, plural(changes.cut));
+	if (changes.reclassed)
+		report_warning(
+			report,
+			"clang %u will class %zu heap context%s differently, as cold or not, from the release that made the profile",
+			release, changes.reclassed, plural(changes.reclassed));
+}
+
+static void warn_of_losses(const struct survey *survey, size_t accesses, uint32_t lost_fields,
+			   int version, struct report *report)
+{
+	struct buffer losses = { 0 };
+
+	note_loss(&losses, version < VERSION_WITH_EXTRAS, survey->with_callees,
+		  "call sites' callees");
+	note_loss(&losses, version < VERSION_WITH_EXTRAS, accesses, "data access records");
+	note_loss(&losses, true, survey->with_histograms, "access histograms");
+	note_loss(&losses, true, (size_t)__builtin_popcount(lost_fields), "MemInfoBlock fields");
+	if (losses.len)
+		report_warning(
+			report,
+			"left out, since MemProf version %d for this release cannot hold them: %s",
+			version, buffer_string(&losses));
+	buffer_free(&losses);
+}
+
+int heap_prepare(struct heap_data *data, const struct profile *profile, struct heap_target target,
+		 struct report *report)
+{
+	struct survey survey = survey_sites(&profile->heap.sites);
+	size_t accesses = profile->accesses.records.count;
+	int version = target.version != NO_MEMPROF
+			      ? target.version
+			      : choose_version(&survey, survey.with_callees || accesses, target);
+	unsigned release = target.release ? target.release : likely_release(&survey, version);
+	site_list sites = { 0 };
+
+	*data = (struct heap_data){ 0 };
+	if (!reads(release, version))
+		return report_fatal(
+			report, "LLVM %u cannot read MemProf version %d, which needs LLVM %u to %u",
+			release, version, readers[version].first, readers[version].last);
+	data->traits = (struct heap_traits){ (int8_t)version,
+					     (uint8_t)release_indexed_version(release), false };
+	data->schema =
+		target.schema && version ? target.schema : choose_schema(&survey, release, version);
+	/* The two fields of histograms say nothing without their counts. */
+	warn_of_losses(&survey, accesses,
+		       target.schema ? 0
+				     : survey.fields & ~data->schema &
+					       MIB_UP_TO(MIB_MAX_LIFETIME_DENSITY),
+		       version, report);
+	ARRAY_APPEND(sites, profile->heap.sites.items, profile->heap.sites.count);
+	fit_contexts(&sites, data->schema, release, &data->arena, report);
+	heap_data_file(data, &sites, &profile->heap.stacks);
+	free(sites.items);
+	for (size_t i = 0; version >= VERSION_WITH_EXTRAS && i < accesses; i++)
+		accesses_add(&data->accesses, &profile->accesses.records.items[i]);
+	return 0;
+}

@@ -1,0 +1,28 @@
+/* Raw profiles without function records, which stayed in the program that wrote them. */
+#ifndef FORMAT_INSTR_CORRELATE_H
+#define FORMAT_INSTR_CORRELATE_H
+
+#include "format/instr/raw_part.h"
+#include "object/programs.h"
+
+/* The records of one program. They are read once, never change, and last as it does. */
+struct correlation {
+	const char *program;
+	const char *failure; /* why they could not be read, or null */
+	size_t count;
+	const struct raw_function *functions;
+	const struct bytes *names;
+	bool has_bitmaps;
+
+	unsigned version; /* of the raw files that it serves, or 0 for any */
+	const struct correlation *next;
+};
+
+/*
+ * Give a part that needs them the records of its program, or fail as `unmatched` says if none
+ * is found. Threads may share `programs`.
+ */
+int correlate(struct raw_part *part, struct programs *programs, enum failure unmatched,
+	      const struct input *in);
+
+#endif

@@ -1,0 +1,44 @@
+/* What the parts of the reader of indexed files share. */
+#ifndef FORMAT_INSTR_INDEXED_FILE_H
+#define FORMAT_INSTR_INDEXED_FILE_H
+
+#include "format/heap/section.h"
+#include "format/instr/indexed.h"
+#include "format/ondisk/table_read.h"
+#include "model/value.h"
+
+struct indexed_file {
+	struct input *in;
+	unsigned version;
+	struct func_traits traits;
+	bool old_spelling, lacks_cutoffs;
+	uint64_t offsets[SECTIONS];
+	size_t end; /* of the sections read so far */
+	struct table_reader table;
+	struct name_table vtable_names;
+	bool has_heap;
+	struct heap_data heap;
+};
+
+/* Read the header, and open the table of functions. Always close the file. */
+int indexed_open(struct indexed_file *file, struct input *in);
+void indexed_close(struct indexed_file *file);
+
+/* Give everything but the functions to `sink`. A null sink only checks, and must come first. */
+int indexed_read_sections(struct indexed_file *file, struct sink *sink);
+
+/* Likewise for the functions. */
+int indexed_read_functions(const struct indexed_file *file, struct sink *sink);
+
+/*
+ * Add the functions that `walk` gives to a profile, checking them on the way. Faults go to the
+ * walk's input.
+ */
+int indexed_add_functions(const struct indexed_file *file, struct table_reader *walk,
+			  struct profile_adder *adder, bool check_names);
+
+/* The name of a call target, as far as `sink` needs it. A respelled one is in `scratch`. */
+struct name indexed_function_named(const struct indexed_file *file, uint64_t hash,
+				   const struct sink *sink, struct arena *scratch);
+
+#endif

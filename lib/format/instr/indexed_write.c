@@ -1,0 +1,359 @@
+
+#include "base/threads.h"
+#include "format/heap/section.h"
+#include "format/instr/indexed.h"
+#include "format/ondisk/table_write.h"
+#include "profile/summary.h"
+
+struct writer {
+	const struct profile *profile;
+	const struct target *target;
+	struct table_writer table;
+	struct heap_writer heap;
+	uint64_t tail_start;
+	struct counter_summary summaries[2]; /* plain, context-sensitive */
+	struct buffer summary_bytes;
+};
+
+typedef ARRAY(const struct func *) slot_table;
+
+static void summarise(struct writer *w, const struct func *func)
+{
+	struct counter_summary *summary = &w->summaries[hash_is_cs(func->hash)];
+	const struct shape *shape = best_shape(func);
+	unsigned version = w->target->version;
+
+	if (stored_counter(shape, 0, version) > COUNTER_MAX) {
+		summary->functions += version < V_WARM;
+		return;
+	}
+	counter_summary_add(summary, shape->counters, shape->length);
+}
+
+static void put_summary(struct buffer *out, struct counter_summary *summary)
+{
+	const uint64_t fields[SUMMARY_FIELDS] = {
+		summary->functions,      summary->counts.counts, summary->largest_first,
+		summary->counts.largest, summary->largest_other, summary->counts.total,
+	};
+	struct cutoff cutoffs[CUTOFFS];
+
+	summary_cutoffs(&summary->counts, cutoffs);
+	put_le64(out, SUMMARY_FIELDS);
+	put_le64(out, CUTOFFS);
+	for (int i = 0; i < SUMMARY_FIELDS; i++)
+		put_le64(out, fields[i]);
+	for (int i = 0; i < CUTOFFS; i++) {
+		put_le64(out, cutoffs[i].share);
+		put_le64(out, cutoffs[i].least);
+		put_le64(out, cutoffs[i].counts);
+	}
+}
+
+static size_t packed_size(struct bytes bytes)
+{
+	return 8 + bytes.len + padding_of(bytes.len);
+}
+
+static void put_packed(struct buffer *out, struct bytes bytes)
+{
+	put_le64(out, bytes.len);
+	put_bytes(out, bytes);
+	put_zeros(out, padding_of(bytes.len));
+}
+
+static size_t function_size(const struct settled *function, unsigned version)
+{
+	size_t size = 16 + 8 * (size_t)function->shape->length + value_block_size(function->values);
+
+	if (version >= V_PACKED_BITMAPS)
+		return size + packed_size(function->bitmap) + packed_size(function->uniformity);
+	return version >= V_BITMAPS ? size + 8 + 8 * function->bitmap.len : size;
+}
+
+static void put_function(struct buffer *out, const struct settled *function, unsigned version)
+{
+	const struct shape *shape = function->shape;
+	unsigned char *words = buffer_extend(out, 16 + 8 * (size_t)shape->length);
+
+	store_le64(words, function->hash);
+	store_le64(words + 8, shape->length);
+	for (size_t i = 0; i < shape->length; i++)
+		store_le64(words + 16 + 8 * i, stored_counter(shape, i, version));
+	if (version >= V_PACKED_BITMAPS) {
+		put_packed(out, function->bitmap);
+		put_packed(out, function->uniformity);
+	} else if (version >= V_BITMAPS) {
+		put_le64(out, function->bitmap.len);
+		for (size_t i = 0; i < function->bitmap.len; i++)
+			put_le64(out, function->bitmap.data[i]);
+	}
+	put_value_block(out, function->values);
+}
+
+static void place_in_slot(slot_table *slots, const struct func *func, unsigned release)
+{
+	uint64_t mixed = func->hash * 0xbf58476d1ce4e5b9;
+	uint64_t slot = release >= 19 ? mixed ^ mixed >> 31 : func->hash * 37;
+
+	for (uint64_t step = 1; slots->items[slot & (slots->count - 1)]; step += release < 23)
+		slot += step;
+	slots->items[slot & (slots->count - 1)] = func;
+}
+
+static void grow_slots(slot_table *slots, unsigned release)
+{
+	slot_table old = *slots;
+
+	*slots = (slot_table){ 0 };
+	ARRAY_EXTEND(*slots, 64);
+	for (size_t i = 0; i < old.count; i++)
+		if (old.items[i])
+			place_in_slot(slots, old.items[i], release);
+	free((void *)old.items);
+}
+
+/*
+ * LLVM writes the functions of one name in the order of a small hash table, which is followed
+ * here up to its second size. Readers take any order.
+ */
+static slot_table order_namesakes(const struct func *func, const struct target *target)
+{
+	enum { FIRST_SLOTS = 4, FIRST_GROWTH = 3, SECOND_GROWTH = 48 };
+	unsigned release =
+		target->release ? target->release : indexed_version_release(target->version);
+	slot_table slots = { 0 };
+	size_t count = 0;
+
+	ARRAY_EXTEND(slots, FIRST_SLOTS);
+	for (; func; func = func->next) {
+		if (!func->shapes)
+			continue;
+		if (++count == FIRST_GROWTH)
+			grow_slots(&slots, release);
+		if (count < SECOND_GROWTH)
+			place_in_slot(&slots, func, release);
+		else
+			ARRAY_PUSH(slots, func);
+	}
+	return slots;
+}
+
+/* Entries come in the order of their hashes, so nothing that they need is in the cache. */
+static void prefetch_entries(const struct writer *w, const struct table_entry *entry)
+{
+	const struct profile *profile = w->profile;
+
+	if (w->table.entries.items + w->table.entries.count - entry <= 16)
+		return;
+	const struct name *name = name_at(&profile->names, entry[8].id);
+	const char *func = (const char *)funcs_named(&profile->counters, entry[8].id);
+
+	__builtin_prefetch(name_at(&profile->names, entry[16].id));
+	__builtin_prefetch((const void *)&profile->counters.by_name.items[entry[16].id]);
+	bytes_prefetch(name->text);
+	__builtin_prefetch(func);
+	__builtin_prefetch(func + 64);
+}
+
+static struct bytes entry_name(const struct table_entry *entry, const void *context)
+{
+	const struct writer *w = context;
+
+	return name_at(&w->profile->names, entry->id)->text;
+}
+
+static void put_functions(struct buffer *out, const struct func *const *funcs, size_t count,
+			  const struct target *target)
+{
+	struct settled settled = { 0 };
+
+	for (size_t i = 0; i < count; i++) {
+		if (funcs[i]) {
+			settle(funcs[i], target, &settled);
+			put_function(out, &settled, target->version);
+		}
+	}
+	settled_free(&settled);
+}
+
+static void put_entry(struct buffer *out, const struct table_entry *entry, const void *context)
+{
+	const struct writer *w = context;
+	const struct func *first = funcs_named(&w->profile->counters, entry->id);
+
+	prefetch_entries(w, entry);
+	if (first->next) {
+		slot_table slots = order_namesakes(first, w->target);
+
+		put_functions(out, slots.items, slots.count, w->target);
+		free((void *)slots.items);
+	} else {
+		put_functions(out, &first, 1, w->target);
+	}
+}
+
+static void put_summaries(struct writer *w)
+{
+	const struct profile *profile = w->profile;
+
+	for (name_id id = 0; id < name_table_size(&profile->names); id++)
+		if (name_is_written(profile, id, w->target))
+			for (const struct func *f = funcs_named(&profile->counters, id); f;
+			     f = f->next)
+				if (f->shapes)
+					summarise(w, f);
+	put_summary(&w->summary_bytes, &w->summaries[0]);
+	if (w->target->flags & FLAG_CS)
+		put_summary(&w->summary_bytes, &w->summaries[1]);
+}
+
+static void list_entries(struct writer *w)
+{
+	const struct profile *profile = w->profile;
+	struct settled settled = { 0 };
+
+	w->table =
+		(struct table_writer){ .key_of = entry_name, .put_data = put_entry, .context = w };
+	ARRAY_RESERVE(w->table.entries, name_table_size(&profile->names));
+	for (name_id id = 0; id < name_table_size(&profile->names); id++) {
+		const struct name *name = name_at(&profile->names, id);
+		struct table_entry entry = { name->hash, name->text.len, id, 0 };
+
+		if (!name_is_written(profile, id, w->target))
+			continue;
+		for (const struct func *f = funcs_named(&profile->counters, id); f; f = f->next) {
+			if (!f->shapes)
+				continue;
+			settle(f, w->target, &settled);
+
+			entry.size += function_size(&settled, w->target->version);
+		}
+		ARRAY_PUSH(w->table.entries, entry);
+	}
+	settled_free(&settled);
+}
+
+static void put_build_ids(struct buffer *out, const struct profile *profile)
+{
+	size_t start = out->len;
+
+	put_le64(out, 0);
+	for (size_t i = 0; i < profile->runs.build_ids.count; i++)
+		put_packed(out, profile->runs.build_ids.items[i]);
+	store_le64(out->data + start, out->len - start - 8);
+}
+
+static void put_vtable_section(struct buffer *out, const struct profile *profile)
+{
+	const struct keyset *ids = &profile->counters.vtable_names;
+	ARRAY(struct bytes) texts = { 0 };
+	struct buffer chunk = { 0 };
+
+	for (size_t i = 0; i < ids->keys.count; i++) {
+		struct bytes text = name_at(&profile->names, (name_id)ids->keys.items[i])->text;
+
+		if (text.len)
+			ARRAY_PUSH(texts, text);
+	}
+	ARRAY_SORT(texts, compare_texts);
+	put_name_chunk(&chunk, texts.items, texts.count);
+	put_packed(out, buffer_bytes(&chunk));
+	buffer_free(&chunk);
+	free(texts.items);
+}
+
+static void put_traces(struct buffer *out, const struct settled_traces *settled)
+{
+	put_le64(out, settled->count);
+	put_le64(out, settled->seen);
+	for (const struct trace *t = settled->traces; t < settled->traces + settled->count; t++) {
+		put_le64(out, t->weight);
+		put_le64(out, t->length);
+		for (size_t i = 0; i < t->length; i++)
+			put_le64(out, t->functions[i]);
+	}
+}
+
+/* The last sections, which are small enough to be made first. */
+static void put_tail(struct buffer *tail, const struct writer *w, uint64_t offsets[SECTIONS])
+{
+	if (w->target->version >= V_BUILD_IDS) {
+		offsets[SECTION_BUILD_IDS] = w->tail_start + tail->len;
+		put_build_ids(tail, w->profile);
+	}
+	if (w->target->version >= V_VTABLES) {
+		offsets[SECTION_VTABLE_NAMES] = w->tail_start + tail->len;
+		put_vtable_section(tail, w->profile);
+	}
+	if (w->target->flags & FLAG_TEMPORAL) {
+		offsets[SECTION_TRACES] = w->tail_start + tail->len;
+		put_traces(tail, w->target->traces);
+	}
+}
+
+static void put_header(struct buffer *out, const struct target *target,
+		       const uint64_t offsets[SECTIONS])
+{
+	put_le64(out, INDEXED_MAGIC);
+	put_le64(out, (uint64_t)target->flags << 32 | target->version);
+	put_zeros(out, 16); /* an unused word, and the hash type: MD5 */
+	for (int i = 0; i < SECTIONS; i++)
+		if (target->version >= section_since[i])
+			put_le64(out, offsets[i]);
+}
+
+static void prepare(size_t task, void *writer)
+{
+	struct writer *w = writer;
+
+	if (task == 1) {
+		put_summaries(w);
+		return;
+	}
+	list_entries(w);
+	table_order(&w->table);
+}
+
+int indexed_write(const struct profile *profile, const struct target *target, struct output *out,
+		  struct report *report)
+{
+	struct writer w = { .profile = profile, .target = target, .heap.data = target->heap };
+	const struct keyset *vtables = &profile->counters.vtable_names;
+	uint64_t offsets[SECTIONS] = { 0 };
+	struct buffer head = { 0 };
+	struct buffer tail = { 0 };
+
+	share_out(2, threads_for(name_table_size(&profile->names), target->threads), prepare, &w);
+	put_header(&head, target, offsets); /* for its size */
+	int status = table_lay_out(&w.table, head.len + w.summary_bytes.len, report);
+
+	for (size_t i = 0; status == 0 && i < vtables->keys.count; i++) {
+		struct bytes text = name_at(&profile->names, (name_id)vtables->keys.items[i])->text;
+
+		status = text.len ? check_chunk_name(text, "vtable name", report) : 0;
+	}
+	w.tail_start = w.table.end;
+	if (status == 0 && target->heap) {
+		offsets[SECTION_HEAP] = w.table.end;
+		status = heap_section_lay_out(&w.heap, w.table.end, report);
+		w.tail_start = w.heap.end;
+	}
+	if (status == 0) {
+		offsets[SECTION_TABLE] = w.table.table_offset;
+		put_tail(&tail, &w, offsets);
+		put_header(&out->buffer, target, offsets);
+		put_bytes(&out->buffer, buffer_bytes(&w.summary_bytes));
+		table_write(&w.table, out, target->threads);
+		heap_section_write(&w.heap, out, target->threads);
+		put_bytes(&out->buffer, buffer_bytes(&tail));
+	}
+	buffer_free(&head);
+	buffer_free(&w.summary_bytes);
+	buffer_free(&tail);
+	table_writer_free(&w.table);
+	heap_writer_free(&w.heap);
+	summary_free(&w.summaries[0].counts);
+	summary_free(&w.summaries[1].counts);
+	return status;
+}

@@ -1,0 +1,26 @@
+/* LLVM's text form of counter profiles (.proftext): one item on each line. */
+#ifndef FORMAT_INSTR_PROFTEXT_H
+#define FORMAT_INSTR_PROFTEXT_H
+
+#include "base/input.h"
+#include "base/output.h"
+#include "format/instr/settle.h"
+
+#define EXTERNAL_SYMBOL "** External Symbol **"
+#define TRACES_HEADER ":temporal_prof_traces"
+
+/* `in` has been read whole. A damaged file gives no records, unless it is being salvaged. */
+int proftext_read(struct input *in, struct sink *sink);
+
+/* Only the flags that its headers set. */
+int proftext_read_flags(struct input *in, uint32_t *flags);
+
+/* One function, whatever its name. `names` has its targets. */
+void proftext_put_function(struct buffer *out, struct bytes name, const struct settled *function,
+			   const struct name_table *names);
+
+/* Fails, before writing anything, if a function's name would not be read back. */
+int proftext_write(const struct profile *profile, const struct target *target, struct output *out,
+		   struct report *report);
+
+#endif

@@ -1,0 +1,175 @@
+#include "format/instr/raw_file.h"
+
+#include <inttypes.h>
+
+#include "format/instr/blocks.h"
+
+/* No program runs long enough to count further; LLVM draws the same line. */
+#define LARGEST_RAW_COUNT ((uint64_t)1 << 56)
+
+static uint64_t *load_counts(struct raw_file *file, const unsigned char *at, size_t count,
+			     bool big_endian)
+{
+	ARRAY_RESERVE(file->counters, count);
+	for (size_t i = 0; i < count; i++)
+		file->counters.items[i] = load64(at + 8 * i, big_endian);
+	return file->counters.items;
+}
+
+static size_t counts_offset(const struct raw_module *module, size_t function)
+{
+	const struct raw_part *part = &module->part;
+
+	return part->counters.pos + module->layout->functions[function].counters_at +
+	       (raw_timestamp_counters(part) ? 8 : 0);
+}
+
+uint64_t *raw_counts(struct raw_file *file, const struct raw_module *module, size_t function)
+{
+	const unsigned char *at = module->part.counters.data + counts_offset(module, function);
+	size_t count = raw_count_of(module, function);
+
+	if (raw_counter_size(&module->part) == 8)
+		return load_counts(file, at, count, module->part.big_endian);
+	ARRAY_RESERVE(file->counters, count);
+	for (size_t i = 0; i < count; i++)
+		file->counters.items[i] = at[i] == 0; /* running a block clears its byte */
+	return file->counters.items;
+}
+
+uint64_t *raw_uniform_counts(struct raw_file *file, const struct raw_module *module,
+			     size_t function)
+{
+	const struct raw_part *part = &module->part;
+	size_t offset =
+		module->layout->functions[function].uniform_at + 8 * raw_timestamp_counters(part);
+
+	return load_counts(file, section_start(&part->uniform) + offset,
+			   raw_count_of(module, function), part->big_endian);
+}
+
+struct bytes raw_bitmap(const struct raw_module *module, size_t function)
+{
+	const struct raw_function *record = &module->layout->functions[function];
+
+	return bytes_of(section_start(&module->part.bitmaps) + record->bitmap_at,
+			record->bitmap_len);
+}
+
+static void sort_out_function(struct raw_file *file, struct raw_module *module, uint32_t function)
+{
+	const uint64_t *counts = raw_counts(file, module, function);
+	size_t count = raw_count_of(module, function);
+	uint64_t largest = 0;
+	size_t at = 0;
+
+	for (size_t i = 0; i < count; i++)
+		largest = max_u64(largest, counts[i]);
+	if (largest <= LARGEST_RAW_COUNT || file->in->verbatim) {
+		if (largest)
+			ARRAY_PUSH(module->live, function);
+		return;
+	}
+	ARRAY_PUSH(module->wild, function);
+	while (counts[at] != largest)
+		at++;
+	/* A shared layout may be giving up its names, so its users get no details. */
+	report_at_offset(file->in, counts_offset(module, function) + 8 * at,
+			 "counter %zu of %s is %" PRIu64 ", and no real count exceeds 2^56", at + 1,
+			 file->cache->binds ? "a function"
+					    : name_excerpt(&module->layout->names[function]).text,
+			 largest);
+}
+
+/* The end of the run of `idle` words from `start`, looking no further than a few blocks. */
+static size_t idle_end(const struct cursor *counters, size_t start, uint64_t idle)
+{
+	enum { LOOKAHEAD = 1024 };
+	const unsigned char *data = section_start(counters);
+	size_t limit = (size_t)min_u64(cursor_left(counters), (uint64_t)start + LOOKAHEAD);
+
+	while (start + 8 <= limit && load_le64(data + start) == idle)
+		start += 8;
+	return start;
+}
+
+/* Most functions never run, and their counters mostly follow each other: skip them in runs. */
+static void find_live_functions(struct raw_file *file, struct raw_module *module)
+{
+	const struct raw_layout *layout = module->layout;
+	size_t counter_size = raw_counter_size(&module->part);
+	uint64_t idle = counter_size == 1 ? UINT64_MAX : 0;
+	size_t idle_from = 0;
+	size_t idle_to = 0;
+
+	for (uint32_t i = 0; i < layout->count; i++) {
+		size_t start = layout->functions[i].counters_at;
+		size_t end = start + layout->functions[i].counter_count * counter_size;
+
+		raw_pace(file->in, i);
+		if ((start >= idle_from && end <= idle_to) || start == end)
+			continue;
+		idle_from = start;
+		idle_to = idle_end(&module->part.counters, start, idle);
+		if (end > idle_to)
+			sort_out_function(file, module, i);
+	}
+}
+
+/* A part that does not end where it should may be an ordinary one with a damaged header. */
+static int find_records(const struct raw_file *file, struct raw_part *part,
+			const struct cursor *end)
+{
+	bool is_whole = !end->missing && raw_part_ends_at(*end);
+
+	if ((end->missing && !file->in->salvage) || cursor_left(&part->counters) == 0 ||
+	    read_build_ids(part->build_ids, file->in, NULL) < 0)
+		return -1;
+	return correlate(part, file->cache->programs, is_whole ? FAILURE_FATAL : FAILURE_DAMAGE,
+			 file->in);
+}
+
+/* Fails if the next module cannot be found. */
+static int load_module(struct raw_file *file, struct cursor *c)
+{
+	struct raw_part part;
+	int status = raw_part_read(&part, c, file->in);
+
+	if (part.needs_correlation && find_records(file, &part, c) < 0)
+		return -1;
+	if (status < 0 && (!file->in->salvage || part.function_count == 0))
+		return -1;
+	ARRAY_PUSH(file->modules, (struct raw_module){ .part = part });
+	struct raw_module *module = &file->modules.items[file->modules.count - 1];
+
+	if (read_build_ids(part.build_ids, file->in, NULL) < 0)
+		module->part.build_ids.end = part.build_ids.pos;
+	module->layout = raw_layout_get(file->cache, &part, file->in);
+	find_live_functions(file, module);
+	return status < 0 ? -1 : raw_read_values(file, module, c);
+}
+
+int raw_file_load(struct raw_file *file, const struct input *in, struct raw_cache *cache)
+{
+	struct cursor c = cursor_over(input_bytes(in));
+
+	*file = (struct raw_file){ .in = in, .cache = cache };
+	while (cursor_left(&c) && load_module(file, &c) == 0)
+		cursor_skip_zeros(&c);
+	return input_status(in);
+}
+
+void raw_file_free(struct raw_file *file)
+{
+	for (size_t i = 0; i < file->modules.count; i++) {
+		struct raw_module *module = &file->modules.items[i];
+
+		raw_layout_release(file->cache, module->layout);
+		free(module->live.items);
+		free(module->wild.items);
+		free(module->values.items);
+		free(module->ranges.items);
+	}
+	free(file->modules.items);
+	free(file->counters.items);
+}

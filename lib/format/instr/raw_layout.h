@@ -1,0 +1,64 @@
+/*
+ * What all raw profiles of one binary share: its functions and their names. Inflating, hashing
+ * and looking up names is most of the cost of a raw file, so it is done once for each binary.
+ */
+#ifndef FORMAT_INSTR_RAW_LAYOUT_H
+#define FORMAT_INSTR_RAW_LAYOUT_H
+
+#include <pthread.h>
+
+#include "format/instr/correlate.h"
+#include "profile/counters.h"
+
+/* Where a function of a layout is added up. */
+struct binding {
+	struct func *func;
+	struct shape *shape;
+};
+
+struct raw_layout {
+	/* With the functions, these tell whether a profile comes from the same binary. */
+	struct func_traits traits;
+	struct buffer packed_names, packed_vtable_names;
+	size_t counters_len, bitmaps_len, uniform_len;
+	const struct correlation *correlation;
+
+	size_t count;
+	struct raw_function *functions; /* one that cannot be salvaged has no counters */
+	ARRAY(uint32_t) with_sites;     /* the functions that have value sites */
+	ARRAY(uint32_t) with_bitmaps;
+	struct name_table vtable_names;
+
+	/* A layout has names until it is bound to a profile, which then has them. */
+	struct name *names;
+	bool respells;
+	struct arena texts;
+	struct binding *bindings;
+
+	pthread_mutex_t building; /* held until the fields above are set */
+	bool sound;
+	unsigned users; /* the cache is one */
+};
+
+/* The layouts of recent binaries. Threads may share it; it serves at most one profile. */
+struct raw_cache {
+	pthread_mutex_t lock;
+	ARRAY(struct raw_layout *) layouts; /* the least recently used first */
+	size_t largest;
+	struct keyset dropped; /* hashes of their outlines */
+	bool needs_room;
+	bool binds;                /* its layouts are bound to a profile */
+	struct programs *programs; /* for files that need correlation */
+};
+
+void raw_cache_init(struct raw_cache *cache, struct programs *programs, bool binds);
+void raw_cache_free(struct raw_cache *cache);
+
+/* The layout of `part`. Damage is reported, and what can be salvaged is still returned. */
+struct raw_layout *raw_layout_get(struct raw_cache *cache, const struct raw_part *part,
+				  const struct input *in);
+void raw_layout_release(struct raw_cache *cache, struct raw_layout *layout);
+
+void raw_layout_drop_names(struct raw_layout *layout);
+
+#endif

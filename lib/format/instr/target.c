@@ -1,0 +1,246 @@
+#include "format/instr/target.h"
+
+#include <inttypes.h>
+
+#include "format/heap/target.h"
+#include "format/instr/survey.h"
+
+/* A release that lacks one of these flags would ignore it, and misread the counters. */
+static const struct {
+	const char *word;
+	uint32_t flags;
+	unsigned release;
+} flag_needs[] = {
+	{ "entry", FLAG_ENTRY, 12 },
+	{ "byte", FLAG_BYTE, 14 },
+	{ "entryonly", FLAG_ENTRY_ONLY, 14 },
+	{ "flags=", FLAGS_UNKNOWN, 18 },
+	{ "loop", FLAG_LOOP, 20 },
+};
+
+static unsigned at_least(unsigned version, unsigned least)
+{
+	return version > least ? version : least;
+}
+
+unsigned first_release_with_flags(uint32_t flags)
+{
+	unsigned release = OLDEST_RELEASE;
+
+	for (size_t i = 0; i < COUNT_OF(flag_needs); i++)
+		if (flags & flag_needs[i].flags)
+			release = at_least(release, flag_needs[i].release);
+	return release;
+}
+
+static unsigned at_most(unsigned version, unsigned most)
+{
+	return version < most ? version : most;
+}
+
+static bool is_front_end(const struct survey *survey)
+{
+	return survey->functions && !(survey->flags & FLAG_IR);
+}
+
+/* The version that the profile's own compiler writes or, of several, the one that all read. */
+static unsigned native_version(const struct survey *survey)
+{
+	const struct origin *origin = &origins[survey->origin];
+
+	if (origin->highest >= V_SHORT_HASHES && survey->cut_hashes[1] && !survey->has_uncut_hash)
+		return at_least(origin->lowest, V_SHORT_HASHES);
+	return origin->lowest;
+}
+
+static bool has_traces(const struct profile *profile)
+{
+	return profile->runs.traces.count || profile->runs.untraced;
+}
+
+/* The content shows that its compiler reads at least this version. */
+static unsigned needed_version(const struct profile *profile, const struct survey *survey)
+{
+	if (survey->with_uniformity)
+		return V_UNIFORMITY;
+	if (survey->with_vtables || survey->flags & FLAG_LOOP)
+		return V_VTABLES;
+	if (survey->with_bitmaps || survey->flags & FLAGS_UNKNOWN)
+		return V_BITMAPS;
+	if (survey->flags & FLAG_TEMPORAL || has_traces(profile))
+		return V_TRACES;
+	if (survey->hot || survey->warm)
+		return V_WARM;
+	if (survey->flags & (FLAG_ENTRY | FLAG_BYTE | FLAG_ENTRY_ONLY))
+		return release_indexed_version(14);
+	return V_OLDEST_WRITTEN;
+}
+
+/* clang takes its way of hashing from the version, so a higher one would lose functions. */
+static unsigned highest_safe_version(const struct survey *survey, unsigned release)
+{
+	const struct origin *origin = &origins[survey->origin];
+	bool may_be_its_own = release >= origin->first && release <= origin->last;
+
+	if (!is_front_end(survey))
+		return NEWEST_INDEXED;
+	if (survey->has_uncut_hash && origin->lowest < V_SHORT_HASHES &&
+	    origin->highest >= V_SHORT_HASHES)
+		return V_SHORT_HASHES - 1;
+	if (may_be_its_own || survey->origin == NO_ORIGIN)
+		return NEWEST_INDEXED;
+	return at_least(hash_scheme(native_version(survey)), V_OLDEST_WRITTEN);
+}
+
+static unsigned choose_version(const struct profile *profile, const struct survey *survey,
+			       unsigned release)
+{
+	unsigned version =
+		release ? release_indexed_version(release)
+			: at_least(native_version(survey), needed_version(profile, survey));
+
+	if (survey->bitmap_era == BITMAPS_OF_18)
+		version = at_most(version, V_BITMAPS);
+	return at_most(version, highest_safe_version(survey, release));
+}
+
+/* No release reads MemProf versions 0 and 1 in a container newer than its own. */
+static unsigned version_around_heap(const struct profile *profile, const struct survey *survey,
+				    const struct target *target)
+{
+	unsigned version = target->heap->traits.container;
+
+	if (survey->functions || has_traces(profile))
+		version = at_least(target->version,
+				   at_most(version, highest_safe_version(survey, 0)));
+	return at_most(version,
+		       release_indexed_version(memprof_last_release(target->heap->traits.version)));
+}
+
+/* The origin spans several ways of hashing, and the content does not show which was used. */
+static void warn_of_unknown_release(const struct survey *survey, unsigned version,
+				    struct report *report)
+{
+	unsigned highest = origins[survey->origin].highest;
+
+	/* MC/DC shows that the profile is for coverage, to which the version does not matter. */
+	if (survey->with_bitmaps || hash_scheme(version) >= hash_scheme(highest))
+		return;
+	if (survey->origin == origin_of_raw(5))
+		report_warning(
+			report,
+			"writing version %u, which LLVM 10 to 12 all read; if clang 11 or 12 made "
+			"this profile, its optimiser needs --llvm N or PROF_LLVM=N to match every "
+			"function",
+			version);
+	else if (version == V_SHORT_HASHES - 1 && survey->cut_hashes[0] && !survey->has_uncut_hash)
+		report_warning(
+			report,
+			"writing version 12, which LLVM 19 to 22 all read; if clang 22 made this "
+			"profile, its optimiser needs --llvm 22 or PROF_LLVM=22 to match every "
+			"function");
+}
+
+static void warn_of_hashes(const struct survey *survey, const struct target *target,
+			   struct report *report)
+{
+	unsigned native = native_version(survey);
+
+	if (!target->release && is_front_end(survey))
+		warn_of_unknown_release(survey, target->version, report);
+	if (!is_front_end(survey) || hash_scheme(native) == hash_scheme(target->version))
+		return;
+	/* Only digests differ between those two schemes. */
+	if (hash_scheme(target->version) == V_SHORT_HASHES - 1 && !survey->cut_hashes[0])
+		return;
+	if (native < V_OLDEST_WRITTEN || (target->version < native && survey->origin != NO_ORIGIN))
+		report_warning(
+			report,
+			"the front-end hashes are those of version %u, and this is version %u: "
+			"coverage is right, but clang's optimiser will match only simple "
+			"functions",
+			native, target->version);
+}
+
+static uint32_t flags_lost(const struct target *target)
+{
+	bool has_byte_header = !target->release || target->release >= 18;
+
+	if (!target->text)
+		return 0;
+	return FLAG_ENTRY_ONLY | FLAGS_UNKNOWN | (has_byte_header ? 0 : FLAG_BYTE);
+}
+
+static void warn_of_losses(const struct profile *profile, const struct survey *survey,
+			   const struct target *target, struct report *report)
+{
+	unsigned version = target->version;
+	struct buffer losses = { 0 };
+
+	note_loss(&losses, version < V_HOT, survey->hot, "hot marks");
+	note_loss(&losses, version < V_WARM, survey->warm, "warm marks");
+	note_loss(&losses, version < V_BUILD_IDS || target->text, profile->runs.build_ids.count,
+		  "build ids");
+	note_loss(&losses, version < V_TRACES, profile->runs.traces.count, "traces");
+	note_loss(&losses, !target->keeps_bitmaps, survey->with_bitmaps,
+		  "functions' MC/DC bitmaps");
+	note_loss(&losses, version < V_VTABLES, survey->with_vtables, "functions' vtable sites");
+	note_loss(&losses, version < V_VTABLES, profile->counters.vtable_names.keys.count,
+		  "vtable names");
+	note_loss(&losses, version < V_UNIFORMITY || target->text, survey->with_uniformity,
+		  "uniformity bits");
+	note_loss(&losses, target->text,
+		  (size_t)__builtin_popcount(survey->flags & flags_lost(target)),
+		  "flags without a header");
+	if (losses.len && target->text)
+		report_warning(report, "left out, since LLVM's text cannot hold them: %s",
+			       buffer_string(&losses));
+	else if (losses.len)
+		report_warning(report, "left out, since version %u cannot hold them: %s%s", version,
+			       buffer_string(&losses),
+			       target->release ? ""
+					       : "; --llvm N or PROF_LLVM=N names the compiler");
+	buffer_free(&losses);
+}
+
+int choose_target(const struct profile *profile, struct target *target, struct report *report)
+{
+	struct survey survey = survey_profile(profile, report);
+
+	for (size_t i = 0; i < COUNT_OF(flag_needs); i++)
+		if (survey.flags & flag_needs[i].flags && target->release &&
+		    target->release < flag_needs[i].release)
+			return report_fatal(
+				report,
+				"LLVM %u would misread a profile with the trait \"%s\", "
+				"which needs LLVM %u",
+				target->release, flag_needs[i].word, flag_needs[i].release);
+	target->version = choose_version(profile, &survey, target->release);
+	if (target->heap && !target->release)
+		target->version = version_around_heap(profile, &survey, target);
+	if (target->heap && target->version < V_HEAP)
+		return report_fatal(
+			report,
+			"these front-end counters need version %u, which has no room for heap records; write the two to separate files",
+			target->version);
+	if (target->text)
+		target->version =
+			target->release ? release_indexed_version(target->release) : NEWEST_INDEXED;
+	else
+		warn_of_hashes(&survey, target, report);
+	target->flags =
+		(survey.flags & ~flags_lost(target)) | (has_traces(profile) ? FLAG_TEMPORAL : 0);
+	if (target->heap)
+		target->flags |= FLAG_HEAP;
+	if (target->version < V_TRACES)
+		target->flags &= ~FLAG_TEMPORAL;
+	target->keeps_bitmaps =
+		target->version >= V_BITMAPS + (survey.bitmap_era == BITMAPS_SINCE_19);
+	target->old_spelling =
+		survey.flags & FLAG_IR &&
+		(target->release ? target->release < SEMICOLON_RELEASE
+				 : origin_has_old_spelling(survey.origin) &&
+					   (target->text || target->version < V_BITMAPS));
+	warn_of_losses(profile, &survey, target, report);
+	return 0;
+}

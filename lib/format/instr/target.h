@@ -1,0 +1,51 @@
+/* What to write for which compiler: the version, and what it has room for. */
+#ifndef FORMAT_INSTR_TARGET_H
+#define FORMAT_INSTR_TARGET_H
+
+#include "format/heap/data.h"
+#include "profile/profile.h"
+
+/* The first indexed version that has each of these. */
+enum {
+	V_SEVERAL_HASHES = 2,
+	V_VALUES = 3,
+	V_SUMMARY = 4,
+	V_OLDEST_WRITTEN = 5,
+	V_HOT = 7,
+	V_HEAP = 8,
+	V_WARM = 9,
+	V_BUILD_IDS = 9,
+	V_TRACES = 10,
+	V_BITMAPS = 11,
+	V_VTABLES = 12,
+	V_SHORT_HASHES = 13,
+	V_PACKED_BITMAPS = 14,
+	V_UNIFORMITY = 14,
+};
+
+struct target {
+	/* What the user asked for. */
+	unsigned release; /* or 0, for the compiler that made the profile */
+	bool text;        /* LLVM's text, which has no version */
+	bool sparse;
+	size_t most_traces, longest_trace;
+	unsigned threads;
+	const struct heap_data *heap; /* to go in the same file, or null */
+
+	/* Set by choose_target. */
+	unsigned version;
+	uint32_t flags;
+	bool keeps_bitmaps;
+	bool old_spelling; /* of static functions */
+
+	/* Set by instr_write, and used if the flags say temporal. */
+	const struct settled_traces *traces;
+};
+
+/* Earlier releases would misread a profile with these flags. */
+unsigned first_release_with_flags(uint32_t flags);
+
+/* Warns of all that will be left out. Fails if the result would be wrong in silence. */
+int choose_target(const struct profile *profile, struct target *target, struct report *report);
+
+#endif

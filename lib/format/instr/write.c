@@ -1,0 +1,94 @@
+#include "format/instr/write.h"
+
+#include "format/instr/indexed.h"
+#include "format/instr/proftext.h"
+#include "format/instr/settle.h"
+
+struct respeller {
+	struct sink sink;
+	struct profile_adder adder;
+	struct arena scratch;
+};
+
+static struct name respell(struct name name, void *context, struct arena *scratch)
+{
+	(void)context;
+	return name_in_old_spelling(name, scratch);
+}
+
+static int respell_record(struct sink *sink, const struct record *record, struct report *report)
+{
+	struct respeller *respeller = (struct respeller *)sink;
+	struct record changed = *record;
+
+	if (record_kinds[record->type].family > FAMILY_RUNS)
+		return 0;
+	arena_reset(&respeller->scratch);
+	record_change_names(&changed, respell, NULL, &respeller->scratch);
+	return sink_put(&respeller->adder.sink, &changed, report);
+}
+
+/* A name's hash changes with its spelling, in call targets and traces too. */
+static int copy_in_old_spelling(const struct profile *profile, struct profile *copy,
+				unsigned threads, struct report *report)
+{
+	struct respeller respeller = { .sink = { .put = respell_record },
+				       .adder = profile_adder(copy, NULL, 0) };
+
+	profile_walk(profile, threads, &respeller.sink, report);
+	adder_unlock(&respeller.adder);
+	arena_free(&respeller.scratch);
+	return profile_finish(copy, report);
+}
+
+static bool has_static_names(const struct name_table *names)
+{
+	for (name_id id = 0; id < name_table_size(names); id++) {
+		struct bytes text = name_at(names, id)->text;
+
+		if (text.len && new_static_separator(text) < text.len)
+			return true;
+	}
+	return false;
+}
+
+static void warn_of_traces(const struct target *target, struct report *report)
+{
+	const struct settled_traces *settled = target->traces;
+	size_t all = settled->count + settled->left_out;
+
+	if (settled->left_out)
+		report_warning(report,
+			       "left out %zu of %zu trace%s, since the limit on their %s is %zu",
+			       settled->left_out, all, plural(all),
+			       target->longest_trace ? "number" : "length", settled->count);
+	if (settled->cut)
+		report_warning(report, "cut %zu trace%s to the limit of %zu function%s",
+			       settled->cut, plural(settled->cut), target->longest_trace,
+			       plural(target->longest_trace));
+}
+
+int instr_write(const struct profile *profile, struct target target, struct output *out,
+		struct report *report)
+{
+	struct settled_traces traces = { 0 };
+	struct profile respelled;
+	int status = choose_target(profile, &target, report);
+
+	profile_init(&respelled);
+	if (status == 0 && target.old_spelling && has_static_names(&profile->names)) {
+		status = copy_in_old_spelling(profile, &respelled, target.threads, report);
+		profile = &respelled;
+	}
+	if (status == 0 && target.flags & FLAG_TEMPORAL) {
+		traces = settle_traces(&profile->runs, &target);
+		target.traces = &traces;
+		warn_of_traces(&target, report);
+	}
+	if (status == 0)
+		status = (target.text ? proftext_write : indexed_write)(profile, &target, out,
+									report);
+	free(traces.traces);
+	profile_free(&respelled);
+	return status;
+}

@@ -1,0 +1,75 @@
+#include "format/ondisk/name_chunks.h"
+
+#include <inttypes.h>
+
+#include "base/inflate.h"
+#include "base/md5.h"
+
+enum { NAME_SEPARATOR = 1 };
+
+int name_chunks_next(struct name_chunks *chunks, const struct input *in)
+{
+	struct cursor *c = &chunks->cursor;
+
+	cursor_skip_zeros(c);
+	if (cursor_left(c) == 0)
+		return 0;
+	size_t start = c->pos;
+	uint64_t plain_len = cursor_uleb(c, "the length of the names");
+	uint64_t packed_len = cursor_uleb(c, "the compressed length of the names");
+	struct bytes rest = cursor_bytes(c, packed_len ? packed_len : plain_len, "the names");
+
+	if (cursor_check(c, in) < 0)
+		return -1;
+	if (packed_len) {
+		if (!inflate_size_possible(packed_len, plain_len))
+			return damage_at(in, start,
+					 "%" PRIu64 " bytes of names cannot inflate to %" PRIu64,
+					 packed_len, plain_len);
+		unsigned char *plain = buffer_room(&chunks->inflated, (size_t)plain_len);
+		const char *fault = inflate_zlib(rest, plain, (size_t)plain_len);
+
+		if (fault)
+			return damage_at(in, start, "compressed names: %s", fault);
+		rest = bytes_of(plain, (size_t)plain_len);
+	}
+	chunks->texts.count = 0;
+	for (struct bytes text; bytes_split(&rest, NAME_SEPARATOR, &text);)
+		ARRAY_PUSH(chunks->texts, text);
+	ARRAY_RESERVE(chunks->hashes, chunks->texts.count);
+	md5_hash_many(chunks->texts.items, chunks->texts.count, chunks->hashes.items);
+	return 1;
+}
+
+void name_chunks_free(struct name_chunks *chunks)
+{
+	free(chunks->texts.items);
+	free(chunks->hashes.items);
+	buffer_free(&chunks->inflated);
+}
+
+int check_chunk_name(struct bytes text, const char *what, struct report *report)
+{
+	if (text.len && !memchr(text.data, NAME_SEPARATOR, text.len))
+		return 0;
+	return report_fatal(
+		report, "the format cannot hold the %s \"%s\", which is empty or has the byte 1",
+		what, excerpt(text).text);
+}
+
+void put_name_chunk(struct buffer *out, const struct bytes *texts, size_t count)
+{
+	size_t len = count - 1;
+
+	if (count == 0)
+		return;
+	for (size_t i = 0; i < count; i++)
+		len += texts[i].len;
+	put_uleb(out, len);
+	put_uleb(out, 0);
+	for (size_t i = 0; i < count; i++) {
+		if (i)
+			put_byte(out, NAME_SEPARATOR);
+		put_bytes(out, texts[i]);
+	}
+}

@@ -1,0 +1,415 @@
+/* Sections are made in memory, so that their table can come first and nothing needs to seek. */
+#include "base/deflate.h"
+#include "base/sort.h"
+#include "base/threads.h"
+#include "format/sample/binary.h"
+#include "format/sample/plan.h"
+
+enum { FIRST_WITH_FIXED_HASHES = 12, FIRST_WITHOUT_COPIES = 15 };
+
+enum part {
+	SUMMARY_PART,
+	NAMES_PART,
+	CONTEXTS_PART,
+	FUNCTIONS_PART,
+	OFFSETS_PART,
+	FLAT_FUNCTIONS_PART,
+	FLAT_OFFSETS_PART,
+	SYMBOLS_PART,
+	METADATA_PART,
+	PARTS
+};
+
+static const enum section_type part_types[PARTS] = { SUMMARY,   NAMES,   CONTEXTS,
+						     FUNCTIONS, OFFSETS, FUNCTIONS,
+						     OFFSETS,   SYMBOLS, METADATA };
+
+/* A reader needs the offsets before the functions, which LLVM writes first. */
+static const enum part table_order[PARTS] = {
+	SUMMARY_PART,      NAMES_PART,          CONTEXTS_PART, OFFSETS_PART, FUNCTIONS_PART,
+	FLAT_OFFSETS_PART, FLAT_FUNCTIONS_PART, SYMBOLS_PART,  METADATA_PART
+};
+static const enum part file_order[PARTS] = {
+	SUMMARY_PART, NAMES_PART,          CONTEXTS_PART,     FUNCTIONS_PART, SYMBOLS_PART,
+	OFFSETS_PART, FLAT_FUNCTIONS_PART, FLAT_OFFSETS_PART, METADATA_PART
+};
+static const enum part split_order[PARTS] = { SUMMARY_PART,      NAMES_PART,   CONTEXTS_PART,
+					      FUNCTIONS_PART,    OFFSETS_PART, FLAT_FUNCTIONS_PART,
+					      FLAT_OFFSETS_PART, SYMBOLS_PART, METADATA_PART };
+
+struct writer {
+	const struct sample_plan *plan;
+	struct buffer parts[PARTS];
+};
+
+struct encoder {
+	const struct sample_plan *plan;
+	struct buffer out;
+	ref_list refs;
+};
+
+static void put_place(struct buffer *out, uint64_t location)
+{
+	put_uleb(out, location >> 32);
+	put_uleb(out, (uint32_t)location);
+}
+
+/* The end of the cells of one kind from refs[i] on, at one location if `same_place`. */
+static size_t end_of_kind(const struct encoder *e, size_t i, size_t end, enum cell_kind kind,
+			  bool same_place)
+{
+	size_t first = i;
+
+	while (i < end && e->refs.items[i].major == kind &&
+	       (!same_place || e->refs.items[i].minor == e->refs.items[first].minor))
+		i++;
+	return i;
+}
+
+static void put_targets(struct encoder *e, size_t first, size_t end)
+{
+	put_uleb(&e->out, end - first);
+	for (size_t i = first; i < end; i++) {
+		put_uleb(&e->out, e->plan->name_numbers[e->refs.items[i].cell->name]);
+		put_uleb(&e->out, e->refs.items[i].cell->count);
+	}
+}
+
+static void put_vtables(struct encoder *e, size_t first, size_t end)
+{
+	size_t places = 0;
+
+	for (size_t i = first; i < end; i = end_of_kind(e, i, end, CELL_VCALL, true))
+		places++;
+	put_uleb(&e->out, places);
+	for (size_t i = first, next; i < end; i = next) {
+		next = end_of_kind(e, i, end, CELL_VCALL, true);
+		put_place(&e->out, e->refs.items[i].cell->location);
+		put_targets(e, i, next);
+	}
+}
+
+/* Returns where the inlined functions start. */
+static size_t put_lines(struct encoder *e, size_t i, size_t end)
+{
+	size_t lines = 0;
+
+	for (size_t j = i; j < end; j++)
+		lines += e->refs.items[j].major == CELL_LINE;
+	put_uleb(&e->out, lines);
+	for (size_t next; lines > 0; lines--, i = next) {
+		next = end_of_kind(e, i + 1, end, CELL_CALL, false);
+		put_place(&e->out, e->refs.items[i].cell->location);
+		put_uleb(&e->out, e->refs.items[i].cell->count);
+		put_targets(e, i + 1, next);
+	}
+	return i;
+}
+
+static size_t put_inlined(struct encoder *e, size_t first, size_t end,
+			  void (*put)(struct encoder *, const struct cell *))
+{
+	end = end_of_kind(e, first, end, CELL_NODE, false);
+	put_uleb(&e->out, end - first);
+	for (size_t i = first; i < end; i++) {
+		const struct cell *node = e->refs.items[i].cell;
+
+		put_place(&e->out, node->location);
+		put_uleb(&e->out, e->plan->name_numbers[node->name]);
+		put(e, node);
+	}
+	return end;
+}
+
+static void put_node(struct encoder *e, const struct cell *node)
+{
+	size_t first = list_in_order(children_of(node), &e->plan->profile->names, &e->refs);
+	size_t end = e->refs.count;
+
+	put_uleb(&e->out, node->count);
+	size_t vtables = put_inlined(e, put_lines(e, first, end), end, put_node);
+
+	if (e->plan->flags & SAMPLE_VTABLE)
+		put_vtables(e, vtables, end);
+	e->refs.count = first;
+}
+
+static void put_node_metadata(struct encoder *e, const struct cell *node)
+{
+	if (e->plan->flags & SAMPLE_PROBE)
+		put_uleb(&e->out, node[1].checksum);
+	if (e->plan->has_attributes)
+		put_uleb(&e->out, node[1].traits.attributes);
+	if (e->plan->flags & SAMPLE_CS || e->plan->target.release < LAYOUT_CURRENT)
+		return;
+	size_t first = list_in_order(children_of(node), &e->plan->profile->names, &e->refs);
+	size_t inlined = first;
+
+	while (inlined < e->refs.count && e->refs.items[inlined].major < CELL_NODE)
+		inlined++;
+	put_inlined(e, inlined, e->refs.count, put_node_metadata);
+	e->refs.count = first;
+}
+
+static bool is_flat(const struct sample_plan *plan, const struct cell *tree)
+{
+	if (!(plan->flags & SAMPLE_SPLIT) || plan->target.form != SAMPLE_EXTENSIBLE)
+		return false;
+	EACH_CELL (cell, children_of(tree))
+		if (cell->kind == CELL_NODE)
+			return false;
+	return true;
+}
+
+static void put_offsets(const struct sample_plan *plan, const uint64_t *offsets, bool flat,
+			struct buffer *out)
+{
+	struct buffer entries = { 0 };
+	size_t count = 0;
+
+	for (size_t i = 0; i < plan->functions.count; i++) {
+		uint32_t key = has_context_table(plan) ? (uint32_t)i : plan->functions.items[i].key;
+
+		if (is_flat(plan, plan->functions.items[i].top->tree) != flat)
+			continue;
+		put_uleb(&entries, key);
+		put_uleb(&entries, offsets[key]);
+		count++;
+	}
+	put_uleb(out, count);
+	put_bytes(out, buffer_bytes(&entries));
+	buffer_free(&entries);
+}
+
+static void put_functions(struct writer *w, bool flat)
+{
+	enum { AHEAD = 4 };
+	const struct sample_plan *plan = w->plan;
+	uint64_t *offsets =
+		allocate_zeroed(plan->names.count + plan->functions.count, sizeof *offsets);
+	struct encoder e = { .plan = plan };
+
+	for (size_t i = 0; i < plan->functions.count; i++) {
+		const struct planned *function = &plan->functions.items[i];
+
+		if (i + 2 * AHEAD < plan->functions.count) {
+			__builtin_prefetch(function[2 * AHEAD].top);
+			bytes_prefetch(bytes_of(function[AHEAD].top->tree,
+						NODE_CELLS * sizeof(struct cell)));
+		}
+		if (is_flat(plan, function->top->tree) != flat)
+			continue;
+		offsets[function->key] = e.out.len;
+		put_uleb(&e.out, function->top->tree[1].head);
+		put_uleb(&e.out, function->key);
+		put_node(&e, function->top->tree);
+	}
+	w->parts[flat ? FLAT_FUNCTIONS_PART : FUNCTIONS_PART] = e.out;
+	put_offsets(plan, offsets, flat, &w->parts[flat ? FLAT_OFFSETS_PART : OFFSETS_PART]);
+	free(e.refs.items);
+	free(offsets);
+}
+
+static void put_metadata(const struct sample_plan *plan, struct buffer *out)
+{
+	struct encoder e = { .plan = plan };
+
+	for (size_t i = 0;
+	     (plan->flags & SAMPLE_PROBE || plan->has_attributes) && i < plan->functions.count;
+	     i++) {
+		put_uleb(&e.out, plan->functions.items[i].key);
+		put_node_metadata(&e, plan->functions.items[i].top->tree);
+	}
+	*out = e.out;
+	free(e.refs.items);
+}
+
+static void put_summary(const struct sample_plan *plan, struct buffer *out)
+{
+	struct sample_summary summary =
+		summarise_samples(&plan->view, plan->target.release < FIRST_WITHOUT_COPIES);
+	const uint64_t fields[] = { summary.total,  summary.largest,   summary.largest_head,
+				    summary.counts, summary.functions, CUTOFFS };
+
+	for (size_t i = 0; i < COUNT_OF(fields); i++)
+		put_uleb(out, fields[i]);
+	for (size_t i = 0; i < CUTOFFS; i++) {
+		put_uleb(out, summary.cutoffs[i].share);
+		put_uleb(out, summary.cutoffs[i].least);
+		put_uleb(out, summary.cutoffs[i].counts);
+	}
+}
+
+static void put_names(const struct sample_plan *plan, struct buffer *out)
+{
+	put_uleb(out, plan->names.count);
+	for (size_t i = 0; i < plan->names.count; i++) {
+		const struct name *name = &plan->names.items[i];
+
+		if (!(plan->flags & SAMPLE_MD5)) {
+			put_bytes(out, name->text);
+			put_byte(out, 0);
+		} else if (plan->target.release >= FIRST_WITH_FIXED_HASHES) {
+			put_le64(out, name->hash);
+		} else {
+			put_uleb(out, name->hash);
+		}
+	}
+}
+
+static void put_contexts(const struct sample_plan *plan, struct buffer *out)
+{
+	size_t count = has_context_table(plan) ? plan->functions.count : 0;
+	struct sample_key *keys = allocate_zeroed(count, sizeof *keys);
+
+	for (size_t i = 0; i < count; i++)
+		keys[plan->functions.items[i].key] = plan->functions.items[i].top->key;
+	put_uleb(out, count);
+	for (const struct sample_key *key = keys; key < keys + count; key++) {
+		put_uleb(out, key->depth + 1);
+		for (size_t i = 0; i <= key->depth; i++) {
+			put_uleb(out, plan->name_numbers[i < key->depth ? key->callers[i].name
+									: key->name]);
+			put_place(out, i < key->depth ? key->callers[i].location : 0);
+		}
+	}
+	free(keys);
+}
+
+static void put_symbols(const struct sample_plan *plan, struct buffer *out)
+{
+	const struct keyset *symbols = &plan->profile->samples.symbols;
+	struct sort_item *items = allocate(symbols->keys.count, sizeof *items);
+	size_t count = 0;
+
+	for (size_t i = 0; i < symbols->keys.count; i++) {
+		const struct name *name =
+			name_at(&plan->profile->names, (name_id)symbols->keys.items[i]);
+
+		if (name_has_text(name))
+			items[count++] = sort_item(name->text, i);
+	}
+	sort_strings(items, count, 1);
+	for (size_t i = 0; i < count; i++) {
+		put_bytes(out, bytes_of(items[i].text, items[i].len));
+		put_byte(out, 0);
+	}
+	free(items);
+}
+
+static bool has_part(const struct sample_plan *plan, enum part part)
+{
+	if (plan->target.form == SAMPLE_BINARY)
+		return part == SUMMARY_PART || part == NAMES_PART || part == FUNCTIONS_PART;
+	if (part == FLAT_FUNCTIONS_PART || part == FLAT_OFFSETS_PART)
+		return plan->flags & SAMPLE_SPLIT;
+	if (part == CONTEXTS_PART)
+		return plan->target.release >= LAYOUT_CURRENT && !(plan->flags & SAMPLE_SPLIT);
+	return part != METADATA_PART || plan->target.release >= LAYOUT_12;
+}
+
+static void make_part(size_t part, void *context)
+{
+	static void (*const makers[PARTS])(const struct sample_plan *,
+					   struct buffer *) = { [SUMMARY_PART] = put_summary,
+								[NAMES_PART] = put_names,
+								[CONTEXTS_PART] = put_contexts,
+								[SYMBOLS_PART] = put_symbols,
+								[METADATA_PART] = put_metadata };
+	struct writer *w = context;
+	struct buffer made = { 0 };
+
+	if (!has_part(w->plan, (enum part)part))
+		return;
+	if (part_types[part] == FUNCTIONS) {
+		put_functions(w, part == FLAT_FUNCTIONS_PART);
+	} else if (makers[part]) {
+		makers[part](w->plan, &made);
+		w->parts[part] = made;
+	}
+}
+
+static void compress_part(size_t part, void *context)
+{
+	struct buffer *plain = &((struct writer *)context)->parts[part];
+	struct buffer packed = { 0 };
+	size_t size = plain->len;
+
+	if (size == 0)
+		return;
+	deflate_zlib(buffer_bytes(plain), &packed);
+	plain->len = 0;
+	put_uleb(plain, size);
+	put_uleb(plain, packed.len);
+	put_bytes(plain, buffer_bytes(&packed));
+	buffer_free(&packed);
+}
+
+static uint64_t part_flags(const struct sample_plan *plan, enum part part)
+{
+	unsigned release = plan->target.release;
+	uint64_t flags = plan->target.compress ? SECTION_COMPRESSED : 0;
+
+	for (size_t i = 0; i < COUNT_OF(section_traits); i++)
+		if (section_traits[i].section == part_types[part] &&
+		    plan->flags & section_traits[i].trait)
+			flags |= section_traits[i].flag;
+	if (part == SUMMARY_PART && release < LAYOUT_13)
+		flags &= ~SUMMARY_CS;
+	if (part == NAMES_PART && plan->flags & SAMPLE_MD5 && release >= FIRST_WITH_FIXED_HASHES)
+		flags |= NAMES_FIXED;
+	if (part == OFFSETS_PART && has_context_table(plan))
+		flags |= OFFSETS_ORDERED;
+	if (part == METADATA_PART && plan->has_attributes)
+		flags |= METADATA_ATTRIBUTES;
+	return part == FLAT_FUNCTIONS_PART || part == FLAT_OFFSETS_PART ? flags | SECTION_FLAT
+									: flags;
+}
+
+static void put_table(const struct writer *w, const enum part *order, struct buffer *head)
+{
+	uint64_t offsets[PARTS];
+	uint64_t count = 0;
+
+	for (enum part part = SUMMARY_PART; part < PARTS; part++)
+		count += has_part(w->plan, part);
+	put_le64(head, count);
+	uint64_t offset = head->len + 32 * count;
+
+	for (size_t i = 0; i < PARTS; i++) {
+		offsets[order[i]] = offset;
+		offset += w->parts[order[i]].len;
+	}
+	for (const enum part *part = table_order; part < table_order + PARTS; part++) {
+		if (!has_part(w->plan, *part))
+			continue;
+		put_le64(head, part_types[*part]);
+		put_le64(head, part_flags(w->plan, *part));
+		put_le64(head, offsets[*part]);
+		put_le64(head, w->parts[*part].len);
+	}
+}
+
+void sample_binary_write(const struct sample_plan *plan, struct output *out)
+{
+	const enum part *order = plan->flags & SAMPLE_SPLIT ? split_order : file_order;
+	bool extensible = plan->target.form == SAMPLE_EXTENSIBLE;
+	unsigned threads = threads_for(plan->functions.count, plan->target.threads);
+	struct writer w = { .plan = plan };
+	struct buffer head = { 0 };
+
+	share_out(PARTS, threads, make_part, &w);
+	if (plan->target.compress)
+		share_out(PARTS, threads, compress_part, &w);
+	put_uleb(&head, SAMPLE_MAGIC | (extensible ? BINARY_EXTENSIBLE : BINARY_RAW));
+	put_uleb(&head, SAMPLE_VERSION);
+	if (extensible)
+		put_table(&w, order, &head);
+	output_bytes(out, buffer_bytes(&head));
+	buffer_free(&head);
+	for (size_t i = 0; i < PARTS; i++) {
+		if (has_part(plan, order[i]))
+			output_bytes(out, buffer_bytes(&w.parts[order[i]]));
+		buffer_free(&w.parts[order[i]]);
+	}
+}

@@ -1,0 +1,159 @@
+/* GCC's AutoFDO files. Words are of 32 bits; a place is an offset and a discriminator of 16 each. */
+#include <inttypes.h>
+
+#include "base/cursor.h"
+#include "format/sample/read.h"
+
+#define NAMES_TAG 0xAA000000
+#define FUNCTIONS_TAG 0xAC000000
+
+enum { CALL_TARGET = 7 };
+
+struct reader {
+	struct input *in;
+	struct cursor c;
+	struct profile *profile;
+	ARRAY(name_id) names;
+	ARRAY(bool) counted; /* by name id: a function's body has been read, and was not empty */
+	cell_list cells;
+};
+
+static int open_section(struct reader *r, uint32_t tag, const char *field, size_t *count)
+{
+	size_t start = r->c.pos;
+	uint32_t found = cursor_u32(&r->c, field);
+
+	cursor_u32(&r->c, field);
+	*count = cursor_count(&r->c, cursor_u32(&r->c, field), 4, field);
+	if (cursor_check(&r->c, r->in) < 0)
+		return -1;
+	return found == tag ? 0 : damage_at(r->in, start, "expected %s", field);
+}
+
+static int read_names(struct reader *r)
+{
+	size_t count;
+
+	if (open_section(r, NAMES_TAG, "the names", &count) < 0)
+		return -1;
+	while (count-- && !r->c.missing) {
+		struct bytes text = cursor_array(&r->c, cursor_u32(&r->c, "a name"), 4, "a name");
+		struct name name =
+			name_of(bytes_of(text.data, strnlen((const char *)text.data, text.len)));
+
+		ARRAY_PUSH(r->names, name_table_add(&r->profile->names, &name));
+	}
+	return cursor_check(&r->c, r->in);
+}
+
+static int name_numbered(struct reader *r, uint64_t number, name_id *name)
+{
+	if (cursor_check(&r->c, r->in) < 0)
+		return -1;
+	if (number >= r->names.count)
+		return damage_at(r->in, r->c.pos,
+				 "name %" PRIu64 " is not in the table, which has %zu", number,
+				 r->names.count);
+	*name = r->names.items[number];
+	return 0;
+}
+
+static uint64_t read_place(struct reader *r)
+{
+	uint32_t place = cursor_u32(&r->c, "a location");
+
+	return location_of(place >> 16, place & 0xffff);
+}
+
+static int read_position(struct reader *r, uint64_t *total)
+{
+	uint64_t location = read_place(r);
+	uint32_t targets = cursor_u32(&r->c, "a record");
+	uint64_t count = cursor_u64(&r->c, "a record");
+
+	push_leaf(&r->cells, CELL_LINE, location, NO_NAME, count);
+	*total = saturating_add(*total, count);
+	for (name_id name; targets > 0; targets--) {
+		if (cursor_u32(&r->c, "a target") != CALL_TARGET && !r->c.missing)
+			return damage_at(r->in, r->c.pos - 4, "a value that is no call target");
+		if (name_numbered(r, cursor_u64(&r->c, "a target"), &name) < 0)
+			return -1;
+		push_leaf(&r->cells, CELL_CALL, location, name, cursor_u64(&r->c, "a target"));
+	}
+	return cursor_check(&r->c, r->in);
+}
+
+/* Totals are not stored, but summed from below. */
+static int read_instance(struct reader *r, uint64_t location, size_t depth)
+{
+	uint64_t total = 0;
+	name_id name;
+
+	if (depth > DEEPEST_NESTING)
+		return damage_at(r->in, r->c.pos, TOO_DEEP);
+	if (name_numbered(r, cursor_u32(&r->c, "a function"), &name) < 0)
+		return -1;
+	uint32_t positions = cursor_u32(&r->c, "a function");
+	uint32_t inlined = cursor_u32(&r->c, "a function");
+	size_t node = open_node(&r->cells, location, name, 0,
+				(struct cell){ .traits.layout = LAYOUT_CURRENT });
+
+	while (positions--)
+		if (read_position(r, &total) < 0)
+			return -1;
+	while (inlined--) {
+		size_t child = r->cells.count;
+
+		if (read_instance(r, read_place(r), depth + 1) < 0)
+			return -1;
+		total = saturating_add(total, r->cells.items[child].count);
+	}
+	close_node(&r->cells, node);
+	r->cells.items[node].count = total;
+	return cursor_check(&r->c, r->in);
+}
+
+/* Each alias of a function repeats its body, so a repeat adds only its head. */
+static int read_function(struct reader *r, const struct place *place)
+{
+	uint64_t head = cursor_u64(&r->c, "a function");
+
+	r->cells.count = 0;
+	if (read_instance(r, 0, 0) < 0)
+		return -1;
+	struct cell *tree = r->cells.items;
+
+	tree[1].head = head;
+	ARRAY_EXTEND(r->counted, (size_t)tree->name + 1);
+	if (r->counted.items[tree->name]) {
+		tree->count = 0;
+		tree->size = NODE_CELLS;
+	}
+	r->counted.items[tree->name] |= tree->count != 0;
+	kinds_note_sample(&r->profile->kinds, &tree[1].traits, place);
+	samples_add_trees(&r->profile->samples, (struct sample_key){ .name = tree->name },
+			  (struct siblings){ tree, tree + tree->size });
+	return 0;
+}
+
+int sample_gcov_read(struct input *in, struct profile_adder *adder)
+{
+	struct reader r = { .in = in,
+			    .c = cursor_over(input_bytes(in)),
+			    .profile = adder->profile };
+	struct place place = adder_lock(adder);
+	struct bytes header = cursor_bytes(&r.c, 12, "the header");
+	size_t count = 0;
+
+	if (cursor_check(&r.c, in) < 0)
+		return -1;
+	if (!bytes_start_with(header, GCOV_MAGIC "*704"))
+		return damage_at(in, 4, "a gcov file that is no AutoFDO profile of version 407*");
+	if (read_names(&r) == 0 && open_section(&r, FUNCTIONS_TAG, "the functions", &count) == 0)
+		while (count && read_function(&r, &place) == 0)
+			count--;
+	free(r.names.items);
+	free(r.counted.items);
+	free(r.cells.items);
+	return input_status(in);
+}

@@ -1,0 +1,169 @@
+#include "format/sample/plan.h"
+
+#include "base/sort.h"
+#include "format/sample/context.h"
+
+static bool *find_used_names(const struct sample_plan *plan)
+{
+	bool *used = allocate_zeroed(name_table_size(&plan->profile->names), sizeof *used);
+
+	for (size_t i = 0; i < plan->view.tops.count; i++) {
+		const struct sample_top *top = &plan->view.tops.items[i];
+
+		used[top->key.name] |= !(plan->flags & SAMPLE_CS) || has_context_table(plan);
+		for (size_t j = 0; has_context_table(plan) && j < top->key.depth; j++)
+			used[top->key.callers[j].name] = true;
+		for (const struct cell *cell = top->tree + NODE_CELLS;
+		     cell < top->tree + top->tree->size; cell = next_cell(cell))
+			if (cell->kind != CELL_LINE &&
+			    (cell->kind != CELL_VCALL || plan->flags & SAMPLE_VTABLE))
+				used[cell->name] = true;
+	}
+	return used;
+}
+
+/* Without a table of their own, contexts are spelled out as names, with ids after the real ones. */
+static size_t list_texts(struct sample_plan *plan, const bool *used, struct sort_item *items)
+{
+	const struct name_table *names = &plan->profile->names;
+	struct buffer text = { 0 };
+	size_t count = 0;
+
+	for (name_id id = 0; id < name_table_size(names); id++)
+		if (used[id] && name_has_text(name_at(names, id)))
+			items[count++] = sort_item(name_at(names, id)->text, id);
+	for (size_t i = 0;
+	     plan->flags & SAMPLE_CS && !has_context_table(plan) && i < plan->view.tops.count;
+	     i++) {
+		text.len = 0;
+		put_context(&text, plan->view.tops.items[i].key, names);
+		items[count++] = sort_item(arena_keep(&plan->arena, buffer_bytes(&text)),
+					   name_table_size(names) + i);
+	}
+	buffer_free(&text);
+	return count;
+}
+
+static void number_names(struct sample_plan *plan)
+{
+	const struct name_table *names = &plan->profile->names;
+	size_t ids = name_table_size(names) + plan->view.tops.count;
+	struct sort_item *items = allocate(ids, sizeof *items);
+	bool *used = find_used_names(plan);
+	size_t count = list_texts(plan, used, items);
+	ARRAY(uint64_t) hashes = { 0 };
+
+	plan->name_numbers = allocate_zeroed(ids, sizeof *plan->name_numbers);
+	sort_strings(items, count, plan->target.threads);
+	for (size_t i = 0; i < count; i++) {
+		plan->name_numbers[items[i].id] = (uint32_t)i;
+		ARRAY_PUSH(plan->names, items[i].id < name_table_size(names)
+						? *name_at(names, items[i].id)
+						: name_of(bytes_of(items[i].text, items[i].len)));
+	}
+	for (name_id id = 0; id < name_table_size(names); id++)
+		if (used[id] && !name_has_text(name_at(names, id)))
+			ARRAY_PUSH(hashes, name_at(names, id)->hash);
+	sort_numbers(hashes.items, hashes.count);
+	for (size_t i = 0; i < hashes.count; i++) {
+		struct name name = name_of_hash(hashes.items[i]);
+
+		plan->name_numbers[name_table_find(names, &name)] = (uint32_t)plan->names.count;
+		ARRAY_PUSH(plan->names, name);
+	}
+	free(hashes.items);
+	free(used);
+	free(items);
+}
+
+static void put_be32(struct buffer *out, uint32_t value)
+{
+	put_le32(out, swap32(value));
+}
+
+/* Contexts sort frame by frame on name and location, as do their numbers spelled high byte first. */
+static void number_contexts(struct sample_plan *plan)
+{
+	struct sort_item *items = allocate(plan->functions.count, sizeof *items);
+	struct buffer text = { 0 };
+
+	for (size_t i = 0; i < plan->functions.count; i++) {
+		struct sample_key key = plan->functions.items[i].top->key;
+
+		text.len = 0;
+		for (size_t j = 0; j < key.depth; j++) {
+			put_be32(&text, plan->name_numbers[key.callers[j].name]);
+			put_le64(&text, swap64(key.callers[j].location));
+		}
+		put_be32(&text, plan->name_numbers[key.name]);
+		items[i] = sort_item(arena_keep(&plan->arena, buffer_bytes(&text)), i);
+	}
+	sort_strings(items, plan->functions.count, plan->target.threads);
+	for (size_t i = 0; i < plan->functions.count; i++)
+		plan->functions.items[items[i].id].key = (uint32_t)i;
+	buffer_free(&text);
+	free(items);
+}
+
+static int compare_planned(const void *left, const void *right)
+{
+	const struct planned *a = left;
+	const struct planned *b = right;
+
+	return a->total != b->total ? COMPARE(b->total, a->total) : COMPARE(a->tie, b->tie);
+}
+
+void order_plan(struct sample_plan *plan)
+{
+	size_t spelled = name_table_size(&plan->profile->names);
+
+	number_names(plan);
+	for (size_t i = 0; i < plan->view.tops.count; i++) {
+		const struct sample_top *top = &plan->view.tops.items[i];
+
+		ARRAY_PUSH(plan->functions,
+			   (struct planned){
+				   top, top->tree->count,
+				   plan->name_numbers[plan->flags & SAMPLE_CS ? spelled + i
+									      : top->key.name],
+				   0 });
+	}
+	if (has_context_table(plan))
+		number_contexts(plan);
+	for (size_t i = 0; i < plan->functions.count; i++)
+		plan->functions.items[i].tie = plan->target.release < LAYOUT_CURRENT
+						       ? ~plan->functions.items[i].key
+						       : plan->functions.items[i].key;
+	ARRAY_SORT(plan->functions, compare_planned);
+}
+
+void shorten_plan(struct sample_plan *plan, size_t count)
+{
+	struct sample_top *kept = allocate(count, sizeof *kept);
+
+	for (size_t i = 0; i < count; i++)
+		kept[i] = *plan->functions.items[i].top;
+	plan->view.tops.count = plan->functions.count = plan->names.count = 0;
+	ARRAY_APPEND(plan->view.tops, kept, count);
+	free(kept);
+	free(plan->name_numbers);
+	arena_reset(&plan->arena);
+	order_plan(plan);
+}
+
+void plan_free(struct sample_plan *plan)
+{
+	sample_view_free(&plan->view);
+	free(plan->names.items);
+	free(plan->name_numbers);
+	free(plan->functions.items);
+	arena_free(&plan->arena);
+}
+
+int plan_write(const struct sample_plan *plan, struct output *out, struct report *report)
+{
+	if (plan->target.form == SAMPLE_TEXT)
+		return sample_text_write(plan, out, report);
+	sample_binary_write(plan, out);
+	return 0;
+}

@@ -1,0 +1,247 @@
+#include "format/sample/binary.h"
+#include "format/sample/context.h"
+#include "format/sample/plan.h"
+
+enum { FIRST_WITH_MD5 = 11, FIRST_WITH_ATTRIBUTES = 13 };
+
+/* The first release that reads each flag, and whether a profile is wrong without it. */
+static const struct feature {
+	const char *name;
+	uint16_t flag;
+	uint8_t release;
+	bool vital, in_text;
+} features[] = {
+	{ "calling contexts (cs)", SAMPLE_CS, 12, true, true },
+	{ "probes (probe)", SAMPLE_PROBE, 12, true, true },
+	{ "flow-sensitive discriminators (fs)", SAMPLE_FS, 13, true, false },
+	{ "the flag preinlined", SAMPLE_PREINLINED, 14, false, true },
+	{ "the flag partial", SAMPLE_PARTIAL, 11, false, false },
+	{ "vtable counts", SAMPLE_VTABLE, 22, false, true },
+};
+
+/* What the cells hold that not every file can. */
+struct census {
+	size_t inlined_checksums, inlined_attributes, hashed_symbols;
+	const struct sample_top *far; /* has a line whose offset is too large */
+};
+
+static struct census take_census(const struct sample_plan *plan)
+{
+	const struct keyset *symbols = &plan->profile->samples.symbols;
+	struct census census = { 0 };
+
+	for (size_t i = 0; i < plan->view.tops.count; i++) {
+		const struct cell *tree = plan->view.tops.items[i].tree;
+
+		for (const struct cell *cell = tree + NODE_CELLS; cell < tree + tree->size;
+		     cell = next_cell(cell)) {
+			if (cell->kind == CELL_LINE && cell->location >> 32 > LAST_OFFSET)
+				census.far = &plan->view.tops.items[i];
+			census.inlined_checksums += cell->kind == CELL_NODE && cell[1].checksum;
+			census.inlined_attributes +=
+				cell->kind == CELL_NODE && cell[1].traits.attributes;
+		}
+	}
+	for (size_t i = 0; i < symbols->keys.count; i++)
+		census.hashed_symbols += !name_has_text(
+			name_at(&plan->profile->names, (name_id)symbols->keys.items[i]));
+	return census;
+}
+
+unsigned first_release_with_features(unsigned flags)
+{
+	unsigned release = OLDEST_RELEASE;
+
+	for (size_t i = 0; i < COUNT_OF(features); i++)
+		if (flags & features[i].flag && release < features[i].release)
+			release = features[i].release;
+	return release;
+}
+
+/* The release of the layout, unless the content shows that the compiler is later. */
+static unsigned likely_release(const struct sample_plan *plan)
+{
+	const struct sample_traits *traits = &plan->view.traits;
+	unsigned release = traits->layout == LAYOUT_10 ? FIRST_WITH_MD5 : traits->layout;
+
+	release = (unsigned)max_u64(release, first_release_with_features(traits->flags));
+	if (traits->attributes && release < FIRST_WITH_ATTRIBUTES)
+		release = FIRST_WITH_ATTRIBUTES;
+	return release >= LAYOUT_CURRENT || plan->target.form != SAMPLE_EXTENSIBLE ||
+			       (plan->target.md5 && traits->flags & SAMPLE_CS)
+		       ? NEWEST_RELEASE
+		       : release;
+}
+
+static const char *output_name(const struct sample_plan *plan, struct buffer *text)
+{
+	static const char *const forms[] = { "an extensible file", "a raw binary file",
+					     "LLVM's text" };
+
+	put_string(text, forms[plan->target.form]);
+	if (plan->target.release != NEWEST_RELEASE)
+		put_format(text, " for LLVM %u", plan->target.release);
+	return buffer_string(text);
+}
+
+static void note_feature(struct buffer *losses, bool lost, const char *name)
+{
+	if (lost)
+		put_format(losses, "%s%s", losses->len ? ", " : "", name);
+}
+
+static int choose_flags(struct sample_plan *plan, const char *output, struct buffer *losses,
+			struct report *report)
+{
+	struct sample_target target = plan->target;
+
+	plan->flags = plan->view.traits.flags;
+	for (const struct feature *f = features; f < features + COUNT_OF(features); f++) {
+		bool too_old = target.release < f->release;
+
+		if (!(plan->flags & f->flag) ||
+		    (!too_old && (target.form == SAMPLE_EXTENSIBLE ||
+				  (target.form == SAMPLE_TEXT && f->in_text))))
+			continue;
+		/* clang can be told of these discriminators by an option. */
+		if (f->vital && (too_old || f->in_text))
+			return report_fatal(report, "%s cannot hold %s, which %s LLVM %u or later",
+					    output, f->name,
+					    too_old ? "need" : "need an extensible file for",
+					    f->release);
+		note_feature(losses, true, f->name);
+		plan->flags &= (uint16_t)~f->flag;
+	}
+	if (target.release < LAYOUT_CURRENT || plan->flags & SAMPLE_CS)
+		plan->flags &= (uint16_t)~SAMPLE_SPLIT;
+	plan->has_attributes =
+		target.form != SAMPLE_BINARY && target.release >= FIRST_WITH_ATTRIBUTES &&
+		(plan->flags & (SAMPLE_CS | SAMPLE_PREINLINED) || plan->view.traits.attributes);
+	note_feature(losses, plan->view.traits.attributes && !plan->has_attributes, "attributes");
+	return 0;
+}
+
+static int choose_name_form(struct sample_plan *plan, const char *output, struct report *report)
+{
+	struct sample_target target = plan->target;
+	bool spells_contexts = plan->flags & SAMPLE_CS && !has_context_table(plan);
+	bool can_hash = target.form == SAMPLE_EXTENSIBLE && target.release >= FIRST_WITH_MD5 &&
+			!spells_contexts;
+	bool has_hashes =
+		plan->names.count && !name_has_text(&plan->names.items[plan->names.count - 1]);
+
+	for (size_t i = 0; spells_contexts && i < plan->view.tops.count; i++) {
+		struct sample_key key = plan->view.tops.items[i].key;
+
+		for (size_t j = 0; j <= key.depth; j++)
+			has_hashes |= !name_has_text(
+				name_at(&plan->profile->names,
+					j < key.depth ? key.callers[j].name : key.name));
+		if (!context_can_be_spelled(key, &plan->profile->names))
+			return report_fatal(
+				report, "%s cannot spell a context of %s", output,
+				name_excerpt(name_at(&plan->profile->names, key.name)).text);
+	}
+	if (has_hashes && target.form == SAMPLE_TEXT)
+		report_warning(
+			report,
+			"some names are known only by hash, and are written as numbers that LLVM will not match; -b PROGRAM may name them");
+	else if ((has_hashes || target.md5) && !can_hash)
+		return report_fatal(report, "%s cannot hold names that are hashes (md5)%s%s",
+				    output, spells_contexts ? " in contexts" : "",
+				    has_hashes ? "; -b PROGRAM may name them" : "");
+	if (has_hashes || target.md5)
+		plan->flags |= SAMPLE_MD5;
+	if (!can_hash)
+		plan->flags &= (uint16_t)~SAMPLE_MD5;
+	for (size_t i = 0; i < plan->names.count && !(plan->flags & SAMPLE_UNIQ); i++)
+		if (bytes_find(plan->names.items[i].text, UNIQUE_MARK) <
+		    plan->names.items[i].text.len)
+			plan->flags |= SAMPLE_UNIQ;
+	if (target.release < LAYOUT_13)
+		plan->flags &= (uint16_t)~SAMPLE_UNIQ;
+	return 0;
+}
+
+/* Releases 12 and 13 take every name that starts with [ for a context. */
+static int check_names(const struct sample_plan *plan, const char *output, struct report *report)
+{
+	bool reads_contexts = plan->target.form == SAMPLE_EXTENSIBLE &&
+			      plan->target.release >= LAYOUT_12 &&
+			      plan->target.release < LAYOUT_CURRENT;
+
+	for (size_t i = 0; i < plan->names.count; i++) {
+		const struct name *name = &plan->names.items[i];
+		bool is_context = !name->hash;
+
+		if (name->text.len &&
+		    (memchr(name->text.data, 0, name->text.len) ||
+		     (reads_contexts && !is_context && name->text.data[0] == '[')))
+			return report_fatal(report, "%s cannot hold the name %s", output,
+					    name_excerpt(name).text);
+	}
+	return 0;
+}
+
+static int make_plan(struct sample_plan *plan, const char *output, struct buffer *losses,
+		     struct report *report)
+{
+	struct census census = take_census(plan);
+	struct sample_target target = plan->target;
+
+	if (target.form == SAMPLE_EXTENSIBLE && target.release < FIRST_EXTENSIBLE_RELEASE)
+		return report_fatal(report, "LLVM reads extensible files from release %d",
+				    FIRST_EXTENSIBLE_RELEASE);
+	if (target.compress && target.form != SAMPLE_EXTENSIBLE)
+		return report_fatal(report, "%s cannot be compressed", output);
+	if (census.far)
+		return report_fatal(
+			report, "%s has a line offset above %d, which LLVM refuses",
+			name_excerpt(name_at(&plan->profile->names, census.far->key.name)).text,
+			LAST_OFFSET);
+	if (choose_flags(plan, output, losses, report) < 0)
+		return -1;
+	order_plan(plan);
+	if (choose_name_form(plan, output, report) < 0)
+		return -1;
+	if (!(plan->flags & SAMPLE_MD5) && check_names(plan, output, report) < 0)
+		return -1;
+
+	bool nests_metadata = target.release >= LAYOUT_CURRENT &&
+			      (target.form == SAMPLE_TEXT || !(plan->flags & SAMPLE_CS));
+
+	note_loss(losses, !nests_metadata, census.inlined_checksums,
+		  "inlined functions' checksums");
+	note_loss(losses, !nests_metadata && plan->has_attributes, census.inlined_attributes,
+		  "inlined functions' attributes");
+	note_loss(losses, target.form != SAMPLE_EXTENSIBLE,
+		  plan->profile->samples.symbols.keys.count, "symbols");
+	note_loss(losses, target.form == SAMPLE_EXTENSIBLE, census.hashed_symbols,
+		  "symbols known only by hash");
+	if (losses->len)
+		report_warning(report, "left out, since %s cannot hold them: %s", output,
+			       buffer_string(losses));
+	return 0;
+}
+
+int samples_write(const struct profile *profile, struct sample_target target, struct output *out,
+		  struct report *report)
+{
+	struct sample_plan plan = { profile, target,
+				    view_samples(&profile->samples, &profile->names, report),
+				    .flags = 0 };
+	struct buffer output = { 0 };
+	struct buffer losses = { 0 };
+
+	if (!target.release)
+		plan.target.release = likely_release(&plan);
+	int status = make_plan(&plan, output_name(&plan, &output), &losses, report);
+
+	if (status == 0)
+		status = target.size_limit ? plan_write_limited(&plan, out, report)
+					   : plan_write(&plan, out, report);
+	buffer_free(&output);
+	buffer_free(&losses);
+	plan_free(&plan);
+	return status;
+}

@@ -1,0 +1,57 @@
+/* The binaries that explain the profiles: given, or found by build id. A zeroed set is empty. */
+#ifndef OBJECT_PROGRAMS_H
+#define OBJECT_PROGRAMS_H
+
+#include <pthread.h>
+
+#include "object/symbolizer.h"
+
+struct program {
+	struct elf elf;
+	struct symbolizer symbolizer;
+	const struct correlation *correlations; /* the reader of raw counter profiles keeps them */
+	struct arena arena;                     /* for these, and the path */
+};
+
+typedef ARRAY(struct program *) program_list;
+
+struct programs {
+	program_list list; /* those given */
+	ARRAY(const char *) directories;
+	program_list found; /* in the directories, so far */
+	pthread_mutex_t lock;
+};
+
+int programs_add(struct programs *programs, const char *path, struct report *report);
+int programs_add_directory(struct programs *programs, const char *path, struct report *report);
+void programs_free(struct programs *programs);
+
+static inline bool programs_are_offered(const struct programs *programs)
+{
+	return programs->list.count || programs->directories.count;
+}
+
+/* A thread holds the lock while it finds or uses any of them. */
+void programs_lock(struct programs *programs);
+void programs_unlock(struct programs *programs);
+
+/*
+ * Set *program to one with the build id, or to null. A stripped program has the id of its
+ * debug file, so one that `serves` is preferred. Fails if a directory has a bad file for the id.
+ */
+int programs_find(struct programs *programs, struct bytes build_id,
+		  bool (*serves)(const struct elf *), struct program **program,
+		  struct report *report);
+
+/* "build id" and its digits, or "no build id". */
+void put_build_id(struct buffer *out, struct bytes id);
+
+/* Fails, saying that `in` was made by the program with `build_id` and what was given instead. */
+int refuse_programs(const struct programs *programs, const struct input *in, struct bytes build_id);
+
+typedef ARRAY(struct bytes) text_list;
+
+/* Append every string that may be a function's name: those of symbols and debug information. */
+int program_strings(struct program *program, text_list *texts, struct report *report);
+
+#endif

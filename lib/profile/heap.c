@@ -1,0 +1,204 @@
+#include "profile/heap.h"
+
+void site_set_mib(struct heap_site *site, const struct mib *mib, struct arena *arena)
+{
+	size_t count = (size_t)__builtin_popcount(mib->fields) + mib->histogram_len;
+	uint64_t *word = arena_allocate(arena, count * sizeof *word);
+
+	site->words = word;
+	site->word_count = (uint32_t)count;
+	site->fields = mib->fields;
+	EACH_MIB_FIELD (field, mib->fields)
+		*word++ = mib->values[field];
+	for (size_t i = 0; i < mib->histogram_len; i++)
+		*word++ = mib->histogram[i];
+}
+
+struct mib site_mib(const struct heap_site *site)
+{
+	struct mib mib = { .fields = site->fields,
+			   .histogram = site->words,
+			   .histogram_len = site->word_count };
+
+	EACH_MIB_FIELD (field, site->fields) {
+		mib.values[field] = *mib.histogram++;
+		mib.histogram_len--;
+	}
+	return mib;
+}
+
+int compare_site_contents(const struct heap_site *a, const struct heap_site *b)
+{
+	if (a->fields != b->fields)
+		return COMPARE(a->fields, b->fields);
+	for (size_t i = 0; i < a->word_count && i < b->word_count; i++)
+		if (a->words[i] != b->words[i])
+			return COMPARE(a->words[i], b->words[i]);
+	return COMPARE(a->word_count, b->word_count);
+}
+
+static int compare_places(const struct heap_site *a, const struct heap_site *b)
+{
+	if (a->function != b->function)
+		return COMPARE(a->function, b->function);
+	if (a->is_call != b->is_call)
+		return COMPARE(a->is_call, b->is_call);
+	return a->rank != b->rank ? COMPARE(a->rank, b->rank)
+				  : COMPARE(a->traits.only, b->traits.only);
+}
+
+static int compare_sites(const void *left, const void *right)
+{
+	const struct heap_site *a = left;
+	const struct heap_site *b = right;
+	int order = compare_places(a, b);
+
+	if (order || (order = compare_site_contents(a, b)))
+		return order;
+	return a->traits.version != b->traits.version
+		       ? COMPARE(a->traits.version, b->traits.version)
+		       : COMPARE(a->traits.container, b->traits.container);
+}
+
+void sort_sites(site_list *sites, const struct stack_table *stacks)
+{
+	if (sites->count == 0)
+		return;
+	uint32_t *ranks = stacks_rank(stacks);
+
+	for (size_t i = 0; i < sites->count; i++)
+		sites->items[i].rank = ranks[sites->items[i].stack];
+	free(ranks);
+	ARRAY_SORT(*sites, compare_sites);
+}
+
+/* Call this for each site in turn, before using its stack. */
+static void prefetch_sites(const struct heap_site *sites, size_t count, size_t next,
+			   const struct stack_table *stacks)
+{
+	stack_id ids[STACKS_AT_ONCE];
+
+	if (next % STACKS_AT_ONCE)
+		return;
+	for (size_t i = 0; i < STACKS_AT_ONCE; i++)
+		ids[i] = next + i < count ? sites[next + i].stack : NO_STACK;
+	stacks_prefetch(stacks, ids);
+}
+
+int put_sites(const struct heap_site *sites, size_t count, const struct stack_table *stacks,
+	      const struct name_table *names, struct sink *sink, struct report *report)
+{
+	ARRAY(struct name) callees = { 0 };
+	frame_list frames = { 0 };
+	int status = 0;
+
+	for (const struct heap_site *site = sites; site < sites + count && status == 0; site++) {
+		struct mib mib = site_mib(site);
+
+		prefetch_sites(sites, count, (size_t)(site - sites), stacks);
+		stacks_expand(stacks, site->stack, names, &frames);
+		callees.count = 0;
+		for (size_t i = 0; site->is_call && i < site->word_count; i++)
+			ARRAY_PUSH(callees, name_table_resolve(names, site->words[i]));
+		struct record record = { .type = site->is_call ? RECORD_CALLSITE : RECORD_ALLOC,
+					 .name = name_table_resolve(names, site->function),
+					 .names = callees.items,
+					 .name_count = callees.count,
+					 .frames = frames.items,
+					 .frame_count = frames.count,
+					 .mib = site->is_call ? NULL : &mib,
+					 .heap = site->traits };
+
+		status = sink_put(sink, &record, report);
+	}
+	free(frames.items);
+	free(callees.items);
+	return status;
+}
+
+void heap_add(struct heap_store *store, struct name_table *names, const struct record *record)
+{
+	name_id name = name_table_add(names, &record->name);
+	struct heap_site site = { .function = name_at(names, name)->hash,
+				  .is_call = !record->mib,
+				  .traits = record->heap };
+
+	site.stack = stacks_add(&store->stacks, record->frames, record->frame_count, names);
+	if (record->mib) {
+		site_set_mib(&site, record->mib, &store->arena);
+	} else {
+		uint64_t *callees =
+			arena_allocate(&store->arena, record->name_count * sizeof *callees);
+
+		for (size_t i = 0; i < record->name_count; i++)
+			callees[i] = name_table_keep(names, &record->names[i]);
+		site.words = callees;
+		site.word_count = (uint32_t)record->name_count;
+	}
+	ARRAY_PUSH(store->sites, site);
+}
+
+static bool absorb(struct heap_store *store, struct heap_site *kept, const struct heap_site *site,
+		   bool sum)
+{
+	if (compare_places(kept, site) != 0 ||
+	    (site->is_call ? compare_site_contents(kept, site) != 0 : !sum))
+		return false;
+	merge_heap_traits(&kept->traits, &site->traits);
+	if (!site->is_call) {
+		struct mib total = site_mib(kept);
+		struct mib more = site_mib(site);
+
+		mib_add(&total, &more, &store->arena);
+		site_set_mib(kept, &total, &store->arena);
+	}
+	return true;
+}
+
+void heap_finish(struct heap_store *store, bool sum)
+{
+	struct heap_site *sites = store->sites.items;
+	size_t kept = 0;
+
+	sort_sites(&store->sites, &store->stacks);
+	for (size_t i = 0; i < store->sites.count; i++)
+		if (!kept || !absorb(store, &sites[kept - 1], &sites[i], sum))
+			sites[kept++] = sites[i];
+	store->sites.count = kept;
+}
+
+const struct heap_site *heap_sites_of(const struct heap_store *store, uint64_t function)
+{
+	const struct heap_site *sites = store->sites.items;
+	size_t low = 0;
+
+	for (size_t high = store->sites.count; low < high;) {
+		size_t middle = low + (high - low) / 2;
+
+		if (sites[middle].function < function)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low < store->sites.count && sites[low].function == function ? &sites[low] : NULL;
+}
+
+int heap_walk(const struct heap_store *store, const struct name_table *names, uint64_t function,
+	      struct sink *sink, struct report *report)
+{
+	const struct heap_site *first = heap_sites_of(store, function);
+	size_t count = 0;
+
+	while (first && first + count < store->sites.items + store->sites.count &&
+	       first[count].function == function)
+		count++;
+	return count ? put_sites(first, count, &store->stacks, names, sink, report) : 0;
+}
+
+void heap_free(struct heap_store *store)
+{
+	stacks_free(&store->stacks);
+	free(store->sites.items);
+	arena_free(&store->arena);
+	*store = (struct heap_store){ 0 };
+}

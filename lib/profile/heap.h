@@ -1,0 +1,52 @@
+/* The contexts and call sites of a heap profile. A zeroed store is empty. */
+#ifndef PROFILE_HEAP_H
+#define PROFILE_HEAP_H
+
+#include "model/record.h"
+#include "profile/stacks.h"
+
+/* An alloc or callsite record, made small. */
+struct heap_site {
+	uint64_t function;
+	/* A context's fields, then its histogram; or the hashes of a call site's callees. */
+	const uint64_t *words;
+	uint32_t word_count, fields;
+	stack_id stack;
+	uint32_t rank; /* of the stack; scratch for sorting */
+	bool is_call;
+	struct heap_traits traits;
+};
+
+typedef ARRAY(struct heap_site) site_list;
+
+void site_set_mib(struct heap_site *site, const struct mib *mib, struct arena *arena);
+struct mib site_mib(const struct heap_site *site);
+
+/* By fields and words. */
+int compare_site_contents(const struct heap_site *a, const struct heap_site *b);
+
+/* By function, contexts first, then by stack and by content. */
+void sort_sites(site_list *sites, const struct stack_table *stacks);
+
+/* Give the sites to `sink` as records. */
+int put_sites(const struct heap_site *sites, size_t count, const struct stack_table *stacks,
+	      const struct name_table *names, struct sink *sink, struct report *report);
+
+struct heap_store {
+	struct stack_table stacks;
+	site_list sites;
+	struct arena arena;
+};
+
+void heap_add(struct heap_store *store, struct name_table *names, const struct record *record);
+
+/* Order the sites, and unite equal call sites; with `sum`, also contexts with equal stacks. */
+void heap_finish(struct heap_store *store, bool sum);
+
+/* The first site of a function in a finished store, or null. */
+const struct heap_site *heap_sites_of(const struct heap_store *store, uint64_t function);
+int heap_walk(const struct heap_store *store, const struct name_table *names, uint64_t function,
+	      struct sink *sink, struct report *report);
+void heap_free(struct heap_store *store);
+
+#endif

@@ -1,0 +1,42 @@
+/* The kinds of profile that went into a merge, and which of them must not meet. */
+#ifndef PROFILE_KINDS_H
+#define PROFILE_KINDS_H
+
+#include "model/record.h"
+
+/* Where a record was read. The name must outlive the profile. */
+struct place {
+	size_t input; /* its position among the inputs */
+	const char *name;
+	uint64_t line; /* 0 in a binary file */
+};
+
+/* The earliest place of one kind, so that messages do not depend on the threads. */
+struct sighting {
+	uint32_t flags;
+	origin_id origin;
+	struct place place;
+};
+
+typedef ARRAY(struct sighting) sighting_list;
+
+/* A zeroed struct has seen nothing. */
+struct kinds {
+	sighting_list counters, samples;
+	unsigned bitmap_eras;
+	bool warned_of_schemes;
+};
+
+void kinds_note_func(struct kinds *kinds, const struct func_traits *traits,
+		     const struct place *place);
+
+void kinds_note_sample(struct kinds *kinds, const struct sample_traits *traits,
+		       const struct place *place);
+
+/* Fails, naming a place of each, if two kinds would make a wrong profile together. */
+int kinds_check(struct kinds *kinds, struct report *report);
+/* Likewise between two profiles that are to be compared. */
+int kinds_check_pair(const struct kinds *a, const struct kinds *b, struct report *report);
+void kinds_free(struct kinds *kinds);
+
+#endif

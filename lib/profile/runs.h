@@ -1,0 +1,34 @@
+/* What a profile says of whole runs: temporal traces and build ids. A zeroed store is empty. */
+#ifndef PROFILE_RUNS_H
+#define PROFILE_RUNS_H
+
+#include "model/name_table.h"
+#include "model/record.h"
+
+struct trace {
+	uint64_t weight;
+	const uint64_t *functions; /* hashes of names */
+	size_t length;
+};
+
+struct run_store {
+	struct arena arena;
+	ARRAY(struct trace) traces;
+	uint64_t untraced; /* runs whose traces were seen but not kept */
+	ARRAY(struct bytes) build_ids;
+	struct index build_id_index;
+};
+
+/* Add a trace, untraced or buildid record. */
+void runs_add(struct run_store *store, struct name_table *names, const struct record *record);
+
+/* By weight, then by content. */
+int compare_traces(const void *left, const void *right);
+
+/* Order the traces, and the build ids bytewise. */
+void runs_finish(struct run_store *store);
+int runs_walk(const struct run_store *store, const struct name_table *names, struct sink *sink,
+	      struct report *report);
+void runs_free(struct run_store *store);
+
+#endif

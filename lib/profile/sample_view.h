@@ -1,0 +1,38 @@
+/*
+ * A finished sample profile as a compiler would get it: one whole tree for each function.
+ * Rival checksums are settled, and what lines only implied is made.
+ */
+#ifndef PROFILE_SAMPLE_VIEW_H
+#define PROFILE_SAMPLE_VIEW_H
+
+#include "profile/samples.h"
+#include "profile/summary.h"
+
+struct sample_top {
+	struct sample_key key;
+	const struct cell *tree;
+};
+
+struct sample_view {
+	ARRAY(struct sample_top) tops; /* in the order of the store's functions */
+	struct sample_traits traits;   /* of all nodes together */
+	struct arena arena;
+};
+
+/* Warns of rivals. The store must outlive the view. */
+struct sample_view view_samples(const struct sample_store *store, const struct name_table *names,
+				struct report *report);
+void sample_view_free(struct sample_view *view);
+
+struct sample_summary {
+	uint64_t total, largest, largest_head, counts, functions;
+	struct cutoff cutoffs[CUTOFFS];
+};
+
+/* From release 15, LLVM does not count inlined copies that are also in their own function. */
+struct sample_summary summarise_samples(const struct sample_view *view, bool counts_copies);
+
+/* Add a tree under another key, as a new node does in LLVM: without its attributes. */
+void add_as_new(struct sample_store *store, struct sample_key key, const struct cell *tree);
+
+#endif

@@ -1,0 +1,188 @@
+#include "profile/stacks.h"
+
+static bool frames_equal(const struct heap_frame *a, const struct heap_frame *b)
+{
+	return a->function == b->function && a->line == b->line && a->column == b->column &&
+	       a->inlined == b->inlined;
+}
+
+static uint64_t frame_hash(const struct heap_frame *frame)
+{
+	return hash_pair(frame->function + frame->inlined,
+			 (uint64_t)frame->line << 32 | frame->column);
+}
+
+uint32_t stacks_frame(struct stack_table *table, const struct heap_frame *frame)
+{
+	struct index_search search = index_search(&table->frame_index, frame_hash(frame));
+
+	for (uint32_t id; index_next(&search, &id);)
+		if (frames_equal(&table->frames.items[id], frame))
+			return id;
+	index_add(&table->frame_index, frame_hash(frame), table->frames.count);
+	ARRAY_PUSH(table->frames, *frame);
+	ARRAY_PUSH(table->inlined, frame->inlined);
+	table->frames.items[table->frames.count - 1].alone = NO_STACK;
+	return (uint32_t)table->frames.count - 1;
+}
+
+stack_id stacks_push(struct stack_table *table, stack_id outer, uint32_t frame)
+{
+	stack_id *first = outer == NO_STACK ? &table->frames.items[frame].alone
+					    : &table->nodes.items[outer].inner;
+	stack_id made = (stack_id)table->nodes.count;
+
+	if (*first == NO_STACK) {
+		*first = made;
+	} else if (outer == NO_STACK || stack_at(table, *first)->frame == frame) {
+		return *first;
+	} else {
+		struct index_search search =
+			index_search(&table->node_index, hash_pair(outer, frame));
+
+		for (stack_id id; index_next(&search, &id);)
+			if (stack_at(table, id)->outer == outer &&
+			    stack_at(table, id)->frame == frame)
+				return id;
+		index_add(&table->node_index, hash_pair(outer, frame), made);
+	}
+	struct stack_node node = {
+		outer, frame, (uint16_t)(outer == NO_STACK ? 1 : stack_at(table, outer)->depth + 1),
+		table->inlined.items[frame], NO_STACK
+	};
+
+	ARRAY_PUSH(table->nodes, node);
+	return made;
+}
+
+/* In three passes, so that the waits for memory of each overlap. */
+stack_id stacks_add(struct stack_table *table, const struct frame *frames, size_t count,
+		    struct name_table *names)
+{
+	struct heap_frame *given = (ARRAY_RESERVE(table->given, count), table->given.items);
+	stack_id stack = NO_STACK;
+
+	for (size_t i = 0; i < count; i++) {
+		given[i] = (struct heap_frame){ .function = name_table_keep(names, &frames[i].name),
+						.line = frames[i].line,
+						.column = frames[i].column,
+						.inlined = frames[i].inlined };
+		index_prefetch(&table->frame_index, frame_hash(&given[i]));
+	}
+	for (size_t i = 0; i < count; i++) {
+		struct index_search search =
+			index_search(&table->frame_index, frame_hash(&given[i]));
+		uint32_t id;
+
+		if (index_next(&search, &id))
+			__builtin_prefetch(&table->frames.items[id]);
+	}
+	for (size_t i = 0; i < count; i++)
+		stack = stacks_push(table, stack, stacks_frame(table, &given[i]));
+	return stack;
+}
+
+void stacks_prefetch(const struct stack_table *table, stack_id stacks[STACKS_AT_ONCE])
+{
+	for (bool more = true; more;) {
+		more = false;
+		for (size_t i = 0; i < STACKS_AT_ONCE; i++) {
+			if (stacks[i] == NO_STACK)
+				continue;
+			__builtin_prefetch(innermost_frame(table, stacks[i]));
+			stacks[i] = stack_at(table, stacks[i])->outer;
+			more = true;
+		}
+	}
+}
+
+void stacks_expand(const struct stack_table *table, stack_id stack, const struct name_table *names,
+		   frame_list *frames)
+{
+	frames->count = stack_at(table, stack)->depth;
+	ARRAY_RESERVE(*frames, frames->count);
+	for (size_t i = frames->count; i-- > 0; stack = stack_at(table, stack)->outer) {
+		const struct heap_frame *frame = innermost_frame(table, stack);
+
+		frames->items[i] =
+			(struct frame){ .name = name_table_resolve(names, frame->function),
+					.line = frame->line,
+					.column = frame->column,
+					.inlined = frame->inlined };
+	}
+}
+
+struct branch {
+	const struct heap_frame *frame;
+	stack_id stack;
+};
+
+static int compare_branches(const void *left, const void *right)
+{
+	const struct heap_frame *a = ((const struct branch *)left)->frame;
+	const struct heap_frame *b = ((const struct branch *)right)->frame;
+
+	if (a->function != b->function)
+		return COMPARE(a->function, b->function);
+	if (a->line != b->line)
+		return COMPARE(a->line, b->line);
+	return a->column != b->column ? COMPARE(a->column, b->column)
+				      : COMPARE(a->inlined, b->inlined);
+}
+
+/* Depth first. Arrays here are indexed by id + 1, so that NO_STACK is the root. */
+uint32_t *stacks_rank(const struct stack_table *table)
+{
+	size_t count = table->nodes.count;
+	uint32_t *ends = allocate_zeroed(count + 2, sizeof *ends);   /* of each one's branches */
+	uint32_t *sizes = allocate_zeroed(count + 1, sizeof *sizes); /* how many lie below it */
+	uint32_t *ranks = allocate_zeroed(count, sizeof *ranks);
+	struct branch *branches = allocate_zeroed(count, sizeof *branches);
+
+	for (stack_id id = (stack_id)count; id-- > 0;) {
+		ends[stack_at(table, id)->outer + 2]++;
+		sizes[stack_at(table, id)->outer + 1] += sizes[id + 1] + 1;
+	}
+	for (size_t i = 1; i <= count; i++)
+		ends[i] += ends[i - 1];
+	for (stack_id id = 0; id < count; id++)
+		branches[ends[stack_at(table, id)->outer + 1]++] =
+			(struct branch){ innermost_frame(table, id), id };
+	for (size_t i = 0, first = 0; i <= count; first = ends[i++]) {
+		uint32_t rank = i ? ranks[i - 1] + 1 : 0;
+
+		if (ends[i] - first > 1)
+			qsort(branches + first, ends[i] - first, sizeof *branches,
+			      compare_branches);
+		for (; first < ends[i]; first++) {
+			ranks[branches[first].stack] = rank;
+			rank += sizes[branches[first].stack + 1] + 1;
+		}
+	}
+	free(ends);
+	free(sizes);
+	free(branches);
+	return ranks;
+}
+
+struct stack_table stacks_copy(const struct stack_table *table)
+{
+	struct stack_table copy = { .frame_index = index_copy(&table->frame_index),
+				    .node_index = index_copy(&table->node_index) };
+
+	ARRAY_APPEND(copy.frames, table->frames.items, table->frames.count);
+	ARRAY_APPEND(copy.inlined, table->inlined.items, table->inlined.count);
+	ARRAY_APPEND(copy.nodes, table->nodes.items, table->nodes.count);
+	return copy;
+}
+
+void stacks_free(struct stack_table *table)
+{
+	free(table->frames.items);
+	free(table->inlined.items);
+	free(table->nodes.items);
+	free(table->given.items);
+	index_free(&table->frame_index);
+	index_free(&table->node_index);
+	*table = (struct stack_table){ 0 };
+}

@@ -1,0 +1,65 @@
+/* The distribution of a profile's counts, from which compilers take what is hot and cold. */
+#ifndef PROFILE_SUMMARY_H
+#define PROFILE_SUMMARY_H
+
+#include "base/bytes.h"
+#include "base/memory.h"
+
+#define NO_CUTOFFS "the summary has no cutoffs, which clang dies of; prof-encode mends it"
+
+enum { CUTOFFS = 16, CUTOFF_SCALE = 1000000, SMALL_COUNTS = 2048 };
+
+/* The share that compilers take for hot; the positions of hot and cold among the usual cutoffs. */
+enum { HOT_SHARE = 990000, HOT_CUTOFF = 11, COLD_CUTOFF = CUTOFFS - 1 };
+
+/* The largest `counts` counts, none below `least`, make up share / CUTOFF_SCALE of the total. */
+struct cutoff {
+	uint64_t share, least, counts;
+};
+
+/* A zeroed summary is empty. The total wraps, as LLVM's does. */
+struct summary {
+	uint64_t total, largest, counts;
+	uint64_t small[SMALL_COUNTS]; /* how often each small count occurs */
+	ARRAY(uint64_t) large;
+};
+
+static inline void summary_add(struct summary *summary, uint64_t count)
+{
+	summary->total += count;
+	summary->counts++;
+	if (count > summary->largest)
+		summary->largest = count;
+	if (count >= SMALL_COUNTS)
+		ARRAY_PUSH(summary->large, count);
+	else if (count) /* no share of the total reaches the zeros */
+		summary->small[count]++;
+}
+
+/* Those of the cutoffs that LLVM stores. */
+extern const uint32_t usual_shares[CUTOFFS];
+
+/* `shares` ascend. */
+void summary_cutoffs_at(struct summary *summary, const uint32_t *shares, size_t count,
+			struct cutoff *cutoffs);
+
+static inline void summary_cutoffs(struct summary *summary, struct cutoff cutoffs[CUTOFFS])
+{
+	summary_cutoffs_at(summary, usual_shares, CUTOFFS, cutoffs);
+}
+
+/* The smallest count that these cutoffs take for hot, or 0 if none has a large enough share. */
+uint64_t least_hot_count(const struct cutoff *cutoffs, size_t count);
+
+void summary_free(struct summary *summary);
+
+/* A function's first counter is told from its others. */
+struct counter_summary {
+	struct summary counts;
+	uint64_t functions, largest_first, largest_other;
+};
+
+/* Add a function, which has at least one counter. */
+void counter_summary_add(struct counter_summary *summary, const uint64_t *counters, size_t count);
+
+#endif
