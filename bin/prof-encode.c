@@ -1,5 +1,5 @@
 #include "driver/cli.h"
-#include "driver/write.h"
+#include "format/write.h"
 #include "ops/supplement.h"
 
 enum {

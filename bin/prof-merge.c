@@ -26,7 +26,7 @@ static int print_merged(struct cli *cli, struct profile *profile, void *context)
 static int merge_groups(struct cli *cli)
 {
 	struct grouped_merge merge;
-	struct place place = { 0 };
+	struct input_pos place = { 0 };
 
 	grouped_init(&merge, &place, &cli->printer.sink);
 	merge.group.sums_heap = cli->inputs.options.sums_heap;

@@ -9,9 +9,9 @@ static const struct cli_tool tool = {
 
 static int print_order(struct cli *cli, struct profile *profile, void *unused)
 {
-	struct order_request request = { .traces = profile->runs.traces.items,
-					 .trace_count = profile->runs.traces.count,
-					 .names = &profile->names,
+	struct order_request request = { .traces = profile_runs(profile)->traces.items,
+					 .trace_count = profile_runs(profile)->traces.count,
+					 .names = profile_names(profile),
 					 .by_symbol = true,
 					 .threads = cli->inputs.options.threads };
 

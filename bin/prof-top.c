@@ -89,7 +89,7 @@ static int show(struct cli *cli, struct profile *profile, void *context)
 	if (request->callee) {
 		parse_name(bytes_of_string(request->callee), &scratch, &callee);
 		/* Calls and samples do not add up, so each gets a table. */
-		if (request->measure == MEASURES && profile->samples.functions.count)
+		if (request->measure == MEASURES && profile_samples(profile)->functions.count)
 			measures[count++] = BY_HEAD;
 	}
 	for (int i = 0; i < count; i++) {

@@ -18,13 +18,13 @@ void put_format(struct buffer *b, const char *format, ...)
 
 	va_end(arguments);
 	va_start(arguments, format);
-	vsnprintf((char *)buffer_room(b, len + 1), len + 1, format, arguments);
+	vsnprintf((char *)buffer_reserve(b, len + 1), len + 1, format, arguments);
 	va_end(arguments);
 	b->len += len;
 }
 
 const char *buffer_string(struct buffer *b)
 {
-	*buffer_room(b, 1) = 0;
+	*buffer_reserve(b, 1) = 0;
 	return (const char *)b->data;
 }

@@ -12,7 +12,7 @@ struct buffer {
 };
 
 /* Room for `size` more bytes; the caller adds what it used to b->len. */
-static inline unsigned char *buffer_room(struct buffer *b, size_t size)
+static inline unsigned char *buffer_reserve(struct buffer *b, size_t size)
 {
 	if (!b->data || size > b->capacity - b->len)
 		b->data = array_grow(b->data, &b->capacity, b->len + size, 1);
@@ -22,7 +22,7 @@ static inline unsigned char *buffer_room(struct buffer *b, size_t size)
 /* Append `size` bytes for the caller to fill in. */
 static inline unsigned char *buffer_extend(struct buffer *b, size_t size)
 {
-	unsigned char *room = buffer_room(b, size);
+	unsigned char *room = buffer_reserve(b, size);
 
 	b->len += size;
 	return room;
@@ -77,7 +77,7 @@ static inline void put_le64(struct buffer *b, uint64_t value)
 
 static inline void put_uleb(struct buffer *b, uint64_t value)
 {
-	unsigned char *byte = buffer_room(b, 10);
+	unsigned char *byte = buffer_reserve(b, 10);
 
 	for (; value > 0x7f; value >>= 7)
 		*byte++ = (unsigned char)(value | 0x80);
@@ -93,7 +93,7 @@ static inline void buffer_end_at(struct buffer *b, const unsigned char *end)
 
 static inline void put_decimal(struct buffer *b, uint64_t value)
 {
-	buffer_end_at(b, write_decimal(buffer_room(b, DECIMAL_ROOM), value));
+	buffer_end_at(b, write_decimal(buffer_reserve(b, DECIMAL_ROOM), value));
 }
 
 static inline void put_hash(struct buffer *b, uint64_t value)

@@ -185,7 +185,7 @@ static void put_block(struct buffer *out, struct bit_writer *w, const struct blo
 	uint32_t dynamic_bits = describe(&description, &dynamic) + tokens_cost(b, &dynamic);
 	size_t stored_bits = -(w->count + 3) % 8 + 32 + 8 * b->plain.len;
 
-	w->next = buffer_room(out, fixed_bits / 8 + 16);
+	w->next = buffer_reserve(out, fixed_bits / 8 + 16);
 	put_bits(w, last, 1);
 	if (stored_bits < fixed_bits && stored_bits < dynamic_bits) {
 		put_bits(w, STORED, 2);

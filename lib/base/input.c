@@ -64,7 +64,7 @@ static int read_some(struct input *in, size_t size)
 	if (in->at_end)
 		return 0;
 	do
-		got = read(in->fd, buffer_room(&in->buffer, size), size);
+		got = read(in->fd, buffer_reserve(&in->buffer, size), size);
 	while (got < 0 && errno == EINTR);
 	in->at_end = got <= 0;
 	if (got < 0)
@@ -87,7 +87,7 @@ int input_read_all(struct input *in)
 
 	if (in->unread > SIZE_MAX / 4)
 		return report_fatal(in->report, "%s: too large for this machine", in->name);
-	buffer_room(&in->buffer, (size_t)in->unread + READ_SIZE);
+	buffer_reserve(&in->buffer, (size_t)in->unread + READ_SIZE);
 	do {
 		uint64_t size = in->unread ? in->unread : READ_SIZE;
 
@@ -128,7 +128,7 @@ void input_release(const struct input *in)
 int input_read_at(const struct input *in, uint64_t offset, size_t len, struct buffer *buffer)
 {
 	buffer->len = 0;
-	for (buffer_room(buffer, len); buffer->len < len;) {
+	for (buffer_reserve(buffer, len); buffer->len < len;) {
 		ssize_t got = pread(in->fd, buffer->data + buffer->len, len - buffer->len,
 				    (off_t)(offset + buffer->len));
 

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "driver/describe.h"
+#include "format/describe.h"
 #include "format/heap/raw_dumps.h"
 #include "format/instr/raw.h"
 

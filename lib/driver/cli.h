@@ -9,7 +9,7 @@
 
 #include "base/output.h"
 #include "driver/read.h"
-#include "driver/write.h"
+#include "format/write.h"
 #include "lines/print.h"
 
 #define PROFPIPE_VERSION "0.1"

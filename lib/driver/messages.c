@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "driver/outcome.h"
+#include "driver/input_log.h"
 #include "driver/progress.h"
 #include "lines/print.h"
 

@@ -2,9 +2,9 @@
 
 #include "base/system.h"
 #include "base/threads.h"
-#include "driver/detect.h"
-#include "driver/outcome.h"
+#include "driver/input_log.h"
 #include "driver/together.h"
+#include "format/format.h"
 #include "format/heap/raw.h"
 #include "format/heap/yaml.h"
 #include "format/instr/indexed.h"
@@ -169,7 +169,7 @@ static int end_reading(struct reading *reading)
 struct tracker {
 	struct sink sink;
 	struct sink *next;
-	struct place *place;
+	struct input_pos *place;
 	struct input in;
 	size_t input;
 };
@@ -178,11 +178,11 @@ static int track_record(struct sink *sink, const struct record *record, struct r
 {
 	struct tracker *tracker = (struct tracker *)sink;
 
-	*tracker->place = (struct place){ tracker->input, tracker->in.name, tracker->in.line };
+	*tracker->place = (struct input_pos){ tracker->input, tracker->in.name, tracker->in.line };
 	return sink_put(tracker->next, record, report);
 }
 
-int stream_inputs(const struct inputs *inputs, struct sink *sink, struct place *place,
+int stream_inputs(const struct inputs *inputs, struct sink *sink, struct input_pos *place,
 		  struct report *report)
 {
 	struct tracker tracker = { .sink = { .put = track_record }, .next = sink, .place = place };

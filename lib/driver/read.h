@@ -3,8 +3,8 @@
 #define DRIVER_READ_H
 
 #include "base/number.h"
-#include "driver/detect.h"
 #include "driver/sources.h"
+#include "format/format.h"
 #include "object/programs.h"
 #include "profile/profile.h"
 
@@ -33,7 +33,7 @@ int inputs_add_debug_directory(struct inputs *inputs, const char *path, struct r
 void inputs_free(struct inputs *inputs);
 
 /* Give the records of each input to `sink`, in order. *place, if given, follows the reading. */
-int stream_inputs(const struct inputs *inputs, struct sink *sink, struct place *place,
+int stream_inputs(const struct inputs *inputs, struct sink *sink, struct input_pos *place,
 		  struct report *report);
 
 /* Add all inputs to `profile`, and finish it. Messages come in the order of the inputs. */

@@ -19,13 +19,13 @@ struct style {
 
 void table_cell(struct table *table, const char *format, ...)
 {
-	char cell[64];
+	char field[64];
 	va_list arguments;
 
 	va_start(arguments, format);
-	vsnprintf(cell, sizeof cell, format, arguments);
+	vsnprintf(field, sizeof field, format, arguments);
 	va_end(arguments);
-	put_format(&table->rows, "%s\t", cell);
+	put_format(&table->rows, "%s\t", field);
 }
 
 void table_end_row(struct table *table, double bar, const struct name *name)
@@ -37,10 +37,10 @@ void table_end_row(struct table *table, double bar, const struct name *name)
 
 static void measure(struct style *style, struct bytes lines)
 {
-	for (struct bytes line, cell; bytes_split(&lines, '\n', &line);)
-		for (size_t *width = style->widths; bytes_split(&line, '\t', &cell) && line.data;
+	for (struct bytes line, field; bytes_split(&lines, '\n', &line);)
+		for (size_t *width = style->widths; bytes_split(&line, '\t', &field) && line.data;
 		     width++)
-			*width = (size_t)max_u64(*width, cell.len);
+			*width = (size_t)max_u64(*width, field.len);
 }
 
 static struct style choose_style(const struct table *table, int fd)
@@ -108,14 +108,14 @@ static void put_fitted_name(struct buffer *out, struct bytes name, size_t width)
 
 static void put_row(struct buffer *out, const struct style *style, struct bytes line, double bar)
 {
-	struct bytes cell = line;
+	struct bytes field = line;
 
-	for (const size_t *width = style->widths; bytes_split(&line, '\t', &cell) && line.data;
+	for (const size_t *width = style->widths; bytes_split(&line, '\t', &field) && line.data;
 	     width++)
-		put_format(out, "%*.*s  ", (int)*width, (int)cell.len, (const char *)cell.data);
+		put_format(out, "%*.*s  ", (int)*width, (int)field.len, (const char *)field.data);
 	if (style->bar_width)
 		put_bar(out, style, bar);
-	put_fitted_name(out, cell, style->name_width);
+	put_fitted_name(out, field, style->name_width);
 }
 
 static void draw(const struct table *table, struct output *out)

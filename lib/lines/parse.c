@@ -5,7 +5,7 @@
 #include "base/number.h"
 #include "lines/columns.h"
 #include "lines/fields.h"
-#include "lines/usual.h"
+#include "lines/parse_fast.h"
 
 struct parser {
 	struct input *in;

@@ -120,11 +120,12 @@ static void put_line(struct buffer *out, const struct record *record)
 static void put_traits_again(struct buffer *out, const struct func_traits *traits,
 			     struct spelled_traits *latest)
 {
-	unsigned char *text = buffer_room(out, sizeof latest->text);
+	unsigned char *text = buffer_reserve(out, sizeof latest->text);
 	size_t start = out->len;
 
 	if (latest->len && traits->flags == latest->traits.flags &&
-	    traits->origin == latest->traits.origin && traits->heat == latest->traits.heat) {
+	    traits->source_version == latest->traits.source_version &&
+	    traits->pseudo_count == latest->traits.pseudo_count) {
 		memcpy(text, latest->text, sizeof latest->text);
 		out->len += latest->len;
 	} else {
@@ -149,7 +150,7 @@ static void put_func_line(struct buffer *out, const struct record *record,
 	memcpy(at, type, sizeof type);
 	*write_hash(at + sizeof type, record->hash) = '\t';
 	put_traits_again(out, &record->traits, latest);
-	at = buffer_room(out, record->counter_count * (1 + DECIMAL_ROOM) + 1);
+	at = buffer_reserve(out, record->counter_count * (1 + DECIMAL_ROOM) + 1);
 	for (const uint64_t *counter = record->counters, *end = counter + record->counter_count;
 	     counter < end; counter++) {
 		*at = '\t';

@@ -12,30 +12,31 @@ static const struct flag_word flag_words[] = {
 	{ NULL, 0 },
 };
 
-enum heat take_heat_mark(uint64_t *counters, size_t count)
+enum pseudo_count take_pseudo_count(uint64_t *counters, size_t count)
 {
-	enum heat heat = HEAT_COUNTED;
+	enum pseudo_count pseudo_count = NOT_PSEUDO;
 
 	if (counters[0] > COUNTER_MAX)
-		heat = counters[0] == heat_mark(HEAT_HOT) ? HEAT_HOT : HEAT_WARM;
+		pseudo_count =
+			counters[0] == pseudo_count_value(PSEUDO_HOT) ? PSEUDO_HOT : PSEUDO_WARM;
 	/* LLVM 12 to 15 put the mark in every counter. */
 	for (size_t i = 0; i < count; i++)
 		if (counters[i] > COUNTER_MAX)
-			counters[i] = heat == HEAT_COUNTED ? COUNTER_MAX : 0;
-	return heat;
+			counters[i] = pseudo_count == NOT_PSEUDO ? COUNTER_MAX : 0;
+	return pseudo_count;
 }
 
 void put_func_traits_but_sites(struct buffer *out, const struct func_traits *traits)
 {
 	put_string(out, traits->flags & FLAG_IR ? "ir" : "fe");
-	if (traits->origin != NO_ORIGIN)
-		put_trait(out, origins[traits->origin].word);
+	if (traits->source_version != NO_VERSION)
+		put_trait(out, source_versions[traits->source_version].word);
 	if (traits->flags & ~FLAG_IR)
 		put_flag_traits(out, flag_words, traits->flags);
 	if (traits->flags & FLAGS_UNKNOWN)
 		put_format(out, ",flags=0x%" PRIx32, traits->flags & FLAGS_UNKNOWN);
-	if (traits->heat != HEAT_COUNTED)
-		put_trait(out, traits->heat == HEAT_HOT ? "hot" : "warm");
+	if (traits->pseudo_count != NOT_PSEUDO)
+		put_trait(out, traits->pseudo_count == PSEUDO_HOT ? "hot" : "warm");
 }
 
 void put_site_traits(struct buffer *out, const struct func_traits *traits)
@@ -70,16 +71,16 @@ static const char *parse_word(struct bytes word, struct func_traits *traits)
 	if (parse_flag_trait(word, flag_words, &traits->flags))
 		return NULL;
 	if (bytes_are(word, "hot") || bytes_are(word, "warm")) {
-		traits->heat = bytes_are(word, "hot") ? HEAT_HOT : HEAT_WARM;
+		traits->pseudo_count = bytes_are(word, "hot") ? PSEUDO_HOT : PSEUDO_WARM;
 		return NULL;
 	}
-	origin_id origin = origin_of_word(word);
+	version_id source_version = version_of_word(word);
 
-	if (origin == NO_ORIGIN)
+	if (source_version == NO_VERSION)
 		return "unknown trait";
-	if (traits->origin != NO_ORIGIN && traits->origin != origin)
+	if (traits->source_version != NO_VERSION && traits->source_version != source_version)
 		return "a second version in trait";
-	traits->origin = origin;
+	traits->source_version = source_version;
 	return NULL;
 }
 

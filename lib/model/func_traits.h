@@ -30,23 +30,23 @@ enum value_kind { VALUE_ICALL, VALUE_MEMOP, VALUE_VTABLE, VALUE_KINDS };
 enum { MOST_SITES = UINT16_MAX };
 
 /* A verdict in place of counts. In a merge the lower of two wins. */
-enum heat { HEAT_COUNTED, HEAT_HOT, HEAT_WARM };
+enum pseudo_count { NOT_PSEUDO, PSEUDO_HOT, PSEUDO_WARM };
 
 struct func_traits {
 	uint32_t flags;
 	uint16_t sites[VALUE_KINDS];
-	origin_id origin;
-	uint8_t heat;
+	version_id source_version;
+	uint8_t pseudo_count;
 };
 
 extern const char *const value_kind_words[VALUE_KINDS];
 
 /* Turn LLVM's mark in the first of `count` counters into a heat, and bring all into range. */
-enum heat take_heat_mark(uint64_t *counters, size_t count);
+enum pseudo_count take_pseudo_count(uint64_t *counters, size_t count);
 
-static inline uint64_t heat_mark(enum heat heat)
+static inline uint64_t pseudo_count_value(enum pseudo_count pseudo_count)
 {
-	return heat == HEAT_HOT ? UINT64_MAX : UINT64_MAX - 1;
+	return pseudo_count == PSEUDO_HOT ? UINT64_MAX : UINT64_MAX - 1;
 }
 
 /* In an IR-level profile, this marks the second, context-sensitive record of a function. */
@@ -64,7 +64,7 @@ static inline bool func_is_cs(const struct func_traits *traits, uint64_t hash)
 /* Does the file spell static functions "file:f"? */
 static inline bool func_traits_have_old_spelling(const struct func_traits *traits)
 {
-	return traits->flags & FLAG_IR && origin_has_old_spelling(traits->origin);
+	return traits->flags & FLAG_IR && version_has_old_spelling(traits->source_version);
 }
 
 /* The two parts of the traits' text, in their order. */

@@ -119,7 +119,7 @@ void put_name(struct buffer *out, const struct name *name)
 	else if (name->text.len == 0)
 		put_byte(out, '%');
 	else if (!is_reserved(name->text) &&
-		 all_plain_ascii(name->text, buffer_room(out, name->text.len)))
+		 all_plain_ascii(name->text, buffer_reserve(out, name->text.len)))
 		out->len += name->text.len;
 	else
 		put_escaped(out, name->text);

@@ -8,8 +8,8 @@ static const uint8_t indexed_versions[NEWEST_RELEASE + 1] = {
 };
 
 /* A raw version that spans several indexed ones comes before those that narrow it down. */
-const struct origin origins[ORIGIN_COUNT] = {
-	[NO_ORIGIN] = { "", 19, 22, 12, 13 }, /* typed lines and text are taken to be recent */
+const struct source_version source_versions[VERSION_COUNT] = {
+	[NO_VERSION] = { "", 19, 22, 12, 13 }, /* typed lines and text are taken to be recent */
 	{ "v1", 3, 3, 1, 1 },
 	{ "v2", 3, 3, 2, 2 },
 	{ "v3", 3, 3, 3, 3 },
@@ -48,30 +48,31 @@ unsigned indexed_version_release(unsigned version)
 	return release;
 }
 
-origin_id origin_of_word(struct bytes word)
+version_id version_of_word(struct bytes word)
 {
-	for (origin_id origin = ORIGIN_COUNT - 1; origin != NO_ORIGIN; origin--)
-		if (bytes_are(word, origins[origin].word))
-			return origin;
-	return NO_ORIGIN;
+	for (version_id source_version = VERSION_COUNT - 1; source_version != NO_VERSION;
+	     source_version--)
+		if (bytes_are(word, source_versions[source_version].word))
+			return source_version;
+	return NO_VERSION;
 }
 
-static origin_id origin_of(const char *prefix, unsigned version)
+static version_id version_named(const char *prefix, unsigned version)
 {
 	char word[16];
 
 	snprintf(word, sizeof word, "%s%u", prefix, version);
-	return origin_of_word(bytes_of_string(word));
+	return version_of_word(bytes_of_string(word));
 }
 
-origin_id origin_of_raw(unsigned version)
+version_id raw_version_id(unsigned version)
 {
-	return origin_of("raw", version);
+	return version_named("raw", version);
 }
 
-origin_id origin_of_indexed(unsigned version)
+version_id indexed_version_id(unsigned version)
 {
-	return origin_of("v", version);
+	return version_named("v", version);
 }
 
 unsigned hash_scheme(unsigned version)

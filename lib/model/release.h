@@ -23,30 +23,32 @@ unsigned indexed_version_release(unsigned version);
  * Where a function's record came from: a raw or an indexed version. Origins are numbered from
  * old to new, so the later of two is the greater.
  */
-typedef uint8_t origin_id;
-enum { NO_ORIGIN = 0, ORIGIN_COUNT = 23 };
+typedef uint8_t version_id;
+enum { NO_VERSION = 0, VERSION_COUNT = 23 };
 
-struct origin {
+struct source_version {
 	const char *word;        /* as a trait */
 	uint8_t first, last;     /* the releases that write it */
 	uint8_t lowest, highest; /* the indexed versions that those releases write */
 };
 
-extern const struct origin origins[ORIGIN_COUNT];
+extern const struct source_version source_versions[VERSION_COUNT];
 
 /* These give NO_ORIGIN for an unknown version. */
-origin_id origin_of_word(struct bytes word);
-origin_id origin_of_raw(unsigned version);
-origin_id origin_of_indexed(unsigned version);
+version_id version_of_word(struct bytes word);
+version_id raw_version_id(unsigned version);
+version_id indexed_version_id(unsigned version);
 
-static inline bool origin_has_old_spelling(origin_id origin)
+static inline bool version_has_old_spelling(version_id source_version)
 {
-	return origin != NO_ORIGIN && origins[origin].last < SEMICOLON_RELEASE;
+	return source_version != NO_VERSION &&
+	       source_versions[source_version].last < SEMICOLON_RELEASE;
 }
 
-static inline bool origins_share_a_release(origin_id a, origin_id b)
+static inline bool versions_share_a_release(version_id a, version_id b)
 {
-	return origins[a].first <= origins[b].last && origins[b].first <= origins[a].last;
+	return source_versions[a].first <= source_versions[b].last &&
+	       source_versions[b].first <= source_versions[a].last;
 }
 
 /*
@@ -59,11 +61,11 @@ unsigned hash_scheme(unsigned version);
 enum bitmap_era { BITMAPS_OF_18 = 1, BITMAPS_SINCE_19 = 2 };
 
 /* 0 for an origin that has no bitmaps. */
-static inline unsigned origin_bitmap_era(origin_id origin)
+static inline unsigned version_bitmap_era(version_id source_version)
 {
-	if (origin == NO_ORIGIN || origins[origin].first < 18)
+	if (source_version == NO_VERSION || source_versions[source_version].first < 18)
 		return 0;
-	return origins[origin].first == 18 ? BITMAPS_OF_18 : BITMAPS_SINCE_19;
+	return source_versions[source_version].first == 18 ? BITMAPS_OF_18 : BITMAPS_SINCE_19;
 }
 
 #endif

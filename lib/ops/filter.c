@@ -101,12 +101,12 @@ static int filter_record(struct sink *sink, const struct record *record, struct 
 	return sink_put(filter->next, record, report);
 }
 
-static bool keeps_cell(void *context, enum cell_kind kind, const struct name *name)
+static bool keeps_entry(void *context, enum entry_kind kind, const struct name *name)
 {
 	struct filter *filter = context;
 
-	return kind == CELL_VCALL ? !selection_drops(&filter->selection, name)
-				  : keeps_function(filter, name);
+	return kind == ENTRY_VCALL ? !selection_drops(&filter->selection, name)
+				   : keeps_function(filter, name);
 }
 
 int filter_finish(struct filter *filter, struct report *report)
@@ -117,7 +117,7 @@ int filter_finish(struct filter *filter, struct report *report)
 		return 0;
 	by_type.types = filter->types;
 	samples_finish(&filter->held->samples);
-	prune_samples(filter->held, keeps_cell, filter);
+	prune_samples(filter->held, keeps_entry, filter);
 	return profile_walk(filter->held, 1, &by_type.sink, report);
 }
 
@@ -167,7 +167,7 @@ static void judge_counts(struct filter *filter, const struct profile *profile, u
 	struct tally *tallies = tally_profile(profile, threads);
 	size_t count = 0;
 
-	for (size_t i = 0; i < name_table_size(&profile->names); i++)
+	for (size_t i = 0; i < name_table_size(profile_names(profile)); i++)
 		if (tallies[i].name && selection_keeps(&filter->selection, tallies[i].name))
 			tallies[count++] = tallies[i];
 	sort_tallies(tallies, count);

@@ -4,37 +4,38 @@ enum verdict { UNASKED, KEPT, REMOVED };
 
 struct pruner {
 	const struct name_table *names;
-	bool (*keeps)(void *context, enum cell_kind kind, const struct name *name);
+	bool (*keeps)(void *context, enum entry_kind kind, const struct name *name);
 	void *context;
 	uint8_t (*verdicts)[2]; /* by name id: as a function, and as a vtable */
-	cell_list out;
+	entry_list out;
 };
 
-static bool is_kept(struct pruner *p, const struct cell *cell)
+static bool is_kept(struct pruner *p, const struct sample_entry *entry)
 {
-	if (cell->kind == CELL_LINE)
+	if (entry->kind == ENTRY_LINE)
 		return true;
-	uint8_t *verdict = &p->verdicts[cell->name][cell->kind == CELL_VCALL];
+	uint8_t *verdict = &p->verdicts[entry->name][entry->kind == ENTRY_VCALL];
 
 	if (*verdict == UNASKED)
-		*verdict = p->keeps(p->context, cell->kind, name_at(p->names, cell->name))
+		*verdict = p->keeps(p->context, entry->kind, name_at(p->names, entry->name))
 				   ? KEPT
 				   : REMOVED;
 	return *verdict == KEPT;
 }
 
 /* Returns the total of what it removed. */
-static uint64_t prune_node(struct pruner *p, const struct cell *node)
+static uint64_t prune_node(struct pruner *p, const struct sample_entry *node)
 {
-	size_t position = open_node(&p->out, node->location, node->name, node->count, node[1]);
+	size_t position =
+		open_node(&p->out, node->location, node->name, node->count, *details_of(node));
 	uint64_t removed = 0;
 
-	EACH_CELL (cell, children_of(node)) {
-		if (cell->kind == CELL_NODE)
-			removed = saturating_add(removed, is_kept(p, cell) ? prune_node(p, cell)
-									   : cell->count);
-		else if (is_kept(p, cell))
-			ARRAY_PUSH(p->out, *cell);
+	EACH_ENTRY (entry, children_of(node)) {
+		if (entry->kind == ENTRY_NODE)
+			removed = saturating_add(removed, is_kept(p, entry) ? prune_node(p, entry)
+									    : entry->count);
+		else if (is_kept(p, entry))
+			ARRAY_PUSH(p->out, *entry);
 	}
 	close_node(&p->out, position);
 	p->out.items[position].count -= min_u64(removed, node->count);
@@ -42,7 +43,7 @@ static uint64_t prune_node(struct pruner *p, const struct cell *node)
 }
 
 void prune_samples(struct profile *profile,
-		   bool (*keeps)(void *context, enum cell_kind kind, const struct name *name),
+		   bool (*keeps)(void *context, enum entry_kind kind, const struct name *name),
 		   void *context)
 {
 	struct pruner p = { &profile->names, keeps, context,
@@ -53,11 +54,11 @@ void prune_samples(struct profile *profile,
 		struct sample_function *function = profile->samples.functions.items[i];
 
 		p.out.count = 0;
-		EACH_CELL (tree, siblings_in(&function->cells))
+		EACH_ENTRY (tree, range_of(&function->entries))
 			prune_node(&p, tree);
-		function->cells.count = 0;
-		ARRAY_APPEND(function->cells, p.out.items, p.out.count);
-		function->added = function->cells.count;
+		function->entries.count = 0;
+		ARRAY_APPEND(function->entries, p.out.items, p.out.count);
+		function->added = function->entries.count;
 	}
 	free(p.out.items);
 	free(p.verdicts);

@@ -6,7 +6,7 @@
 
 /* Remove what `keeps` rejects from a finished profile, and its total from the nodes above it. */
 void prune_samples(struct profile *profile,
-		   bool (*keeps)(void *context, enum cell_kind kind, const struct name *name),
+		   bool (*keeps)(void *context, enum entry_kind kind, const struct name *name),
 		   void *context);
 
 #endif

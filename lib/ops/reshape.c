@@ -3,9 +3,9 @@
 #include "base/sort.h"
 #include "profile/sample_view.h"
 
-static struct siblings whole(const struct cell *tree)
+static struct entry_range whole(const struct sample_entry *tree)
 {
-	return (struct siblings){ tree, tree + tree->size };
+	return (struct entry_range){ tree, tree + tree->size };
 }
 
 static struct sample_key innermost(struct sample_key key, uint32_t frames)
@@ -35,7 +35,7 @@ static void trim(const struct sample_view *view, const struct reshaping *how,
 	for (size_t i = 0; i < merged.functions.count; i++) {
 		const struct sample_function *function = merged.functions.items[i];
 
-		EACH_CELL (tree, siblings_in(&function->cells))
+		EACH_ENTRY (tree, range_of(&function->entries))
 			if (!how->trim_cold || tree->count >= least ||
 			    samples_find(kept, function->key) != NO_FUNCTION)
 				samples_add_trees(kept, function->key, whole(tree));
@@ -44,28 +44,28 @@ static void trim(const struct sample_view *view, const struct reshaping *how,
 }
 
 /* Each inlined function becomes a call, and adds to its own top-level node. */
-static void outline(const struct cell *node, struct sample_store *flat)
+static void outline(const struct sample_entry *node, struct sample_store *flat)
 {
-	cell_list cells = { 0 };
-	size_t root = open_node(&cells, 0, node->name, node->count, node[1]);
+	entry_list entries = { 0 };
+	size_t root = open_node(&entries, 0, node->name, node->count, *details_of(node));
 
-	EACH_CELL (cell, children_of(node)) {
-		if (cell->kind != CELL_NODE) {
-			ARRAY_PUSH(cells, *cell);
+	EACH_ENTRY (entry, children_of(node)) {
+		if (entry->kind != ENTRY_NODE) {
+			ARRAY_PUSH(entries, *entry);
 			continue;
 		}
-		uint64_t calls = estimate_entries(cell);
-		uint64_t total = cells.items[root].count;
+		uint64_t calls = estimate_entries(entry);
+		uint64_t total = entries.items[root].count;
 
-		push_leaf(&cells, CELL_LINE, cell->location, NO_NAME, calls);
-		push_leaf(&cells, CELL_CALL, cell->location, cell->name, calls);
-		cells.items[root].count =
-			saturating_add(total - min_u64(total, cell->count), calls);
-		outline(cell, flat);
+		push_leaf(&entries, ENTRY_LINE, entry->location, NO_NAME, calls);
+		push_leaf(&entries, ENTRY_CALL, entry->location, entry->name, calls);
+		entries.items[root].count =
+			saturating_add(total - min_u64(total, entry->count), calls);
+		outline(entry, flat);
 	}
-	close_node(&cells, root);
-	samples_add_trees(flat, (struct sample_key){ .name = node->name }, siblings_in(&cells));
-	free(cells.items);
+	close_node(&entries, root);
+	samples_add_trees(flat, (struct sample_key){ .name = node->name }, range_of(&entries));
+	free(entries.items);
 }
 
 static void flatten(const struct sample_view *view, struct sample_store *flat)
@@ -82,70 +82,72 @@ static void flatten(const struct sample_view *view, struct sample_store *flat)
 	}
 	samples_finish(flat);
 	for (size_t i = 0; !has_contexts && i < flat->functions.count; i++) {
-		cell_list *cells = &flat->functions.items[i]->cells;
+		entry_list *entries = &flat->functions.items[i]->entries;
 
-		for (size_t tree = 0; tree < cells->count; tree += cells->items[tree].size)
-			cells->items[tree + 1].head = estimate_entries(&cells->items[tree]);
+		for (size_t tree = 0; tree < entries->count; tree += entries->items[tree].size)
+			details_to_change(&entries->items[tree])->head =
+				estimate_entries(&entries->items[tree]);
 	}
 }
 
 /* A context that is being filled with those it calls. Cells that have gone get the size 0. */
 struct nest {
 	struct sample_key key;
-	cell_list cells;
+	entry_list entries;
 	size_t body_end;
 };
 
 /* The call is now inlined, so its count is no longer the caller's own. */
 static void remove_call(struct nest *caller, uint64_t location, name_id callee)
 {
-	struct cell *cells = caller->cells.items;
-	size_t line = NODE_CELLS;
+	struct sample_entry *entries = caller->entries.items;
+	size_t line = NODE_ENTRIES;
 
 	for (size_t high = caller->body_end; line < high;) {
 		size_t middle = line + (high - line) / 2;
 
-		if (cells[middle].location < location)
+		if (entries[middle].location < location)
 			line = middle + 1;
 		else
 			high = middle;
 	}
-	if (line == caller->body_end || cells[line].location != location)
+	if (line == caller->body_end || entries[line].location != location)
 		return;
 	uint64_t moved = 0;
 
-	for (size_t i = line + 1; i < caller->body_end && cells[i].kind == CELL_CALL; i++) {
-		if (cells[i].name == callee) {
-			moved = min_u64(cells[i].count, cells[line].count);
-			cells[i].size = 0;
+	for (size_t i = line + 1; i < caller->body_end && entries[i].kind == ENTRY_CALL; i++) {
+		if (entries[i].name == callee) {
+			moved = min_u64(entries[i].count, entries[line].count);
+			entries[i].size = 0;
 		}
 	}
-	cells[line].count -= moved;
-	cells[0].count -= min_u64(moved, cells[0].count);
+	entries[line].count -= moved;
+	entries[0].count -= min_u64(moved, entries[0].count);
 	for (size_t i = line;
-	     cells[line].count == 0 && i < caller->body_end && cells[i].location == location; i++)
-		cells[i].size = 0;
+	     entries[line].count == 0 && i < caller->body_end && entries[i].location == location;
+	     i++)
+		entries[i].size = 0;
 }
 
 static void close_nest(struct nest *nest)
 {
-	struct cell *cells = nest->cells.items;
-	size_t kept = NODE_CELLS;
+	struct sample_entry *entries = nest->entries.items;
+	size_t kept = NODE_ENTRIES;
 
-	for (size_t i = NODE_CELLS; i < nest->cells.count; i++)
-		if (i >= nest->body_end || cells[i].size)
-			cells[kept++] = cells[i];
-	nest->cells.count = kept;
-	close_node(&nest->cells, 0);
+	for (size_t i = NODE_ENTRIES; i < nest->entries.count; i++)
+		if (i >= nest->body_end || entries[i].size)
+			entries[kept++] = entries[i];
+	nest->entries.count = kept;
+	close_node(&nest->entries, 0);
 }
 
 static void move_to_caller(struct nest *nest, struct nest *caller, uint64_t location)
 {
-	nest->cells.items[0].location = location;
-	nest->cells.items[1].head = 0;
-	ARRAY_APPEND(caller->cells, nest->cells.items, nest->cells.count);
-	caller->cells.items[0].count =
-		saturating_add(caller->cells.items[0].count, nest->cells.items[0].count);
+	nest->entries.items[0].location = location;
+	details_to_change(nest->entries.items)->head = 0;
+	ARRAY_APPEND(caller->entries, nest->entries.items, nest->entries.count);
+	caller->entries.items[0].count =
+		saturating_add(caller->entries.items[0].count, nest->entries.items[0].count);
 	remove_call(caller, location, nest->key.name);
 }
 
@@ -158,10 +160,10 @@ static void nest_contexts(const struct sample_view *view, const struct sample_st
 	for (size_t i = 0; i < view->tops.count; i++) {
 		const struct sample_top *top = &view->tops.items[i];
 
-		nests[i] = (struct nest){ .key = top->key, .body_end = NODE_CELLS };
-		push_tree(&nests[i].cells, top->tree);
+		nests[i] = (struct nest){ .key = top->key, .body_end = NODE_ENTRIES };
+		push_tree(&nests[i].entries, top->tree);
 		while (nests[i].body_end < top->tree->size &&
-		       top->tree[nests[i].body_end].kind < CELL_NODE)
+		       top->tree[nests[i].body_end].kind < ENTRY_NODE)
 			nests[i].body_end++;
 		order[i] = (uint64_t)top->key.depth << 32 | i;
 	}
@@ -177,11 +179,12 @@ static void nest_contexts(const struct sample_view *view, const struct sample_st
 
 		close_nest(nest);
 		if (caller == NO_FUNCTION || keeps_bases)
-			samples_add_trees(nested, innermost(key, 1), siblings_in(&nest->cells));
-		nest->cells.items[1].traits.attributes |= keeps_bases ? ATTRIBUTE_COPY : 0U;
+			samples_add_trees(nested, innermost(key, 1), range_of(&nest->entries));
+		details_to_change(nest->entries.items)->traits.attributes |=
+			keeps_bases ? ATTRIBUTE_COPY : 0U;
 		if (caller != NO_FUNCTION)
 			move_to_caller(nest, &nests[caller], last->location);
-		free(nest->cells.items);
+		free(nest->entries.items);
 	}
 	free(order);
 	free(nests);

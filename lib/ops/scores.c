@@ -16,8 +16,8 @@ static bool profile_has_measure(const struct profile *profile, enum measure meas
 {
 	if (measure_family(measure) == FAMILY_COUNTERS)
 		return profile->kinds.counters.count;
-	return measure_family(measure) == FAMILY_HEAP ? profile->heap.sites.count
-						      : profile->samples.functions.count;
+	return measure_family(measure) == FAMILY_HEAP ? profile_heap(profile)->sites.count
+						      : profile_samples(profile)->functions.count;
 }
 
 /* IR-level instrumentation puts its counters where they cost least, unless told otherwise. */
@@ -209,7 +209,8 @@ static int compare_amounts(const void *left, const void *right)
 static struct scores score(struct scorer s, const struct profile *profile, unsigned threads)
 {
 	s.sink.put = score_record;
-	s.scores.has_callee = s.callee && name_table_find(&profile->names, s.callee) != NO_NAME;
+	s.scores.has_callee =
+		s.callee && name_table_find(profile_names(profile), s.callee) != NO_NAME;
 	s.skips_cs = has_plain_counters(profile);
 	profile_walk(profile, threads, &s.sink, NULL);
 	for (size_t i = 0; i < s.scores.rows.count; i++) {

@@ -23,9 +23,9 @@ static struct func *only_func(struct profile *counters, name_id name)
 	struct func *only = NULL;
 
 	for (struct func *func = counters->counters.by_name.items[name]; func; func = func->next) {
-		if (!func->shapes)
+		if (!func->arrays)
 			continue;
-		if (only || func->shapes->rival)
+		if (only || func->arrays->longer)
 			return NULL;
 		only = func;
 	}
@@ -126,7 +126,7 @@ static struct match *match_names(struct profile *counters, const struct name_tab
 }
 
 /* An inlined function with no counters of its own was inlined before the counting, too. */
-static void credit(struct match *matches, struct match *caller, const struct cell *node,
+static void credit(struct match *matches, struct match *caller, const struct sample_entry *node,
 		   bool has_contexts)
 {
 	struct match *own = &matches[node->name];
@@ -134,14 +134,15 @@ static void credit(struct match *matches, struct match *caller, const struct cel
 
 	owner->sampled = true;
 	if (own->func || own->ambiguous)
-		owner->entries = saturating_add(owner->entries, has_contexts && node[1].head
-									? node[1].head
-									: estimate_entries(node));
-	EACH_CELL (cell, children_of(node)) {
-		if (cell->kind == CELL_LINE)
-			owner->peak = max_u64(owner->peak, cell->count);
-		else if (cell->kind == CELL_NODE)
-			credit(matches, owner, cell, has_contexts);
+		owner->entries =
+			saturating_add(owner->entries, has_contexts && details_of(node)->head
+							       ? details_of(node)->head
+							       : estimate_entries(node));
+	EACH_ENTRY (entry, children_of(node)) {
+		if (entry->kind == ENTRY_LINE)
+			owner->peak = max_u64(owner->peak, entry->count);
+		else if (entry->kind == ENTRY_NODE)
+			credit(matches, owner, entry, has_contexts);
 	}
 }
 
@@ -158,9 +159,9 @@ static struct thresholds counter_thresholds(const struct counter_store *store)
 
 	for (size_t name = 0; name < store->by_name.count; name++)
 		for (const struct func *func = funcs_named(store, name); func; func = func->next)
-			for (const struct shape *s = func->shapes; s; s = s->rival)
-				for (size_t i = 0; s->traits.heat == HEAT_COUNTED && i < s->length;
-				     i++)
+			for (const struct counter_array *s = func->arrays; s; s = s->longer)
+				for (size_t i = 0;
+				     s->traits.pseudo_count == NOT_PSEUDO && i < s->length; i++)
 					summary_add(&summary, s->counters[i]);
 	summary_cutoffs(&summary, cutoffs);
 	summary_free(&summary);
@@ -177,7 +178,7 @@ static void scale_func(struct func *func, struct fraction factor)
 {
 	struct extras *extras = func->extras;
 
-	scale_counters(func->shapes->counters, func->shapes->length, factor);
+	scale_counters(func->arrays->counters, func->arrays->length, factor);
 	if (!extras)
 		return;
 	for (size_t i = 0; i < extras->value_count; i++)
@@ -189,36 +190,36 @@ static void scale_func(struct func *func, struct fraction factor)
 }
 
 /* Counters that are mostly zero say little of the branches, and get a mark: this returns true. */
-static bool warm_up(struct func *func, enum heat heat, struct thresholds counted,
+static bool warm_up(struct func *func, enum pseudo_count pseudo_count, struct thresholds counted,
 		    const struct supplementing *how)
 {
-	struct shape *shape = func->shapes;
-	uint64_t goal =
-		saturating_multiply(heat == HEAT_HOT ? counted.hot : counted.cold, HEADROOM);
+	struct counter_array *array = func->arrays;
+	uint64_t goal = saturating_multiply(pseudo_count == PSEUDO_HOT ? counted.hot : counted.cold,
+					    HEADROOM);
 	uint64_t largest = 0;
 	size_t zeros = 0;
 
-	for (size_t i = 0; i < shape->length; i++) {
-		largest = max_u64(largest, shape->counters[i]);
-		zeros += shape->counters[i] == 0;
+	for (size_t i = 0; i < array->length; i++) {
+		largest = max_u64(largest, array->counters[i]);
+		zeros += array->counters[i] == 0;
 	}
-	if (shape->traits.heat != HEAT_COUNTED || shape->length < how->least_counters ||
+	if (array->traits.pseudo_count != NOT_PSEUDO || array->length < how->least_counters ||
 	    largest > counted.cold)
 		return false;
-	if (largest == 0 || zeros > multiply_fraction(shape->length, how->zero_share, NULL))
-		shape->traits.heat = (uint8_t)heat;
+	if (largest == 0 || zeros > multiply_fraction(array->length, how->zero_share, NULL))
+		array->traits.pseudo_count = (uint8_t)pseudo_count;
 	else if (goal > largest)
 		scale_func(func, (struct fraction){ goal, largest });
-	return shape->traits.heat != HEAT_COUNTED;
+	return array->traits.pseudo_count != NOT_PSEUDO;
 }
 
-static enum heat heat_of(const struct match *match, struct thresholds sampled)
+static enum pseudo_count pseudo_count_of(const struct match *match, struct thresholds sampled)
 {
 	uint64_t count = max_u64(match->entries, match->peak);
 
 	if (!match->sampled || count < sampled.cold)
-		return HEAT_COUNTED;
-	return count >= sampled.hot ? HEAT_HOT : HEAT_WARM;
+		return NOT_PSEUDO;
+	return count >= sampled.hot ? PSEUDO_HOT : PSEUDO_WARM;
 }
 
 static void warn_of_ambiguity(const struct match *matches, const struct name_table *names,
@@ -228,7 +229,7 @@ static void warn_of_ambiguity(const struct match *matches, const struct name_tab
 	size_t count = 0;
 
 	for (name_id id = 0; id < name_table_size(names); id++) {
-		if (!matches[id].ambiguous || heat_of(&matches[id], sampled) == HEAT_COUNTED)
+		if (!matches[id].ambiguous || pseudo_count_of(&matches[id], sampled) == NOT_PSEUDO)
 			continue;
 		if (!count++ || name_compare(name_at(names, id), first) < 0)
 			first = name_at(names, id);
@@ -263,11 +264,11 @@ int supplement(struct profile *counters, const struct profile *samples,
 		credit(matches, &matches[view.tops.items[i].key.name], view.tops.items[i].tree,
 		       view.traits.flags & SAMPLE_CS);
 	for (name_id id = 0; id < name_table_size(&samples->names); id++) {
-		enum heat heat = heat_of(&matches[id], sampled);
+		enum pseudo_count pseudo_count = pseudo_count_of(&matches[id], sampled);
 		struct func *func = matches[id].func;
 
-		if (func && heat != HEAT_COUNTED && warm_up(func, heat, counted, how))
-			front_end_marks += !(func->shapes->traits.flags & FLAG_IR);
+		if (func && pseudo_count != NOT_PSEUDO && warm_up(func, pseudo_count, counted, how))
+			front_end_marks += !(func->arrays->traits.flags & FLAG_IR);
 	}
 	if (front_end_marks)
 		report_warning(

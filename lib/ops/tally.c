@@ -19,11 +19,11 @@ size_t own_counts(const struct record *record, const uint64_t **counts)
 
 bool has_plain_counters(const struct profile *profile)
 {
-	const struct counter_store *store = &profile->counters;
+	const struct counter_store *store = profile_counters(profile);
 
 	for (size_t name = 0; name < store->by_name.count; name++)
 		for (const struct func *func = funcs_named(store, name); func; func = func->next)
-			if (func->shapes && !func_is_cs(&func->shapes->traits, func->hash))
+			if (func->arrays && !func_is_cs(&func->arrays->traits, func->hash))
 				return true;
 	return false;
 }
@@ -53,8 +53,8 @@ static int tally_record(struct sink *sink, const struct record *record, struct r
 	if (record->type == RECORD_LINE)
 		tally->largest = max_u64(tally->largest, record->count);
 	/* A mark of heat stands for counts that are large, or at least not zero. */
-	if (record->type == RECORD_FUNC && record->traits.heat != HEAT_COUNTED) {
-		tally->is_hot |= record->traits.heat == HEAT_HOT;
+	if (record->type == RECORD_FUNC && record->traits.pseudo_count != NOT_PSEUDO) {
+		tally->is_hot |= record->traits.pseudo_count == PSEUDO_HOT;
 		tally->largest = max_u64(tally->largest, tally->is_hot ? COUNTER_MAX : 1);
 	}
 	return 0;
@@ -63,8 +63,8 @@ static int tally_record(struct sink *sink, const struct record *record, struct r
 struct tally *tally_profile(const struct profile *profile, unsigned threads)
 {
 	struct tallier tallier = { { .put = tally_record },
-				   &profile->names,
-				   allocate_zeroed(name_table_size(&profile->names),
+				   profile_names(profile),
+				   allocate_zeroed(name_table_size(profile_names(profile)),
 						   sizeof(struct tally)),
 				   has_plain_counters(profile) };
 

@@ -8,11 +8,11 @@ static struct func *new_func(struct counter_store *store, name_id name, uint64_t
 	return store->by_name.items[name] = func;
 }
 
-static struct func *index_namesake(struct counter_store *store, struct func *func)
+static struct func *index_same_name(struct counter_store *store, struct func *func)
 {
-	index_add(&store->namesake_index, hash_pair(func->hash, func->name),
-		  store->namesakes.count);
-	ARRAY_PUSH(store->namesakes, func);
+	index_add(&store->same_name_index, hash_pair(func->hash, func->name),
+		  store->same_name.count);
+	ARRAY_PUSH(store->same_name, func);
 	return func;
 }
 
@@ -26,51 +26,51 @@ struct func *counters_func(struct counter_store *store, name_id name, uint64_t h
 	if (first->hash == hash)
 		return first;
 	if (!first->next)
-		index_namesake(store, first);
-	struct index_search search = index_search(&store->namesake_index, hash_pair(hash, name));
+		index_same_name(store, first);
+	struct index_search search = index_search(&store->same_name_index, hash_pair(hash, name));
 
 	for (uint32_t id; index_next(&search, &id);) {
-		struct func *func = store->namesakes.items[id];
+		struct func *func = store->same_name.items[id];
 
 		if (func->name == name && func->hash == hash)
 			return func;
 	}
-	return index_namesake(store, new_func(store, name, hash));
+	return index_same_name(store, new_func(store, name, hash));
 }
 
 static void merge_traits(struct func_traits *sum, const struct func_traits *traits)
 {
 	sum->flags |= traits->flags;
-	if (sum->origin < traits->origin)
-		sum->origin = traits->origin;
+	if (sum->source_version < traits->source_version)
+		sum->source_version = traits->source_version;
 	for (int kind = 0; kind < VALUE_KINDS; kind++)
 		if (sum->sites[kind] < traits->sites[kind])
 			sum->sites[kind] = traits->sites[kind];
 }
 
-struct shape *counters_shape(struct counter_store *store, struct func *func,
-			     const struct func_traits *traits, size_t length)
+struct counter_array *counters_array(struct counter_store *store, struct func *func,
+				     const struct func_traits *traits, size_t length)
 {
-	struct shape **link = &func->shapes;
+	struct counter_array **link = &func->arrays;
 
-	func->bitmap_eras |= (uint8_t)origin_bitmap_era(traits->origin);
+	func->bitmap_eras |= (uint8_t)version_bitmap_era(traits->source_version);
 	while (*link && (*link)->length < length)
-		link = &(*link)->rival;
-	struct shape *shape = *link;
+		link = &(*link)->longer;
+	struct counter_array *array = *link;
 
-	if (!shape || shape->length != length) {
-		shape = arena_zeroed(&store->arena, sizeof *shape + length * sizeof(uint64_t));
-		shape->rival = *link;
-		shape->length = (uint32_t)length;
-		shape->traits = *traits;
-		return *link = shape;
+	if (!array || array->length != length) {
+		array = arena_zeroed(&store->arena, sizeof *array + length * sizeof(uint64_t));
+		array->longer = *link;
+		array->length = (uint32_t)length;
+		array->traits = *traits;
+		return *link = array;
 	}
-	merge_traits(&shape->traits, traits);
-	if (traits->heat < shape->traits.heat) {
-		shape->traits.heat = traits->heat;
-		memset(shape->counters, 0, length * sizeof(uint64_t));
+	merge_traits(&array->traits, traits);
+	if (traits->pseudo_count < array->traits.pseudo_count) {
+		array->traits.pseudo_count = traits->pseudo_count;
+		memset(array->counters, 0, length * sizeof(uint64_t));
 	}
-	return traits->heat == shape->traits.heat ? shape : NULL;
+	return traits->pseudo_count == array->traits.pseudo_count ? array : NULL;
 }
 
 static struct extras *extras_of(struct counter_store *store, struct func *func)
@@ -190,11 +190,11 @@ static inline void add_to_func(struct counter_store *store, struct func *func,
 			       const struct record *record, uint64_t target)
 {
 	if (record->type == RECORD_FUNC) {
-		struct shape *shape =
-			counters_shape(store, func, &record->traits, record->counter_count);
+		struct counter_array *array =
+			counters_array(store, func, &record->traits, record->counter_count);
 
-		if (shape)
-			add_counters(shape->counters, record->counters, shape->length);
+		if (array)
+			add_counters(array->counters, record->counters, array->length);
 	} else if (record->type <= RECORD_VTABLE) {
 		struct value value = { record->name_count ? target : record->size, record->count,
 				       record->rank, (uint16_t)record->site,
@@ -253,11 +253,12 @@ void counters_add_func(struct counter_store *store, name_id name, const struct f
 	struct func *func = counters_func(store, name, other->hash);
 
 	func->bitmap_eras |= other->bitmap_eras;
-	for (const struct shape *given = other->shapes; given; given = given->rival) {
-		struct shape *shape = counters_shape(store, func, &given->traits, given->length);
+	for (const struct counter_array *given = other->arrays; given; given = given->longer) {
+		struct counter_array *array =
+			counters_array(store, func, &given->traits, given->length);
 
-		if (shape)
-			add_counters(shape->counters, given->counters, shape->length);
+		if (array)
+			add_counters(array->counters, given->counters, array->length);
 	}
 	if (!other->extras)
 		return;
@@ -277,7 +278,7 @@ void counters_move(struct counter_store *store, name_id from, name_id to)
 	counters_drop(store, from);
 }
 
-static int compare_namesakes(const void *left, const void *right)
+static int compare_same_name(const void *left, const void *right)
 {
 	const struct func *a = *(struct func *const *)left;
 	const struct func *b = *(struct func *const *)right;
@@ -285,13 +286,13 @@ static int compare_namesakes(const void *left, const void *right)
 	return a->name != b->name ? COMPARE(a->name, b->name) : COMPARE(a->hash, b->hash);
 }
 
-static void order_namesakes(struct counter_store *store)
+static void order_same_name(struct counter_store *store)
 {
 	struct func *later = NULL;
 
-	ARRAY_SORT(store->namesakes, compare_namesakes);
-	for (size_t i = store->namesakes.count; i-- > 0;) {
-		struct func *func = store->namesakes.items[i];
+	ARRAY_SORT(store->same_name, compare_same_name);
+	for (size_t i = store->same_name.count; i-- > 0;) {
+		struct func *func = store->same_name.items[i];
 
 		if (!store->by_name.items[func->name])
 			continue;
@@ -304,7 +305,7 @@ unsigned counters_finish(struct counter_store *store)
 {
 	unsigned eras = 0;
 
-	order_namesakes(store);
+	order_same_name(store);
 	for (size_t name = 0; name < store->by_name.count; name++) {
 		for (struct func *func = store->by_name.items[name]; func; func = func->next) {
 			struct extras *extras = func->extras;
@@ -323,8 +324,8 @@ unsigned counters_finish(struct counter_store *store)
 void counters_reset(struct counter_store *store)
 {
 	arena_reset(&store->arena);
-	store->by_name.count = store->namesakes.count = 0;
-	index_reset(&store->namesake_index);
+	store->by_name.count = store->same_name.count = 0;
+	index_reset(&store->same_name_index);
 	keyset_free(&store->vtable_names);
 }
 
@@ -332,8 +333,8 @@ void counters_free(struct counter_store *store)
 {
 	arena_free(&store->arena);
 	free((void *)store->by_name.items);
-	free((void *)store->namesakes.items);
-	index_free(&store->namesake_index);
+	free((void *)store->same_name.items);
+	index_free(&store->same_name_index);
 	keyset_free(&store->vtable_names);
 	*store = (struct counter_store){ 0 };
 }

@@ -8,8 +8,8 @@
 #include "model/value.h"
 
 /* A function's counters. Inputs that disagree on their number give rival shapes. */
-struct shape {
-	struct shape *rival; /* the next longer one */
+struct counter_array {
+	struct counter_array *longer; /* the next longer one */
 	uint32_t length;
 	struct func_traits traits;
 	uint64_t counters[];
@@ -32,9 +32,9 @@ struct extras {
 
 struct func {
 	uint64_t hash;
-	struct func *next;     /* of the same name; by hash once the store is finished */
-	struct shape *shapes;  /* null if only lines that belong to a func line were seen */
-	struct extras *extras; /* or null */
+	struct func *next;            /* of the same name; by hash once the store is finished */
+	struct counter_array *arrays; /* null if only lines that belong to a func line were seen */
+	struct extras *extras;        /* or null */
 	name_id name;
 	uint8_t bitmap_eras; /* of all the origins that were added */
 };
@@ -43,8 +43,8 @@ struct counter_store {
 	struct arena arena;
 	ARRAY(struct func *) by_name;
 	/* The functions that share their name with another. */
-	ARRAY(struct func *) namesakes;
-	struct index namesake_index;
+	ARRAY(struct func *) same_name;
+	struct index same_name_index;
 	struct keyset vtable_names; /* of name ids */
 };
 
@@ -96,8 +96,8 @@ static inline void counters_drop(struct counter_store *store, name_id name)
 struct func *counters_func(struct counter_store *store, name_id name, uint64_t hash);
 
 /* Merges the traits in. Returns null if the shape has better counts than these traits promise. */
-struct shape *counters_shape(struct counter_store *store, struct func *func,
-			     const struct func_traits *traits, size_t length);
+struct counter_array *counters_array(struct counter_store *store, struct func *func,
+				     const struct func_traits *traits, size_t length);
 
 static inline void add_counters(uint64_t *sums, const uint64_t *counters, size_t length)
 {

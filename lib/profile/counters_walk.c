@@ -65,10 +65,11 @@ int counters_walk(const struct counter_store *store, const struct name_table *na
 
 	for (const struct func *func = funcs_named(store, name); func; func = func->next) {
 		record.hash = func->hash;
-		for (const struct shape *shape = func->shapes; shape; shape = shape->rival) {
-			record.traits = shape->traits;
-			record.counters = shape->counters;
-			record.counter_count = shape->length;
+		for (const struct counter_array *array = func->arrays; array;
+		     array = array->longer) {
+			record.traits = array->traits;
+			record.counters = array->counters;
+			record.counter_count = array->length;
 			if (sink_put(sink, &record, report) < 0)
 				return -1;
 		}

@@ -27,7 +27,7 @@ static int add_to_group(struct sink *sink, const struct record *record, struct r
 	return 0;
 }
 
-void grouped_init(struct grouped_merge *merge, const struct place *place, struct sink *next)
+void grouped_init(struct grouped_merge *merge, const struct input_pos *place, struct sink *next)
 {
 	*merge = (struct grouped_merge){ .sink = { .put = add_to_group },
 					 .next = next,

@@ -9,11 +9,11 @@ struct grouped_merge {
 	struct sink *next;
 	struct profile group;
 	struct buffer subject, scratch; /* spellings: of the group's name, and of a record's */
-	const struct place *place;
+	const struct input_pos *place;
 };
 
 /* `place` is kept up to date by whoever reads the stream. */
-void grouped_init(struct grouped_merge *merge, const struct place *place, struct sink *next);
+void grouped_init(struct grouped_merge *merge, const struct input_pos *place, struct sink *next);
 
 /* Pass the last group on. */
 int grouped_finish(struct grouped_merge *merge, struct report *report);

@@ -24,35 +24,36 @@ static const struct clash sample_clashes[] = {
 
 enum { CLASHING_FLAGS = FLAG_IR | FLAG_BYTE | FLAG_ENTRY_ONLY | FLAG_ENTRY | FLAG_LOOP };
 
-static int compare_places(const struct place *a, const struct place *b)
+static int compare_places(const struct input_pos *a, const struct input_pos *b)
 {
 	return a->input != b->input ? COMPARE(a->input, b->input) : COMPARE(a->line, b->line);
 }
 
-static void note(sighting_list *list, uint32_t flags, origin_id origin, const struct place *place)
+static void note(sighting_list *list, uint32_t flags, version_id source_version,
+		 const struct input_pos *place)
 {
 	for (size_t i = 0; i < list->count; i++) {
 		struct sighting *known = &list->items[i];
 
-		if (known->flags == flags && known->origin == origin) {
+		if (known->flags == flags && known->source_version == source_version) {
 			if (place->input < known->place.input)
 				known->place = *place;
 			return;
 		}
 	}
-	ARRAY_PUSH(*list, (struct sighting){ flags, origin, *place });
+	ARRAY_PUSH(*list, (struct sighting){ flags, source_version, *place });
 }
 
 void kinds_note_func(struct kinds *kinds, const struct func_traits *traits,
-		     const struct place *place)
+		     const struct input_pos *place)
 {
-	note(&kinds->counters, traits->flags & CLASHING_FLAGS, traits->origin, place);
+	note(&kinds->counters, traits->flags & CLASHING_FLAGS, traits->source_version, place);
 }
 
 void kinds_note_sample(struct kinds *kinds, const struct sample_traits *traits,
-		       const struct place *place)
+		       const struct input_pos *place)
 {
-	note(&kinds->samples, traits->flags & (SAMPLE_PROBE | SAMPLE_CS), NO_ORIGIN, place);
+	note(&kinds->samples, traits->flags & (SAMPLE_PROBE | SAMPLE_CS), NO_VERSION, place);
 }
 
 static int compare_sightings(const void *left, const void *right)
@@ -63,7 +64,8 @@ static int compare_sightings(const void *left, const void *right)
 
 	if (order)
 		return order;
-	return a->flags != b->flags ? COMPARE(a->flags, b->flags) : COMPARE(a->origin, b->origin);
+	return a->flags != b->flags ? COMPARE(a->flags, b->flags)
+				    : COMPARE(a->source_version, b->source_version);
 }
 
 struct place_text {
@@ -113,15 +115,17 @@ static const struct sighting *first_of_era(const struct kinds *kinds, unsigned e
 {
 	const struct sighting *seen = kinds->counters.items;
 
-	while (origin_bitmap_era(seen->origin) != era)
+	while (version_bitmap_era(seen->source_version) != era)
 		seen++;
 	return seen;
 }
 
 static bool has_older_hashes(const struct sighting *a, const struct sighting *b)
 {
-	return a->origin != NO_ORIGIN && b->origin != NO_ORIGIN && !(a->flags & FLAG_IR) &&
-	       hash_scheme(origins[a->origin].highest) < hash_scheme(origins[b->origin].lowest);
+	return a->source_version != NO_VERSION && b->source_version != NO_VERSION &&
+	       !(a->flags & FLAG_IR) &&
+	       hash_scheme(source_versions[a->source_version].highest) <
+		       hash_scheme(source_versions[b->source_version].lowest);
 }
 
 static void check_hash_schemes(struct kinds *kinds, struct report *report)
@@ -137,8 +141,10 @@ static void check_hash_schemes(struct kinds *kinds, struct report *report)
 				report,
 				"%s (%s) and %s (%s) hash functions differently: coverage is "
 				"right, but clang's optimiser will match only the latest",
-				place_text(&seen[old]).text, origins[seen[old].origin].word,
-				place_text(&seen[i]).text, origins[seen[i].origin].word);
+				place_text(&seen[old]).text,
+				source_versions[seen[old].source_version].word,
+				place_text(&seen[i]).text,
+				source_versions[seen[i].source_version].word);
 		}
 	}
 }

@@ -5,7 +5,7 @@
 #include "model/record.h"
 
 /* Where a record was read. The name must outlive the profile. */
-struct place {
+struct input_pos {
 	size_t input; /* its position among the inputs */
 	const char *name;
 	uint64_t line; /* 0 in a binary file */
@@ -14,8 +14,8 @@ struct place {
 /* The earliest place of one kind, so that messages do not depend on the threads. */
 struct sighting {
 	uint32_t flags;
-	origin_id origin;
-	struct place place;
+	version_id source_version;
+	struct input_pos place;
 };
 
 typedef ARRAY(struct sighting) sighting_list;
@@ -28,10 +28,10 @@ struct kinds {
 };
 
 void kinds_note_func(struct kinds *kinds, const struct func_traits *traits,
-		     const struct place *place);
+		     const struct input_pos *place);
 
 void kinds_note_sample(struct kinds *kinds, const struct sample_traits *traits,
-		       const struct place *place);
+		       const struct input_pos *place);
 
 /* Fails, naming a place of each, if two kinds would make a wrong profile together. */
 int kinds_check(struct kinds *kinds, struct report *report);

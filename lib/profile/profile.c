@@ -28,7 +28,8 @@ void profile_free(struct profile *profile)
 	pthread_mutex_destroy(&profile->lock);
 }
 
-void profile_add(struct profile *profile, const struct record *record, const struct place *place)
+void profile_add(struct profile *profile, const struct record *record,
+		 const struct input_pos *place)
 {
 	switch (record_kinds[record->type].family) {
 	case FAMILY_COUNTERS:
@@ -54,14 +55,14 @@ void profile_add(struct profile *profile, const struct record *record, const str
 	}
 }
 
-struct place adder_lock(struct profile_adder *adder)
+struct input_pos adder_lock(struct profile_adder *adder)
 {
 	if (!adder->locked)
 		pthread_mutex_lock(&adder->profile->lock);
 	adder->locked = true;
 	if (!adder->in)
-		return (struct place){ adder->input, "the input", 0 };
-	return (struct place){ adder->input, adder->in->name, adder->in->line };
+		return (struct input_pos){ adder->input, "the input", 0 };
+	return (struct input_pos){ adder->input, adder->in->name, adder->in->line };
 }
 
 void adder_unlock(struct profile_adder *adder)
@@ -74,7 +75,7 @@ void adder_unlock(struct profile_adder *adder)
 static int add_record(struct sink *sink, const struct record *record, struct report *report)
 {
 	struct profile_adder *adder = (struct profile_adder *)sink;
-	struct place place = adder_lock(adder);
+	struct input_pos place = adder_lock(adder);
 
 	(void)report;
 	profile_add(adder->profile, record, &place);
@@ -84,7 +85,7 @@ static int add_record(struct sink *sink, const struct record *record, struct rep
 static void add_run(struct sink *sink, const struct record *records, size_t count)
 {
 	struct profile_adder *adder = (struct profile_adder *)sink;
-	struct place place = adder_lock(adder);
+	struct input_pos place = adder_lock(adder);
 	const struct func_traits *noted = NULL;
 
 	place.line -= count;
@@ -93,7 +94,8 @@ static void add_run(struct sink *sink, const struct record *records, size_t coun
 
 		place.line++;
 		if (records[i].type != RECORD_FUNC ||
-		    (noted && noted->flags == traits->flags && noted->origin == traits->origin))
+		    (noted && noted->flags == traits->flags &&
+		     noted->source_version == traits->source_version))
 			continue;
 		kinds_note_func(&adder->profile->kinds, traits, &place);
 		noted = traits;

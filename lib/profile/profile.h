@@ -34,7 +34,8 @@ void profile_reset(struct profile *profile);
 void profile_free(struct profile *profile);
 
 /* The caller holds the lock, if other threads are adding. */
-void profile_add(struct profile *profile, const struct record *record, const struct place *place);
+void profile_add(struct profile *profile, const struct record *record,
+		 const struct input_pos *place);
 
 /* A sink that adds one input. It takes the lock when it first needs it, and keeps it. */
 struct profile_adder {
@@ -48,7 +49,7 @@ struct profile_adder {
 struct profile_adder profile_adder(struct profile *profile, const struct input *in, size_t input);
 
 /* Take the lock now, in order to use the stores directly. Returns the place being read. */
-struct place adder_lock(struct profile_adder *adder);
+struct input_pos adder_lock(struct profile_adder *adder);
 void adder_unlock(struct profile_adder *adder);
 
 /* Add the functions of an unfinished profile, but not their kinds. This takes the lock. */
@@ -56,6 +57,37 @@ void profile_add_counters(struct profile *profile, const struct profile *part);
 
 /* Put everything in order. Fails if kinds were added that do not mix. */
 int profile_finish(struct profile *profile, struct report *report);
+
+/* A finished profile can be looked at through these. */
+static inline const struct name_table *profile_names(const struct profile *profile)
+{
+	return &profile->names;
+}
+
+static inline const struct counter_store *profile_counters(const struct profile *profile)
+{
+	return &profile->counters;
+}
+
+static inline const struct run_store *profile_runs(const struct profile *profile)
+{
+	return &profile->runs;
+}
+
+static inline const struct heap_store *profile_heap(const struct profile *profile)
+{
+	return &profile->heap;
+}
+
+static inline const struct access_store *profile_accesses(const struct profile *profile)
+{
+	return &profile->accesses;
+}
+
+static inline const struct sample_store *profile_samples(const struct profile *profile)
+{
+	return &profile->samples;
+}
 
 static inline bool profile_has_samples(const struct profile *profile)
 {

@@ -3,34 +3,36 @@
 #include <inttypes.h>
 
 struct settler {
-	cell_list out;
+	entry_list out;
 	ref_list refs;
 	bool had_rivals;
 };
 
-static bool are_rivals(const struct cell *a, const struct cell *b)
+static bool are_rivals(const struct sample_entry *a, const struct sample_entry *b)
 {
-	return a->kind == CELL_NODE && b->kind == CELL_NODE && a->location == b->location &&
+	return a->kind == ENTRY_NODE && b->kind == ENTRY_NODE && a->location == b->location &&
 	       a->name == b->name;
 }
 
 /* This may also take neighbours on different levels for rivals, which only costs time. */
-static bool needs_settling(struct siblings trees, struct sample_traits *traits)
+static bool needs_settling(struct entry_range trees, struct sample_traits *traits)
 {
-	const struct cell *line = NULL;
+	const struct sample_entry *line = NULL;
 	bool needs = false;
 
-	for (const struct cell *cell = trees.first; cell < trees.end; cell = next_cell(cell)) {
-		if (cell->kind == CELL_NODE) {
-			merge_sample_traits(traits, &cell[1].traits);
-			traits->flags |= cell[1].checksum ? SAMPLE_PROBE : 0;
-			needs |= !cell[1].traits.layout || (cell + cell->size < trees.end &&
-							    are_rivals(cell, cell + cell->size));
+	for (const struct sample_entry *entry = trees.first; entry < trees.end;
+	     entry = next_entry(entry)) {
+		if (entry->kind == ENTRY_NODE) {
+			merge_sample_traits(traits, &details_of(entry)->traits);
+			traits->flags |= details_of(entry)->checksum ? SAMPLE_PROBE : 0;
+			needs |= !details_of(entry)->traits.layout ||
+				 (entry + entry->size < trees.end &&
+				  are_rivals(entry, entry + entry->size));
 			line = NULL;
-		} else if (cell->kind == CELL_LINE) {
-			line = cell;
-		} else if (cell->kind == CELL_CALL) {
-			needs |= !line || line->location != cell->location;
+		} else if (entry->kind == ENTRY_LINE) {
+			line = entry;
+		} else if (entry->kind == ENTRY_CALL) {
+			needs |= !line || line->location != entry->location;
 		} else {
 			traits->flags |= SAMPLE_VTABLE;
 		}
@@ -38,63 +40,66 @@ static bool needs_settling(struct siblings trees, struct sample_traits *traits)
 	return needs;
 }
 
-static uint64_t sum_of_calls(const struct cell *call, const struct cell *end)
+static uint64_t sum_of_calls(const struct sample_entry *call, const struct sample_entry *end)
 {
 	uint64_t sum = 0;
 
-	for (const struct cell *c = call;
-	     c < end && c->kind == CELL_CALL && c->location == call->location; c++)
+	for (const struct sample_entry *c = call;
+	     c < end && c->kind == ENTRY_CALL && c->location == call->location; c++)
 		sum = saturating_add(sum, c->count);
 	return sum;
 }
 
-static bool lacks_line(const struct cell *cell, const struct cell *previous)
+static bool lacks_line(const struct sample_entry *entry, const struct sample_entry *previous)
 {
-	return cell->kind == CELL_CALL && (!previous || previous->location != cell->location);
+	return entry->kind == ENTRY_CALL && (!previous || previous->location != entry->location);
 }
 
-static uint64_t total_of(const struct cell *node)
+static uint64_t total_of(const struct sample_entry *node)
 {
-	const struct cell *previous = NULL;
+	const struct sample_entry *previous = NULL;
 	uint64_t sum = 0;
 
-	if (node[1].traits.layout)
+	if (details_of(node)->traits.layout)
 		return node->count;
-	EACH_CELL (cell, children_of(node)) {
-		if (cell->kind == CELL_NODE || cell->kind == CELL_LINE)
-			sum = saturating_add(sum, cell->kind == CELL_NODE ? total_of(cell)
-									  : cell->count);
-		else if (lacks_line(cell, previous))
-			sum = saturating_add(sum, sum_of_calls(cell, node + node->size));
-		previous = cell;
+	EACH_ENTRY (entry, children_of(node)) {
+		if (entry->kind == ENTRY_NODE || entry->kind == ENTRY_LINE)
+			sum = saturating_add(sum, entry->kind == ENTRY_NODE ? total_of(entry)
+									    : entry->count);
+		else if (lacks_line(entry, previous))
+			sum = saturating_add(sum, sum_of_calls(entry, node + node->size));
+		previous = entry;
 	}
 	return sum;
 }
 
-static void settle_siblings(struct settler *s, struct siblings cells);
+static void settle_siblings(struct settler *s, struct entry_range entries);
 
-static void settle_node(struct settler *s, const struct cell *node)
+static void settle_node(struct settler *s, const struct sample_entry *node)
 {
-	size_t position = open_node(&s->out, node->location, node->name, node->count, node[1]);
+	size_t position =
+		open_node(&s->out, node->location, node->name, node->count, *details_of(node));
 
 	settle_siblings(s, children_of(node));
 	close_node(&s->out, position);
 	s->out.items[position].count = total_of(&s->out.items[position]);
-	if (!node[1].traits.layout)
-		s->out.items[position + 1].traits.layout = LAYOUT_CURRENT;
+	if (!details_of(node)->traits.layout)
+		details_to_change(&s->out.items[position])->traits.layout = LAYOUT_CURRENT;
 }
 
 /* A node without a checksum, which sorts first, is no rival: it goes with the winner. */
-static void settle_rivals(struct settler *s, struct siblings rivals)
+static void settle_rivals(struct settler *s, struct entry_range rivals)
 {
-	const struct cell *unmarked = rivals.first[1].checksum ? NULL : rivals.first;
-	const struct cell *best = unmarked ? unmarked + unmarked->size : rivals.first;
+	const struct sample_entry *unmarked =
+		details_of(rivals.first)->checksum ? NULL : rivals.first;
+	const struct sample_entry *best = unmarked ? unmarked + unmarked->size : rivals.first;
 
 	if (best == rivals.end) {
 		settle_node(s, rivals.first);
 		return;
 	}
-	for (const struct cell *node = best + best->size; node < rivals.end; node += node->size) {
+	for (const struct sample_entry *node = best + best->size; node < rivals.end;
+	     node += node->size) {
 		s->had_rivals = true;
 		if (total_of(node) != total_of(best) ? total_of(node) > total_of(best)
 						     : node->size >= best->size)
@@ -105,31 +110,31 @@ static void settle_rivals(struct settler *s, struct siblings rivals)
 		return;
 	}
 
-	cell_list marked = { 0 };
-	cell_list sum = { 0 };
+	entry_list marked = { 0 };
+	entry_list sum = { 0 };
 
 	push_tree(&marked, unmarked);
-	marked.items[1].checksum = best[1].checksum;
-	add_trees(&sum, siblings_in(&marked), (struct siblings){ best, best + best->size },
+	details_to_change(marked.items)->checksum = details_of(best)->checksum;
+	add_trees(&sum, range_of(&marked), (struct entry_range){ best, best + best->size },
 		  &s->refs);
 	settle_node(s, sum.items);
 	free(marked.items);
 	free(sum.items);
 }
 
-static void settle_siblings(struct settler *s, struct siblings cells)
+static void settle_siblings(struct settler *s, struct entry_range entries)
 {
-	for (const struct cell *cell = cells.first, *previous = NULL, *end; cell < cells.end;
-	     previous = cell, cell = end) {
-		for (end = cell + cell->size; end < cells.end && are_rivals(cell, end);)
+	for (const struct sample_entry *entry = entries.first, *previous = NULL, *end;
+	     entry < entries.end; previous = entry, entry = end) {
+		for (end = entry + entry->size; end < entries.end && are_rivals(entry, end);)
 			end += end->size;
-		if (lacks_line(cell, previous))
-			push_leaf(&s->out, CELL_LINE, cell->location, NO_NAME,
-				  sum_of_calls(cell, cells.end));
-		if (cell->kind == CELL_NODE)
-			settle_rivals(s, (struct siblings){ cell, end });
+		if (lacks_line(entry, previous))
+			push_leaf(&s->out, ENTRY_LINE, entry->location, NO_NAME,
+				  sum_of_calls(entry, entries.end));
+		if (entry->kind == ENTRY_NODE)
+			settle_rivals(s, (struct entry_range){ entry, end });
 		else
-			ARRAY_PUSH(s->out, *cell);
+			ARRAY_PUSH(s->out, *entry);
 	}
 }
 
@@ -142,14 +147,14 @@ struct sample_view view_samples(const struct sample_store *store, const struct n
 
 	for (size_t i = 0; i < store->functions.count; i++) {
 		const struct sample_function *function = store->functions.items[i];
-		struct sample_top top = { function->key, function->cells.items };
+		struct sample_top top = { function->key, function->entries.items };
 
 		view.traits.flags |= function->key.depth ? SAMPLE_CS : 0;
-		if (needs_settling(siblings_in(&function->cells), &view.traits)) {
+		if (needs_settling(range_of(&function->entries), &view.traits)) {
 			s.out.count = 0;
 			s.had_rivals = false;
 
-			settle_siblings(&s, siblings_in(&function->cells));
+			settle_siblings(&s, range_of(&function->entries));
 			top.tree = arena_copy(&view.arena, s.out.items,
 					      s.out.count * sizeof *s.out.items);
 			if (s.had_rivals)
@@ -178,30 +183,30 @@ void sample_view_free(struct sample_view *view)
 	arena_free(&view->arena);
 }
 
-void add_as_new(struct sample_store *store, struct sample_key key, const struct cell *tree)
+void add_as_new(struct sample_store *store, struct sample_key key, const struct sample_entry *tree)
 {
-	cell_list copy = { 0 };
+	entry_list copy = { 0 };
 
 	push_tree(&copy, tree);
 	copy.items[0].location = 0;
-	copy.items[1].traits.attributes = 0;
-	samples_add_trees(store, key, siblings_in(&copy));
+	details_to_change(copy.items)->traits.attributes = 0;
+	samples_add_trees(store, key, range_of(&copy));
 	free(copy.items);
 }
 
 static void count_tree(struct sample_summary *result, struct summary *counts,
-		       const struct cell *tree, bool counts_copies)
+		       const struct sample_entry *tree, bool counts_copies)
 {
 	result->functions++;
-	result->largest_head = max_u64(result->largest_head, tree[1].head);
-	for (const struct cell *cell = tree + NODE_CELLS; cell < tree + tree->size;) {
-		if (cell->kind == CELL_LINE)
-			summary_add(counts, cell->count);
-		if (cell->kind == CELL_NODE && !counts_copies &&
-		    cell[1].traits.attributes & ATTRIBUTE_COPY)
-			cell += cell->size;
+	result->largest_head = max_u64(result->largest_head, details_of(tree)->head);
+	for (const struct sample_entry *entry = tree + NODE_ENTRIES; entry < tree + tree->size;) {
+		if (entry->kind == ENTRY_LINE)
+			summary_add(counts, entry->count);
+		if (entry->kind == ENTRY_NODE && !counts_copies &&
+		    details_of(entry)->traits.attributes & ATTRIBUTE_COPY)
+			entry += entry->size;
 		else
-			cell = next_cell(cell);
+			entry = next_entry(entry);
 	}
 }
 
@@ -222,7 +227,7 @@ struct sample_summary summarise_samples(const struct sample_view *view, bool cou
 	}
 	samples_finish(&flat);
 	for (size_t i = 0; i < flat.functions.count; i++)
-		EACH_CELL (tree, siblings_in(&flat.functions.items[i]->cells))
+		EACH_ENTRY (tree, range_of(&flat.functions.items[i]->entries))
 			count_tree(&result, &counts, tree, counts_copies);
 	samples_free(&flat);
 	result.total = counts.total;

@@ -10,7 +10,7 @@
 
 struct sample_top {
 	struct sample_key key;
-	const struct cell *tree;
+	const struct sample_entry *tree;
 };
 
 struct sample_view {
@@ -33,6 +33,6 @@ struct sample_summary {
 struct sample_summary summarise_samples(const struct sample_view *view, bool counts_copies);
 
 /* Add a tree under another key, as a new node does in LLVM: without its attributes. */
-void add_as_new(struct sample_store *store, struct sample_key key, const struct cell *tree);
+void add_as_new(struct sample_store *store, struct sample_key key, const struct sample_entry *tree);
 
 #endif

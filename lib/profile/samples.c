@@ -53,41 +53,42 @@ struct sample_function *samples_function(struct sample_store *store, struct samp
 	return function;
 }
 
-static void add_up(struct sample_function *function, struct siblings more,
+static void add_up(struct sample_function *function, struct entry_range more,
 		   struct tree_scratch *scratch)
 {
-	cell_list *cells = &function->cells;
+	entry_list *entries = &function->entries;
 
 	scratch->sum.count = 0;
-	add_trees(&scratch->sum, siblings_in(cells), more, &scratch->refs);
-	if (scratch->sum.count > cells->capacity || scratch->sum.count < cells->capacity / 4 * 3) {
-		free(cells->items);
-		cells->items = allocate(scratch->sum.count, sizeof *cells->items);
-		cells->capacity = scratch->sum.count;
+	add_trees(&scratch->sum, range_of(entries), more, &scratch->refs);
+	if (scratch->sum.count > entries->capacity ||
+	    scratch->sum.count < entries->capacity / 4 * 3) {
+		free(entries->items);
+		entries->items = allocate(scratch->sum.count, sizeof *entries->items);
+		entries->capacity = scratch->sum.count;
 	}
-	cells->count = 0;
-	ARRAY_APPEND(*cells, scratch->sum.items, scratch->sum.count);
-	function->added = cells->count;
+	entries->count = 0;
+	ARRAY_APPEND(*entries, scratch->sum.items, scratch->sum.count);
+	function->added = entries->count;
 }
 
 /* Small additions wait, so that the time stays linear however a large function is cut up. */
 static bool is_worth_adding(const struct sample_function *function, size_t more)
 {
-	return function->cells.count + more - function->added > function->added / 2;
+	return function->entries.count + more - function->added > function->added / 2;
 }
 
-void function_add(struct sample_function *function, struct siblings trees,
+void function_add(struct sample_function *function, struct entry_range trees,
 		  struct tree_scratch *scratch)
 {
 	size_t count = (size_t)(trees.end - trees.first);
 
 	while (atomic_exchange(&function->busy, true))
 		sched_yield();
-	prefetch_cells(function->cells.items, function->cells.count);
+	prefetch_entries_of(function->entries.items, function->entries.count);
 	if (is_worth_adding(function, count))
 		add_up(function, trees, scratch);
 	else
-		ARRAY_APPEND(function->cells, trees.first, count);
+		ARRAY_APPEND(function->entries, trees.first, count);
 	atomic_store_explicit(&function->busy, false, memory_order_release);
 }
 
@@ -108,7 +109,7 @@ static void flush_pending(struct sample_store *store)
 	while (store->path.count)
 		close_node(&store->pending, store->path.items[--store->path.count]);
 	if (store->latest)
-		function_add(store->latest, siblings_in(&store->pending), &store->scratch);
+		function_add(store->latest, range_of(&store->pending), &store->scratch);
 	store->pending.count = 0;
 	store->latest = NULL;
 }
@@ -136,17 +137,17 @@ static void select_function(struct sample_store *store, struct name_table *names
 }
 
 /* Leave the nodes of the record's stack open, and return the last. */
-static struct cell *select_node(struct sample_store *store, struct name_table *names,
-				const struct record *record)
+static struct sample_entry *select_node(struct sample_store *store, struct name_table *names,
+					const struct record *record)
 {
 	const struct frame *frames = record->frames + record->own_frame;
 	size_t count = record->frame_count - record->own_frame;
 	size_t shared = 0;
 
 	for (; shared < count && shared < store->path.count; shared++) {
-		const struct cell *node = &store->pending.items[store->path.items[shared]];
+		const struct sample_entry *node = &store->pending.items[store->path.items[shared]];
 
-		if (node[1].checksum != frames[shared].checksum ||
+		if (details_of(node)->checksum != frames[shared].checksum ||
 		    (shared && (node->location != frame_location(&frames[shared - 1]) ||
 				!names_equal(name_at(names, node->name), &frames[shared].name))))
 			break;
@@ -158,7 +159,7 @@ static struct cell *select_node(struct sample_store *store, struct name_table *n
 
 		ARRAY_PUSH(store->path,
 			   open_node(&store->pending, i ? frame_location(&frames[i - 1]) : 0, name,
-				     0, (struct cell){ .checksum = frames[i].checksum }));
+				     0, (struct node_details){ .checksum = frames[i].checksum }));
 	}
 	return &store->pending.items[store->path.items[count - 1]];
 }
@@ -170,16 +171,17 @@ void samples_add(struct sample_store *store, struct name_table *names, const str
 		return;
 	}
 	select_function(store, names, record);
-	struct cell *node = select_node(store, names, record);
+	struct sample_entry *node = select_node(store, names, record);
 
 	if (record->type == RECORD_SAMPLE) {
 		node->count = saturating_add(node->count, record->count);
-		node[1].head = saturating_add(node[1].head, record->head);
-		merge_sample_traits(&node[1].traits, &record->sample);
+		details_to_change(node)->head =
+			saturating_add(details_of(node)->head, record->head);
+		merge_sample_traits(&details_to_change(node)->traits, &record->sample);
 	} else if (record->type == RECORD_LINE) {
-		push_leaf(&store->pending, CELL_LINE, record->location, NO_NAME, record->count);
+		push_leaf(&store->pending, ENTRY_LINE, record->location, NO_NAME, record->count);
 	} else {
-		push_leaf(&store->pending, record->type == RECORD_CALL ? CELL_CALL : CELL_VCALL,
+		push_leaf(&store->pending, record->type == RECORD_CALL ? ENTRY_CALL : ENTRY_VCALL,
 			  record->location, name_table_add(names, record->names), record->count);
 	}
 }
@@ -200,8 +202,8 @@ void samples_finish(struct sample_store *store)
 		struct sample_function *function = store->functions.items[i];
 
 		index_add(&store->index, key_hash(function->key), i);
-		if (function->added < function->cells.count)
-			add_up(function, (struct siblings){ 0 }, &store->scratch);
+		if (function->added < function->entries.count)
+			add_up(function, (struct entry_range){ 0 }, &store->scratch);
 		ARRAY_EXTEND(store->first_named, (size_t)function->key.name + 1);
 		if (!store->first_named.items[function->key.name])
 			store->first_named.items[function->key.name] = (uint32_t)i + 1;
@@ -229,23 +231,23 @@ struct walker {
 	ref_list refs;
 };
 
-static int put_cell(struct walker *w, const struct cell *cell)
+static int put_sample_entry(struct walker *w, const struct sample_entry *entry)
 {
 	static const enum record_type types[] = { RECORD_LINE, RECORD_CALL, RECORD_SAMPLE,
 						  RECORD_VCALL };
 	struct record *record = &w->record;
 
-	record->type = types[cell->kind];
+	record->type = types[entry->kind];
 	record->frames = w->frames.items;
 	record->frame_count = w->frames.count;
-	record->count = cell->count;
-	record->name_count = cell->kind == CELL_CALL || cell->kind == CELL_VCALL;
-	record->names = record->name_count ? name_at(w->names, cell->name) : NULL;
-	if (cell->kind == CELL_NODE) {
-		record->head = cell[1].head;
-		record->sample = cell[1].traits;
+	record->count = entry->count;
+	record->name_count = entry->kind == ENTRY_CALL || entry->kind == ENTRY_VCALL;
+	record->names = record->name_count ? name_at(w->names, entry->name) : NULL;
+	if (entry->kind == ENTRY_NODE) {
+		record->head = details_of(entry)->head;
+		record->sample = details_of(entry)->traits;
 	} else {
-		record->location = cell->location;
+		record->location = entry->location;
 	}
 	return sink_put(w->sink, record, w->report);
 }
@@ -256,19 +258,20 @@ static void set_location(struct frame *frame, uint64_t location)
 	frame->column = (uint32_t)location;
 }
 
-static int walk_node(struct walker *w, const struct cell *node)
+static int walk_node(struct walker *w, const struct sample_entry *node)
 {
 	ARRAY_PUSH(w->frames, (struct frame){ .name = *name_at(w->names, node->name),
-					      .checksum = node[1].checksum });
-	int status = node[1].traits.layout ? put_cell(w, node) : 0;
+					      .checksum = details_of(node)->checksum });
+	int status = details_of(node)->traits.layout ? put_sample_entry(w, node) : 0;
 	size_t first = list_in_order(children_of(node), w->names, &w->refs);
 
 	for (size_t i = first, end = w->refs.count; i < end && status == 0; i++) {
-		const struct cell *cell = w->refs.items[i].cell;
+		const struct sample_entry *entry = w->refs.items[i].entry;
 
 		set_location(&w->frames.items[w->frames.count - 1],
-			     cell->kind == CELL_NODE ? cell->location : 0);
-		status = cell->kind == CELL_NODE ? walk_node(w, cell) : put_cell(w, cell);
+			     entry->kind == ENTRY_NODE ? entry->location : 0);
+		status = entry->kind == ENTRY_NODE ? walk_node(w, entry)
+						   : put_sample_entry(w, entry);
 	}
 	w->refs.count = first;
 	w->frames.count--;
@@ -285,7 +288,7 @@ static int walk_function(struct walker *w, const struct sample_function *functio
 				   .name = *name_at(w->names, function->key.callers[i].name) });
 		set_location(&w->frames.items[i], function->key.callers[i].location);
 	}
-	EACH_CELL (tree, siblings_in(&function->cells))
+	EACH_ENTRY (tree, range_of(&function->entries))
 		if (walk_node(w, tree) < 0)
 			return -1;
 	return 0;
@@ -314,10 +317,10 @@ int samples_walk(const struct sample_store *store, const struct name_table *name
 void samples_set_flags(struct sample_store *store, unsigned set, unsigned cleared)
 {
 	for (size_t i = 0; (set || cleared) && i < store->functions.count; i++) {
-		cell_list *cells = &store->functions.items[i]->cells;
+		entry_list *entries = &store->functions.items[i]->entries;
 
-		for (size_t tree = 0; tree < cells->count; tree += cells->items[tree].size)
-			set_tree_flags(&cells->items[tree], set, cleared);
+		for (size_t tree = 0; tree < entries->count; tree += entries->items[tree].size)
+			set_tree_flags(&entries->items[tree], set, cleared);
 	}
 }
 
@@ -333,7 +336,7 @@ void samples_replace(struct sample_store *store, struct sample_store *functions)
 void samples_free(struct sample_store *store)
 {
 	for (size_t i = 0; i < store->functions.count; i++)
-		free(store->functions.items[i]->cells.items);
+		free(store->functions.items[i]->entries.items);
 	free((void *)store->functions.items);
 	free(store->first_named.items);
 	index_free(&store->index);

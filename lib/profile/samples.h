@@ -6,7 +6,7 @@
 
 #include "base/keyset.h"
 #include "model/record.h"
-#include "profile/cells.h"
+#include "profile/sample_tree.h"
 
 struct caller {
 	uint64_t hash; /* of its name, for an order that does not depend on ids */
@@ -23,14 +23,14 @@ struct sample_key {
 
 struct sample_function {
 	struct sample_key key;
-	cell_list cells; /* once the store is finished, one tree for each checksum */
-	size_t added;    /* how many of the cells are a sum; the others wait */
+	entry_list entries; /* once the store is finished, one tree for each checksum */
+	size_t added;       /* how many of the cells are a sum; the others wait */
 	atomic_bool busy;
 };
 
 /* What a thread needs to add trees. A zeroed one is ready. */
 struct tree_scratch {
-	cell_list sum;
+	entry_list sum;
 	ref_list refs;
 };
 
@@ -44,7 +44,7 @@ struct sample_store {
 	ARRAY(struct caller) callers;
 	/* The latest records, which are of one function, and the nodes that they left open. */
 	struct sample_function *latest;
-	cell_list pending;
+	entry_list pending;
 	ARRAY(size_t) path;
 };
 
@@ -57,12 +57,12 @@ size_t samples_find(const struct sample_store *store, struct sample_key key);
 struct sample_function *samples_function(struct sample_store *store, struct sample_key key);
 
 /* Add trees whose roots have the function's name and no location. This needs no lock. */
-void function_add(struct sample_function *function, struct siblings trees,
+void function_add(struct sample_function *function, struct entry_range trees,
 		  struct tree_scratch *scratch);
 void tree_scratch_free(struct tree_scratch *scratch);
 
 static inline void samples_add_trees(struct sample_store *store, struct sample_key key,
-				     struct siblings trees)
+				     struct entry_range trees)
 {
 	function_add(samples_function(store, key), trees, &store->scratch);
 }

@@ -6,7 +6,8 @@ void find_old_spellings(struct profile *profile)
 	bool has_old = false;
 
 	for (size_t i = 0; i < profile->kinds.counters.count; i++)
-		has_old |= origin_has_old_spelling(profile->kinds.counters.items[i].origin);
+		has_old |=
+			version_has_old_spelling(profile->kinds.counters.items[i].source_version);
 	for (name_id id = 0; has_old && id < name_table_size(&profile->names); id++) {
 		struct name old = name_in_old_spelling(*name_at(&profile->names, id), &scratch);
 		name_id lost = old.hash || !name_has_text(&old)
@@ -28,10 +29,10 @@ static bool changed_hash(const struct func *first)
 	for (const struct func *f = first; f; f = f->next) {
 		const struct func **other = &seen[hash_is_cs(f->hash)];
 
-		if (!f->shapes || !(f->shapes->traits.flags & FLAG_IR))
+		if (!f->arrays || !(f->arrays->traits.flags & FLAG_IR))
 			continue;
-		if (*other && !origins_share_a_release((*other)->shapes->traits.origin,
-						       f->shapes->traits.origin))
+		if (*other && !versions_share_a_release((*other)->arrays->traits.source_version,
+							f->arrays->traits.source_version))
 			return true;
 		*other = f;
 	}
@@ -44,8 +45,8 @@ void warn_of_changed_hashes(const struct profile *profile, struct report *report
 	const struct name *example = NULL;
 	size_t count = 0;
 
-	for (size_t i = 0; i < store->namesakes.count; i++) {
-		const struct func *func = store->namesakes.items[i];
+	for (size_t i = 0; i < store->same_name.count; i++) {
+		const struct func *func = store->same_name.items[i];
 		const struct name *name = name_at(&profile->names, func->name);
 
 		if (funcs_named(store, func->name) != func || !changed_hash(func))

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "driver/check.h"
-#include "driver/write.h"
+#include "format/write.h"
 #include "lines/parse.h"
 #include "lines/print.h"
 

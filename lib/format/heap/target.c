@@ -40,15 +40,15 @@ static uint32_t fields_known_to(unsigned release)
 						      : MIB_HISTOGRAM_POINTER);
 }
 
-struct survey {
+struct profile_stats {
 	struct heap_traits traits;
 	uint32_t fields;
 	size_t with_callees, with_histograms;
 };
 
-static struct survey survey_sites(const site_list *sites)
+static struct profile_stats survey_sites(const site_list *sites)
 {
-	struct survey survey = { .traits.version = NO_MEMPROF };
+	struct profile_stats survey = { .traits.version = NO_MEMPROF };
 
 	for (size_t i = 0; i < sites->count; i++) {
 		const struct heap_site *site = &sites->items[i];
@@ -62,7 +62,8 @@ static struct survey survey_sites(const site_list *sites)
 	return survey;
 }
 
-static int choose_version(const struct survey *survey, bool has_extras, struct heap_target target)
+static int choose_version(const struct profile_stats *survey, bool has_extras,
+			  struct heap_target target)
 {
 	int version = has_extras ? VERSION_WITH_EXTRAS : (int)survey->traits.version;
 	unsigned container = survey->traits.container;
@@ -77,7 +78,7 @@ static int choose_version(const struct survey *survey, bool has_extras, struct h
 }
 
 /* The oldest release that reads the version, and is no older than the one that made the profile. */
-static unsigned likely_release(const struct survey *survey, int version)
+static unsigned likely_release(const struct profile_stats *survey, int version)
 {
 	unsigned release =
 		survey->traits.container ? indexed_version_release(survey->traits.container) : 0;
@@ -89,7 +90,7 @@ static unsigned likely_release(const struct survey *survey, int version)
 	return (unsigned)min_u64(max_u64(release, readers[version].first), readers[version].last);
 }
 
-static uint32_t choose_schema(const struct survey *survey, unsigned release, int version)
+static uint32_t choose_schema(const struct profile_stats *survey, unsigned release, int version)
 {
 	uint32_t schema = survey->fields & fields_known_to(release);
 
@@ -228,8 +229,8 @@ static void fit_contexts(site_list *sites, uint32_t schema, unsigned release, st
 			release, changes.reclassed, plural(changes.reclassed));
 }
 
-static void warn_of_losses(const struct survey *survey, size_t accesses, uint32_t lost_fields,
-			   int version, struct report *report)
+static void warn_of_losses(const struct profile_stats *survey, size_t accesses,
+			   uint32_t lost_fields, int version, struct report *report)
 {
 	struct buffer losses = { 0 };
 
@@ -249,8 +250,8 @@ static void warn_of_losses(const struct survey *survey, size_t accesses, uint32_
 int heap_prepare(struct heap_data *data, const struct profile *profile, struct heap_target target,
 		 struct report *report)
 {
-	struct survey survey = survey_sites(&profile->heap.sites);
-	size_t accesses = profile->accesses.records.count;
+	struct profile_stats survey = survey_sites(&profile_heap(profile)->sites);
+	size_t accesses = profile_accesses(profile)->records.count;
 	int version = target.version != NO_MEMPROF
 			      ? target.version
 			      : choose_version(&survey, survey.with_callees || accesses, target);
@@ -272,11 +273,11 @@ int heap_prepare(struct heap_data *data, const struct profile *profile, struct h
 				     : survey.fields & ~data->schema &
 					       MIB_UP_TO(MIB_MAX_LIFETIME_DENSITY),
 		       version, report);
-	ARRAY_APPEND(sites, profile->heap.sites.items, profile->heap.sites.count);
+	ARRAY_APPEND(sites, profile_heap(profile)->sites.items, profile_heap(profile)->sites.count);
 	fit_contexts(&sites, data->schema, release, &data->arena, report);
-	heap_data_file(data, &sites, &profile->heap.stacks);
+	heap_data_file(data, &sites, &profile_heap(profile)->stacks);
 	free(sites.items);
 	for (size_t i = 0; version >= VERSION_WITH_EXTRAS && i < accesses; i++)
-		accesses_add(&data->accesses, &profile->accesses.records.items[i]);
+		accesses_add(&data->accesses, &profile_accesses(profile)->records.items[i]);
 	return 0;
 }

@@ -4,7 +4,7 @@
 
 #include "base/input.h"
 #include "base/output.h"
-#include "format/instr/settle.h"
+#include "format/instr/output_func.h"
 
 #define INDEXED_MAGIC 0x8169666f72706cff
 

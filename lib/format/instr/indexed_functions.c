@@ -144,7 +144,7 @@ static struct func_traits load_function(struct batch *b, const struct stored_fun
 		b->counters.items[i] = load_le64(function->counters.data + 8 * i);
 	memcpy(traits.sites, function->sites, sizeof traits.sites);
 	if (!b->in->verbatim)
-		traits.heat = (uint8_t)take_heat_mark(b->counters.items, count);
+		traits.pseudo_count = (uint8_t)take_pseudo_count(b->counters.items, count);
 	return traits;
 }
 
@@ -189,7 +189,7 @@ static int put_function(struct batch *b, const struct stored_function *function,
 /* The fast way to what put_function does to a profile. Other threads parse meanwhile. */
 static void add_batch(struct batch *b, size_t item_count, struct profile_adder *adder)
 {
-	struct place place = adder_lock(adder);
+	struct input_pos place = adder_lock(adder);
 	struct profile *profile = adder->profile;
 	struct counter_store *store = &profile->counters;
 	name_id ids[NAME_BATCH];
@@ -206,10 +206,11 @@ static void add_batch(struct batch *b, size_t item_count, struct profile_adder *
 		}
 		struct func_traits traits = load_function(b, function);
 		struct func *func = counters_func(store, ids[function->item], function->hash);
-		struct shape *shape = counters_shape(store, func, &traits, b->counters.count);
+		struct counter_array *array =
+			counters_array(store, func, &traits, b->counters.count);
 
-		if (shape)
-			add_counters(shape->counters, b->counters.items, b->counters.count);
+		if (array)
+			add_counters(array->counters, b->counters.items, b->counters.count);
 		for (size_t i = 0; i < function->value_count; i++)
 			counters_add_value(store, func,
 					   &b->values.items[function->first_value + i]);

@@ -53,7 +53,7 @@ static int read_header(struct indexed_file *file, struct cursor *c)
 	file->has_heap = flags & FLAG_HEAP && file->version >= V_HEAP;
 
 	file->traits.flags = flags & ~FLAGS_OF_FILE;
-	file->traits.origin = origin_of_indexed(file->version);
+	file->traits.source_version = indexed_version_id(file->version);
 	file->old_spelling = !file->in->verbatim && func_traits_have_old_spelling(&file->traits);
 	return cursor_check(c, file->in);
 }

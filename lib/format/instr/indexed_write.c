@@ -20,14 +20,14 @@ typedef ARRAY(const struct func *) slot_table;
 static void summarise(struct writer *w, const struct func *func)
 {
 	struct counter_summary *summary = &w->summaries[hash_is_cs(func->hash)];
-	const struct shape *shape = best_shape(func);
+	const struct counter_array *array = best_array(func);
 	unsigned version = w->target->version;
 
-	if (stored_counter(shape, 0, version) > COUNTER_MAX) {
+	if (stored_counter(array, 0, version) > COUNTER_MAX) {
 		summary->functions += version < V_WARM;
 		return;
 	}
-	counter_summary_add(summary, shape->counters, shape->length);
+	counter_summary_add(summary, array->counters, array->length);
 }
 
 static void put_summary(struct buffer *out, struct counter_summary *summary)
@@ -62,24 +62,24 @@ static void put_packed(struct buffer *out, struct bytes bytes)
 	put_zeros(out, padding_of(bytes.len));
 }
 
-static size_t function_size(const struct settled *function, unsigned version)
+static size_t function_size(const struct output_func *function, unsigned version)
 {
-	size_t size = 16 + 8 * (size_t)function->shape->length + value_block_size(function->values);
+	size_t size = 16 + 8 * (size_t)function->array->length + value_block_size(function->values);
 
 	if (version >= V_PACKED_BITMAPS)
 		return size + packed_size(function->bitmap) + packed_size(function->uniformity);
 	return version >= V_BITMAPS ? size + 8 + 8 * function->bitmap.len : size;
 }
 
-static void put_function(struct buffer *out, const struct settled *function, unsigned version)
+static void put_function(struct buffer *out, const struct output_func *function, unsigned version)
 {
-	const struct shape *shape = function->shape;
-	unsigned char *words = buffer_extend(out, 16 + 8 * (size_t)shape->length);
+	const struct counter_array *array = function->array;
+	unsigned char *words = buffer_extend(out, 16 + 8 * (size_t)array->length);
 
 	store_le64(words, function->hash);
-	store_le64(words + 8, shape->length);
-	for (size_t i = 0; i < shape->length; i++)
-		store_le64(words + 16 + 8 * i, stored_counter(shape, i, version));
+	store_le64(words + 8, array->length);
+	for (size_t i = 0; i < array->length; i++)
+		store_le64(words + 16 + 8 * i, stored_counter(array, i, version));
 	if (version >= V_PACKED_BITMAPS) {
 		put_packed(out, function->bitmap);
 		put_packed(out, function->uniformity);
@@ -117,7 +117,7 @@ static void grow_slots(slot_table *slots, unsigned release)
  * LLVM writes the functions of one name in the order of a small hash table, which is followed
  * here up to its second size. Readers take any order.
  */
-static slot_table order_namesakes(const struct func *func, const struct target *target)
+static slot_table order_same_name(const struct func *func, const struct target *target)
 {
 	enum { FIRST_SLOTS = 4, FIRST_GROWTH = 3, SECOND_GROWTH = 48 };
 	unsigned release =
@@ -127,7 +127,7 @@ static slot_table order_namesakes(const struct func *func, const struct target *
 
 	ARRAY_EXTEND(slots, FIRST_SLOTS);
 	for (; func; func = func->next) {
-		if (!func->shapes)
+		if (!func->arrays)
 			continue;
 		if (++count == FIRST_GROWTH)
 			grow_slots(&slots, release);
@@ -146,11 +146,11 @@ static void prefetch_entries(const struct writer *w, const struct table_entry *e
 
 	if (w->table.entries.items + w->table.entries.count - entry <= 16)
 		return;
-	const struct name *name = name_at(&profile->names, entry[8].id);
-	const char *func = (const char *)funcs_named(&profile->counters, entry[8].id);
+	const struct name *name = name_at(profile_names(profile), entry[8].id);
+	const char *func = (const char *)funcs_named(profile_counters(profile), entry[8].id);
 
-	__builtin_prefetch(name_at(&profile->names, entry[16].id));
-	__builtin_prefetch((const void *)&profile->counters.by_name.items[entry[16].id]);
+	__builtin_prefetch(name_at(profile_names(profile), entry[16].id));
+	__builtin_prefetch((const void *)&profile_counters(profile)->by_name.items[entry[16].id]);
 	bytes_prefetch(name->text);
 	__builtin_prefetch(func);
 	__builtin_prefetch(func + 64);
@@ -160,31 +160,31 @@ static struct bytes entry_name(const struct table_entry *entry, const void *cont
 {
 	const struct writer *w = context;
 
-	return name_at(&w->profile->names, entry->id)->text;
+	return name_at(profile_names(w->profile), entry->id)->text;
 }
 
 static void put_functions(struct buffer *out, const struct func *const *funcs, size_t count,
 			  const struct target *target)
 {
-	struct settled settled = { 0 };
+	struct output_func settled = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
 		if (funcs[i]) {
-			settle(funcs[i], target, &settled);
+			resolve_conflicts(funcs[i], target, &settled);
 			put_function(out, &settled, target->version);
 		}
 	}
-	settled_free(&settled);
+	output_func_free(&settled);
 }
 
 static void put_entry(struct buffer *out, const struct table_entry *entry, const void *context)
 {
 	const struct writer *w = context;
-	const struct func *first = funcs_named(&w->profile->counters, entry->id);
+	const struct func *first = funcs_named(profile_counters(w->profile), entry->id);
 
 	prefetch_entries(w, entry);
 	if (first->next) {
-		slot_table slots = order_namesakes(first, w->target);
+		slot_table slots = order_same_name(first, w->target);
 
 		put_functions(out, slots.items, slots.count, w->target);
 		free((void *)slots.items);
@@ -197,11 +197,11 @@ static void put_summaries(struct writer *w)
 {
 	const struct profile *profile = w->profile;
 
-	for (name_id id = 0; id < name_table_size(&profile->names); id++)
+	for (name_id id = 0; id < name_table_size(profile_names(profile)); id++)
 		if (name_is_written(profile, id, w->target))
-			for (const struct func *f = funcs_named(&profile->counters, id); f;
+			for (const struct func *f = funcs_named(profile_counters(profile), id); f;
 			     f = f->next)
-				if (f->shapes)
+				if (f->arrays)
 					summarise(w, f);
 	put_summary(&w->summary_bytes, &w->summaries[0]);
 	if (w->target->flags & FLAG_CS)
@@ -211,27 +211,28 @@ static void put_summaries(struct writer *w)
 static void list_entries(struct writer *w)
 {
 	const struct profile *profile = w->profile;
-	struct settled settled = { 0 };
+	struct output_func settled = { 0 };
 
 	w->table =
 		(struct table_writer){ .key_of = entry_name, .put_data = put_entry, .context = w };
-	ARRAY_RESERVE(w->table.entries, name_table_size(&profile->names));
-	for (name_id id = 0; id < name_table_size(&profile->names); id++) {
-		const struct name *name = name_at(&profile->names, id);
+	ARRAY_RESERVE(w->table.entries, name_table_size(profile_names(profile)));
+	for (name_id id = 0; id < name_table_size(profile_names(profile)); id++) {
+		const struct name *name = name_at(profile_names(profile), id);
 		struct table_entry entry = { name->hash, name->text.len, id, 0 };
 
 		if (!name_is_written(profile, id, w->target))
 			continue;
-		for (const struct func *f = funcs_named(&profile->counters, id); f; f = f->next) {
-			if (!f->shapes)
+		for (const struct func *f = funcs_named(profile_counters(profile), id); f;
+		     f = f->next) {
+			if (!f->arrays)
 				continue;
-			settle(f, w->target, &settled);
+			resolve_conflicts(f, w->target, &settled);
 
 			entry.size += function_size(&settled, w->target->version);
 		}
 		ARRAY_PUSH(w->table.entries, entry);
 	}
-	settled_free(&settled);
+	output_func_free(&settled);
 }
 
 static void put_build_ids(struct buffer *out, const struct profile *profile)
@@ -239,19 +240,20 @@ static void put_build_ids(struct buffer *out, const struct profile *profile)
 	size_t start = out->len;
 
 	put_le64(out, 0);
-	for (size_t i = 0; i < profile->runs.build_ids.count; i++)
-		put_packed(out, profile->runs.build_ids.items[i]);
+	for (size_t i = 0; i < profile_runs(profile)->build_ids.count; i++)
+		put_packed(out, profile_runs(profile)->build_ids.items[i]);
 	store_le64(out->data + start, out->len - start - 8);
 }
 
 static void put_vtable_section(struct buffer *out, const struct profile *profile)
 {
-	const struct keyset *ids = &profile->counters.vtable_names;
+	const struct keyset *ids = &profile_counters(profile)->vtable_names;
 	ARRAY(struct bytes) texts = { 0 };
 	struct buffer chunk = { 0 };
 
 	for (size_t i = 0; i < ids->keys.count; i++) {
-		struct bytes text = name_at(&profile->names, (name_id)ids->keys.items[i])->text;
+		struct bytes text =
+			name_at(profile_names(profile), (name_id)ids->keys.items[i])->text;
 
 		if (text.len)
 			ARRAY_PUSH(texts, text);
@@ -263,7 +265,7 @@ static void put_vtable_section(struct buffer *out, const struct profile *profile
 	free(texts.items);
 }
 
-static void put_traces(struct buffer *out, const struct settled_traces *settled)
+static void put_traces(struct buffer *out, const struct output_traces *settled)
 {
 	put_le64(out, settled->count);
 	put_le64(out, settled->seen);
@@ -319,17 +321,19 @@ int indexed_write(const struct profile *profile, const struct target *target, st
 		  struct report *report)
 {
 	struct writer w = { .profile = profile, .target = target, .heap.data = target->heap };
-	const struct keyset *vtables = &profile->counters.vtable_names;
+	const struct keyset *vtables = &profile_counters(profile)->vtable_names;
 	uint64_t offsets[SECTIONS] = { 0 };
 	struct buffer head = { 0 };
 	struct buffer tail = { 0 };
 
-	share_out(2, threads_for(name_table_size(&profile->names), target->threads), prepare, &w);
+	share_out(2, threads_for(name_table_size(profile_names(profile)), target->threads), prepare,
+		  &w);
 	put_header(&head, target, offsets); /* for its size */
 	int status = table_lay_out(&w.table, head.len + w.summary_bytes.len, report);
 
 	for (size_t i = 0; status == 0 && i < vtables->keys.count; i++) {
-		struct bytes text = name_at(&profile->names, (name_id)vtables->keys.items[i])->text;
+		struct bytes text =
+			name_at(profile_names(profile), (name_id)vtables->keys.items[i])->text;
 
 		status = text.len ? check_chunk_name(text, "vtable name", report) : 0;
 	}

@@ -4,7 +4,7 @@
 
 #include "base/input.h"
 #include "base/output.h"
-#include "format/instr/settle.h"
+#include "format/instr/output_func.h"
 
 #define EXTERNAL_SYMBOL "** External Symbol **"
 #define TRACES_HEADER ":temporal_prof_traces"
@@ -16,8 +16,8 @@ int proftext_read(struct input *in, struct sink *sink);
 int proftext_read_flags(struct input *in, uint32_t *flags);
 
 /* One function, whatever its name. `names` has its targets. */
-void proftext_put_function(struct buffer *out, struct bytes name, const struct settled *function,
-			   const struct name_table *names);
+void proftext_put_function(struct buffer *out, struct bytes name,
+			   const struct output_func *function, const struct name_table *names);
 
 /* Fails, before writing anything, if a function's name would not be read back. */
 int proftext_write(const struct profile *profile, const struct target *target, struct output *out,

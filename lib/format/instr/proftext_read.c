@@ -258,7 +258,8 @@ static int read_function(struct reader *r)
 	    read_counters(r) < 0 || read_bitmap(r) < 0 || read_values(r, func.traits.sites) < 0)
 		return -1;
 	if (!r->in->verbatim)
-		func.traits.heat = (uint8_t)take_heat_mark(r->counters.items, r->counters.count);
+		func.traits.pseudo_count =
+			(uint8_t)take_pseudo_count(r->counters.items, r->counters.count);
 	func.counters = r->counters.items;
 	func.counter_count = r->counters.count;
 	return put_function(r, &func);
@@ -305,7 +306,7 @@ int proftext_read(struct input *in, struct sink *sink)
 	r.respell = !in->verbatim && r.traits.flags & FLAG_IR && r.has_old_static_names &&
 		    !r.has_new_static_names;
 	if (r.respell)
-		r.traits.origin = origin_of_indexed(V_OLDEST_WRITTEN);
+		r.traits.source_version = indexed_version_id(V_OLDEST_WRITTEN);
 	if (input_may_continue(in, input_status(in)))
 		read_text(&r, sink);
 	free(r.counters.items);

@@ -1,6 +1,6 @@
 #include "base/sort.h"
+#include "format/instr/output_func.h"
 #include "format/instr/proftext.h"
-#include "format/instr/settle.h"
 
 static const char *const kind_comments[VALUE_KINDS] = { "IPVK_IndirectCallTarget", "IPVK_MemOPSize",
 							"IPVK_VTableTarget" };
@@ -38,7 +38,7 @@ static void put_item(struct writer *w, const char *comment, uint64_t number)
 
 static void put_traces(struct writer *w)
 {
-	const struct settled_traces *settled = w->target->traces;
+	const struct output_traces *settled = w->target->traces;
 
 	put_item(w, TRACES_HEADER "\n# Num Temporal Profile Traces:\n", settled->count);
 	put_item(w, "# Temporal Profile Trace Stream Size:\n", settled->seen);
@@ -118,14 +118,14 @@ static void put_values(struct writer *w, struct site_values rest)
 	}
 }
 
-static void put_function(struct writer *w, struct bytes name, const struct settled *function)
+static void put_function(struct writer *w, struct bytes name, const struct output_func *function)
 {
 	put_bytes(w->out, name);
 	put_item(w, "\n# Func Hash:\n", function->hash);
-	put_item(w, "# Num Counters:\n", function->shape->length);
+	put_item(w, "# Num Counters:\n", function->array->length);
 	put_string(w->out, "# Counter Values:\n");
-	for (size_t i = 0; i < function->shape->length; i++)
-		put_item(w, "", stored_counter(function->shape, i, w->target->version));
+	for (size_t i = 0; i < function->array->length; i++)
+		put_item(w, "", stored_counter(function->array, i, w->target->version));
 	if (function->bitmap.len) {
 		put_item(w, "# Num Bitmap Bytes:\n$", function->bitmap.len);
 		put_string(w->out, "# Bitmap Byte Values:\n");
@@ -137,8 +137,8 @@ static void put_function(struct writer *w, struct bytes name, const struct settl
 	put_byte(w->out, '\n');
 }
 
-void proftext_put_function(struct buffer *out, struct bytes name, const struct settled *function,
-			   const struct name_table *names)
+void proftext_put_function(struct buffer *out, struct bytes name,
+			   const struct output_func *function, const struct name_table *names)
 {
 	const struct target newest = { .version = NEWEST_INDEXED };
 
@@ -151,35 +151,35 @@ void proftext_put_function(struct buffer *out, struct bytes name, const struct s
 static void put_functions(struct writer *w, const struct sort_item *names, size_t count,
 			  struct output *out)
 {
-	struct settled settled = { 0 };
+	struct output_func settled = { 0 };
 
 	for (const struct sort_item *name = names; name < names + count; name++) {
-		for (const struct func *f = funcs_named(&w->profile->counters, name->id); f;
+		for (const struct func *f = funcs_named(profile_counters(w->profile), name->id); f;
 		     f = f->next) {
-			if (!f->shapes)
+			if (!f->arrays)
 				continue;
-			settle(f, w->target, &settled);
+			resolve_conflicts(f, w->target, &settled);
 			put_function(w, bytes_of(name->text, name->len), &settled);
 			output_drain(out);
 		}
 	}
-	settled_free(&settled);
+	output_func_free(&settled);
 }
 
 int proftext_write(const struct profile *profile, const struct target *target, struct output *out,
 		   struct report *report)
 {
-	struct writer w = { profile, &profile->names, target, &out->buffer, false, 0 };
-	struct sort_item *names = allocate(name_table_size(&profile->names), sizeof *names);
+	struct writer w = { profile, profile_names(profile), target, &out->buffer, false, 0 };
+	struct sort_item *names = allocate(name_table_size(profile_names(profile)), sizeof *names);
 	size_t count = 0;
 	int status = 0;
 
-	for (name_id id = 0; id < name_table_size(&profile->names); id++)
+	for (name_id id = 0; id < name_table_size(profile_names(profile)); id++)
 		if (name_is_written(profile, id, target))
-			names[count++] = sort_item(name_at(&profile->names, id)->text, id);
+			names[count++] = sort_item(name_at(profile_names(profile), id)->text, id);
 	sort_strings(names, count, target->threads);
 	for (size_t i = 0; i < count && status == 0; i++) {
-		const struct name *name = name_at(&profile->names, names[i].id);
+		const struct name *name = name_at(profile_names(profile), names[i].id);
 
 		if (!fits_as_function(name->text))
 			status = report_fatal(report, "LLVM's text cannot hold the name \"%s\"",

@@ -213,7 +213,7 @@ static void bind_layout(const struct raw_module *module, struct profile_adder *a
 		}
 		binding->func = counters_func(&profile->counters, ids[i % NAME_BATCH],
 					      layout->functions[i].hash);
-		binding->shape = counters_shape(&profile->counters, binding->func, &traits,
+		binding->array = counters_array(&profile->counters, binding->func, &traits,
 						raw_count_of(module, i));
 	}
 
@@ -284,12 +284,12 @@ static void add_counts(struct raw_file *file, const struct raw_module *module, u
 			__builtin_prefetch(&layout->functions[live[i + 2 * AHEAD]]);
 			__builtin_prefetch(&layout->bindings[live[i + 2 * AHEAD]]);
 			bytes_prefetch(
-				bytes_of(layout->bindings[live[i + AHEAD]].shape->counters, size));
+				bytes_of(layout->bindings[live[i + AHEAD]].array->counters, size));
 			bytes_prefetch(bytes_of(
 				section_start(&module->part.counters) + soon->counters_at, size));
 		}
 		raw_pace(file->in, 4 * i + 3);
-		add_counters(layout->bindings[live[i]].shape->counters,
+		add_counters(layout->bindings[live[i]].array->counters,
 			     weigh(raw_counts(file, module, live[i]), count, weight), count);
 	}
 }
@@ -323,7 +323,7 @@ static void add_module(struct raw_file *file, struct raw_module *module,
 
 	if (!respelled)
 		hash_targets(module, NULL);
-	struct place place = adder_lock(adder);
+	struct input_pos place = adder_lock(adder);
 	struct profile *profile = adder->profile;
 
 	if (!module->layout->bindings)

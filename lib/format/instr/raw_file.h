@@ -51,9 +51,10 @@ static inline struct func_traits raw_traits(const struct raw_module *module, siz
 	const struct func_traits *shared = &module->part.traits;
 	const uint16_t *sites = module->layout->functions[function].sites;
 
-	return (struct func_traits){
-		shared->flags, { sites[0], sites[1], sites[2] }, shared->origin, shared->heat
-	};
+	return (struct func_traits){ shared->flags,
+				     { sites[0], sites[1], sites[2] },
+				     shared->source_version,
+				     shared->pseudo_count };
 }
 
 /* Read the value data at *c, and turn its addresses into functions and vtables. */

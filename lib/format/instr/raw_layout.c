@@ -229,7 +229,7 @@ static bool has_same_outline(const struct raw_layout *layout, const struct raw_p
 	return layout->count == part->function_count && layout->correlation == part->correlation &&
 	       layout->packed_names.len == cursor_left(&part->names) &&
 	       layout->traits.flags == part->traits.flags &&
-	       layout->traits.origin == part->traits.origin &&
+	       layout->traits.source_version == part->traits.source_version &&
 	       layout->counters_len == cursor_left(&part->counters) &&
 	       layout->bitmaps_len == cursor_left(&part->bitmaps) &&
 	       layout->uniform_len == cursor_left(&part->uniform) &&

@@ -13,7 +13,7 @@
 /* Where a function of a layout is added up. */
 struct binding {
 	struct func *func;
-	struct shape *shape;
+	struct counter_array *array;
 };
 
 struct raw_layout {

@@ -82,7 +82,7 @@ static int read_version(struct raw_part *part, struct cursor *c, const struct in
 				 "unknown raw version %u; versions %d to %d are known",
 				 part->version, OLDEST_RAW, NEWEST_RAW);
 	part->traits.flags = (uint32_t)(word >> 32) & ~FLAGS_OF_FILE;
-	part->traits.origin = origin_of_raw(part->version);
+	part->traits.source_version = raw_version_id(part->version);
 	while (record_formats[row].since > part->version)
 		row++;
 	part->format = part->wide ? record_formats[row].wide : record_formats[row].narrow;

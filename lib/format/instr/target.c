@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "format/heap/target.h"
-#include "format/instr/survey.h"
+#include "format/instr/profile_stats.h"
 
 /* A release that lacks one of these flags would ignore it, and misread the counters. */
 static const struct {
@@ -38,28 +38,29 @@ static unsigned at_most(unsigned version, unsigned most)
 	return version < most ? version : most;
 }
 
-static bool is_front_end(const struct survey *survey)
+static bool is_front_end(const struct profile_stats *survey)
 {
 	return survey->functions && !(survey->flags & FLAG_IR);
 }
 
 /* The version that the profile's own compiler writes or, of several, the one that all read. */
-static unsigned native_version(const struct survey *survey)
+static unsigned native_version(const struct profile_stats *survey)
 {
-	const struct origin *origin = &origins[survey->origin];
+	const struct source_version *source_version = &source_versions[survey->source_version];
 
-	if (origin->highest >= V_SHORT_HASHES && survey->cut_hashes[1] && !survey->has_uncut_hash)
-		return at_least(origin->lowest, V_SHORT_HASHES);
-	return origin->lowest;
+	if (source_version->highest >= V_SHORT_HASHES && survey->cut_hashes[1] &&
+	    !survey->has_uncut_hash)
+		return at_least(source_version->lowest, V_SHORT_HASHES);
+	return source_version->lowest;
 }
 
 static bool has_traces(const struct profile *profile)
 {
-	return profile->runs.traces.count || profile->runs.untraced;
+	return profile_runs(profile)->traces.count || profile_runs(profile)->untraced;
 }
 
 /* The content shows that its compiler reads at least this version. */
-static unsigned needed_version(const struct profile *profile, const struct survey *survey)
+static unsigned needed_version(const struct profile *profile, const struct profile_stats *survey)
 {
 	if (survey->with_uniformity)
 		return V_UNIFORMITY;
@@ -77,22 +78,22 @@ static unsigned needed_version(const struct profile *profile, const struct surve
 }
 
 /* clang takes its way of hashing from the version, so a higher one would lose functions. */
-static unsigned highest_safe_version(const struct survey *survey, unsigned release)
+static unsigned highest_safe_version(const struct profile_stats *survey, unsigned release)
 {
-	const struct origin *origin = &origins[survey->origin];
-	bool may_be_its_own = release >= origin->first && release <= origin->last;
+	const struct source_version *source_version = &source_versions[survey->source_version];
+	bool may_be_its_own = release >= source_version->first && release <= source_version->last;
 
 	if (!is_front_end(survey))
 		return NEWEST_INDEXED;
-	if (survey->has_uncut_hash && origin->lowest < V_SHORT_HASHES &&
-	    origin->highest >= V_SHORT_HASHES)
+	if (survey->has_uncut_hash && source_version->lowest < V_SHORT_HASHES &&
+	    source_version->highest >= V_SHORT_HASHES)
 		return V_SHORT_HASHES - 1;
-	if (may_be_its_own || survey->origin == NO_ORIGIN)
+	if (may_be_its_own || survey->source_version == NO_VERSION)
 		return NEWEST_INDEXED;
 	return at_least(hash_scheme(native_version(survey)), V_OLDEST_WRITTEN);
 }
 
-static unsigned choose_version(const struct profile *profile, const struct survey *survey,
+static unsigned choose_version(const struct profile *profile, const struct profile_stats *survey,
 			       unsigned release)
 {
 	unsigned version =
@@ -105,8 +106,8 @@ static unsigned choose_version(const struct profile *profile, const struct surve
 }
 
 /* No release reads MemProf versions 0 and 1 in a container newer than its own. */
-static unsigned version_around_heap(const struct profile *profile, const struct survey *survey,
-				    const struct target *target)
+static unsigned version_around_heap(const struct profile *profile,
+				    const struct profile_stats *survey, const struct target *target)
 {
 	unsigned version = target->heap->traits.container;
 
@@ -118,15 +119,15 @@ static unsigned version_around_heap(const struct profile *profile, const struct 
 }
 
 /* The origin spans several ways of hashing, and the content does not show which was used. */
-static void warn_of_unknown_release(const struct survey *survey, unsigned version,
+static void warn_of_unknown_release(const struct profile_stats *survey, unsigned version,
 				    struct report *report)
 {
-	unsigned highest = origins[survey->origin].highest;
+	unsigned highest = source_versions[survey->source_version].highest;
 
 	/* MC/DC shows that the profile is for coverage, to which the version does not matter. */
 	if (survey->with_bitmaps || hash_scheme(version) >= hash_scheme(highest))
 		return;
-	if (survey->origin == origin_of_raw(5))
+	if (survey->source_version == raw_version_id(5))
 		report_warning(
 			report,
 			"writing version %u, which LLVM 10 to 12 all read; if clang 11 or 12 made "
@@ -141,7 +142,7 @@ static void warn_of_unknown_release(const struct survey *survey, unsigned versio
 			"function");
 }
 
-static void warn_of_hashes(const struct survey *survey, const struct target *target,
+static void warn_of_hashes(const struct profile_stats *survey, const struct target *target,
 			   struct report *report)
 {
 	unsigned native = native_version(survey);
@@ -153,7 +154,8 @@ static void warn_of_hashes(const struct survey *survey, const struct target *tar
 	/* Only digests differ between those two schemes. */
 	if (hash_scheme(target->version) == V_SHORT_HASHES - 1 && !survey->cut_hashes[0])
 		return;
-	if (native < V_OLDEST_WRITTEN || (target->version < native && survey->origin != NO_ORIGIN))
+	if (native < V_OLDEST_WRITTEN ||
+	    (target->version < native && survey->source_version != NO_VERSION))
 		report_warning(
 			report,
 			"the front-end hashes are those of version %u, and this is version %u: "
@@ -171,7 +173,7 @@ static uint32_t flags_lost(const struct target *target)
 	return FLAG_ENTRY_ONLY | FLAGS_UNKNOWN | (has_byte_header ? 0 : FLAG_BYTE);
 }
 
-static void warn_of_losses(const struct profile *profile, const struct survey *survey,
+static void warn_of_losses(const struct profile *profile, const struct profile_stats *survey,
 			   const struct target *target, struct report *report)
 {
 	unsigned version = target->version;
@@ -179,13 +181,13 @@ static void warn_of_losses(const struct profile *profile, const struct survey *s
 
 	note_loss(&losses, version < V_HOT, survey->hot, "hot marks");
 	note_loss(&losses, version < V_WARM, survey->warm, "warm marks");
-	note_loss(&losses, version < V_BUILD_IDS || target->text, profile->runs.build_ids.count,
-		  "build ids");
-	note_loss(&losses, version < V_TRACES, profile->runs.traces.count, "traces");
+	note_loss(&losses, version < V_BUILD_IDS || target->text,
+		  profile_runs(profile)->build_ids.count, "build ids");
+	note_loss(&losses, version < V_TRACES, profile_runs(profile)->traces.count, "traces");
 	note_loss(&losses, !target->keeps_bitmaps, survey->with_bitmaps,
 		  "functions' MC/DC bitmaps");
 	note_loss(&losses, version < V_VTABLES, survey->with_vtables, "functions' vtable sites");
-	note_loss(&losses, version < V_VTABLES, profile->counters.vtable_names.keys.count,
+	note_loss(&losses, version < V_VTABLES, profile_counters(profile)->vtable_names.keys.count,
 		  "vtable names");
 	note_loss(&losses, version < V_UNIFORMITY || target->text, survey->with_uniformity,
 		  "uniformity bits");
@@ -205,7 +207,7 @@ static void warn_of_losses(const struct profile *profile, const struct survey *s
 
 int choose_target(const struct profile *profile, struct target *target, struct report *report)
 {
-	struct survey survey = survey_profile(profile, report);
+	struct profile_stats survey = profile_stats_of(profile, report);
 
 	for (size_t i = 0; i < COUNT_OF(flag_needs); i++)
 		if (survey.flags & flag_needs[i].flags && target->release &&
@@ -239,7 +241,7 @@ int choose_target(const struct profile *profile, struct target *target, struct r
 	target->old_spelling =
 		survey.flags & FLAG_IR &&
 		(target->release ? target->release < SEMICOLON_RELEASE
-				 : origin_has_old_spelling(survey.origin) &&
+				 : version_has_old_spelling(survey.source_version) &&
 					   (target->text || target->version < V_BITMAPS));
 	warn_of_losses(profile, &survey, target, report);
 	return 0;

@@ -39,7 +39,7 @@ struct target {
 	bool old_spelling; /* of static functions */
 
 	/* Set by instr_write, and used if the flags say temporal. */
-	const struct settled_traces *traces;
+	const struct output_traces *traces;
 };
 
 /* Earlier releases would misread a profile with these flags. */

@@ -1,8 +1,8 @@
 #include "format/instr/write.h"
 
 #include "format/instr/indexed.h"
+#include "format/instr/output_func.h"
 #include "format/instr/proftext.h"
-#include "format/instr/settle.h"
 
 struct respeller {
 	struct sink sink;
@@ -54,7 +54,7 @@ static bool has_static_names(const struct name_table *names)
 
 static void warn_of_traces(const struct target *target, struct report *report)
 {
-	const struct settled_traces *settled = target->traces;
+	const struct output_traces *settled = target->traces;
 	size_t all = settled->count + settled->left_out;
 
 	if (settled->left_out)
@@ -71,17 +71,17 @@ static void warn_of_traces(const struct target *target, struct report *report)
 int instr_write(const struct profile *profile, struct target target, struct output *out,
 		struct report *report)
 {
-	struct settled_traces traces = { 0 };
+	struct output_traces traces = { 0 };
 	struct profile respelled;
 	int status = choose_target(profile, &target, report);
 
 	profile_init(&respelled);
-	if (status == 0 && target.old_spelling && has_static_names(&profile->names)) {
+	if (status == 0 && target.old_spelling && has_static_names(profile_names(profile))) {
 		status = copy_in_old_spelling(profile, &respelled, target.threads, report);
 		profile = &respelled;
 	}
 	if (status == 0 && target.flags & FLAG_TEMPORAL) {
-		traces = settle_traces(&profile->runs, &target);
+		traces = choose_traces(profile_runs(profile), &target);
 		target.traces = &traces;
 		warn_of_traces(&target, report);
 	}

@@ -26,7 +26,7 @@ int name_chunks_next(struct name_chunks *chunks, const struct input *in)
 			return damage_at(in, start,
 					 "%" PRIu64 " bytes of names cannot inflate to %" PRIu64,
 					 packed_len, plain_len);
-		unsigned char *plain = buffer_room(&chunks->inflated, (size_t)plain_len);
+		unsigned char *plain = buffer_reserve(&chunks->inflated, (size_t)plain_len);
 		const char *fault = inflate_zlib(rest, plain, (size_t)plain_len);
 
 		if (fault)

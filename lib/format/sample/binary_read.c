@@ -130,40 +130,40 @@ static size_t read_count(struct cursor *c, size_t smallest, const char *field)
 }
 
 /* A few are put in the order of the sum, which then need not sort them. */
-static int read_targets(struct binary_reader *r, struct cursor *c, enum cell_kind kind,
+static int read_targets(struct binary_reader *r, struct cursor *c, enum entry_kind kind,
 			uint64_t location)
 {
 	enum { FEW = 16 };
 	size_t count = read_count(c, 2, "the targets");
-	size_t first = r->cells.count;
+	size_t first = r->entries.count;
 
 	for (size_t i = 0; i < count; i++) {
 		name_id name;
 
 		if (read_name_index(r, c, &name) < 0)
 			return -1;
-		push_leaf(&r->cells, kind, location, name, cursor_uleb(c, "a target's count"));
-		struct cell *cells = r->cells.items + first;
+		push_leaf(&r->entries, kind, location, name, cursor_uleb(c, "a target's count"));
+		struct sample_entry *entries = r->entries.items + first;
 
-		for (size_t j = i; count <= FEW && j > 0 && cells[j - 1].name > name; j--) {
-			struct cell moved = cells[j];
+		for (size_t j = i; count <= FEW && j > 0 && entries[j - 1].name > name; j--) {
+			struct sample_entry moved = entries[j];
 
-			cells[j] = cells[j - 1];
-			cells[j - 1] = moved;
+			entries[j] = entries[j - 1];
+			entries[j - 1] = moved;
 		}
 	}
 	return 0;
 }
 
-static int read_places(struct binary_reader *r, struct cursor *c, enum cell_kind kind)
+static int read_places(struct binary_reader *r, struct cursor *c, enum entry_kind kind)
 {
 	for (size_t left = read_count(c, 3, "a function's records"); left > 0; left--) {
 		uint64_t location;
 
 		if (read_location(r, c, &location) < 0)
 			return -1;
-		if (kind == CELL_CALL)
-			push_leaf(&r->cells, CELL_LINE, location, NO_NAME,
+		if (kind == ENTRY_CALL)
+			push_leaf(&r->entries, ENTRY_LINE, location, NO_NAME,
 				  cursor_uleb(c, "a count"));
 		if (read_targets(r, c, kind, location) < 0)
 			return -1;
@@ -176,54 +176,55 @@ static int read_node(struct binary_reader *r, struct cursor *c, uint64_t locatio
 {
 	if (depth > DEEPEST_NESTING)
 		return damage_at(r->in, c->pos, TOO_DEEP);
-	size_t node = open_node(&r->cells, location, name, cursor_uleb(c, "a total"),
-				(struct cell){ .traits = r->traits });
+	size_t node = open_node(&r->entries, location, name, cursor_uleb(c, "a total"),
+				(struct node_details){ .traits = r->traits });
 
-	if (read_places(r, c, CELL_CALL) < 0)
+	if (read_places(r, c, ENTRY_CALL) < 0)
 		return -1;
 	for (size_t left = read_count(c, 6, "the inlined functions"); left > 0; left--)
 		if (read_location(r, c, &location) < 0 || read_name_index(r, c, &name) < 0 ||
 		    read_node(r, c, location, name, depth + 1) < 0)
 			return -1;
-	if (r->traits.flags & SAMPLE_VTABLE && read_places(r, c, CELL_VCALL) < 0)
+	if (r->traits.flags & SAMPLE_VTABLE && read_places(r, c, ENTRY_VCALL) < 0)
 		return -1;
-	close_node(&r->cells, node);
+	close_node(&r->entries, node);
 	return cursor_check(c, r->in);
 }
 
 /* Metadata mostly lists inlined functions in their order, so the search starts after the last. */
-static struct cell *find_inlined(struct cell *node, struct cell **last, uint64_t location,
-				 name_id name)
+static struct sample_entry *find_inlined(struct sample_entry *node, struct sample_entry **last,
+					 uint64_t location, name_id name)
 {
-	struct cell *start = *last ? *last : node + NODE_CELLS;
-	struct cell *cell = start;
+	struct sample_entry *start = *last ? *last : node + NODE_ENTRIES;
+	struct sample_entry *entry = start;
 
-	if (node->size == NODE_CELLS)
+	if (node->size == NODE_ENTRIES)
 		return NULL;
 	do {
-		cell = cell + cell->size < node + node->size ? cell + cell->size
-							     : node + NODE_CELLS;
-		if (cell->kind == CELL_NODE && cell->location == location && cell->name == name)
-			return *last = cell;
-	} while (cell != start);
+		entry = entry + entry->size < node + node->size ? entry + entry->size
+								: node + NODE_ENTRIES;
+		if (entry->kind == ENTRY_NODE && entry->location == location && entry->name == name)
+			return *last = entry;
+	} while (entry != start);
 	return NULL;
 }
 
 /* Read an entry after its key, and give what it says to `node`, unless that is null. */
-static int read_metadata(struct binary_reader *r, struct cursor *c, struct cell *node, size_t depth)
+static int read_metadata(struct binary_reader *r, struct cursor *c, struct sample_entry *node,
+			 size_t depth)
 {
 	uint64_t checksum = r->traits.flags & SAMPLE_PROBE ? cursor_uleb(c, "a checksum") : 0;
 	uint64_t attributes = r->has_attributes ? cursor_uleb(c, "the attributes") : 0;
 	bool nests = !r->has_contexts && r->traits.layout == LAYOUT_CURRENT;
-	struct cell *last = NULL;
+	struct sample_entry *last = NULL;
 
 	if (depth > DEEPEST_NESTING || attributes > UINT32_MAX)
 		return damage_at(r->in, c->pos, "%s",
 				 depth > DEEPEST_NESTING ? TOO_DEEP
 							 : "the attributes do not fit in 32 bits");
 	if (node) {
-		node[1].checksum = checksum;
-		node[1].traits.attributes = (uint32_t)attributes;
+		details_to_change(node)->checksum = checksum;
+		details_to_change(node)->traits.attributes = (uint32_t)attributes;
 	}
 	for (size_t left = nests ? read_count(c, 4, "the metadata") : 0; left > 0; left--) {
 		size_t start = c->pos;
@@ -232,7 +233,8 @@ static int read_metadata(struct binary_reader *r, struct cursor *c, struct cell 
 
 		if (read_location(r, c, &location) < 0 || read_name_index(r, c, &name) < 0)
 			return -1;
-		struct cell *inlined = node ? find_inlined(node, &last, location, name) : NULL;
+		struct sample_entry *inlined =
+			node ? find_inlined(node, &last, location, name) : NULL;
 
 		if (node && !inlined)
 			return damage_at(r->in, start,
@@ -272,25 +274,25 @@ int read_sample_function(struct binary_reader *r, struct cursor *c, size_t *key_
 		r->has_contexts ? r->contexts.items[*key_number]
 				: (struct sample_key){ .name = r->names.items[*key_number] };
 
-	r->cells.count = 0;
+	r->entries.count = 0;
 	if (read_node(r, c, 0, key.name, key.depth) < 0)
 		return -1;
-	r->cells.items[1].head = head;
+	details_to_change(r->entries.items)->head = head;
 	if (r->metadata_at && r->metadata_at[*key_number]) {
 		struct cursor entry =
 			cursor_at(&r->metadata, r->metadata_at[*key_number] - 1, "the metadata");
 
 		r->metadata_at[*key_number] = 0;
-		if (read_metadata(r, &entry, r->cells.items, 0) < 0)
+		if (read_metadata(r, &entry, r->entries.items, 0) < 0)
 			return -1;
 	}
-	struct place place = adder_lock(r->adder);
+	struct input_pos place = adder_lock(r->adder);
 	struct sample_function *function = samples_function(&r->adder->profile->samples, key);
 
 	if (r->function_count++ == 0)
 		kinds_note_sample(&r->adder->profile->kinds, &r->traits, &place);
 	adder_unlock(r->adder);
-	function_add(function, siblings_in(&r->cells), &r->scratch);
+	function_add(function, range_of(&r->entries), &r->scratch);
 	return 0;
 }
 
@@ -360,7 +362,7 @@ int sample_binary_outline(struct input *in, struct profile_adder *adder,
 	free(r.names.items);
 	free(r.contexts.items);
 	free(r.metadata_at);
-	free(r.cells.items);
+	free(r.entries.items);
 	tree_scratch_free(&r.scratch);
 	arena_free(&r.arena);
 	return input_status(in);

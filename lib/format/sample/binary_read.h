@@ -20,7 +20,7 @@ struct binary_reader {
 	bool has_attributes;
 	uint64_t listed_offsets; /* a digest of the latest table of offsets */
 	size_t function_count;
-	cell_list cells;
+	entry_list entries;
 	struct tree_scratch scratch;
 	struct arena arena;
 };

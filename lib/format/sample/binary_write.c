@@ -55,7 +55,7 @@ static void put_place(struct buffer *out, uint64_t location)
 }
 
 /* The end of the cells of one kind from refs[i] on, at one location if `same_place`. */
-static size_t end_of_kind(const struct encoder *e, size_t i, size_t end, enum cell_kind kind,
+static size_t end_of_kind(const struct encoder *e, size_t i, size_t end, enum entry_kind kind,
 			  bool same_place)
 {
 	size_t first = i;
@@ -70,8 +70,8 @@ static void put_targets(struct encoder *e, size_t first, size_t end)
 {
 	put_uleb(&e->out, end - first);
 	for (size_t i = first; i < end; i++) {
-		put_uleb(&e->out, e->plan->name_numbers[e->refs.items[i].cell->name]);
-		put_uleb(&e->out, e->refs.items[i].cell->count);
+		put_uleb(&e->out, e->plan->name_numbers[e->refs.items[i].entry->name]);
+		put_uleb(&e->out, e->refs.items[i].entry->count);
 	}
 }
 
@@ -79,12 +79,12 @@ static void put_vtables(struct encoder *e, size_t first, size_t end)
 {
 	size_t places = 0;
 
-	for (size_t i = first; i < end; i = end_of_kind(e, i, end, CELL_VCALL, true))
+	for (size_t i = first; i < end; i = end_of_kind(e, i, end, ENTRY_VCALL, true))
 		places++;
 	put_uleb(&e->out, places);
 	for (size_t i = first, next; i < end; i = next) {
-		next = end_of_kind(e, i, end, CELL_VCALL, true);
-		put_place(&e->out, e->refs.items[i].cell->location);
+		next = end_of_kind(e, i, end, ENTRY_VCALL, true);
+		put_place(&e->out, e->refs.items[i].entry->location);
 		put_targets(e, i, next);
 	}
 }
@@ -95,24 +95,24 @@ static size_t put_lines(struct encoder *e, size_t i, size_t end)
 	size_t lines = 0;
 
 	for (size_t j = i; j < end; j++)
-		lines += e->refs.items[j].major == CELL_LINE;
+		lines += e->refs.items[j].major == ENTRY_LINE;
 	put_uleb(&e->out, lines);
 	for (size_t next; lines > 0; lines--, i = next) {
-		next = end_of_kind(e, i + 1, end, CELL_CALL, false);
-		put_place(&e->out, e->refs.items[i].cell->location);
-		put_uleb(&e->out, e->refs.items[i].cell->count);
+		next = end_of_kind(e, i + 1, end, ENTRY_CALL, false);
+		put_place(&e->out, e->refs.items[i].entry->location);
+		put_uleb(&e->out, e->refs.items[i].entry->count);
 		put_targets(e, i + 1, next);
 	}
 	return i;
 }
 
 static size_t put_inlined(struct encoder *e, size_t first, size_t end,
-			  void (*put)(struct encoder *, const struct cell *))
+			  void (*put)(struct encoder *, const struct sample_entry *))
 {
-	end = end_of_kind(e, first, end, CELL_NODE, false);
+	end = end_of_kind(e, first, end, ENTRY_NODE, false);
 	put_uleb(&e->out, end - first);
 	for (size_t i = first; i < end; i++) {
-		const struct cell *node = e->refs.items[i].cell;
+		const struct sample_entry *node = e->refs.items[i].entry;
 
 		put_place(&e->out, node->location);
 		put_uleb(&e->out, e->plan->name_numbers[node->name]);
@@ -121,9 +121,9 @@ static size_t put_inlined(struct encoder *e, size_t first, size_t end,
 	return end;
 }
 
-static void put_node(struct encoder *e, const struct cell *node)
+static void put_node(struct encoder *e, const struct sample_entry *node)
 {
-	size_t first = list_in_order(children_of(node), &e->plan->profile->names, &e->refs);
+	size_t first = list_in_order(children_of(node), profile_names(e->plan->profile), &e->refs);
 	size_t end = e->refs.count;
 
 	put_uleb(&e->out, node->count);
@@ -134,29 +134,29 @@ static void put_node(struct encoder *e, const struct cell *node)
 	e->refs.count = first;
 }
 
-static void put_node_metadata(struct encoder *e, const struct cell *node)
+static void put_node_metadata(struct encoder *e, const struct sample_entry *node)
 {
 	if (e->plan->flags & SAMPLE_PROBE)
-		put_uleb(&e->out, node[1].checksum);
+		put_uleb(&e->out, details_of(node)->checksum);
 	if (e->plan->has_attributes)
-		put_uleb(&e->out, node[1].traits.attributes);
+		put_uleb(&e->out, details_of(node)->traits.attributes);
 	if (e->plan->flags & SAMPLE_CS || e->plan->target.release < LAYOUT_CURRENT)
 		return;
-	size_t first = list_in_order(children_of(node), &e->plan->profile->names, &e->refs);
+	size_t first = list_in_order(children_of(node), profile_names(e->plan->profile), &e->refs);
 	size_t inlined = first;
 
-	while (inlined < e->refs.count && e->refs.items[inlined].major < CELL_NODE)
+	while (inlined < e->refs.count && e->refs.items[inlined].major < ENTRY_NODE)
 		inlined++;
 	put_inlined(e, inlined, e->refs.count, put_node_metadata);
 	e->refs.count = first;
 }
 
-static bool is_flat(const struct sample_plan *plan, const struct cell *tree)
+static bool is_flat(const struct sample_plan *plan, const struct sample_entry *tree)
 {
 	if (!(plan->flags & SAMPLE_SPLIT) || plan->target.form != SAMPLE_EXTENSIBLE)
 		return false;
-	EACH_CELL (cell, children_of(tree))
-		if (cell->kind == CELL_NODE)
+	EACH_ENTRY (entry, children_of(tree))
+		if (entry->kind == ENTRY_NODE)
 			return false;
 	return true;
 }
@@ -195,12 +195,12 @@ static void put_functions(struct writer *w, bool flat)
 		if (i + 2 * AHEAD < plan->functions.count) {
 			__builtin_prefetch(function[2 * AHEAD].top);
 			bytes_prefetch(bytes_of(function[AHEAD].top->tree,
-						NODE_CELLS * sizeof(struct cell)));
+						NODE_ENTRIES * sizeof(struct sample_entry)));
 		}
 		if (is_flat(plan, function->top->tree) != flat)
 			continue;
 		offsets[function->key] = e.out.len;
-		put_uleb(&e.out, function->top->tree[1].head);
+		put_uleb(&e.out, details_of(function->top->tree)->head);
 		put_uleb(&e.out, function->key);
 		put_node(&e, function->top->tree);
 	}
@@ -278,13 +278,13 @@ static void put_contexts(const struct sample_plan *plan, struct buffer *out)
 
 static void put_symbols(const struct sample_plan *plan, struct buffer *out)
 {
-	const struct keyset *symbols = &plan->profile->samples.symbols;
+	const struct keyset *symbols = &profile_samples(plan->profile)->symbols;
 	struct sort_item *items = allocate(symbols->keys.count, sizeof *items);
 	size_t count = 0;
 
 	for (size_t i = 0; i < symbols->keys.count; i++) {
 		const struct name *name =
-			name_at(&plan->profile->names, (name_id)symbols->keys.items[i]);
+			name_at(profile_names(plan->profile), (name_id)symbols->keys.items[i]);
 
 		if (name_has_text(name))
 			items[count++] = sort_item(name->text, i);

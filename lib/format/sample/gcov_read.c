@@ -15,7 +15,7 @@ struct reader {
 	struct profile *profile;
 	ARRAY(name_id) names;
 	ARRAY(bool) counted; /* by name id: a function's body has been read, and was not empty */
-	cell_list cells;
+	entry_list entries;
 };
 
 static int open_section(struct reader *r, uint32_t tag, const char *field, size_t *count)
@@ -71,14 +71,14 @@ static int read_position(struct reader *r, uint64_t *total)
 	uint32_t targets = cursor_u32(&r->c, "a record");
 	uint64_t count = cursor_u64(&r->c, "a record");
 
-	push_leaf(&r->cells, CELL_LINE, location, NO_NAME, count);
+	push_leaf(&r->entries, ENTRY_LINE, location, NO_NAME, count);
 	*total = saturating_add(*total, count);
 	for (name_id name; targets > 0; targets--) {
 		if (cursor_u32(&r->c, "a target") != CALL_TARGET && !r->c.missing)
 			return damage_at(r->in, r->c.pos - 4, "a value that is no call target");
 		if (name_numbered(r, cursor_u64(&r->c, "a target"), &name) < 0)
 			return -1;
-		push_leaf(&r->cells, CELL_CALL, location, name, cursor_u64(&r->c, "a target"));
+		push_leaf(&r->entries, ENTRY_CALL, location, name, cursor_u64(&r->c, "a target"));
 	}
 	return cursor_check(&r->c, r->in);
 }
@@ -95,44 +95,44 @@ static int read_instance(struct reader *r, uint64_t location, size_t depth)
 		return -1;
 	uint32_t positions = cursor_u32(&r->c, "a function");
 	uint32_t inlined = cursor_u32(&r->c, "a function");
-	size_t node = open_node(&r->cells, location, name, 0,
-				(struct cell){ .traits.layout = LAYOUT_CURRENT });
+	size_t node = open_node(&r->entries, location, name, 0,
+				(struct node_details){ .traits.layout = LAYOUT_CURRENT });
 
 	while (positions--)
 		if (read_position(r, &total) < 0)
 			return -1;
 	while (inlined--) {
-		size_t child = r->cells.count;
+		size_t child = r->entries.count;
 
 		if (read_instance(r, read_place(r), depth + 1) < 0)
 			return -1;
-		total = saturating_add(total, r->cells.items[child].count);
+		total = saturating_add(total, r->entries.items[child].count);
 	}
-	close_node(&r->cells, node);
-	r->cells.items[node].count = total;
+	close_node(&r->entries, node);
+	r->entries.items[node].count = total;
 	return cursor_check(&r->c, r->in);
 }
 
 /* Each alias of a function repeats its body, so a repeat adds only its head. */
-static int read_function(struct reader *r, const struct place *place)
+static int read_function(struct reader *r, const struct input_pos *place)
 {
 	uint64_t head = cursor_u64(&r->c, "a function");
 
-	r->cells.count = 0;
+	r->entries.count = 0;
 	if (read_instance(r, 0, 0) < 0)
 		return -1;
-	struct cell *tree = r->cells.items;
+	struct sample_entry *tree = r->entries.items;
 
-	tree[1].head = head;
+	details_to_change(tree)->head = head;
 	ARRAY_EXTEND(r->counted, (size_t)tree->name + 1);
 	if (r->counted.items[tree->name]) {
 		tree->count = 0;
-		tree->size = NODE_CELLS;
+		tree->size = NODE_ENTRIES;
 	}
 	r->counted.items[tree->name] |= tree->count != 0;
-	kinds_note_sample(&r->profile->kinds, &tree[1].traits, place);
+	kinds_note_sample(&r->profile->kinds, &details_of(tree)->traits, place);
 	samples_add_trees(&r->profile->samples, (struct sample_key){ .name = tree->name },
-			  (struct siblings){ tree, tree + tree->size });
+			  (struct entry_range){ tree, tree + tree->size });
 	return 0;
 }
 
@@ -141,7 +141,7 @@ int sample_gcov_read(struct input *in, struct profile_adder *adder)
 	struct reader r = { .in = in,
 			    .c = cursor_over(input_bytes(in)),
 			    .profile = adder->profile };
-	struct place place = adder_lock(adder);
+	struct input_pos place = adder_lock(adder);
 	struct bytes header = cursor_bytes(&r.c, 12, "the header");
 	size_t count = 0;
 
@@ -154,6 +154,6 @@ int sample_gcov_read(struct input *in, struct profile_adder *adder)
 			count--;
 	free(r.names.items);
 	free(r.counted.items);
-	free(r.cells.items);
+	free(r.entries.items);
 	return input_status(in);
 }

@@ -5,7 +5,7 @@
 
 static bool *find_used_names(const struct sample_plan *plan)
 {
-	bool *used = allocate_zeroed(name_table_size(&plan->profile->names), sizeof *used);
+	bool *used = allocate_zeroed(name_table_size(profile_names(plan->profile)), sizeof *used);
 
 	for (size_t i = 0; i < plan->view.tops.count; i++) {
 		const struct sample_top *top = &plan->view.tops.items[i];
@@ -13,11 +13,11 @@ static bool *find_used_names(const struct sample_plan *plan)
 		used[top->key.name] |= !(plan->flags & SAMPLE_CS) || has_context_table(plan);
 		for (size_t j = 0; has_context_table(plan) && j < top->key.depth; j++)
 			used[top->key.callers[j].name] = true;
-		for (const struct cell *cell = top->tree + NODE_CELLS;
-		     cell < top->tree + top->tree->size; cell = next_cell(cell))
-			if (cell->kind != CELL_LINE &&
-			    (cell->kind != CELL_VCALL || plan->flags & SAMPLE_VTABLE))
-				used[cell->name] = true;
+		for (const struct sample_entry *entry = top->tree + NODE_ENTRIES;
+		     entry < top->tree + top->tree->size; entry = next_entry(entry))
+			if (entry->kind != ENTRY_LINE &&
+			    (entry->kind != ENTRY_VCALL || plan->flags & SAMPLE_VTABLE))
+				used[entry->name] = true;
 	}
 	return used;
 }
@@ -25,7 +25,7 @@ static bool *find_used_names(const struct sample_plan *plan)
 /* Without a table of their own, contexts are spelled out as names, with ids after the real ones. */
 static size_t list_texts(struct sample_plan *plan, const bool *used, struct sort_item *items)
 {
-	const struct name_table *names = &plan->profile->names;
+	const struct name_table *names = profile_names(plan->profile);
 	struct buffer text = { 0 };
 	size_t count = 0;
 
@@ -46,7 +46,7 @@ static size_t list_texts(struct sample_plan *plan, const bool *used, struct sort
 
 static void number_names(struct sample_plan *plan)
 {
-	const struct name_table *names = &plan->profile->names;
+	const struct name_table *names = profile_names(plan->profile);
 	size_t ids = name_table_size(names) + plan->view.tops.count;
 	struct sort_item *items = allocate(ids, sizeof *items);
 	bool *used = find_used_names(plan);
@@ -115,7 +115,7 @@ static int compare_planned(const void *left, const void *right)
 
 void order_plan(struct sample_plan *plan)
 {
-	size_t spelled = name_table_size(&plan->profile->names);
+	size_t spelled = name_table_size(profile_names(plan->profile));
 
 	number_names(plan);
 	for (size_t i = 0; i < plan->view.tops.count; i++) {

@@ -5,7 +5,7 @@
 struct listed {
 	struct sample_key key;
 	size_t tree;
-	struct place place;
+	struct input_pos place;
 };
 
 struct reader {
@@ -13,7 +13,7 @@ struct reader {
 	struct profile_adder *adder;
 	struct name_table *names;
 	uint16_t flags; /* which only the whole file shows */
-	cell_list cells;
+	entry_list entries;
 	ARRAY(struct listed) functions;
 	ARRAY(size_t) open; /* nodes, outermost first */
 	struct arena arena;
@@ -53,13 +53,13 @@ static name_id add_name(struct reader *r, struct bytes text)
 static void close_below(struct reader *r, size_t depth)
 {
 	while (r->open.count > depth)
-		close_node(&r->cells, r->open.items[--r->open.count]);
+		close_node(&r->entries, r->open.items[--r->open.count]);
 }
 
 static int read_header(struct reader *r, struct bytes line)
 {
-	struct listed function = { .tree = r->cells.count, .place = adder_lock(r->adder) };
-	struct cell details = { .traits.layout = LAYOUT_CURRENT };
+	struct listed function = { .tree = r->entries.count, .place = adder_lock(r->adder) };
+	struct node_details details = { .traits.layout = LAYOUT_CURRENT };
 	struct bytes name = line;
 	uint64_t total;
 
@@ -77,7 +77,7 @@ static int read_header(struct reader *r, struct bytes line)
 		function.key.name = add_name(r, name);
 	}
 	ARRAY_PUSH(r->functions, function);
-	ARRAY_PUSH(r->open, open_node(&r->cells, 0, function.key.name, total, details));
+	ARRAY_PUSH(r->open, open_node(&r->entries, 0, function.key.name, total, details));
 	return 0;
 }
 
@@ -99,7 +99,8 @@ static bool is_whole_number(struct bytes text)
 }
 
 /* A name runs to the first colon that a whole number follows. */
-static int read_targets(struct reader *r, struct bytes text, enum cell_kind kind, uint64_t location)
+static int read_targets(struct reader *r, struct bytes text, enum entry_kind kind,
+			uint64_t location)
 {
 	while ((text = trim_blanks(text)).len) {
 		size_t colon = 1;
@@ -112,7 +113,7 @@ static int read_targets(struct reader *r, struct bytes text, enum cell_kind kind
 
 		if (!parse_decimal(bytes_of(rest.data, digits_at(rest)), &count))
 			return expected(r, "NAME:COUNT", text);
-		push_leaf(&r->cells, kind, location, add_name(r, bytes_of(text.data, colon)),
+		push_leaf(&r->entries, kind, location, add_name(r, bytes_of(text.data, colon)),
 			  count);
 		text = bytes_after(rest, digits_at(rest));
 	}
@@ -121,8 +122,10 @@ static int read_targets(struct reader *r, struct bytes text, enum cell_kind kind
 
 static int read_inlined(struct reader *r, struct bytes text, uint64_t location)
 {
-	struct sample_traits traits = { .flags = r->cells.items[r->open.items[0] + 1].traits.flags,
-					.layout = LAYOUT_CURRENT };
+	struct sample_traits traits = {
+		.flags = details_of(&r->entries.items[r->open.items[0]])->traits.flags,
+		.layout = LAYOUT_CURRENT
+	};
 	struct bytes name = text;
 	uint64_t total;
 
@@ -135,14 +138,15 @@ static int read_inlined(struct reader *r, struct bytes text, uint64_t location)
 		name = bytes_of(name.data + 1, name.len - 2);
 	name_id id = add_name(r, name);
 
-	ARRAY_PUSH(r->open,
-		   open_node(&r->cells, location, id, total, (struct cell){ .traits = traits }));
+	ARRAY_PUSH(r->open, open_node(&r->entries, location, id, total,
+				      (struct node_details){ .traits = traits }));
 	return 0;
 }
 
 static int read_metadata(struct reader *r, struct bytes line)
 {
-	struct cell *details = &r->cells.items[r->open.items[r->open.count - 1] + 1];
+	struct node_details *details =
+		details_to_change(&r->entries.items[r->open.items[r->open.count - 1]]);
 	struct bytes value = line;
 	struct bytes key;
 	uint64_t number = 0;
@@ -176,14 +180,15 @@ static int read_located(struct reader *r, struct bytes line)
 	rest = trim_blanks(rest);
 	if (bytes_start_with(rest, "vtables ")) {
 		r->flags |= SAMPLE_VTABLE;
-		return read_targets(r, bytes_after(rest, strlen("vtables ")), CELL_VCALL, location);
+		return read_targets(r, bytes_after(rest, strlen("vtables ")), ENTRY_VCALL,
+				    location);
 	}
 	if (!is_whole_number(rest))
 		return read_inlined(r, rest, location);
 	if (!parse_decimal(bytes_of(rest.data, digits_at(rest)), &count))
 		return expected(r, "a count of 64 bits", rest);
-	push_leaf(&r->cells, CELL_LINE, location, NO_NAME, count);
-	return read_targets(r, bytes_after(rest, digits_at(rest)), CELL_CALL, location);
+	push_leaf(&r->entries, ENTRY_LINE, location, NO_NAME, count);
+	return read_targets(r, bytes_after(rest, digits_at(rest)), ENTRY_CALL, location);
 }
 
 static int read_line(struct reader *r, struct bytes whole)
@@ -207,12 +212,12 @@ static int read_line(struct reader *r, struct bytes whole)
 static void add_function(struct reader *r, const struct listed *function)
 {
 	struct profile *profile = r->adder->profile;
-	struct cell *tree = &r->cells.items[function->tree];
+	struct sample_entry *tree = &r->entries.items[function->tree];
 
 	set_tree_flags(tree, r->flags, 0);
-	kinds_note_sample(&profile->kinds, &tree[1].traits, &function->place);
+	kinds_note_sample(&profile->kinds, &details_of(tree)->traits, &function->place);
 	samples_add_trees(&profile->samples, function->key,
-			  (struct siblings){ tree, tree + tree->size });
+			  (struct entry_range){ tree, tree + tree->size });
 }
 
 int sample_text_read(struct input *in, struct profile_adder *adder)
@@ -225,7 +230,7 @@ int sample_text_read(struct input *in, struct profile_adder *adder)
 		if (status > 0)
 			status = read_line(&r, line);
 		if (status < 0 && r.open.count) {
-			r.cells.count = r.functions.items[--r.functions.count].tree;
+			r.entries.count = r.functions.items[--r.functions.count].tree;
 			r.open.count = 0;
 		}
 		if (!input_may_continue(in, status))
@@ -234,7 +239,7 @@ int sample_text_read(struct input *in, struct profile_adder *adder)
 	close_below(&r, 0);
 	for (size_t i = 0; i < r.functions.count; i++)
 		add_function(&r, &r.functions.items[i]);
-	free(r.cells.items);
+	free(r.entries.items);
 	free(r.functions.items);
 	free(r.open.items);
 	arena_free(&r.arena);

@@ -23,7 +23,7 @@ static bool has_count_inside(struct bytes text)
 }
 
 /* The text has no quoting. */
-static bool can_be_spelled(const struct name *name, enum cell_kind kind, bool is_top)
+static bool can_be_spelled(const struct name *name, enum entry_kind kind, bool is_top)
 {
 	struct bytes text = name->text;
 	struct name read_back = name_in_llvm_text(text);
@@ -35,54 +35,54 @@ static bool can_be_spelled(const struct name *name, enum cell_kind kind, bool is
 		return false;
 	if (is_top)
 		return text.data[0] != '#' && text.data[0] != '[';
-	if (kind == CELL_NODE)
+	if (kind == ENTRY_NODE)
 		return !is_digit(text.data[0]) && !bytes_start_with(text, "vtables ");
-	return kind == CELL_CALL ? !has_count_inside(text) : bytes_find(text, ":") == text.len;
+	return kind == ENTRY_CALL ? !has_count_inside(text) : bytes_find(text, ":") == text.len;
 }
 
 static const struct name *find_unspellable(const struct sample_plan *plan,
 					   const struct sample_top *top)
 {
-	const struct name_table *names = &plan->profile->names;
+	const struct name_table *names = profile_names(plan->profile);
 
 	if (plan->flags & SAMPLE_CS && !context_can_be_spelled(top->key, names))
 		return name_at(names, top->key.name);
-	for (const struct cell *cell = top->tree; cell < top->tree + top->tree->size;
-	     cell = next_cell(cell))
-		if (cell->kind != CELL_LINE &&
-		    !can_be_spelled(name_at(names, cell->name), cell->kind, cell == top->tree))
-			return name_at(names, cell->name);
+	for (const struct sample_entry *entry = top->tree; entry < top->tree + top->tree->size;
+	     entry = next_entry(entry))
+		if (entry->kind != ENTRY_LINE &&
+		    !can_be_spelled(name_at(names, entry->name), entry->kind, entry == top->tree))
+			return name_at(names, entry->name);
 	return NULL;
 }
 
-static void start_line(struct writer *w, size_t depth, const struct cell *cell)
+static void start_line(struct writer *w, size_t depth, const struct sample_entry *entry)
 {
 	memset(buffer_extend(w->out, depth), ' ', depth);
-	if (cell) {
-		put_location(w->out, cell->location, '.');
+	if (entry) {
+		put_location(w->out, entry->location, '.');
 		put_string(w->out, ": ");
 	}
 }
 
-static void put_named_count(struct writer *w, const struct cell *cell)
+static void put_named_count(struct writer *w, const struct sample_entry *entry)
 {
-	put_name_as_llvm(w->out, name_at(w->names, cell->name));
+	put_name_as_llvm(w->out, name_at(w->names, entry->name));
 	put_byte(w->out, ':');
-	put_decimal(w->out, cell->count);
+	put_decimal(w->out, entry->count);
 }
 
 /* The vtable lines from w->refs[*next] on, as far as `location`. */
 static void put_vtables(struct writer *w, size_t *next, size_t end, uint64_t location, size_t depth)
 {
 	while (w->plan->flags & SAMPLE_VTABLE && *next < end &&
-	       w->refs.items[*next].cell->location <= location) {
-		const struct cell *first = w->refs.items[*next].cell;
+	       w->refs.items[*next].entry->location <= location) {
+		const struct sample_entry *first = w->refs.items[*next].entry;
 
 		start_line(w, depth, first);
 		put_string(w->out, "vtables ");
-		for (; *next < end && w->refs.items[*next].cell->location == first->location;
+		for (; *next < end && w->refs.items[*next].entry->location == first->location;
 		     ++*next) {
-			put_named_count(w, w->refs.items[*next].cell);
+			put_named_count(w, w->refs.items[*next].entry);
 			put_byte(w->out, ' ');
 		}
 		put_byte(w->out, '\n');
@@ -97,44 +97,46 @@ static void put_metadata(struct writer *w, size_t depth, const char *key, uint64
 	put_byte(w->out, '\n');
 }
 
-static void put_body(struct writer *w, const struct cell *node, size_t depth)
+static void put_body(struct writer *w, const struct sample_entry *node, size_t depth)
 {
 	size_t first = list_in_order(children_of(node), w->names, &w->refs);
 	size_t end = w->refs.count;
 	size_t vtables = end;
 	bool has_metadata = depth == 1 || w->plan->target.release >= LAYOUT_CURRENT;
 
-	while (vtables > first && w->refs.items[vtables - 1].cell->kind == CELL_VCALL)
+	while (vtables > first && w->refs.items[vtables - 1].entry->kind == ENTRY_VCALL)
 		vtables--;
 	for (size_t i = first, last = vtables; i < last;) {
-		const struct cell *cell = w->refs.items[i++].cell;
+		const struct sample_entry *entry = w->refs.items[i++].entry;
 
-		start_line(w, depth, cell);
-		if (cell->kind == CELL_NODE) {
-			put_named_count(w, cell);
+		start_line(w, depth, entry);
+		if (entry->kind == ENTRY_NODE) {
+			put_named_count(w, entry);
 			put_byte(w->out, '\n');
-			put_body(w, cell, depth + 1);
+			put_body(w, entry, depth + 1);
 			continue;
 		}
-		put_decimal(w->out, cell->count);
-		for (; i < last && w->refs.items[i].cell->kind == CELL_CALL; i++) {
+		put_decimal(w->out, entry->count);
+		for (; i < last && w->refs.items[i].entry->kind == ENTRY_CALL; i++) {
 			put_byte(w->out, ' ');
-			put_named_count(w, w->refs.items[i].cell);
+			put_named_count(w, w->refs.items[i].entry);
 		}
 		put_byte(w->out, '\n');
-		put_vtables(w, &vtables, end, cell->location, depth);
+		put_vtables(w, &vtables, end, entry->location, depth);
 	}
 	put_vtables(w, &vtables, end, UINT64_MAX, depth);
 	if (has_metadata && w->plan->flags & SAMPLE_PROBE)
-		put_metadata(w, depth, "!CFGChecksum: ", node[1].checksum);
-	if (has_metadata && w->plan->has_attributes && node[1].traits.attributes)
-		put_metadata(w, depth, "!Attributes: ", node[1].traits.attributes);
+		put_metadata(w, depth, "!CFGChecksum: ", details_of(node)->checksum);
+	if (has_metadata && w->plan->has_attributes && details_of(node)->traits.attributes)
+		put_metadata(w, depth, "!Attributes: ", details_of(node)->traits.attributes);
 	w->refs.count = first;
 }
 
 int sample_text_write(const struct sample_plan *plan, struct output *out, struct report *report)
 {
-	struct writer w = { .plan = plan, .names = &plan->profile->names, .out = &out->buffer };
+	struct writer w = { .plan = plan,
+			    .names = profile_names(plan->profile),
+			    .out = &out->buffer };
 
 	for (size_t i = 0; i < plan->functions.count; i++) {
 		const struct name *name = find_unspellable(plan, plan->functions.items[i].top);
@@ -153,7 +155,7 @@ int sample_text_write(const struct sample_plan *plan, struct output *out, struct
 			put_name_as_llvm(w.out, name_at(w.names, top->key.name));
 		put_byte(w.out, ':');
 		put_decimal(w.out, top->tree->count);
-		put_metadata(&w, 0, ":", top->tree[1].head);
+		put_metadata(&w, 0, ":", details_of(top->tree)->head);
 		put_body(&w, top->tree, 1);
 		output_drain(out);
 	}

@@ -27,24 +27,25 @@ struct census {
 
 static struct census take_census(const struct sample_plan *plan)
 {
-	const struct keyset *symbols = &plan->profile->samples.symbols;
+	const struct keyset *symbols = &profile_samples(plan->profile)->symbols;
 	struct census census = { 0 };
 
 	for (size_t i = 0; i < plan->view.tops.count; i++) {
-		const struct cell *tree = plan->view.tops.items[i].tree;
+		const struct sample_entry *tree = plan->view.tops.items[i].tree;
 
-		for (const struct cell *cell = tree + NODE_CELLS; cell < tree + tree->size;
-		     cell = next_cell(cell)) {
-			if (cell->kind == CELL_LINE && cell->location >> 32 > LAST_OFFSET)
+		for (const struct sample_entry *entry = tree + NODE_ENTRIES;
+		     entry < tree + tree->size; entry = next_entry(entry)) {
+			if (entry->kind == ENTRY_LINE && entry->location >> 32 > LAST_OFFSET)
 				census.far = &plan->view.tops.items[i];
-			census.inlined_checksums += cell->kind == CELL_NODE && cell[1].checksum;
+			census.inlined_checksums +=
+				entry->kind == ENTRY_NODE && details_of(entry)->checksum;
 			census.inlined_attributes +=
-				cell->kind == CELL_NODE && cell[1].traits.attributes;
+				entry->kind == ENTRY_NODE && details_of(entry)->traits.attributes;
 		}
 	}
 	for (size_t i = 0; i < symbols->keys.count; i++)
 		census.hashed_symbols += !name_has_text(
-			name_at(&plan->profile->names, (name_id)symbols->keys.items[i]));
+			name_at(profile_names(plan->profile), (name_id)symbols->keys.items[i]));
 	return census;
 }
 
@@ -135,12 +136,12 @@ static int choose_name_form(struct sample_plan *plan, const char *output, struct
 
 		for (size_t j = 0; j <= key.depth; j++)
 			has_hashes |= !name_has_text(
-				name_at(&plan->profile->names,
+				name_at(profile_names(plan->profile),
 					j < key.depth ? key.callers[j].name : key.name));
-		if (!context_can_be_spelled(key, &plan->profile->names))
+		if (!context_can_be_spelled(key, profile_names(plan->profile)))
 			return report_fatal(
 				report, "%s cannot spell a context of %s", output,
-				name_excerpt(name_at(&plan->profile->names, key.name)).text);
+				name_excerpt(name_at(profile_names(plan->profile), key.name)).text);
 	}
 	if (has_hashes && target.form == SAMPLE_TEXT)
 		report_warning(
@@ -197,7 +198,8 @@ static int make_plan(struct sample_plan *plan, const char *output, struct buffer
 	if (census.far)
 		return report_fatal(
 			report, "%s has a line offset above %d, which LLVM refuses",
-			name_excerpt(name_at(&plan->profile->names, census.far->key.name)).text,
+			name_excerpt(name_at(profile_names(plan->profile), census.far->key.name))
+				.text,
 			LAST_OFFSET);
 	if (choose_flags(plan, output, losses, report) < 0)
 		return -1;
@@ -215,7 +217,7 @@ static int make_plan(struct sample_plan *plan, const char *output, struct buffer
 	note_loss(losses, !nests_metadata && plan->has_attributes, census.inlined_attributes,
 		  "inlined functions' attributes");
 	note_loss(losses, target.form != SAMPLE_EXTENSIBLE,
-		  plan->profile->samples.symbols.keys.count, "symbols");
+		  profile_samples(plan->profile)->symbols.keys.count, "symbols");
 	note_loss(losses, target.form == SAMPLE_EXTENSIBLE, census.hashed_symbols,
 		  "symbols known only by hash");
 	if (losses->len)
@@ -227,9 +229,10 @@ static int make_plan(struct sample_plan *plan, const char *output, struct buffer
 int samples_write(const struct profile *profile, struct sample_target target, struct output *out,
 		  struct report *report)
 {
-	struct sample_plan plan = { profile, target,
-				    view_samples(&profile->samples, &profile->names, report),
-				    .flags = 0 };
+	struct sample_plan plan = {
+		profile, target,
+		view_samples(profile_samples(profile), profile_names(profile), report), .flags = 0
+	};
 	struct buffer output = { 0 };
 	struct buffer losses = { 0 };
 

@@ -1,0 +1,247 @@
+#include <ctype.h>
+
+#include "compat/commands.h"
+#include "compat/show/counters.h"
+#include "compat/show/debug_info.h"
+#include "compat/show/heap.h"
+#include "compat/show/samples.h"
+#include "format/write.h"
+
+enum show_format { SHOW_TEXT, SHOW_JSON, SHOW_YAML };
+
+static const char *const format_words[] = { "text", "json", "yaml", NULL };
+
+static struct counter_listing counters;
+static struct sample_listing samples;
+static struct {
+	int kind, format;
+	bool json;
+	const char *function, *program, *debug_info;
+	struct given_number top, value_cutoff, most_warnings;
+	word_list cutoffs;
+} given;
+
+static const struct llvm_option options[] = {
+	{ "instr", NULL, "the file has counters (the default)", .choice = &given.kind,
+	  .chosen = KIND_INSTR },
+	{ "sample", NULL, "the file has samples", .choice = &given.kind, .chosen = KIND_SAMPLE },
+	{ "memory", NULL, "list the file's heap profile", .choice = &given.kind,
+	  .chosen = KIND_MEMORY },
+	{ "all-functions", NULL, "give details of every function",
+	  .flag = &counters.all_functions },
+	{ "function", "TEXT",
+	  "give details of functions with TEXT in their names; for samples, the whole name",
+	  .text = &given.function },
+	{ "value-cutoff", "N", "leave out functions whose counters are all below N",
+	  .number = &given.value_cutoff },
+	{ "showcs", NULL, "take the context-sensitive functions instead of the others",
+	  .flag = &counters.context_sensitive },
+	{ "counts", NULL, "add the counters to the details", .flag = &counters.counts },
+	{ "ic-targets", NULL, "add the targets of indirect calls",
+	  .flag = &counters.values[VALUE_ICALL] },
+	{ "memop-sizes", NULL, "add the sizes of memory operations",
+	  .flag = &counters.values[VALUE_MEMOP] },
+	{ "show-vtables", NULL, "add the vtables that calls went through",
+	  .flag = &counters.values[VALUE_VTABLE] },
+	{ "text", NULL, "give the details in LLVM's text format, and no totals",
+	  .flag = &counters.text },
+	{ "covered", NULL, "only name the functions that ran", .flag = &counters.covered },
+	{ "list-below-cutoff", NULL, "list what --value-cutoff leaves out, instead of the rest",
+	  .flag = &counters.below_cutoff },
+	{ "topn", "N", "list the N functions with the largest counts", .number = &given.top },
+	{ "hot-func-list", NULL, "list the hot functions", .flag = &counters.hot_functions },
+	{ "detailed-summary", NULL, "say how many counts make up each share of the total",
+	  .flag = &counters.detailed_summary },
+	{ "detailed-summary-cutoffs", "N,...", "those shares, in millionths",
+	  .list = &given.cutoffs },
+	{ "binary-ids", NULL, "list the build ids", .flag = &counters.build_ids },
+	{ "profile-version", NULL, "give the file's version", .flag = &counters.version },
+	{ "temporal-profile-traces", NULL, "list the traces", .flag = &counters.traces },
+	{ "show-prof-sym-list", NULL, "list the symbols of a sample profile or of --debug-info",
+	  .flag = &samples.symbols },
+	{ "show-sec-info-only", NULL, "only list the sections of a sample profile",
+	  .flag = &samples.sections_only },
+	{ "show-format", "text|json|yaml",
+	  "json is for samples, and yaml for --memory and --debug-info", .choice = &given.format,
+	  .words = format_words },
+	{ "json", NULL, "the same as --show-format=json", .flag = &given.json },
+	{ "profiled-binary", "PROGRAM", "the program that wrote a raw heap profile",
+	  .text = &given.program },
+	{ "debug-info", "PROGRAM",
+	  "list the functions that its debug information describes, instead of a file",
+	  .text = &given.debug_info },
+	{ "max-debug-info-correlation-warnings", "N",
+	  "always met: there is at most one such warning", .number = &given.most_warnings },
+	{ 0 },
+};
+
+/* LLVM takes an empty text for none. */
+static const char *nonempty(const char *text)
+{
+	return text && text[0] ? text : NULL;
+}
+
+static int check_numbers(struct report *report)
+{
+	for (const struct llvm_option *option = options; option->name; option++)
+		if (option->number && option->number->value > UINT32_MAX)
+			return report_fatal(report, "--%s: expected a number below 2^32",
+					    option->name);
+	return 0;
+}
+
+static int check_format(struct report *report)
+{
+	bool of_program = nonempty(given.debug_info);
+
+	if (given.format == SHOW_JSON && (of_program || given.kind != KIND_SAMPLE))
+		return report_fatal(report, "JSON is only for sample profiles");
+	if (given.format == SHOW_YAML && !of_program && given.kind != KIND_MEMORY)
+		return report_fatal(report, "YAML is only for --memory and --debug-info");
+	return 0;
+}
+
+typedef ARRAY(uint32_t) share_list;
+
+static int compare_shares(const void *left, const void *right)
+{
+	return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+static int add_shares(share_list *shares, const char *list, struct report *report)
+{
+	for (const char *rest = list;;) {
+		char *end;
+		unsigned long long share = strtoull(rest, &end, 0);
+
+		if (!isdigit((unsigned char)rest[0]) || (*end && *end != ',') || share > UINT32_MAX)
+			return report_fatal(
+				report,
+				"--detailed-summary-cutoffs: expected whole numbers between commas, found \"%s\"",
+				list);
+		ARRAY_PUSH(*shares, (uint32_t)share);
+		if (!*end)
+			return 0;
+		rest = end + 1;
+	}
+}
+
+/* LLVM has no report on lines or YAML: they are shown as the file that prof-encode would write. */
+static int encode_input(struct cli *cli, struct input *in, enum format format)
+{
+	struct write_options encoding = DEFAULT_WRITE_OPTIONS;
+	struct output encoded = OUTPUT_TO_MEMORY;
+	struct profile profile;
+	struct profile_adder adder = profile_adder(&profile, in, 0);
+
+	encoding.encoding = ENCODING_INDEXED;
+	encoding.release = cli_release_from_environment();
+	encoding.allow_empty = true;
+	profile_init(&profile);
+	read_opened(&cli->inputs, in, format, &adder.sink);
+	adder_unlock(&adder);
+	if (input_status(in) == 0 && profile_finish(&profile, in->report) == 0)
+		write_profile(&profile, &encoding, &encoded, in->report);
+	profile_free(&profile);
+	input_free(in);
+	in->buffer = encoded.buffer;
+	return input_status(in);
+}
+
+static int refuse_family(const struct input *in, const char *family, const char *option)
+{
+	return report_fatal(in->report, "%s: a %s profile, which is shown with %s", in->name,
+			    family, option);
+}
+
+static int show_opened(struct cli *cli, struct input *in, enum format format)
+{
+	bool wants_heap = given.kind == KIND_MEMORY;
+
+	if (format == FORMAT_EMPTY)
+		return damage_in_file(in, "empty");
+	if (format >= FORMAT_SAMPLE_BINARY)
+		return refuse_family(in, "sample", "--sample");
+	if (!wants_heap && (format == FORMAT_HEAP_RAW || format == FORMAT_HEAP_YAML))
+		return refuse_family(in, "heap", "--memory");
+	if (wants_heap && (format == FORMAT_RAW || format == FORMAT_PROFTEXT))
+		return refuse_family(in, "counter", "--instr");
+	if (format == FORMAT_LINES || format == FORMAT_HEAP_YAML) {
+		if (encode_input(cli, in, format) < 0)
+			return -1;
+		format = FORMAT_INDEXED;
+	}
+	in->verbatim = true;
+	if (!wants_heap)
+		return show_counters(cli, in, format, &counters);
+	if (input_read_all(in) < 0)
+		return -1;
+	if (format == FORMAT_INDEXED)
+		return show_indexed_heap(cli, in);
+	if (!nonempty(given.program))
+		return report_fatal(
+			in->report,
+			"%s: a raw heap profile has only addresses; give the program that made it with --profiled-binary",
+			in->name);
+	return programs_add(cli->inputs.programs, given.program, in->report) < 0
+		       ? -1
+		       : show_raw_heap(cli, in);
+}
+
+static int show_file(struct cli *cli, const char *path)
+{
+	struct input in = { 0 };
+	enum format format;
+
+	if (input_open(&in, path, &cli->report) < 0)
+		return -1;
+	int status = detect_format(&in, &format) < 0 ? -1 : show_opened(cli, &in, format);
+
+	input_close(&in);
+	input_free(&in);
+	return status;
+}
+
+static int show(struct cli *cli, const struct llvm_arguments *arguments)
+{
+	const char *path = arguments->operands.count ? arguments->operands.items[0] : NULL;
+	struct stat file;
+
+	if (path && stat(path, &file) == 0 && sources_is_output(&cli->inputs.sources, &file))
+		return report_fatal(&cli->report, "%s: the report would replace the profile", path);
+	if (nonempty(given.debug_info))
+		return show_debug_info(cli, given.debug_info, given.format == SHOW_YAML,
+				       samples.symbols);
+	if (!path)
+		return report_fatal(&cli->report, "show: expected a file, or --debug-info");
+	return given.kind == KIND_SAMPLE ? show_samples(cli, path, &samples) : show_file(cli, path);
+}
+
+static int run(struct cli *cli, const struct llvm_arguments *arguments)
+{
+	share_list shares = { 0 };
+
+	if (given.json)
+		given.format = SHOW_JSON;
+	int status = check_numbers(&cli->report) < 0 ? -1 : check_format(&cli->report);
+
+	for (size_t i = 0; i < given.cutoffs.count && status == 0; i++)
+		status = add_shares(&shares, given.cutoffs.items[i], &cli->report);
+	ARRAY_SORT(shares, compare_shares);
+	counters.shares = shares.items;
+	counters.share_count = shares.count;
+	counters.value_cutoff = given.value_cutoff.value;
+	samples.function = counters.function = nonempty(given.function);
+	samples.top = counters.top = given.top.value;
+	samples.all_functions = counters.all_functions;
+	samples.detailed_summary = counters.detailed_summary;
+	samples.hot_functions = counters.hot_functions;
+	samples.json = given.format == SHOW_JSON;
+	if (status == 0)
+		status = show(cli, arguments);
+	free(shares.items);
+	return status;
+}
+
+const struct llvm_command show_command = { "show", "FILE", "Report on one profile.", options, 0,
+					   1,      run };

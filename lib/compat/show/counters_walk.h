@@ -1,0 +1,36 @@
+/* A counter profile as it lies in its file: function by function, with nothing added up. */
+#ifndef COMPAT_SHOW_COUNTERS_WALK_H
+#define COMPAT_SHOW_COUNTERS_WALK_H
+
+#include "driver/read.h"
+#include "format/instr/output_func.h"
+
+/* Its functions are the next `length` of the walk's `traced`. */
+struct stored_trace {
+	uint64_t weight;
+	size_t length;
+};
+
+/* Set the first three fields of a zeroed walk. The others are complete after counter_walk_run. */
+struct counter_walk {
+	/* The first counter may be a mark of heat. Targets are hashes, for `names`. */
+	void (*visit)(struct counter_walk *walk, struct bytes name,
+		      const struct output_func *function);
+	bool wants_values, wants_traces;
+
+	uint32_t flags;   /* of the latest module */
+	uint64_t version; /* as LLVM reports it */
+	struct name_table names;
+	struct buffer build_ids; /* in hex, one on each line */
+	ARRAY(struct stored_trace) traces;
+	ARRAY(uint64_t) traced;
+	uint64_t traces_seen;
+};
+
+/* Read the flags and the version. `in` is raw, indexed or text. Always free the walk. */
+int counter_walk_start(struct counter_walk *walk, struct input *in, enum format format);
+int counter_walk_run(struct counter_walk *walk, const struct inputs *inputs, struct input *in,
+		     enum format format);
+void counter_walk_free(struct counter_walk *walk);
+
+#endif

@@ -1,0 +1,181 @@
+#include "profile/sample_tree.h"
+
+void set_tree_flags(struct sample_entry *tree, unsigned set, unsigned cleared)
+{
+	for (struct sample_entry *entry = tree; entry < tree + tree->size;
+	     entry += next_entry(entry) - entry)
+		if (entry->kind == ENTRY_NODE)
+			details_to_change(entry)->traits.flags =
+				(uint16_t)((details_of(entry)->traits.flags | set) & ~cleared);
+}
+
+static void push_refs(ref_list *refs, struct entry_range entries)
+{
+	EACH_ENTRY (entry, entries) {
+		uint64_t group = entry->kind == ENTRY_LINE ? ENTRY_CALL : entry->kind;
+
+		ARRAY_PUSH(*refs,
+			   (struct entry_ref){ group << 32 | entry->location >> 32,
+					       entry->location << 32 | (name_id)(entry->name + 1),
+					       entry });
+	}
+}
+
+static inline bool precedes(const struct entry_ref *a, const struct entry_ref *b)
+{
+	if (a->major != b->major)
+		return a->major < b->major;
+	if (a->minor != b->minor || a->major >> 32 != ENTRY_NODE)
+		return a->minor < b->minor;
+	return details_of(a->entry)->checksum < details_of(b->entry)->checksum;
+}
+
+static size_t run_end(const struct entry_ref *refs, size_t start, size_t count)
+{
+	while (start + 1 < count && !precedes(&refs[start + 1], &refs[start]))
+		start++;
+	return start < count ? start + 1 : count;
+}
+
+/* The cells come as a few runs that are in order, mostly two, so runs are what is merged. */
+static void sort_refs(ref_list *list, size_t first)
+{
+	size_t count = list->count - first;
+
+	ARRAY_RESERVE(*list, list->count + count);
+	struct entry_ref *refs = list->items + first;
+	struct entry_ref *spare = refs + count;
+
+	for (size_t start = 0, middle; (middle = run_end(refs, start, count)) < count || start;) {
+		size_t end = run_end(refs, middle, count);
+		size_t left = 0;
+
+		memcpy(spare, refs + start, (middle - start) * sizeof *refs);
+		for (size_t right = middle, to = start; left < middle - start; to++)
+			refs[to] = right < end && precedes(&refs[right], &spare[left])
+					   ? refs[right++]
+					   : spare[left++];
+		if (start == 0 && end == count)
+			return;
+		start = end < count ? end : 0;
+	}
+}
+
+static void add_refs(entry_list *sum, ref_list *refs, size_t first);
+
+static void add_nodes(entry_list *sum, ref_list *refs, size_t first, size_t end, uint64_t total)
+{
+	const struct sample_entry *node = refs->items[first].entry;
+	struct node_details details = { .checksum = details_of(node)->checksum };
+	size_t children = refs->count;
+
+	for (size_t i = first; i < end; i++) {
+		const struct sample_entry *other = refs->items[i].entry;
+
+		details.head = saturating_add(details.head, details_of(other)->head);
+		merge_sample_traits(&details.traits, &details_of(other)->traits);
+		push_refs(refs, children_of(other));
+	}
+	size_t position = open_node(sum, node->location, node->name, total, details);
+
+	add_refs(sum, refs, children);
+	close_node(sum, position);
+}
+
+/* Add up the references from `first` on, and pop them. */
+static void add_refs(entry_list *sum, ref_list *refs, size_t first)
+{
+	size_t count = refs->count;
+
+	sort_refs(refs, first);
+	for (size_t i = first, end; i < count; i = end) {
+		const struct sample_entry *entry = refs->items[i].entry;
+		uint64_t total = entry->count;
+
+		for (end = i + 1; end < count && !precedes(&refs->items[i], &refs->items[end]);
+		     end++)
+			total = saturating_add(total, refs->items[end].entry->count);
+		if (entry->kind == ENTRY_NODE)
+			add_nodes(sum, refs, i, end, total);
+		else
+			push_leaf(sum, entry->kind, entry->location, entry->name, total);
+	}
+	refs->count = first;
+}
+
+void add_trees(entry_list *sum, struct entry_range a, struct entry_range b, ref_list *scratch)
+{
+	size_t first = scratch->count;
+
+	push_refs(scratch, a);
+	push_refs(scratch, b);
+	add_refs(sum, scratch, first);
+}
+
+struct named_entry {
+	const struct name *name;
+	const struct sample_entry *entry;
+};
+
+static int compare_named(const void *left, const void *right)
+{
+	const struct named_entry *a = left;
+	const struct named_entry *b = right;
+
+	if (a->entry->kind == ENTRY_CALL && a->entry->count != b->entry->count)
+		return COMPARE(b->entry->count, a->entry->count);
+	return a->name != b->name ? name_compare(a->name, b->name) : COMPARE(a->entry, b->entry);
+}
+
+static void sort_by_name(struct entry_ref *refs, size_t count, const struct name_table *names)
+{
+	struct named_entry few[16];
+	struct named_entry *named = count <= COUNT_OF(few) ? few : allocate(count, sizeof *named);
+
+	for (size_t i = 0; i < count; i++)
+		named[i] =
+			(struct named_entry){ name_at(names, refs[i].entry->name), refs[i].entry };
+	qsort(named, count, sizeof *named, compare_named);
+	for (size_t i = 0; i < count; i++)
+		refs[i].entry = named[i].entry;
+	if (named != few)
+		free(named);
+}
+
+size_t list_in_order(struct entry_range entries, const struct name_table *names, ref_list *list)
+{
+	size_t first = list->count;
+
+	EACH_ENTRY (entry, entries)
+		ARRAY_PUSH(*list, (struct entry_ref){ entry->kind, entry->location, entry });
+	for (size_t i = first, end; i < list->count; i = end) {
+		struct entry_ref *refs = list->items;
+
+		for (end = i + 1; end < list->count && refs[end].major == refs[i].major &&
+				  refs[end].minor == refs[i].minor;)
+			end++;
+		if (end - i > 1)
+			sort_by_name(refs + i, end - i, names);
+	}
+	return first;
+}
+
+uint64_t estimate_entries(const struct sample_entry *node)
+{
+	const struct sample_entry *line = NULL;
+	const struct sample_entry *inlined = NULL;
+	uint64_t sum = 0;
+
+	EACH_ENTRY (entry, children_of(node)) {
+		if (entry->kind == ENTRY_LINE && !line)
+			line = entry;
+		if (entry->kind == ENTRY_NODE && !inlined)
+			inlined = entry;
+		if (entry->kind == ENTRY_NODE && entry->location == inlined->location &&
+		    (!line || line->location >= entry->location))
+			sum = saturating_add(sum, estimate_entries(entry));
+	}
+	if (line && (!inlined || line->location < inlined->location))
+		sum = line->count;
+	return sum ? sum : node->count != 0;
+}

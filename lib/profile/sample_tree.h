@@ -1,0 +1,138 @@
+/*
+ * A function's samples as a tree, laid flat in an array of cells: each node is followed
+ * by its details and then by all that is below it. Adding trees up is then a matter of streams.
+ */
+#ifndef PROFILE_SAMPLE_TREE_H
+#define PROFILE_SAMPLE_TREE_H
+
+#include <assert.h>
+
+#include "base/number.h"
+#include "model/name_table.h"
+#include "model/sample_traits.h"
+
+enum entry_kind { ENTRY_LINE, ENTRY_CALL, ENTRY_NODE, ENTRY_VCALL };
+
+struct sample_entry {
+	uint64_t count; /* of a node, its total */
+	uint64_t location;
+	name_id name; /* NO_NAME for a line */
+	unsigned kind : 2;
+	unsigned size : 30; /* in entries, with all below it */
+};
+
+/* What only a node has. It takes the space of one entry, right after the node's own. */
+struct node_details {
+	uint64_t checksum, head;
+	struct sample_traits traits;
+};
+
+_Static_assert(sizeof(struct node_details) == sizeof(struct sample_entry), "they share an array");
+
+static inline const struct node_details *details_of(const struct sample_entry *node)
+{
+	assert(node->kind == ENTRY_NODE);
+	return (const struct node_details *)(node + 1);
+}
+
+static inline struct node_details *details_to_change(struct sample_entry *node)
+{
+	assert(node->kind == ENTRY_NODE);
+	return (struct node_details *)(node + 1);
+}
+
+enum { NODE_ENTRIES = 2, MOST_ENTRIES = (1 << 30) - 1 };
+
+typedef ARRAY(struct sample_entry) entry_list;
+
+/* Cells of one level, each with all that is below it. */
+struct entry_range {
+	const struct sample_entry *first, *end;
+};
+
+static inline struct entry_range children_of(const struct sample_entry *node)
+{
+	return (struct entry_range){ node + NODE_ENTRIES, node + node->size };
+}
+
+static inline struct entry_range range_of(const entry_list *entries)
+{
+	return (struct entry_range){ entries->items, entries->count
+							     ? entries->items + entries->count
+							     : entries->items };
+}
+
+#define EACH_ENTRY(c, range)                                                                       \
+	for (const struct sample_entry *c = (range).first, *end_ = (range).end; c < end_;          \
+	     c += c->size)
+
+/* Step through a tree, visiting every level. */
+static inline const struct sample_entry *next_entry(const struct sample_entry *entry)
+{
+	return entry + (entry->kind == ENTRY_NODE ? NODE_ENTRIES : 1);
+}
+
+static inline void push_leaf(entry_list *entries, enum entry_kind kind, uint64_t location,
+			     name_id name, uint64_t count)
+{
+	ARRAY_PUSH(*entries, (struct sample_entry){ .count = count,
+						    .location = location,
+						    .name = name,
+						    .kind = kind & 3,
+						    .size = 1 });
+}
+
+/* Start a node, whose position this returns; close_node ends it after what has been pushed since. */
+static inline size_t open_node(entry_list *entries, uint64_t location, name_id name, uint64_t total,
+			       struct node_details details)
+{
+	push_leaf(entries, ENTRY_NODE, location, name, total);
+	ARRAY_APPEND(*entries, &details, 1);
+	return entries->count - NODE_ENTRIES;
+}
+
+static inline void push_tree(entry_list *entries, const struct sample_entry *tree)
+{
+	ARRAY_RESERVE(*entries, entries->count + tree->size);
+	memcpy(entries->items + entries->count, tree, tree->size * sizeof *tree);
+	entries->count += tree->size;
+}
+
+static inline void close_node(entry_list *entries, size_t node)
+{
+	if (entries->count - node > MOST_ENTRIES)
+		memory_exhausted();
+	entries->items[node].size = (entries->count - node) & MOST_ENTRIES;
+}
+
+/* Start fetching a tree. Each cell tells where the next lies, so the processor cannot. */
+static inline void prefetch_entries_of(const struct sample_entry *entries, size_t count)
+{
+	for (size_t i = 0; i < count && i < 128; i += 2)
+		__builtin_prefetch(entries + i);
+}
+
+/* Change the flags of every node. */
+void set_tree_flags(struct sample_entry *tree, unsigned set, unsigned cleared);
+
+/* How often a node of a finished tree was entered: the count at its first location. */
+uint64_t estimate_entries(const struct sample_entry *node);
+
+struct entry_ref {
+	uint64_t major, minor;
+	const struct sample_entry *entry;
+};
+
+/* Scratch for the functions below, which use it as a stack. */
+typedef ARRAY(struct entry_ref) ref_list;
+
+/*
+ * Append the sum of two sets of trees, in which nothing repeats and all is in order: lines with
+ * their calls, then nodes, then vtables, each by location and by the ids of names.
+ */
+void add_trees(entry_list *sum, struct entry_range a, struct entry_range b, ref_list *scratch);
+
+/* Push cells of such a sum in the order of LLVM's files. Returns the position of the first. */
+size_t list_in_order(struct entry_range entries, const struct name_table *names, ref_list *list);
+
+#endif
