@@ -41,7 +41,7 @@ int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
 	struct fraction gate = { 0, 1 };
-	const struct profile *both;
+	const struct profile *both[2];
 	struct likeness likeness;
 	bool renames = false;
 
@@ -53,7 +53,7 @@ int main(int argc, char *argv[])
 	}
 	unsigned threads = cli->inputs.options.threads;
 
-	if (cli_open(cli) < 0 || cli_merge_pair(cli, &both) < 0 ||
+	if (cli_open(cli) < 0 || cli_merge_pair(cli, both) < 0 ||
 	    compare_profiles(both, threads, &likeness, &cli->report) < 0)
 		return cli_finish(cli, -1);
 	/* The gate judges the figure as it is printed. */

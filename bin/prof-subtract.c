@@ -12,11 +12,11 @@ static const struct cli_tool tool = {
 int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
-	const struct profile *both;
+	const struct profile *both[2];
 
 	cli_option(cli);
-	if (cli_open(cli) < 0 || cli_merge_pair(cli, &both) < 0)
+	if (cli_open(cli) < 0 || cli_merge_pair(cli, both) < 0)
 		return cli_finish(cli, -1);
-	return cli_finish(cli, subtract(&both[0], &both[1], cli->inputs.options.threads,
+	return cli_finish(cli, subtract(both[0], both[1], cli->inputs.options.threads,
 					&cli->printer.sink, &cli->report));
 }

@@ -29,12 +29,13 @@ int cli_merge(struct cli *cli, int (*use)(struct cli *, struct profile *, void *
 	return use(cli, profiles, context);
 }
 
-int cli_merge_pair(struct cli *cli, const struct profile **both)
+int cli_merge_pair(struct cli *cli, const struct profile *both[2])
 {
 	struct inputs second = cli->inputs;
 
 	second.sources = cli->second;
-	*both = profiles;
+	both[0] = &profiles[0];
+	both[1] = &profiles[1];
 	if (merge_into(cli, &cli->inputs, &profiles[0]) < 0 ||
 	    merge_into(cli, &second, &profiles[1]) < 0)
 		return -1;

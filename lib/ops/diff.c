@@ -105,14 +105,14 @@ static struct change change_of(const struct outline *outline, const double total
 	return change;
 }
 
-change_list list_changes(const struct profile both[2], enum part part, unsigned threads)
+change_list list_changes(const struct profile *const both[2], enum part part, unsigned threads)
 {
 	const double unprintable = 0.000005;
 	struct outliner o = { .sink = { .put = outline_record }, .part = part };
 	change_list changes = { 0 };
 
 	for (o.side = 0; o.side < 2; o.side++) {
-		profile_walk(&both[o.side], threads, &o.sink, NULL);
+		profile_walk(both[o.side], threads, &o.sink, NULL);
 		keyset_free(&o.seen);
 	}
 	for (size_t i = 0; i < o.outlines.count; i++) {

@@ -11,8 +11,8 @@ struct likeness {
 };
 
 /* Fails if both sides have records, but no part in common. */
-int compare_profiles(const struct profile both[2], unsigned threads, struct likeness *likeness,
-		     struct report *report);
+int compare_profiles(const struct profile *const both[2], unsigned threads,
+		     struct likeness *likeness, struct report *report);
 
 enum change_kind { CHANGE_ADDED, CHANGE_REMOVED, CHANGE_REHASHED, CHANGE_GAINED, CHANGE_LOST };
 
@@ -27,7 +27,7 @@ struct change {
 typedef ARRAY(struct change) change_list;
 
 /* The largest first. The names are borrowed from the profiles. */
-change_list list_changes(const struct profile both[2], enum part part, unsigned threads);
+change_list list_changes(const struct profile *const both[2], enum part part, unsigned threads);
 
 /* Append "OLD NEW" for each removed function that is plainly one of the added ones. */
 void put_renames(struct buffer *out, const change_list *changes);

@@ -15,7 +15,7 @@ enum family measure_family(enum measure measure)
 static bool profile_has_measure(const struct profile *profile, enum measure measure)
 {
 	if (measure_family(measure) == FAMILY_COUNTERS)
-		return profile->kinds.counters.count;
+		return profile_kinds(profile)->counters.count;
 	return measure_family(measure) == FAMILY_HEAP ? profile_heap(profile)->sites.count
 						      : profile_samples(profile)->functions.count;
 }
@@ -23,8 +23,8 @@ static bool profile_has_measure(const struct profile *profile, enum measure meas
 /* IR-level instrumentation puts its counters where they cost least, unless told otherwise. */
 static bool counts_entries_first(const struct profile *profile)
 {
-	for (size_t i = 0; i < profile->kinds.counters.count; i++)
-		if ((profile->kinds.counters.items[i].flags &
+	for (size_t i = 0; i < profile_kinds(profile)->counters.count; i++)
+		if ((profile_kinds(profile)->counters.items[i].flags &
 		     (FLAG_IR | FLAG_ENTRY | FLAG_ENTRY_ONLY)) == FLAG_IR)
 			return false;
 	return true;

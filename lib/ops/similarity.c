@@ -116,13 +116,13 @@ static int compare_parts(const struct matching *m, struct likeness *likeness, st
 	return 0;
 }
 
-int compare_profiles(const struct profile both[2], unsigned threads, struct likeness *likeness,
-		     struct report *report)
+int compare_profiles(const struct profile *const both[2], unsigned threads,
+		     struct likeness *likeness, struct report *report)
 {
 	struct matching m = { 0 };
 
-	matching_add(&m, 0, &both[0], threads);
-	matching_add(&m, 1, &both[1], threads);
+	matching_add(&m, 0, both[0], threads);
+	matching_add(&m, 1, both[1], threads);
 	int status = compare_parts(&m, likeness, report);
 
 	matching_free(&m);

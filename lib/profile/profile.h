@@ -89,6 +89,11 @@ static inline const struct sample_store *profile_samples(const struct profile *p
 	return &profile->samples;
 }
 
+static inline const struct kinds *profile_kinds(const struct profile *profile)
+{
+	return &profile->kinds;
+}
+
 static inline bool profile_has_samples(const struct profile *profile)
 {
 	return profile->samples.functions.count || profile->samples.symbols.keys.count;
