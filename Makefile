@@ -44,16 +44,16 @@ check: tests
 	@PROF_BUILD=. $(srcdir)/t/run
 
 check-ports:
-	@$(srcdir)/t/ports $(PORTS)
+	@$(srcdir)/t/scripts/ports $(PORTS)
 
 check-releases: all
-	@PROF_BUILD=. $(srcdir)/t/all-releases $(RELEASES)
+	@PROF_BUILD=. $(srcdir)/t/scripts/all-releases $(RELEASES)
 
 check-spark: all
 	@PATH="$$(pwd)/bin:$$PATH" $(srcdir)/share/examples/spark/check
 
 check-drop-in: all
-	@PATH="$$(pwd)/bin:$$PATH" $(srcdir)/t/drop-in
+	@PATH="$$(pwd)/bin:$$PATH" $(srcdir)/t/scripts/drop-in
 
 demo: all
 	@PATH="$$(pwd)/bin:$$PATH" $(srcdir)/share/examples/demo/run .build/demo
@@ -65,7 +65,7 @@ fuzz:
 	@$(srcdir)/t/fuzz/run $(FUZZ)
 
 coverage:
-	@$(srcdir)/t/coverage
+	@$(srcdir)/t/scripts/coverage
 
 lint: rules
 	@$(srcdir)/.ci/lint
@@ -84,14 +84,14 @@ dist:
 	rm -rf $$copy; mkdir -p $$copy; \
 	(cd $(srcdir) && tar -cf - $(SHIPPED)) >$$copy.tar; \
 	(cd $$copy && tar -xf ../$$name.tar); \
-	find $$copy/bin $$copy/t/unit -type f ! -name '*.[ch]' -exec rm {} +; \
+	find $$copy/bin $$copy/t/unit -type f ! -name '*.[ch]' ! -name '*.bats' -exec rm {} +; \
 	find $$copy/share $$copy/t \( -name __pycache__ -o -name prof-build -o -name tally \) \
 		-prune -exec rm -r {} +; \
 	(cd .build && tar -cf $$name.tar $$name); \
 	gzip -9nf $$copy.tar; rm -r $$copy; mv $$copy.tar.gz .; echo $$name.tar.gz
 
 distcheck: dist
-	@$(srcdir)/t/distcheck $(DIST).tar.gz $(BATS)
+	@$(srcdir)/t/scripts/distcheck $(DIST).tar.gz $(BATS)
 
 clean:
 	rm -rf $(PROGRAMS) $(TESTS) $(LIBRARY) .build/*.o .build/*.d .build/demo

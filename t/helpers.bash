@@ -1,10 +1,11 @@
-# Shared by the bats files: `load helpers`. Each test starts in an empty directory.
+# Shared by the bats files: `load ../helpers`. Each test starts in an empty directory.
 # shellcheck shell=bash
 # shellcheck disable=SC2034,SC2154 # the tests use these variables; `run` sets $output and $stderr
 
-bats_require_minimum_version 1.5.0
+bats_require_minimum_version 1.8.0
 
-DATA=$BATS_TEST_DIRNAME/data
+TOP=$(CDPATH='' cd -- "${BASH_SOURCE[0]%/*}/.." && pwd)
+DATA=$TOP/t/data
 INSTR=$DATA/instr
 TROUBLE=$DATA/trouble
 RUN=$TROUBLE/run-clang22.profraw
@@ -191,6 +192,7 @@ need() {
 # need_no_emulator REASON
 need_no_emulator() { [[ ${PROF_SANITIZED-} != qemu-* ]] || skip "under qemu-user, $1"; }
 
+# For the tests tagged "corpus", which t/run leaves out when there is none.
 need_corpus() {
 	[ -n "${PROF_CORPUS:-}" ] || skip "PROF_CORPUS does not name a corpus"
 	[ -d "$PROF_CORPUS/instr" ] || fail "PROF_CORPUS=$PROF_CORPUS has no instr directory"

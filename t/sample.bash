@@ -1,4 +1,4 @@
-# Shared by the tests of sample profiles: `load sample`, after `load helpers`.
+# Shared by the tests of sample profiles: `load ../sample`, after `load ../helpers`.
 # shellcheck shell=bash
 # shellcheck disable=SC2034,SC2154 # the tests use these variables; helpers.bash sets the others
 

@@ -1,0 +1,164 @@
+#!/usr/bin/env bats
+# share/make/profpipe.mk, on its example and with the real clang.
+# shellcheck disable=SC2016,SC2154 # make expands these; find_llvm sets $llvm_tool
+
+load ../helpers
+
+PROFILE=prof-build/tally.profdata
+
+# project RELEASE: a copy of the example, in a directory with a blank in its name.
+project() {
+	need_llvm "$1" llvm-cov clang
+	compiler=$llvm_tool
+	unset MAKEFLAGS MFLAGS MAKELEVEL CC CXX CFLAGS CPPFLAGS LDFLAGS
+	mkdir -p 'my work/examples/pgo' && cd 'my work' || return
+	cp -R "$TOP/share/make" .
+	cp "$TOP"/share/examples/pgo/{Makefile,*.[ch]} examples/pgo
+	cd examples/pgo || return
+}
+
+build() { make CC="$compiler" "$@"; }
+
+# did STEP...: the steps that $output shows, in order.
+did() {
+	same "$(awk '/ -c -o / { sub(/.*prof-build\//, ""); sub(/\/.* /, ":"); print; next }
+		/\/tally\047 </ { print "run" }
+		/^prof-encode/ { print "merge" }' <<<"$output")" "$(put "$@")"
+}
+
+# Time stamps can be as coarse as a second. The system's headers must stay older.
+age() { find . -type f -exec touch -t "$(printf '%(%Y%m%d%H%M.%S)T' $(($(date +%s) - 3)))" {} +; }
+
+optimises() {
+	project "$1"
+	PROF_LLVM=23 ok build pgo
+	did instrumented:{main,tally}.c run merge pgo:{main,tally}.c
+	[[ $output == *"--llvm $1 "* ]]
+	same "$(version_of "$PROFILE")" "$2"
+	same "$(prof-build/pgo/tally <main.c)" "$(wc <main.c | awk '{ print $1, $2, $3 }')"
+	grep -q -a '\.text\.hot' prof-build/pgo/objects/tally.c.o
+	"$compiler" -O2 -fprofile-use="$PROFILE" -Werror -S -emit-llvm tally.c
+	read -r newlines bytes < <(cat main.c tally.c | wc -l -c)
+	grep -q "branch_weights\", i32 $newlines, i32 $((bytes - newlines))}" tally.ll
+}
+
+@test "make rules: clang 16 optimises with the training runs" { optimises 16 9; }
+@test "make rules: clang 22 optimises with the training runs" { optimises 22 13; }
+
+@test "make rules: only what is out of date is made again" {
+	project 19
+	ok build
+	[[ -x tally && ! -e prof-build ]]
+	ok build pgo
+	ok build -q pgo
+
+	age && prof-scale 2 "$PROFILE" | prof-encode -o "$PROFILE"
+	ok build pgo
+	did pgo:{main,tally}.c
+	age && touch tally.c
+	ok build pgo
+	did instrumented:tally.c run merge pgo:{main,tally}.c
+	age && touch tally.h
+	ok build pgo
+	did instrumented:{main,tally}.c run merge pgo:{main,tally}.c
+	age
+	ok build pgo PROF_ENCODE_FLAGS=--sparse
+	did merge pgo:{main,tally}.c
+	age
+	ok build "$PROFILE" PROF_TRAIN='echo "it'\''s" | $(PROF_RUN) && $(PROF_RUN) </dev/null'
+	same "$(prof-top --by max "$PROFILE" | awk '$NF == "tally_byte" { print $1 }')" 4 # of 5 bytes, not blank
+	age
+	ok build pgo CFLAGS="-O1 -DNAME='\"a b\"'"
+	did instrumented:{main,tally}.c run merge pgo:{main,tally}.c
+	ok build -q pgo CFLAGS="-O1 -DNAME='\"a b\"'"
+
+	ok build prof-clean
+	[ ! -e prof-build ]
+}
+
+@test "make rules: a failed run, filter or merge leaves nothing that looks fresh" {
+	local fault
+	project 22
+	ok build pgo
+	cp "$PROFILE" before
+	for fault in 'PROF_TRAIN=$(PROF_RUN) <main.c && false' PROF_TRAIN=true \
+		'PROF_TRAIN=$(PROF_RUN) <main.c && head -c 100 $(@D)/runs/* >cut && mv cut $(@D)/runs' \
+		'PROF_FILTER=head -n 1; false' 'PROF_FILTER=prof-filter --keep absent | cat'; do
+		age
+		exits 2 build pgo "$fault"
+		exits 2 build pgo "$fault"
+		exits 1 build -q pgo "$fault"
+		cmp before "$PROFILE"
+	done
+}
+
+@test "make rules: stored profiles are added or used alone, and filtered" {
+	project 22
+	ok build "$PROFILE"
+	cp "$PROFILE" stored
+	age
+	ok build "$PROFILE" PROF_INPUTS=stored PROF_FILTER='grep -v ^main'
+	did merge
+	same "$(prof-decode "$PROFILE")" "$(llvm 22 llvm-profdata merge -o twice stored stored && prof-decode twice | grep -v ^main)"
+	ok build prof-clean
+	mkdir -p fleet/host && mv stored 'fleet/host/a run'
+	ok build pgo PROF_INPUTS=fleet PROF_TRAIN=
+	did merge pgo:{main,tally}.c
+	ok build -q pgo PROF_INPUTS=fleet PROF_TRAIN=
+	age && touch -t 200001010000 fleet fleet/host && touch 'fleet/host/a run'
+	ok build pgo PROF_INPUTS=fleet PROF_TRAIN=
+	did merge pgo:{main,tally}.c
+}
+
+@test "make rules: coverage is reported by the compiler's own llvm-cov" {
+	project 16
+	ok build coverage PROF_TEST='$(PROF_RUN) </dev/null'
+	same "$(awk '$1 == "tally.c" { print $7 }' <<<"$output")" 0.00%
+	age
+	ok build coverage coverage-html
+	did run merge
+	same "$(awk '$1 == "tally.c" { print $7 }' <<<"$output")" 100.00%
+	[ -s prof-build/coverage/html/index.html ]
+}
+
+@test "make rules: C++, sources outside the directory, and a project's own rules" {
+	project 22
+	mkdir sub && cd sub
+	put 'extern "C" {' '#include "../tally.h"' '}' \
+		'int main() { auto t = new tally(); tally_byte(t, 0); return t->words - 1; }' >app.cc
+	cat >Makefile <<'END'
+PROF_PROGRAM = app
+TOPS = app.cc ../tally.c
+define PROF_TRAIN
+$(PROF_RUN)
+cd / && $(PROF_RUN)
+endef
+include ../../../make/profpipe.mk
+own.ll: CFLAGS += -O2 $(PROF_USE)
+own.ll: ../tally.c $(PROF_DATA)
+	$(CC) $(CFLAGS) -S -emit-llvm -o $@ $<
+END
+	ok build PROF_GENERATE='-O2 -fprofile-generate'
+	grep -q 'function_entry_count", i64 2}' own.ll
+	same "$(ls prof-build)" "$(put app.profdata instrumented pgo)"
+}
+
+@test "make rules: what is missing is named" {
+	project 22
+	need gcc
+	ok make CC=gcc
+	exits 2 make CC=gcc pgo
+	mentions 'CC=gcc is not clang'
+	exits 2 make CC=no-such-clang pgo
+	mentions 'CC=no-such-clang cannot be run'
+	touch more.cc
+	exits 2 build CXX=gcc pgo TOPS='main.c tally.c more.cc'
+	mentions 'CXX=gcc is not clang'
+	exits 2 build pgo PROF_TRAIN=true PROF_INPUTS="$RUN"
+	mentions 'PROF_TRAIN wrote no profile'
+	[ ! -e prof-build/instrumented/ran ]
+	exits 2 build pgo TOPS=
+	mentions 'set TOPS before including profpipe.mk'
+	exits 2 build pgo PROF_TRAIN=
+	mentions 'set PROF_TRAIN to the commands that run $(PROF_RUN)'
+}

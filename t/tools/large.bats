@@ -1,0 +1,75 @@
+#!/usr/bin/env bats
+# Large inputs take faster paths. Each must give what the plain one, through lines, gives.
+
+load ../helpers
+
+# functions SEED COUNT: lines with shared names, namesakes, rival shapes, values and bitmaps.
+functions() {
+	awk -v seed="$1" -v count="$2" "$AWK_RANDOM"'
+	BEGIN {
+		for (i = 0; i < count; i++) {
+			n = pick(count * 1.2)
+			name = "_ZN7library6detail" n "_with_a_name_as_long_as_real_ones"
+			hash = n % 50 ? "0x1" : "0x" (1 + pick(3))
+			if (seen[name, hash]++)
+				continue
+			print name, "func", hash, "ir,v13,icall=1", pick(1000), pick(9), (n % 97 ? "" : pick(2) ? 1 : "")
+			if (n % 5 == 0)
+				print name, "icall", hash, 0, 1 + pick(99), "target" pick(3)
+			if (n % 31 == 0)
+				print name, "bitmap", hash, "0x0" pick(10)
+		}
+	}'
+}
+
+make_shards() {
+	mkdir shards
+	functions 1 9000 | prof-encode -o shards/a
+	functions 2 9000 | prof-encode -o shards/b
+	functions 3 40000 | prof-encode -o shards/c
+}
+
+@test "large indexed files of different sizes add up as their lines do" {
+	make_shards
+	prof-decode shards | prof-merge -j 1 >expected
+	for threads in 1 2 5; do
+		prof-merge -j "$threads" shards | cmp - expected
+	done
+}
+
+@test "more large indexed files than are read at once, and others after them" {
+	make_shards
+	local inputs=()
+	for _ in 1 2 3 4 5 6 7 8 9; do
+		inputs+=(shards/a shards/b)
+	done
+	inputs+=("$RUN" shards/c)
+	prof-decode "${inputs[@]}" | prof-merge >expected
+	prof-merge "${inputs[@]}" | cmp - expected
+}
+
+@test "a damaged name in a large indexed file is found, and skipping takes nothing from it" {
+	make_shards
+	offset=$(grep -a -b -o _with_a_name shards/b | sed -n '3000s/:.*//p')
+	poke shards/b "$offset" X
+	refuses 'shards/b: offset *: the name "*" does not match its stored MD5' prof-encode -o out shards
+	[ ! -e out ]
+	prof-merge shards/a shards/c >expected
+	prof-merge --damaged=skip shards 2>/dev/null | cmp - expected
+}
+
+@test "a large table is written in llvm-profdata's order, with any number of threads" {
+	need_llvm 22
+	functions 4 30000 | awk '$2 == "func" && $3 == "0x1"' | prof-encode --format proftext -o text
+	llvm 22 llvm-profdata merge text -o expected
+	for threads in 1 2 5; do
+		prof-encode -j "$threads" --llvm 22 text | cmp - expected
+	done
+}
+
+@test "a raw file large enough to be mapped adds up like its parts" {
+	doubled 14 "$RUN" >big
+	[ "$(wc -c <big)" -gt 8388608 ]
+	ok prof-merge big
+	includes "work func 0x09e174bb72cbcdef ir,raw10,icall=1,memop=1 16384000 2342912 16384 0"
+}
