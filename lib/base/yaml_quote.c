@@ -1,5 +1,6 @@
 #include "base/yaml_quote.h"
 
+#include "base/input.h"
 #include "base/number.h"
 
 static bool is_letter(unsigned char c)

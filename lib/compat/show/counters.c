@@ -4,7 +4,7 @@
 
 #include "compat/show/counters_walk.h"
 #include "compat/show/cutoffs.h"
-#include "format/instr/proftext.h"
+#include "format/instr/proftext_write.h"
 
 static const struct {
 	const char *sites, *results, *statistics;

@@ -5,6 +5,8 @@
  */
 #include "format/heap/data.h"
 
+#include "base/search.h"
+
 enum reach { REACH_NONE, REACH_OUTER_FRAMES, REACH_ALL_FRAMES };
 
 /* The call sites that contexts imply. */
@@ -210,20 +212,17 @@ static void keep_original(struct unfiler *u, struct heap_site site, bool only)
 	ARRAY_PUSH(u->originals, site);
 }
 
+static bool is_before_function(const void *site, const void *function)
+{
+	return ((const struct heap_site *)site)->function < *(const uint64_t *)function;
+}
+
 /* The position of a function's first copy, or `count`. */
 static size_t find_copy(const struct heap_site *copies, size_t count, uint64_t function)
 {
-	size_t low = 0;
+	size_t at = lower_bound(copies, count, sizeof *copies, &function, is_before_function);
 
-	for (size_t high = count; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (copies[middle].function < function)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low < count && copies[low].function == function ? low : count;
+	return at < count && copies[at].function == function ? at : count;
 }
 
 /* Take a copy for each frame of the innermost group, if they are all there. */

@@ -202,39 +202,3 @@ int yaml_next(struct yaml *y, struct yaml_nest *nest, struct bytes *key)
 	y->at++;
 	return 1;
 }
-
-bool yaml_is_plain(struct bytes text)
-{
-	static const char *const words[] = { "null", "Null",  "NULL",  "true", "True",
-					     "TRUE", "false", "False", "FALSE" };
-
-	for (size_t i = 0; i < text.len; i++) {
-		unsigned char c = text.data[i];
-		bool starts_word = (unsigned)(c | 0x20) - 'a' < 26 || c == '_';
-
-		if (!starts_word &&
-		    (i == 0 || !(is_digit(c) || c == '.' || c == '-' || c == '$' || c == '/')))
-			return false;
-	}
-	for (size_t i = 0; i < COUNT_OF(words); i++)
-		if (bytes_are(text, words[i]))
-			return false;
-	return text.len > 0;
-}
-
-void put_yaml_scalar(struct buffer *out, struct bytes text)
-{
-	if (yaml_is_plain(text)) {
-		put_bytes(out, text);
-		return;
-	}
-	put_byte(out, '"');
-	for (size_t i = 0; i < text.len; i++) {
-		if (text.data[i] < ' ' || text.data[i] == 0x7f || text.data[i] == '"' ||
-		    text.data[i] == '\\')
-			put_format(out, "\\x%02X", text.data[i]);
-		else
-			put_byte(out, text.data[i]);
-	}
-	put_byte(out, '"');
-}

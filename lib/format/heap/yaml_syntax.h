@@ -34,8 +34,4 @@ bool yaml_is_at_list(struct yaml *y);
 /* Go to the next value of a map, giving its key, or of a list. Returns 1, 0 at the end, or -1. */
 int yaml_next(struct yaml *y, struct yaml_nest *nest, struct bytes *key);
 
-/* In quotes, if it needs them. */
-void put_yaml_scalar(struct buffer *out, struct bytes text);
-bool yaml_is_plain(struct bytes text);
-
 #endif

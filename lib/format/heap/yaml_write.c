@@ -1,8 +1,8 @@
 /* The spacing is that of llvm-profdata, so that the two can be compared with diff. */
 #include <inttypes.h>
 
+#include "base/yaml_quote.h"
 #include "format/heap/yaml.h"
-#include "format/heap/yaml_syntax.h"
 
 enum {
 	KEY_WIDTH = 16,
@@ -40,7 +40,7 @@ static void put_number(struct writer *w, const char *indent, const char *key, ui
 static void put_text(struct writer *w, const char *indent, const char *key, struct bytes text)
 {
 	put_key(w, indent, key);
-	put_yaml_scalar(w->out, text);
+	put_yaml_string(w->out, text, YAML_CAUTIOUS);
 	put_byte(w->out, '\n');
 }
 
@@ -170,7 +170,7 @@ static void put_accesses(struct writer *w, const struct record *records, size_t 
 		if (records[i].type != RECORD_COLDDATA)
 			continue;
 		put_string(w->out, written++ ? "    - " : "  KnownColdSymbols:\n    - ");
-		put_yaml_scalar(w->out, records[i].name.text);
+		put_yaml_string(w->out, records[i].name.text, YAML_CAUTIOUS);
 		put_byte(w->out, '\n');
 	}
 	written = 0;

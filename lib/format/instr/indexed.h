@@ -41,7 +41,4 @@ int indexed_read(struct input *in, struct sink *sink, struct profile_adder *adde
 bool indexed_add_together(struct input *ins, size_t count, size_t first_input,
 			  struct profile *profile, unsigned threads);
 
-int indexed_write(const struct profile *profile, const struct target *target, struct output *out,
-		  struct report *report);
-
 #endif

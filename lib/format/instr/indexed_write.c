@@ -1,3 +1,4 @@
+#include "format/instr/indexed_write.h"
 
 #include "base/threads.h"
 #include "format/heap/section.h"

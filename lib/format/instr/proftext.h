@@ -15,12 +15,4 @@ int proftext_read(struct input *in, struct sink *sink);
 /* Only the flags that its headers set. */
 int proftext_read_flags(struct input *in, uint32_t *flags);
 
-/* One function, whatever its name. `names` has its targets. */
-void proftext_put_function(struct buffer *out, struct bytes name,
-			   const struct output_func *function, const struct name_table *names);
-
-/* Fails, before writing anything, if a function's name would not be read back. */
-int proftext_write(const struct profile *profile, const struct target *target, struct output *out,
-		   struct report *report);
-
 #endif

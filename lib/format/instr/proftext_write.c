@@ -1,3 +1,5 @@
+#include "format/instr/proftext_write.h"
+
 #include "base/sort.h"
 #include "format/instr/output_func.h"
 #include "format/instr/proftext.h"

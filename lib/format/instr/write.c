@@ -1,8 +1,8 @@
 #include "format/instr/write.h"
 
-#include "format/instr/indexed.h"
+#include "format/instr/indexed_write.h"
 #include "format/instr/output_func.h"
-#include "format/instr/proftext.h"
+#include "format/instr/proftext_write.h"
 
 struct respeller {
 	struct sink sink;
