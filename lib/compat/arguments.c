@@ -83,35 +83,38 @@ static const struct llvm_option *find_option(const struct llvm_option *option, s
 	return NULL;
 }
 
-static int position_among(const char *const *words, const char *word)
+static bool parse_choice(const struct llvm_choice *choice, const char *word, int *value)
 {
-	for (int i = 0; words[i]; i++)
-		if (strcmp(words[i], word) == 0)
-			return i;
-	return -1;
+	while (choice->word && strcmp(choice->word, word) != 0)
+		choice++;
+	*value = choice->value;
+	return choice->word;
 }
 
 /* In decimal, or as C spells octal and hex. */
-static bool parse_integer(const char *text, struct given_number *number)
+static bool parse_integer(const char *text, uint64_t *number)
 {
 	char *end;
 
 	errno = 0;
-	*number = (struct given_number){ strtoull(text, &end, 0), true };
+	*number = strtoull(text, &end, 0);
 	return isdigit((unsigned char)text[0]) && !*end && !errno;
 }
 
 /* Returns null, or what the value should have been. */
 static const char *set_option(const struct llvm_option *option, const char *value)
 {
-	static const char *const truths[] = { "false", "true", "False", "True", "FALSE",
-					      "TRUE",  "0",    "1",     NULL };
+	static const struct llvm_choice truths[] = {
+		{ "true", 1 },  { "True", 1 },  { "TRUE", 1 },  { "1", 1 }, { "", 1 },
+		{ "false", 0 }, { "False", 0 }, { "FALSE", 0 }, { "0", 0 }, { 0 },
+	};
 
 	if (option->flag) {
-		int truth = value && value[0] ? position_among(truths, value) : 1;
+		int truth;
+		bool is_valid = parse_choice(truths, value ? value : "", &truth);
 
-		*option->flag = truth % 2;
-		return truth < 0 ? "true or false" : NULL;
+		*option->flag = truth;
+		return is_valid ? NULL : "true or false";
 	}
 	if (!option->argument) {
 		*option->choice = option->chosen;
@@ -122,9 +125,7 @@ static const char *set_option(const struct llvm_option *option, const char *valu
 	if (option->ratio)
 		return parse_fraction(bytes_of_string(value), option->ratio) ? NULL : "a number";
 	if (option->choice)
-		return (*option->choice = position_among(option->words, value)) < 0
-			       ? option->argument
-			       : NULL;
+		return parse_choice(option->words, value, option->choice) ? NULL : option->argument;
 	if (option->list)
 		ARRAY_PUSH(*option->list, value);
 	else

@@ -8,13 +8,13 @@
 
 typedef ARRAY(const char *) word_list;
 
-/* A number of which it matters whether it was given. */
-struct given_number {
-	uint64_t value;
-	bool given;
+/* A word that an option takes, and what it stands for. Tables end with a zeroed one. */
+struct llvm_choice {
+	const char *word;
+	int value;
 };
 
-/* An option sets the one target that is not null. Tables end with a zeroed one. */
+/* An option sets the one target, from `flag` to `choice`, that is not null. Tables end with a zeroed one. */
 struct llvm_option {
 	const char *name;
 	const char *argument; /* its name in the help; null for a flag */
@@ -22,24 +22,25 @@ struct llvm_option {
 	const char *alias;
 
 	bool *flag;
-	struct given_number *number;
+	uint64_t *number;
 	struct fraction *ratio;
 	const char **text;
 	word_list *list;
-	int *choice; /* gets the position of the argument among `words`, or else `chosen` */
-	const char *const *words; /* ends with null */
-	int chosen;
-	const char *refusal; /* why it is not supported */
+	int *choice;
+
+	const struct llvm_choice *words; /* for a choice that takes an argument */
+	int chosen;                      /* for a choice that takes none */
+	const char *refusal;             /* why it is not supported */
 };
 
 struct llvm_arguments {
 	word_list operands;
 	const char *output; /* every command has -o; null if it was not given */
 	bool wants_help;
-	struct arena words; /* those from files */
+	struct arena words; /* holds the words that came from an @FILE */
 };
 
-/* The targets then point into `argv` and `parsed`. Always free that. */
+/* Texts point into `argv` or `parsed`. Free `parsed` even after a failure. */
 int parse_llvm_arguments(const struct llvm_option *options, char *const *argv,
 			 struct llvm_arguments *parsed, struct report *report);
 void llvm_arguments_free(struct llvm_arguments *parsed);

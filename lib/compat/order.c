@@ -1,12 +1,12 @@
-#include "ops/order.h"
+#include "compat/order.h"
 
 #include <inttypes.h>
 
-#include "compat/commands.h"
+#include "ops/order.h"
 
 enum { FUNCTIONS_PER_PAGE = 32 };
 
-static struct given_number test_traces;
+static uint64_t test_traces;
 
 static const struct llvm_option options[] = {
 	{ "num-test-traces", "N", "keep the last N traces aside, and judge the order by them",
@@ -70,15 +70,15 @@ static int print_order(struct cli *cli, const struct collector *collector)
 {
 	size_t count = collector->runs.traces.count;
 
-	if (test_traces.value && test_traces.value >= count)
+	if (test_traces && test_traces >= count)
 		return report_fatal(&cli->report,
 				    "--num-test-traces: expected fewer than the profile's %zu "
 				    "trace%s, found %" PRIu64,
-				    count, plural(count), test_traces.value);
+				    count, plural(count), test_traces);
 	if (count == 0)
 		report_warning(&cli->report, "the input has no traces: " HOW_TO_TRACE);
 	struct order_request request = { .traces = collector->runs.traces.items,
-					 .trace_count = count - (size_t)test_traces.value,
+					 .trace_count = count - (size_t)test_traces,
 					 .names = &collector->names,
 					 .threads = cli->inputs.options.threads };
 	struct order order = order_functions(&request, &cli->report);

@@ -31,8 +31,13 @@ struct write_options {
 	size_t most_traces, longest_trace; /* either at 0 keeps no trace */
 };
 
+enum { DEFAULT_MOST_TRACES = 100, DEFAULT_LONGEST_TRACE = 10000 };
+
 #define DEFAULT_WRITE_OPTIONS                                                                      \
-	{ .memprof_version = NO_MEMPROF, .threads = 1, .most_traces = 100, .longest_trace = 10000 }
+	{ .memprof_version = NO_MEMPROF,                                                           \
+	  .threads = 1,                                                                            \
+	  .most_traces = DEFAULT_MOST_TRACES,                                                      \
+	  .longest_trace = DEFAULT_LONGEST_TRACE }
 
 bool encoding_is_text(enum encoding encoding);
 

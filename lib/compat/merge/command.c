@@ -1,36 +1,51 @@
+#include "compat/merge/command.h"
+
 #include <inttypes.h>
 
-#include "compat/commands.h"
 #include "compat/merge/steps.h"
 #include "format/write.h"
 #include "ops/supplement.h"
 
-enum form { FORM_USUAL, FORM_BINARY, FORM_EXTENSIBLE, FORM_TEXT };
+enum form { FORM_DEFAULT, FORM_BINARY, FORM_EXTENSIBLE, FORM_TEXT };
 enum failure_mode { FAIL_FOR_ANY, FAIL_FOR_ALL, FAIL_FOR_NONE };
 enum { PREVIOUS_VERSION_RELEASE = 18 };
 
-static const char *const failure_modes[] = { "any", "all", "warn", NULL };
-static const char *const memprof_versions[] = { "0", "1", "2", "3", "4", NULL };
-static const char *const layouts[] = { "flat", "nest", NULL };
-static const char *const correlations[] = { "debug-info", "binary", NULL };
-static const char *const passes[] = { "Base", "Pass1", "Pass2", "Pass3", "PassLast", NULL };
-
 static struct {
-	int kind, form, failure_mode, layout, unused_choice;
+	int kind, form, failure_mode, layout;
 	word_list weighted, programs, debug_directories;
 	const char *list, *supplement;
-	bool lists_inputs, full_schema, previous_version, unused;
-	struct given_number threads, cold_depth, size_limit, most_traces, longest_trace,
-		least_counters, cold_count, unused_number;
+	bool lists_inputs, full_schema, previous_version;
+	uint64_t threads, cold_depth, most_traces, longest_trace;
 	struct merge_steps steps;
 	struct supplementing supplementing;
 	struct write_options write;
-} wanted = { .layout = -1,
+} wanted = { .kind = KIND_INSTR,
+	     .form = FORM_DEFAULT,
+	     .failure_mode = FAIL_FOR_ANY,
+	     .layout = KEEP_LAYOUT,
+	     .most_traces = DEFAULT_MOST_TRACES,
+	     .longest_trace = DEFAULT_LONGEST_TRACE,
 	     .steps.last_pass = LAST_PASS,
 	     .supplementing = DEFAULT_SUPPLEMENTING,
 	     .write = DEFAULT_WRITE_OPTIONS };
 
+/* The targets of options that are checked and have no effect. */
+static struct {
+	bool flag;
+	int choice;
+	uint64_t number;
+} ignored;
+
 /* clang-format off */
+static const struct llvm_choice
+	failure_modes[] = { { "any", FAIL_FOR_ANY }, { "all", FAIL_FOR_ALL },
+			    { "warn", FAIL_FOR_NONE }, { 0 } },
+	memprof_versions[] = { { "0", 0 }, { "1", 1 }, { "2", 2 }, { "3", 3 }, { "4", 4 }, { 0 } },
+	layouts[] = { { "flat", FLATTEN }, { "nest", NEST }, { 0 } },
+	correlations[] = { { "debug-info", 0 }, { "binary", 0 }, { 0 } },
+	passes[] = { { "Base", 0 }, { "Pass1", 1 }, { "Pass2", 2 }, { "Pass3", 3 },
+		     { "PassLast", LAST_PASS }, { 0 } };
+
 static const struct llvm_option options[] = {
 	{ "instr", NULL, "the inputs are counter or heap profiles (the default)",
 	  .choice = &wanted.kind, .chosen = KIND_INSTR },
@@ -72,9 +87,9 @@ static const struct llvm_option options[] = {
 	{ "debug-file-directory", "DIR", "look for programs here, by build id",
 	  .list = &wanted.debug_directories },
 	{ "correlate", "debug-info|binary", "accepted; the program shows which it is",
-	  .choice = &wanted.unused_choice, .words = correlations },
+	  .choice = &ignored.choice, .words = correlations },
 	{ "max-debug-info-correlation-warnings", "N", "accepted; repeated warnings are summarised",
-	  .number = &wanted.unused_number },
+	  .number = &ignored.number },
 	{ "temporal-profile-trace-reservoir-size", "N", "keep at most N traces (default: 100)",
 	  .number = &wanted.most_traces },
 	{ "temporal-profile-max-trace-length", "N", "cut traces to N functions (default: 10000)",
@@ -84,9 +99,9 @@ static const struct llvm_option options[] = {
 	{ "zero-counter-threshold", "SHARE", "mark, not scale, those with more zeros (default: 0.7)",
 	  .ratio = &wanted.supplementing.zero_share },
 	{ "suppl-min-size-threshold", "N", "leave those with fewer counters (default: 10)",
-	  .number = &wanted.least_counters },
+	  .number = &wanted.supplementing.least_counters },
 	{ "instr-prof-cold-threshold", "N", "the largest count of a cold function",
-	  .number = &wanted.cold_count },
+	  .number = &wanted.supplementing.cold_count },
 
 	{ "profiled-binary", "PROGRAM", "the program that wrote raw heap profiles",
 	  .list = &wanted.programs },
@@ -108,7 +123,7 @@ static const struct llvm_option options[] = {
 	{ "drop-profile-symbol-list", NULL, "drop the inputs' symbol lists",
 	  .flag = &wanted.steps.drops_symbols },
 	{ "output-size-limit", "BYTES", "drop the coldest functions until the file fits",
-	  .number = &wanted.size_limit },
+	  .number = &wanted.write.size_limit },
 	{ "sample-trim-cold-context", NULL, "drop cold functions and contexts",
 	  .flag = &wanted.steps.reshaping.trim_cold },
 	{ "sample-merge-cold-context", NULL, "cut cold contexts to their last frames",
@@ -118,7 +133,7 @@ static const struct llvm_option options[] = {
 	{ "convert-sample-profile-layout", "flat|nest", "undo all inlining, or inline contexts",
 	  .choice = &wanted.layout, .words = layouts },
 	{ "gen-cs-nested-profile", NULL, "the name of that nesting in LLVM 15 and 16",
-	  .choice = &wanted.layout, .chosen = 1 },
+	  .choice = &wanted.layout, .chosen = NEST },
 	{ "generate-merged-base-profiles", NULL, "also add nested contexts to their own function",
 	  .flag = &wanted.steps.reshaping.keeps_bases },
 	{ "profile-isfs", NULL, "mark the discriminators as flow-sensitive",
@@ -126,7 +141,7 @@ static const struct llvm_option options[] = {
 	{ "fs-discriminator-pass", "Base|Pass1|Pass2|Pass3|PassLast", "cut those after this pass",
 	  .choice = &wanted.steps.last_pass, .words = passes },
 	{ "extbinary-write-vtable-type-prof", NULL, "accepted; vtable counts are always kept",
-	  .flag = &wanted.unused },
+	  .flag = &ignored.flag },
 
 	{ "gcc", .refusal = "GCC's format is only read, as in LLVM" },
 	{ "compbinary", .refusal = "the compact format is only read; use --extbinary --use-md5" },
@@ -183,8 +198,8 @@ static int set_up_reading(struct cli *cli)
 {
 	struct inputs *inputs = &cli->inputs;
 
-	if (wanted.threads.value)
-		inputs->options.threads = (unsigned)min_u64(wanted.threads.value, MOST_THREADS);
+	if (wanted.threads)
+		inputs->options.threads = (unsigned)min_u64(wanted.threads, MOST_THREADS);
 	inputs->options.damaged = wanted.failure_mode == FAIL_FOR_ANY ? DAMAGED_FAIL : DAMAGED_SKIP;
 	inputs->options.needs_survivor = wanted.failure_mode == FAIL_FOR_ALL;
 	for (size_t i = 0; i < wanted.programs.count; i++)
@@ -197,23 +212,18 @@ static int set_up_reading(struct cli *cli)
 	return 0;
 }
 
-static uint64_t number_or(struct given_number number, uint64_t otherwise)
-{
-	return number.given ? number.value : otherwise;
-}
-
 static enum encoding chosen_encoding(void)
 {
 	if (wanted.kind == KIND_INSTR)
 		return wanted.form == FORM_TEXT ? ENCODING_PROFTEXT : ENCODING_INDEXED;
 	if (wanted.form == FORM_TEXT)
 		return ENCODING_SAMPLETEXT;
-	if (wanted.form == FORM_USUAL)
+	if (wanted.form == FORM_DEFAULT)
 		return usual_sample_encoding(wanted.write.release);
 	return wanted.form == FORM_BINARY ? ENCODING_BINARY : ENCODING_EXTBINARY;
 }
 
-/* Builds pass these whatever they write, and LLVM goes on. */
+/* Clear a flag that does not suit the output. Builds pass such flags, and LLVM accepts them. */
 static void drop_option(bool *flag, bool applies, const char *name, struct report *report)
 {
 	if (*flag && !applies)
@@ -232,17 +242,11 @@ static void set_up_writing(struct cli *cli)
 	write->allow_empty = true;
 	write->threads = cli->inputs.options.threads;
 	write->heap_schema = wanted.full_schema ? 0 : MIB_MAIN_FIELDS;
-	write->size_limit = wanted.size_limit.value;
-	write->most_traces =
-		(size_t)min_u64(number_or(wanted.most_traces, write->most_traces), SIZE_MAX);
-	write->longest_trace =
-		(size_t)min_u64(number_or(wanted.longest_trace, write->longest_trace), SIZE_MAX);
+	write->most_traces = (size_t)min_u64(wanted.most_traces, SIZE_MAX);
+	write->longest_trace = (size_t)min_u64(wanted.longest_trace, SIZE_MAX);
 	steps->reshaping.cold_depth =
-		(uint32_t)min_u64(max_u64(wanted.cold_depth.value, 1), DEEPEST_NESTING);
-	steps->reshaping.layout = wanted.layout < 0 ? KEEP_LAYOUT : wanted.layout ? NEST : FLATTEN;
-	wanted.supplementing.least_counters =
-		number_or(wanted.least_counters, wanted.supplementing.least_counters);
-	wanted.supplementing.cold_count = wanted.cold_count.value;
+		(uint32_t)min_u64(max_u64(wanted.cold_depth, 1), DEEPEST_NESTING);
+	steps->reshaping.layout = (enum layout_change)wanted.layout;
 
 	bool is_extensible = write->encoding == ENCODING_EXTBINARY;
 

@@ -1,5 +1,6 @@
 /* Each function of the test profile, in the order of its file, is looked up in the base. */
-#include "compat/overlap/overlap.h"
+#include "compat/overlap/counters.h"
+
 #include "compat/show/counters_walk.h"
 #include "ops/similarity.h"
 

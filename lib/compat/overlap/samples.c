@@ -1,7 +1,8 @@
 /* Functions are paired by name or context, and their blocks by inline path and location. */
+#include "compat/overlap/samples.h"
+
 #include <inttypes.h>
 
-#include "compat/overlap/overlap.h"
 #include "compat/show/samples_file.h"
 #include "format/sample/context.h"
 #include "ops/similarity.h"

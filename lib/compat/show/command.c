@@ -1,6 +1,7 @@
+#include "compat/show/command.h"
+
 #include <ctype.h>
 
-#include "compat/commands.h"
 #include "compat/show/counters.h"
 #include "compat/show/debug_info.h"
 #include "compat/show/heap.h"
@@ -9,7 +10,9 @@
 
 enum show_format { SHOW_TEXT, SHOW_JSON, SHOW_YAML };
 
-static const char *const format_words[] = { "text", "json", "yaml", NULL };
+static const struct llvm_choice format_words[] = {
+	{ "text", SHOW_TEXT }, { "json", SHOW_JSON }, { "yaml", SHOW_YAML }, { 0 }
+};
 
 static struct counter_listing counters;
 static struct sample_listing samples;
@@ -17,7 +20,7 @@ static struct {
 	int kind, format;
 	bool json;
 	const char *function, *program, *debug_info;
-	struct given_number top, value_cutoff, most_warnings;
+	uint64_t top, value_cutoff, most_warnings;
 	word_list cutoffs;
 } given;
 
@@ -84,7 +87,7 @@ static const char *nonempty(const char *text)
 static int check_numbers(struct report *report)
 {
 	for (const struct llvm_option *option = options; option->name; option++)
-		if (option->number && option->number->value > UINT32_MAX)
+		if (option->number && *option->number > UINT32_MAX)
 			return report_fatal(report, "--%s: expected a number below 2^32",
 					    option->name);
 	return 0;
@@ -230,9 +233,9 @@ static int run(struct cli *cli, const struct llvm_arguments *arguments)
 	ARRAY_SORT(shares, compare_shares);
 	counters.shares = shares.items;
 	counters.share_count = shares.count;
-	counters.value_cutoff = given.value_cutoff.value;
+	counters.value_cutoff = given.value_cutoff;
 	samples.function = counters.function = nonempty(given.function);
-	samples.top = counters.top = given.top.value;
+	samples.top = counters.top = given.top;
 	samples.all_functions = counters.all_functions;
 	samples.detailed_summary = counters.detailed_summary;
 	samples.hot_functions = counters.hot_functions;

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "compat/commands.h"
+#include "compat/command.h"
 #include "format/heap/yaml.h"
 #include "format/instr/indexed_file.h"
 

@@ -1,6 +1,6 @@
-/* The reports of llvm-profdata overlap. */
-#ifndef COMPAT_OVERLAP_OVERLAP_H
-#define COMPAT_OVERLAP_OVERLAP_H
+/* What llvm-profdata overlap is asked for, whether of counters or of samples. */
+#ifndef COMPAT_OVERLAP_REQUEST_H
+#define COMPAT_OVERLAP_REQUEST_H
 
 #include "driver/cli.h"
 
@@ -14,10 +14,6 @@ struct overlap_request {
 	uint64_t value_cutoff;    /* its largest count in the test profile is at least this */
 	double similarity_cutoff; /* of samples: it is less similar than this */
 };
-
-/* These append to cli->output. They return 0, or -1 with a failure in cli->report. */
-int overlap_counters(struct cli *cli, const struct overlap_request *request);
-int overlap_samples(struct cli *cli, const struct overlap_request *request);
 
 static inline bool name_is_requested(const struct overlap_request *request, struct bytes name)
 {

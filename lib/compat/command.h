@@ -1,11 +1,11 @@
-/* The subcommands of llvm-profdata, each a translation of its arguments onto the library. */
-#ifndef COMPAT_COMMANDS_H
-#define COMPAT_COMMANDS_H
+/* A subcommand of llvm-profdata: a translation of its arguments onto the library. */
+#ifndef COMPAT_COMMAND_H
+#define COMPAT_COMMAND_H
 
 #include "compat/arguments.h"
 #include "driver/cli.h"
 
-/* The release whose options and reports these follow. */
+/* The release whose options and reports the commands follow. */
 enum { IMITATED_RELEASE = 22 };
 
 struct llvm_command {
@@ -18,13 +18,8 @@ struct llvm_command {
 	int (*run)(struct cli *cli, const struct llvm_arguments *arguments);
 };
 
-extern const struct llvm_command merge_command, show_command, overlap_command, order_command;
-
 /* Which family the user says that the inputs are of. */
 enum profile_kind { KIND_INSTR, KIND_SAMPLE, KIND_MEMORY };
-
-/* Run what argv[1] names. Returns the exit status. */
-int run_llvm_command(struct cli *cli, char *const *argv);
 
 /* Make a file or directory an input. */
 static inline int add_input(struct cli *cli, struct sources *sources, const char *path)
