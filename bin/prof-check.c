@@ -1,5 +1,6 @@
 #include <stdatomic.h>
 
+#include "base/output_pieces.h"
 #include "base/system.h"
 #include "driver/check.h"
 #include "driver/cli.h"

@@ -93,7 +93,7 @@ static inline void buffer_end_at(struct buffer *b, const unsigned char *end)
 
 static inline void put_decimal(struct buffer *b, uint64_t value)
 {
-	buffer_end_at(b, write_decimal(buffer_reserve(b, DECIMAL_ROOM), value));
+	buffer_end_at(b, write_decimal(buffer_reserve(b, DECIMAL_RESERVE), value));
 }
 
 static inline void put_hash(struct buffer *b, uint64_t value)

@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 
 /* The room that each needs, which is more than it may use. */
-enum { DECIMAL_ROOM = 24, HASH_SIZE = 18 };
+enum { DECIMAL_RESERVE = 24, HASH_SIZE = 18 };
 
 unsigned char *write_long_decimal(unsigned char *at, uint64_t value);
 

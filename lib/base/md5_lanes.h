@@ -1,5 +1,5 @@
 /*
- * The vector kernel of md5_many.c, which includes it once for each instruction set, defining:
+ * The vector kernel of md5.c, which includes it once for each instruction set, defining:
  *   HASH_GROUP  the function's name
  *   TARGET      its attributes
  *   WIDTH       the 32-bit words in a register

@@ -40,11 +40,6 @@ static inline void output_drain(struct output *out)
 		output_flush(out);
 }
 
-/* Write `count` pieces in order, while up to `threads` calls of `put_piece` make them. */
-void output_pieces(struct output *out, size_t count, unsigned threads,
-		   void (*put_piece)(struct buffer *, size_t piece, const void *context),
-		   const void *context);
-
 /* Returns -1 if a write has failed. */
 int output_check(const struct output *out, struct report *report);
 

@@ -1,7 +1,8 @@
+#include "base/output_pieces.h"
+
 #include <pthread.h>
 
 #include "base/number.h"
-#include "base/output.h"
 #include "base/threads.h"
 
 /* Makers may run this far ahead of the writing. */

@@ -6,7 +6,7 @@
 #include "driver/together.h"
 #include "format/format.h"
 #include "format/heap/raw.h"
-#include "format/heap/yaml.h"
+#include "format/heap/yaml_read.h"
 #include "format/instr/indexed.h"
 #include "format/instr/proftext.h"
 #include "format/instr/raw.h"

@@ -4,7 +4,7 @@
 
 #include "base/cursor.h"
 #include "format/heap/target.h"
-#include "format/heap/yaml.h"
+#include "format/heap/yaml_write.h"
 #include "format/instr/target.h"
 #include "format/sample/binary.h"
 #include "format/sample/write.h"

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/wrapped.h"
 #include "format/heap/raw.h"
-#include "format/heap/yaml.h"
+#include "format/heap/yaml_read.h"
 #include "format/instr/indexed.h"
 #include "format/instr/raw.h"
 #include "format/sample/read.h"

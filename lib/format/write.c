@@ -1,7 +1,7 @@
 #include "format/write.h"
 
 #include "format/heap/target.h"
-#include "format/heap/yaml.h"
+#include "format/heap/yaml_write.h"
 #include "format/instr/output_func.h"
 #include "format/instr/write.h"
 #include "format/sample/write.h"

@@ -1,5 +1,6 @@
 #include "lines/print.h"
 
+#include "base/output_pieces.h"
 #include "lines/columns.h"
 
 static void put_number_field(struct buffer *out, uint64_t number)
@@ -150,7 +151,7 @@ static void put_func_line(struct buffer *out, const struct record *record,
 	memcpy(at, type, sizeof type);
 	*write_hash(at + sizeof type, record->hash) = '\t';
 	put_traits_again(out, &record->traits, latest);
-	at = buffer_reserve(out, record->counter_count * (1 + DECIMAL_ROOM) + 1);
+	at = buffer_reserve(out, record->counter_count * (1 + DECIMAL_RESERVE) + 1);
 	for (const uint64_t *counter = record->counters, *end = counter + record->counter_count;
 	     counter < end; counter++) {
 		*at = '\t';

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "compat/command.h"
-#include "format/heap/yaml.h"
+#include "format/heap/yaml_write.h"
 #include "format/instr/indexed_file.h"
 
 void put_heap_summary(struct buffer *out, const struct heap_summary *summary)

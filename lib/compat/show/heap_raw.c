@@ -1,5 +1,5 @@
 /*
- * A raw heap profile is listed as LLVM files it, which heap_data_file cannot do: in the order of
+ * A raw heap profile is listed as LLVM files it, which expand_records cannot do: in the order of
  * the dumps, and with a call site for each address, though several may have equal frames.
  */
 #include <inttypes.h>

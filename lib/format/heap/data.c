@@ -156,7 +156,7 @@ static void list_records(struct heap_data *data)
 	data->sites.count = kept;
 }
 
-void heap_data_file(struct heap_data *data, const site_list *sites,
+void expand_records(struct heap_data *data, const site_list *sites,
 		    const struct stack_table *stacks)
 {
 	struct implied implied = { 0 };

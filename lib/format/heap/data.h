@@ -35,7 +35,7 @@ static inline const struct heap_site *record_sites(const struct heap_data *data,
 int heap_data_put(struct heap_data *data, struct sink *sink, struct report *report);
 
 /* Make the records, with the call sites that contexts imply. The sites' words are borrowed. */
-void heap_data_file(struct heap_data *data, const site_list *sites,
+void expand_records(struct heap_data *data, const site_list *sites,
 		    const struct stack_table *stacks);
 void heap_data_free(struct heap_data *data);
 

@@ -275,7 +275,7 @@ int heap_prepare(struct heap_data *data, const struct profile *profile, struct h
 		       version, report);
 	ARRAY_APPEND(sites, profile_heap(profile)->sites.items, profile_heap(profile)->sites.count);
 	fit_contexts(&sites, data->schema, release, &data->arena, report);
-	heap_data_file(data, &sites, &profile_heap(profile)->stacks);
+	expand_records(data, &sites, &profile_heap(profile)->stacks);
 	free(sites.items);
 	for (size_t i = 0; version >= VERSION_WITH_EXTRAS && i < accesses; i++)
 		accesses_add(&data->accesses, &profile_accesses(profile)->records.items[i]);

@@ -1,4 +1,6 @@
-#include "format/heap/yaml.h"
+#include "format/heap/yaml_read.h"
+
+#include "format/heap/data.h"
 #include "format/heap/yaml_syntax.h"
 
 /* What is being read, from the outside in. */

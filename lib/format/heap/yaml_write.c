@@ -1,8 +1,6 @@
-/* The spacing is that of llvm-profdata, so that the two can be compared with diff. */
-#include <inttypes.h>
+#include "format/heap/yaml_write.h"
 
 #include "base/yaml_quote.h"
-#include "format/heap/yaml.h"
 
 enum {
 	KEY_WIDTH = 16,

@@ -218,22 +218,8 @@ static void add_batch(struct batch *b, size_t item_count, struct profile_adder *
 	adder_unlock(adder);
 }
 
-static void prefetch_targets(const struct batch *b)
-{
-	uint64_t hashes[4 * NAME_BATCH];
-	size_t count = 0;
-
-	for (size_t i = 0; i < b->values.count && count < COUNT_OF(hashes); i++)
-		if (b->values.items[i].kind == VALUE_ICALL)
-			hashes[count++] = b->values.items[i].key;
-	if (count)
-		table_prefetch(&b->file->table, hashes, count);
-}
-
 static int put_batch(struct batch *b, struct sink *sink)
 {
-	if (sink && !sink->resolves_hashes)
-		prefetch_targets(b);
 	for (size_t i = 0; sink && i < b->functions.count; i++)
 		if (put_function(b, &b->functions.items[i], sink) < 0)
 			return -1;

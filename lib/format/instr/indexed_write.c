@@ -140,23 +140,6 @@ static slot_table order_same_name(const struct func *func, const struct target *
 	return slots;
 }
 
-/* Entries come in the order of their hashes, so nothing that they need is in the cache. */
-static void prefetch_entries(const struct writer *w, const struct table_entry *entry)
-{
-	const struct profile *profile = w->profile;
-
-	if (w->table.entries.items + w->table.entries.count - entry <= 16)
-		return;
-	const struct name *name = name_at(profile_names(profile), entry[8].id);
-	const char *func = (const char *)funcs_named(profile_counters(profile), entry[8].id);
-
-	__builtin_prefetch(name_at(profile_names(profile), entry[16].id));
-	__builtin_prefetch((const void *)&profile_counters(profile)->by_name.items[entry[16].id]);
-	bytes_prefetch(name->text);
-	__builtin_prefetch(func);
-	__builtin_prefetch(func + 64);
-}
-
 static struct bytes entry_name(const struct table_entry *entry, const void *context)
 {
 	const struct writer *w = context;
@@ -183,7 +166,6 @@ static void put_entry(struct buffer *out, const struct table_entry *entry, const
 	const struct writer *w = context;
 	const struct func *first = funcs_named(profile_counters(w->profile), entry->id);
 
-	prefetch_entries(w, entry);
 	if (first->next) {
 		slot_table slots = order_same_name(first, w->target);
 

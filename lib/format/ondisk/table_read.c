@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { SMALLEST_ITEM = 24, LOOKAHEAD = 3072 };
+enum { SMALLEST_ITEM = 24 };
 
 int table_open(struct table_reader *table, const struct input *in, struct cursor items,
 	       uint64_t table_offset, size_t fixed_key_len)
@@ -119,9 +119,6 @@ int table_next(struct table_reader *table, struct table_item *item)
 		return check_end(table);
 	if (starts_bucket && table->buckets_seen == table->used_buckets)
 		return 0;
-	/* Each item's place depends on the one before, so the processor cannot look ahead. */
-	if (!table->first_offset && cursor_left(&table->items) > LOOKAHEAD + 256)
-		bytes_prefetch(bytes_of(table->items.data + start + LOOKAHEAD, 256));
 	if (starts_bucket) {
 		table->left_in_bucket = cursor_u16(&table->items, "a bucket");
 		if (table->left_in_bucket == 0 && !table->items.missing)
@@ -146,18 +143,6 @@ int table_next(struct table_reader *table, struct table_item *item)
 		return table->in->salvage ? 1 : -1;
 	}
 	return 1;
-}
-
-void table_prefetch(const struct table_reader *table, const uint64_t *hashes, size_t count)
-{
-	enum { USUAL_ITEM = 192 };
-
-	for (size_t i = 0; table->buckets.len && i < count; i++) {
-		uint64_t offset = bucket_offset(table, bucket_of(table, hashes[i]));
-
-		if (offset < table->items.end && table->items.end - offset > USUAL_ITEM)
-			bytes_prefetch(bytes_of(table->items.data + offset, USUAL_ITEM));
-	}
 }
 
 bool table_find(const struct table_reader *table, uint64_t hash, struct table_item *item)

@@ -51,9 +51,6 @@ void table_window_free(struct table_window *window);
 /* Returns 1, 0 after the last item, or -1. */
 int table_next(struct table_reader *table, struct table_item *item);
 
-/* Start fetching what lookups of these hashes will need. */
-void table_prefetch(const struct table_reader *table, const uint64_t *hashes, size_t count);
-
 /* Look a hash up, as a compiler would. */
 bool table_find(const struct table_reader *table, uint64_t hash, struct table_item *item);
 

@@ -1,6 +1,7 @@
 #include "format/ondisk/table_write.h"
 
 #include "base/number.h"
+#include "base/output_pieces.h"
 #include "base/sort.h"
 
 /*

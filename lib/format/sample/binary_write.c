@@ -1,9 +1,10 @@
 /* Sections are made in memory, so that their table can come first and nothing needs to seek. */
+#include "format/sample/binary_write.h"
+
 #include "base/deflate.h"
 #include "base/sort.h"
 #include "base/threads.h"
 #include "format/sample/binary.h"
-#include "format/sample/plan.h"
 
 enum { FIRST_WITH_FIXED_HASHES = 12, FIRST_WITHOUT_COPIES = 15 };
 
@@ -183,7 +184,6 @@ static void put_offsets(const struct sample_plan *plan, const uint64_t *offsets,
 
 static void put_functions(struct writer *w, bool flat)
 {
-	enum { AHEAD = 4 };
 	const struct sample_plan *plan = w->plan;
 	uint64_t *offsets =
 		allocate_zeroed(plan->names.count + plan->functions.count, sizeof *offsets);
@@ -192,11 +192,6 @@ static void put_functions(struct writer *w, bool flat)
 	for (size_t i = 0; i < plan->functions.count; i++) {
 		const struct planned *function = &plan->functions.items[i];
 
-		if (i + 2 * AHEAD < plan->functions.count) {
-			__builtin_prefetch(function[2 * AHEAD].top);
-			bytes_prefetch(bytes_of(function[AHEAD].top->tree,
-						NODE_ENTRIES * sizeof(struct sample_entry)));
-		}
 		if (is_flat(plan, function->top->tree) != flat)
 			continue;
 		offsets[function->key] = e.out.len;

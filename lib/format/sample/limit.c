@@ -1,7 +1,17 @@
-/* Fitting a sample profile into a number of bytes, by leaving out its coldest functions. */
+#include "format/sample/limit.h"
+
 #include <inttypes.h>
 
-#include "format/sample/plan.h"
+#include "format/sample/binary_write.h"
+#include "format/sample/text_write.h"
+
+static int write_plan(const struct sample_plan *plan, struct output *out, struct report *report)
+{
+	if (plan->target.form == SAMPLE_TEXT)
+		return sample_text_write(plan, out, report);
+	sample_binary_write(plan, out);
+	return 0;
+}
 
 /*
  * How many of several functions to try next. LLVM's guess goes by the square of the share of the
@@ -22,7 +32,7 @@ static int write_until_it_fits(struct sample_plan *plan, struct output *trial,
 {
 	uint64_t limit = plan->target.size_limit;
 
-	while (plan_write(plan, trial, report) == 0) {
+	while (write_plan(plan, trial, report) == 0) {
 		size_t size = trial->buffer.len;
 		size_t count = plan->functions.count;
 
@@ -40,8 +50,10 @@ static int write_until_it_fits(struct sample_plan *plan, struct output *trial,
 	return -1;
 }
 
-int plan_write_limited(struct sample_plan *plan, struct output *out, struct report *report)
+int write_within_limit(struct sample_plan *plan, struct output *out, struct report *report)
 {
+	if (!plan->target.size_limit)
+		return write_plan(plan, out, report);
 	struct output trial = OUTPUT_TO_MEMORY;
 	size_t all = plan->functions.count;
 	int status = write_until_it_fits(plan, &trial, report);

@@ -159,11 +159,3 @@ void plan_free(struct sample_plan *plan)
 	free(plan->functions.items);
 	arena_free(&plan->arena);
 }
-
-int plan_write(const struct sample_plan *plan, struct output *out, struct report *report)
-{
-	if (plan->target.form == SAMPLE_TEXT)
-		return sample_text_write(plan, out, report);
-	sample_binary_write(plan, out);
-	return 0;
-}

@@ -2,8 +2,18 @@
 #ifndef FORMAT_SAMPLE_PLAN_H
 #define FORMAT_SAMPLE_PLAN_H
 
-#include "format/sample/write.h"
+#include "profile/profile.h"
 #include "profile/sample_view.h"
+
+enum sample_form { SAMPLE_EXTENSIBLE, SAMPLE_BINARY, SAMPLE_TEXT };
+
+struct sample_target {
+	enum sample_form form;
+	unsigned release; /* or 0, for the compiler that made the profile */
+	bool md5, compress;
+	uint64_t size_limit; /* in bytes, or 0 */
+	unsigned threads;
+};
 
 struct planned {
 	const struct sample_top *top;
@@ -37,13 +47,5 @@ void order_plan(struct sample_plan *plan);
 /* Leave only the first `count` functions of an ordered plan, and the names that they use. */
 void shorten_plan(struct sample_plan *plan, size_t count);
 void plan_free(struct sample_plan *plan);
-
-/* Write in the target's form. */
-int plan_write(const struct sample_plan *plan, struct output *out, struct report *report);
-/* The same, but shorten the plan until the file is within the target's size limit. */
-int plan_write_limited(struct sample_plan *plan, struct output *out, struct report *report);
-
-int sample_text_write(const struct sample_plan *plan, struct output *out, struct report *report);
-void sample_binary_write(const struct sample_plan *plan, struct output *out);
 
 #endif

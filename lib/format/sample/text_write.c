@@ -1,5 +1,6 @@
+#include "format/sample/text_write.h"
+
 #include "format/sample/context.h"
-#include "format/sample/plan.h"
 
 struct writer {
 	const struct sample_plan *plan;

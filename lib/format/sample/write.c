@@ -1,6 +1,8 @@
+#include "format/sample/write.h"
+
 #include "format/sample/binary.h"
 #include "format/sample/context.h"
-#include "format/sample/plan.h"
+#include "format/sample/limit.h"
 
 enum { FIRST_WITH_MD5 = 11, FIRST_WITH_ATTRIBUTES = 13 };
 
@@ -241,8 +243,7 @@ int samples_write(const struct profile *profile, struct sample_target target, st
 	int status = make_plan(&plan, output_name(&plan, &output), &losses, report);
 
 	if (status == 0)
-		status = target.size_limit ? plan_write_limited(&plan, out, report)
-					   : plan_write(&plan, out, report);
+		status = write_within_limit(&plan, out, report);
 	buffer_free(&output);
 	buffer_free(&losses);
 	plan_free(&plan);
