@@ -233,7 +233,7 @@ nested_gcov() {
 @test "sample merge: counts add and saturate, flags and attributes are ORed, symbols unite" {
 	put "f sample . afdo,fs,attr=1 $MAX 1" 'f line . 1 2' "f call . 1 $MAX g" 'f vcall . 1 1 V' 'a symbol' 'b symbol' >a
 	put 'f sample . afdo,partial,attr=4 1 2' 'f line . 1 3' 'f line . 1/1 0' 'f call . 1 1 g' 'f vcall . 1 2 V' 'b symbol' >b
-	ok prof-merge a b
+	warns 'counter overflow' prof-merge a b
 	prints_set "f sample . afdo,fs,partial,attr=5 $MAX 3" 'f line . 1 5' 'f line . 1/1 0' "f call . 1 $MAX g" \
 		'f vcall . 1 3 V' 'a symbol - - -' 'b symbol - - -'
 	same "$(prof-merge b a)" "$output"

@@ -193,3 +193,9 @@ overlaps_as_llvm() {
 	ok prof-diff a b
 	includes 'similarity 75.000%'
 }
+
+@test "diff: contexts that differ in an inline flag are different" {
+	put 'f alloc m:1/1,g:1/1,.:1/2 - 1 100 10 1' >a
+	put 'f alloc m:1/1,g:1/1i,.:1/2 - 1 200 20 2' >b
+	exits 1 prof-diff --min-similarity 1 a b
+}

@@ -34,7 +34,7 @@ clash() {
 @test "merge: counters stop at 2^64-3 and value counts at 2^64-1" {
 	put "f func 0x1 ir,memop=1 $CAP 18446744073709551612 9223372036854775808" 'f func 0x1 ir,memop=1 1 2 9223372036854775808' \
 		"f memop 0x1 0 $CAP 8" 'f memop 0x1 0 5 8' >in
-	exits 0 prof-merge in
+	warns 'counter overflow' prof-merge in
 	prints "f func $H1 ir,memop=1 $CAP $CAP $CAP" "f memop $H1 0 $MAX 8"
 }
 
@@ -138,7 +138,7 @@ clash() {
 }
 
 @test "merge: a weight saturates too" {
-	exits 0 prof-merge -w "9223372036854775808,$RUN"
+	warns 'counter overflow' prof-merge -w "9223372036854775808,$RUN"
 	includes "work func 0x09e174bb72cbcdef ir,raw10,icall=1,memop=1 $CAP $CAP 9223372036854775808 0" \
 		"work memop 0x09e174bb72cbcdef 0 $MAX 8"
 }

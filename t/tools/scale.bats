@@ -163,3 +163,11 @@ scales() {
 	ok prof-scale --total 17100000000000000000 <<<"f func $H1 ir 18000000000000000000 1000000000000000000"
 	prints "f func $H1 ir 16200000000000000000 900000000000000000"
 }
+
+@test "scale: --total and prof-top mean the same sum" {
+	local file total
+	for file in "$INSTR"/llvm-22/{cs-sum.profdata,cs.profraw,ir.profdata,temporal.profdata}; do
+		total=$(prof-scale --total 1000000 "$file" | prof-top | awk 'NR == 1 { print $4 }')
+		((total > 999900 && total < 1000100)) || fail "$file adds up to $total"
+	done
+}

@@ -146,3 +146,11 @@ STARTUP=$DATA/subtract/startup-only.profraw
 	exits 2 prof-subtract - -
 	exits 2 prof-subtract -w "2,$RUN" "$RUN" "$RUN"
 }
+
+@test "subtract: contexts that differ in an inline flag are different, as in a merge" {
+	put 'f alloc m:1/1,g:1/1,.:1/2 - 1 100 10 1' >a
+	put 'f alloc m:1/1,g:1/1i,.:1/2 - 1 200 20 2' >b
+	same "$(prof-merge --sum-heap a b | grep -c alloc)" 2
+	exits 0 prof-subtract a b
+	prints 'f alloc m:1/1,g:1/1,.:1/2 - 1 100 10 1'
+}
