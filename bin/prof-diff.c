@@ -1,7 +1,8 @@
 #include <stdio.h>
 
 #include "driver/cli.h"
-#include "ops/diff.h"
+#include "ops/diff_renames.h"
+#include "ops/similarity.h"
 
 enum { MIN_SIMILARITY = FIRST_LONG_OPTION, RENAMES };
 
@@ -22,7 +23,11 @@ static const struct cli_tool tool = {
 
 static void print_changes(struct output *out, const change_list *changes)
 {
-	static const char *const words[] = { "added", "removed", "rehashed", "gained", "lost" };
+	static const char *const words[] = { [CHANGE_ADDED] = "added",
+					     [CHANGE_REMOVED] = "removed",
+					     [CHANGE_REHASHED] = "rehashed",
+					     [CHANGE_GAINED] = "gained",
+					     [CHANGE_LOST] = "lost" };
 
 	for (size_t i = 0; i < changes->count; i++) {
 		const struct change *change = &changes->items[i];
@@ -42,7 +47,7 @@ int main(int argc, char *argv[])
 	struct cli *cli = cli_start(&tool, argc, argv);
 	struct fraction gate = { 0, 1 };
 	const struct profile *both[2];
-	struct likeness likeness;
+	struct similarity similarity;
 	bool renames = false;
 
 	for (int key; (key = cli_option(cli)) != -1;) {
@@ -54,16 +59,16 @@ int main(int argc, char *argv[])
 	unsigned threads = cli->inputs.options.threads;
 
 	if (cli_open(cli) < 0 || cli_merge_pair(cli, both) < 0 ||
-	    compare_profiles(both, threads, &likeness, &cli->report) < 0)
+	    compare_profiles(both, threads, &similarity, &cli->report) < 0)
 		return cli_finish(cli, -1);
 	/* The gate judges the figure as it is printed. */
 	char figure[16];
 
-	snprintf(figure, sizeof figure, "%.3f", 100 * likeness.similarity);
+	snprintf(figure, sizeof figure, "%.3f", 100 * similarity.value);
 	double percent = strtod(figure, NULL);
 	double least = 100 * (double)gate.numerator / (double)gate.denominator;
 	change_list changes =
-		list_changes(both, renames ? likeness.first : likeness.weakest, threads);
+		list_changes(both, renames ? similarity.first : similarity.weakest, threads);
 
 	if (renames) {
 		put_renames(&cli->output.buffer, &changes);

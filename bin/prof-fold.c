@@ -19,7 +19,7 @@ static const struct cli_tool tool = {
 
 static int fold(struct cli *cli, struct profile *profile, void *wanted)
 {
-	enum measure measures[MOST_MEASURES];
+	enum measure measures[PARTS];
 
 	if (choose_measures(profile, *(enum measure *)wanted, measures, &cli->report) < 0)
 		return -1;

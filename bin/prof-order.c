@@ -21,8 +21,8 @@ static int print_order(struct cli *cli, struct profile *profile, void *unused)
 	struct order order = order_functions(&request, &cli->report);
 	size_t length = order_length(&order);
 
-	for (size_t place = 0; place < length; place++) {
-		put_bytes(&cli->output.buffer, order_name(&order, place));
+	for (size_t position = 0; position < length; position++) {
+		put_bytes(&cli->output.buffer, order_name(&order, position));
 		put_byte(&cli->output.buffer, '\n');
 		output_drain(&cli->output);
 	}

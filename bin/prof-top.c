@@ -29,22 +29,22 @@ static const struct cli_tool tool = {
 static void add_row(struct table *table, const struct score *row, enum measure measure,
 		    double share, double cumulative)
 {
-	table_cell(table, "%" PRIu64, row->amount);
-	table_cell(table, "%.2f%%", 100 * share);
-	table_cell(table, "%.2f%%", 100 * cumulative);
-	if (measure_family(measure) == FAMILY_HEAP) {
-		table_cell(table, "%" PRIu64, measure == BY_BYTES ? row->allocations : row->bytes);
-		table_cell(table, "%s", score_class(row));
+	table_field(table, "%" PRIu64, row->amount);
+	table_field(table, "%.2f%%", 100 * share);
+	table_field(table, "%.2f%%", 100 * cumulative);
+	if (measure_part(measure) == PART_HEAP) {
+		table_field(table, "%" PRIu64, measure == BY_BYTES ? row->allocations : row->bytes);
+		table_field(table, "%s", score_class(row));
 	}
 	if (row->way)
-		table_cell(table, "%s", row->way);
+		table_field(table, "%s", row->way);
 	table_end_row(table, share, &row->name);
 }
 
 static void print_scores(struct cli *cli, const struct scores *scores, enum measure measure,
 			 const struct request *request)
 {
-	bool is_heap = measure_family(measure) == FAMILY_HEAP;
+	bool is_heap = measure_part(measure) == PART_HEAP;
 	double total = scores->total ? (double)scores->total : 1;
 	double sum = 0;
 	struct table table = { 0 };
@@ -58,8 +58,8 @@ static void print_scores(struct cli *cli, const struct scores *scores, enum meas
 		put_format(&table.title, "%" PRIu64 " in all", scores->total);
 	put_format(&table.headings, "%s\tshare\tcumul.%s%s",
 		   is_heap || !request->callee ? measure_words[measure]
-		   : measure == BY_HEAD || measure_family(measure) == FAMILY_COUNTERS ? "calls"
-										      : "total",
+		   : measure == BY_HEAD || measure_part(measure) == PART_COUNTERS ? "calls"
+										  : "total",
 		   !is_heap              ? ""
 		   : measure == BY_BYTES ? "\tallocs\tclass"
 					 : "\tbytes\tclass",
@@ -76,8 +76,8 @@ static void print_scores(struct cli *cli, const struct scores *scores, enum meas
 static int show(struct cli *cli, struct profile *profile, void *context)
 {
 	const struct request *request = context;
-	enum measure measures[MOST_MEASURES + 1];
-	struct scores tables[MOST_MEASURES + 1];
+	enum measure measures[PARTS + 1];
+	struct scores tables[PARTS + 1];
 	int count = choose_measures(profile, request->measure, measures, &cli->report);
 	bool has_rows = false;
 	bool is_known = !request->callee;
@@ -89,7 +89,7 @@ static int show(struct cli *cli, struct profile *profile, void *context)
 	if (request->callee) {
 		parse_name(bytes_of_string(request->callee), &scratch, &callee);
 		/* Calls and samples do not add up, so each gets a table. */
-		if (request->measure == MEASURES && profile_samples(profile)->functions.count)
+		if (request->measure == MEASURES && profile_has_part(profile, PART_SAMPLES))
 			measures[count++] = BY_HEAD;
 	}
 	for (int i = 0; i < count; i++) {

@@ -84,8 +84,8 @@ static int print_order(struct cli *cli, const struct collector *collector)
 	struct order order = order_functions(&request, &cli->report);
 
 	put_header(&cli->output.buffer, &order, &collector->runs, request.trace_count);
-	for (size_t place = 0; place < order_length(&order); place++) {
-		put_function(&cli->output.buffer, order_name(&order, place));
+	for (size_t position = 0; position < order_length(&order); position++) {
+		put_function(&cli->output.buffer, order_name(&order, position));
 		output_drain(&cli->output);
 	}
 	order_free(&order);

@@ -1,5 +1,6 @@
 #include "driver/table.h"
 
+#include <assert.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <stdarg.h>
@@ -13,11 +14,11 @@ enum { MOST_COLUMNS = 8, BAR_WIDTH = 10, LEAST_NAME_WIDTH = 12 };
 
 struct style {
 	size_t width, name_width, bar_width;
-	size_t widths[MOST_COLUMNS];
+	size_t widths[MOST_COLUMNS]; /* of the columns before the name, and then 0 */
 	bool colour, unicode;
 };
 
-void table_cell(struct table *table, const char *format, ...)
+void table_field(struct table *table, const char *format, ...)
 {
 	char field[64];
 	va_list arguments;
@@ -35,12 +36,14 @@ void table_end_row(struct table *table, double bar, const struct name *name)
 	ARRAY_PUSH(table->bars, bar);
 }
 
-static void measure(struct style *style, struct bytes lines)
+static void widen_columns(struct style *style, struct bytes lines)
 {
 	for (struct bytes line, field; bytes_split(&lines, '\n', &line);)
 		for (size_t *width = style->widths; bytes_split(&line, '\t', &field) && line.data;
-		     width++)
+		     width++) {
+			assert(width + 1 < style->widths + MOST_COLUMNS);
 			*width = (size_t)max_u64(*width, field.len);
+		}
 }
 
 static struct style choose_style(const struct table *table, int fd)
@@ -52,8 +55,8 @@ static struct style choose_style(const struct table *table, int fd)
 
 	style.colour = !(no_colour && *no_colour) && !(terminal && strcmp(terminal, "dumb") == 0);
 	style.unicode = setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
-	measure(&style, buffer_bytes(&table->headings));
-	measure(&style, buffer_bytes(&table->rows));
+	widen_columns(&style, buffer_bytes(&table->headings));
+	widen_columns(&style, buffer_bytes(&table->rows));
 	for (size_t i = 0; style.widths[i]; i++)
 		used += style.widths[i] + 2;
 	style.bar_width =

@@ -15,7 +15,7 @@ struct table {
 	ARRAY(double) bars;
 };
 
-void table_cell(struct table *table, const char *format, ...) PRINTF_LIKE(2);
+void table_field(struct table *table, const char *format, ...) PRINTF_LIKE(2);
 
 /* The longest bar is that of the first row. */
 void table_end_row(struct table *table, double bar, const struct name *name);

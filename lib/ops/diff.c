@@ -2,70 +2,70 @@
 
 #include "base/keyset.h"
 #include "ops/similarity.h"
-#include "ops/tally.h"
 
-struct outline {
+/* A function as each of the two profiles has it. */
+struct function {
 	struct name name;
 	bool present[2];
 	double sums[2];
-	uint64_t hashes[2], places[2]; /* digests, in which order does not count */
-	size_t blocks[2];              /* counters or places */
+	uint64_t hashes[2], locations[2]; /* digests, in which order does not count */
+	size_t blocks[2];                 /* counters or locations */
 };
 
-struct outliner {
+struct differ {
 	struct sink sink;
 	enum part part;
 	int side;
 	double totals[2];
 	struct keyset names; /* by hash */
-	ARRAY(struct outline) outlines;
+	ARRAY(struct function) functions;
 	struct keyset seen; /* what has gone into this side's digests */
 };
 
-/* Returns false if it was there already. */
-static bool digest(struct outliner *o, uint64_t *sum, uint64_t function, uint64_t a, uint64_t b)
+/* Add the pair (a, b) to one of a function's digests. Returns false if it was there already. */
+static bool digest(struct differ *d, uint64_t *sum, uint64_t guid, uint64_t a, uint64_t b)
 {
 	uint64_t mixed = hash_pair(hash_pair(hash_pair(a + 1, 0), b), 0);
-	size_t known = o->seen.keys.count;
+	size_t known = d->seen.keys.count;
 
-	if (keyset_add(&o->seen, function ^ mixed) != known)
+	if (keyset_add(&d->seen, guid ^ mixed) != known)
 		return false;
 	*sum += mixed;
 	return true;
 }
 
-static int outline_record(struct sink *sink, const struct record *record, struct report *report)
+static int add_record(struct sink *sink, const struct record *record, struct report *report)
 {
-	struct outliner *o = (struct outliner *)sink;
-	uint64_t function = name_hash(&record->name);
+	struct differ *d = (struct differ *)sink;
+	uint64_t guid = name_hash(&record->name);
 	const uint64_t *counts;
-	size_t count = own_counts(record, &counts);
+	size_t count = sum_terms(record, 1U << d->part, &counts);
 	bool is_own_line = record->type == RECORD_LINE && !record_is_inlined(record);
 
 	(void)report;
-	if (part_of(record) != o->part || (!count && !is_own_line))
+	if (part_of(record) != d->part || (!count && !is_own_line))
 		return 0;
-	size_t id = keyset_add(&o->names, function);
+	size_t id = keyset_add(&d->names, guid);
 
-	ARRAY_EXTEND(o->outlines, id + 1);
-	struct outline *outline = &o->outlines.items[id];
+	ARRAY_EXTEND(d->functions, id + 1);
+	struct function *function = &d->functions.items[id];
 	const struct frame *own =
 		record->frame_count ? &record->frames[record->frame_count - 1] : NULL;
 
-	if (!name_has_text(&outline->name))
-		outline->name = record->name;
-	outline->present[o->side] = true;
+	if (!name_has_text(&function->name))
+		function->name = record->name;
+	function->present[d->side] = true;
 	for (size_t i = 0; i < count; i++) {
-		outline->sums[o->side] += (double)counts[i];
-		o->totals[o->side] += (double)counts[i];
+		function->sums[d->side] += (double)counts[i];
+		d->totals[d->side] += (double)counts[i];
 	}
 	if (!own || record->type == RECORD_SAMPLE)
-		digest(o, &outline->hashes[o->side], function, own ? own->checksum : record->hash,
+		digest(d, &function->hashes[d->side], guid, own ? own->checksum : record->hash,
 		       record->counter_count + 1);
-	else if (digest(o, &outline->places[o->side], function,
+	else if (digest(d, &function->locations[d->side], guid,
 			is_own_line ? record->location : location_of(own->line, own->column), 0))
-		outline->blocks[o->side]++;
-	outline->blocks[o->side] += record->counter_count;
+		function->blocks[d->side]++;
+	function->blocks[d->side] += record->counter_count;
 	return 0;
 }
 
@@ -87,18 +87,18 @@ static int compare_changes(const void *left, const void *right)
 					: name_compare(&a->name, &b->name);
 }
 
-static struct change change_of(const struct outline *outline, const double totals[2])
+static struct change change_of(const struct function *function, const double totals[2])
 {
-	int side = outline->present[1];
-	struct change change = { .name = outline->name,
-				 .structure = outline->hashes[side] + outline->places[side],
-				 .is_trivial = outline->blocks[side] < 2 };
+	int side = function->present[1];
+	struct change change = { .name = function->name,
+				 .structure = function->hashes[side] + function->locations[side],
+				 .is_trivial = function->blocks[side] < 2 };
 
 	for (int i = 0; i < 2; i++)
-		change.shares[i] = totals[i] > 0 ? outline->sums[i] / totals[i] : 0;
-	if (outline->present[0] != outline->present[1])
+		change.shares[i] = totals[i] > 0 ? function->sums[i] / totals[i] : 0;
+	if (function->present[0] != function->present[1])
 		change.kind = side ? CHANGE_ADDED : CHANGE_REMOVED;
-	else if (outline->hashes[0] != outline->hashes[1])
+	else if (function->hashes[0] != function->hashes[1])
 		change.kind = CHANGE_REHASHED;
 	else
 		change.kind = change.shares[1] > change.shares[0] ? CHANGE_GAINED : CHANGE_LOST;
@@ -108,21 +108,22 @@ static struct change change_of(const struct outline *outline, const double total
 change_list list_changes(const struct profile *const both[2], enum part part, unsigned threads)
 {
 	const double unprintable = 0.000005;
-	struct outliner o = { .sink = { .put = outline_record }, .part = part };
+	struct differ d = { .sink = { .put = add_record }, .part = part };
 	change_list changes = { 0 };
 
-	for (o.side = 0; o.side < 2; o.side++) {
-		profile_walk(both[o.side], threads, &o.sink, NULL);
-		keyset_free(&o.seen);
+	for (d.side = 0; d.side < 2; d.side++) {
+		profile_walk(both[d.side], threads, &d.sink, NULL);
+		keyset_free(&d.seen);
 	}
-	for (size_t i = 0; i < o.outlines.count; i++) {
-		struct change change = change_of(&o.outlines.items[i], o.totals);
+	for (size_t i = 0; i < d.functions.count; i++) {
+		struct change change = change_of(&d.functions.items[i], d.totals);
 
-		if (change.kind < CHANGE_GAINED || size_of(&change) >= unprintable)
+		if ((change.kind != CHANGE_GAINED && change.kind != CHANGE_LOST) ||
+		    size_of(&change) >= unprintable)
 			ARRAY_PUSH(changes, change);
 	}
 	ARRAY_SORT(changes, compare_changes);
-	keyset_free(&o.names);
-	free(o.outlines.items);
+	keyset_free(&d.names);
+	free(d.functions.items);
 	return changes;
 }

@@ -2,17 +2,7 @@
 #ifndef OPS_DIFF_H
 #define OPS_DIFF_H
 
-#include "ops/matching.h"
-
-struct likeness {
-	double similarity; /* from 0 to 1; of counters and samples, as llvm-profdata overlap */
-	enum part weakest; /* the part that this is the figure of */
-	enum part first;   /* the first part that both sides have, else `weakest` */
-};
-
-/* Fails if both sides have records, but no part in common. */
-int compare_profiles(const struct profile *const both[2], unsigned threads,
-		     struct likeness *likeness, struct report *report);
+#include "ops/function_sum.h"
 
 enum change_kind { CHANGE_ADDED, CHANGE_REMOVED, CHANGE_REHASHED, CHANGE_GAINED, CHANGE_LOST };
 
@@ -21,15 +11,12 @@ struct change {
 	struct name name;
 	double shares[2];   /* of all counts, on each side */
 	uint64_t structure; /* a digest of what a new name would leave the same */
-	bool is_trivial;    /* one counter or place: a structure that unrelated functions share */
+	bool is_trivial; /* one counter or location: a structure that unrelated functions share */
 };
 
 typedef ARRAY(struct change) change_list;
 
 /* The largest first. The names are borrowed from the profiles. */
 change_list list_changes(const struct profile *const both[2], enum part part, unsigned threads);
-
-/* Append "OLD NEW" for each removed function that is plainly one of the added ones. */
-void put_renames(struct buffer *out, const change_list *changes);
 
 #endif

@@ -1,6 +1,6 @@
-/* Pairing functions that were removed with functions that were added. */
+#include "ops/diff_renames.h"
+
 #include "base/keyset.h"
-#include "ops/diff.h"
 
 static size_t base62_run(struct bytes text, size_t start)
 {
@@ -13,7 +13,7 @@ static size_t base62_run(struct bytes text, size_t start)
 }
 
 /* How many bytes from `at` on differ between two builds of one Rust program. */
-static size_t rust_noise(struct bytes text, size_t at)
+static size_t rust_hash_length(struct bytes text, size_t at)
 {
 	enum { LEGACY_HASH = sizeof "17h0123456789abcdefE" - 1, LONGEST_BACKREF = 3 };
 	struct bytes rest = bytes_after(text, at);
@@ -38,39 +38,38 @@ static uint64_t stem_of(struct bytes text)
 	text.len = bytes_find(text, ".llvm.");
 	text.len = bytes_find(text, UNIQUE_MARK);
 	for (size_t at = 0; text.data && at < text.len;) {
-		size_t noise = rust_noise(text, at);
+		size_t skipped = rust_hash_length(text, at);
 
-		stem = noise ? stem : hash_pair(stem, text.data[at]);
-		at += noise ? noise : 1;
+		stem = skipped ? stem : hash_pair(stem, text.data[at]);
+		at += skipped ? skipped : 1;
 	}
 	return stem;
 }
 
+/* The changes that share a key: how many were removed [0] and added [1], and the last of each. */
 struct group {
 	size_t counts[2];
 	size_t members[2];
 };
 
-enum evidence { STEM_AND_STRUCTURE, STRUCTURE, EVIDENCES };
-
-/* partners[i] is the position of a change's partner plus 1, or 0. */
-static void pair_up(const change_list *changes, enum evidence evidence, size_t *partners)
+/* Pair by structure, and perhaps by stem too. partners[i] is a position plus 1, or 0. */
+static void pair_up(const change_list *changes, bool by_stem, size_t *partners)
 {
 	struct group *groups = allocate_zeroed(changes->count, sizeof *groups);
 	struct keyset keys = { 0 };
 
 	for (size_t i = 0; i < changes->count; i++) {
 		const struct change *change = &changes->items[i];
+		bool is_added = change->kind == CHANGE_ADDED;
 
-		if (change->kind > CHANGE_REMOVED ||
-		    (evidence == STRUCTURE ? change->is_trivial : !name_has_text(&change->name)))
+		if ((!is_added && change->kind != CHANGE_REMOVED) ||
+		    (by_stem ? !name_has_text(&change->name) : change->is_trivial))
 			continue;
-		size_t id = keyset_add(
-			&keys, hash_pair(change->structure,
-					 evidence == STRUCTURE ? 0 : stem_of(change->name.text)));
+		size_t id = keyset_add(&keys, hash_pair(change->structure,
+							by_stem ? stem_of(change->name.text) : 0));
 
-		groups[id].counts[change->kind]++;
-		groups[id].members[change->kind] = i;
+		groups[id].counts[is_added]++;
+		groups[id].members[is_added] = i;
 	}
 	for (size_t id = 0; id < keys.keys.count; id++) {
 		const struct group *group = &groups[id];
@@ -92,8 +91,8 @@ void put_renames(struct buffer *out, const change_list *changes)
 	size_t *partners = allocate_zeroed(changes->count, sizeof *partners);
 	ARRAY(struct pair) pairs = { 0 };
 
-	for (enum evidence evidence = STEM_AND_STRUCTURE; evidence < EVIDENCES; evidence++)
-		pair_up(changes, evidence, partners);
+	pair_up(changes, true, partners);
+	pair_up(changes, false, partners);
 	for (size_t i = 0; i < changes->count; i++)
 		if (partners[i] && changes->items[i].kind == CHANGE_REMOVED)
 			ARRAY_PUSH(pairs, (struct pair){ changes->items[i].name,

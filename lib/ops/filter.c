@@ -1,7 +1,7 @@
 #include "ops/filter.h"
 
+#include "ops/function_stats.h"
 #include "ops/prune.h"
-#include "ops/tally.h"
 
 static bool keeps_function(struct filter *filter, const struct name *name)
 {
@@ -138,8 +138,8 @@ int filter_add_types(struct filter *filter, const char *list, struct report *rep
 	return 0;
 }
 
-/* How many of the sorted tallies it takes to reach a share of their total. */
-static size_t count_hot(const struct tally *tallies, size_t count, struct fraction share)
+/* How many of the sorted functions it takes to reach a share of their total. */
+static size_t count_hot(const struct function_stats *stats, size_t count, struct fraction share)
 {
 	unsigned shift = 0;
 	uint64_t total = 0;
@@ -147,41 +147,40 @@ static size_t count_hot(const struct tally *tallies, size_t count, struct fracti
 	size_t hot = 0;
 
 	for (size_t i = 0; i < count; i++)
-		total = saturating_add(total, tallies[i].sum);
+		total = saturating_add(total, stats[i].sum);
 	if (total == UINT64_MAX) {
 		shift = 32;
 		total = 0;
 		for (size_t i = 0; i < count; i++)
-			total += tallies[i].sum >> shift;
+			total += stats[i].sum >> shift;
 	}
 	uint64_t wanted = multiply_fraction(total, share, &remainder);
 
 	wanted += remainder != 0;
 	for (uint64_t sum = 0; sum < wanted; hot++)
-		sum += tallies[hot].sum >> shift;
+		sum += stats[hot].sum >> shift;
 	return hot;
 }
 
 static void judge_counts(struct filter *filter, const struct profile *profile, unsigned threads)
 {
-	struct tally *tallies = tally_profile(profile, threads);
+	struct function_stats *stats = function_stats_of(profile, threads);
 	size_t count = 0;
 
 	for (size_t i = 0; i < name_table_size(profile_names(profile)); i++)
-		if (tallies[i].name && selection_keeps(&filter->selection, tallies[i].name))
-			tallies[count++] = tallies[i];
-	sort_tallies(tallies, count);
-	size_t hot = filter->hot.denominator ? count_hot(tallies, count, filter->hot) : count;
+		if (stats[i].name && selection_keeps(&filter->selection, stats[i].name))
+			stats[count++] = stats[i];
+	sort_function_stats(stats, count);
+	size_t hot = filter->hot.denominator ? count_hot(stats, count, filter->hot) : count;
 	uint64_t places = filter->top;
 
 	for (size_t i = 0; i < count; i++) {
-		if ((i < hot || tallies[i].is_hot) && places &&
-		    tallies[i].largest >= filter->min_count)
+		if ((i < hot || stats[i].is_hot) && places && stats[i].largest >= filter->min_count)
 			places--;
 		else
-			name_table_add(&filter->cold, tallies[i].name);
+			name_table_add(&filter->cold, stats[i].name);
 	}
-	free(tallies);
+	free(stats);
 }
 
 int filter_profile(struct filter *filter, const struct profile *profile, unsigned threads,

@@ -24,35 +24,60 @@ size_t matched_counts(const struct record *record, uint64_t spare[2], const uint
 	case RECORD_ACCESS:
 	case RECORD_LITERAL:
 		return 1;
-	default:
-		return 0;
+	case RECORD_BITMAP:
+	case RECORD_UNIBITS:
+	case RECORD_VTNAME:
+	case RECORD_TRACE:
+	case RECORD_UNTRACED:
+	case RECORD_BUILDID:
+	case RECORD_CALLSITE:
+	case RECORD_COLDDATA:
+	case RECORD_COLDLITERAL:
+	case RECORD_SYMBOL:
+	case RECORD_TYPES:
+		break;
 	}
+	return 0;
 }
 
-static void put_frames(struct buffer *key, const struct frame *frames, size_t count)
+/* Spell a sample's stack as lines do, with each name as its hash: a side may have only those. */
+static void put_hashed_stack(struct matching *m, const struct record *record)
 {
-	for (const struct frame *frame = frames; frame < frames + count; frame++) {
-		put_le64(key, name_hash(&frame->name));
-		put_uleb(key, frame->line);
-		put_uleb(key, frame->column);
-		put_uleb(key, frame->checksum);
+	ARRAY_RESERVE(m->frames, record->frame_count);
+	for (size_t i = 0; i < record->frame_count; i++) {
+		m->frames.items[i] = record->frames[i];
+		m->frames.items[i].name = name_of_hash(name_hash(&record->frames[i].name));
 	}
+	put_sample_stack(&m->key, m->frames.items, record->frame_count, record->own_frame);
 }
 
-/* Returns the length of the part that tells the function. */
-static size_t make_key(struct buffer *key, const struct record *record)
+/*
+ * Leave the record's key in m->key, and return the length of the prefix that identifies its
+ * function. No frame is taken apart here, so that stacks differ exactly when they do in a merge.
+ */
+static size_t make_key(struct matching *m, const struct record *record)
 {
-	size_t frames =
-		record_kinds[record->type].family == FAMILY_ACCESSES ? 0 : record->frame_count;
+	struct buffer *key = &m->key;
 
 	key->len = 0;
 	put_le64(key, name_hash(&record->name));
-	put_uleb(key, record->own_frame);
-	if (record->own_frame)
-		put_frames(key, record->frames, record->own_frame);
-	size_t function = key->len;
+	size_t function_len = key->len;
 
-	put_byte(key, (int)record->type);
+	switch (record_kinds[record->type].family) {
+	case FAMILY_SAMPLES: /* The calling context, which ends at ".", is part of the function. */
+		put_hashed_stack(m, record);
+		function_len += bytes_find(bytes_after(buffer_bytes(key), function_len), ".");
+		put_byte(key, '\0');
+		break;
+	case FAMILY_HEAP:
+		put_uleb(key, stacks_add(&m->heap_stacks, record->frames, record->frame_count,
+					 &m->frame_names));
+		break;
+	case FAMILY_COUNTERS:
+	case FAMILY_RUNS:
+	case FAMILY_ACCESSES:
+		break;
+	}
 	put_uleb(key, record->hash);
 	put_uleb(key, record->counter_count);
 	put_uleb(key, record->site);
@@ -60,18 +85,9 @@ static size_t make_key(struct buffer *key, const struct record *record)
 	put_uleb(key, record->type == RECORD_SAMPLE ? 0 : record->location);
 	if (record->name_count)
 		put_le64(key, name_hash(record->names));
-	if (frames)
-		put_frames(key, record->frames + record->own_frame, frames - record->own_frame);
-	return function;
-}
-
-enum part part_of(const struct record *record)
-{
-	if (record->type == RECORD_FUNC)
-		return func_is_cs(&record->traits, record->hash) ? PART_CS_COUNTERS : PART_COUNTERS;
-	if (record->type == RECORD_SAMPLE || record->type == RECORD_LINE)
-		return PART_SAMPLES;
-	return record->type == RECORD_ALLOC ? PART_HEAP : PARTS;
+	/* Last, where keys of different layouts cannot be mistaken for each other. */
+	put_byte(key, (int)record->type);
+	return function_len;
 }
 
 struct side {
@@ -94,7 +110,7 @@ static int add_record(struct sink *sink, const struct record *record, struct rep
 		m->parts[side->number] |= 1U << part;
 	if (length == 0)
 		return 0;
-	size_t function_len = make_key(&m->key, record);
+	size_t function_len = make_key(m, record);
 	struct name key = name_of(buffer_bytes(&m->key));
 	name_id id = name_table_add(&m->keys, &key);
 
@@ -106,8 +122,7 @@ static int add_record(struct sink *sink, const struct record *record, struct rep
 						       name_table_add(&m->functions, &key),
 						       length,
 						       { zeros, zeros + length },
-						       part,
-						       false });
+						       part });
 	}
 	uint64_t *sums = m->matches.items[id].counts[side->number];
 
@@ -126,7 +141,7 @@ void matching_add(struct matching *matching, int side, const struct profile *pro
 
 struct match *matching_find(struct matching *matching, const struct record *record)
 {
-	make_key(&matching->key, record);
+	make_key(matching, record);
 	struct name key = name_of(buffer_bytes(&matching->key));
 	name_id id = name_table_find(&matching->keys, &key);
 
@@ -140,4 +155,7 @@ void matching_free(struct matching *matching)
 	free(matching->matches.items);
 	arena_free(&matching->arena);
 	buffer_free(&matching->key);
+	free(matching->frames.items);
+	stacks_free(&matching->heap_stacks);
+	name_table_free(&matching->frame_names);
 }

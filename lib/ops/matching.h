@@ -2,13 +2,8 @@
 #ifndef OPS_MATCHING_H
 #define OPS_MATCHING_H
 
-#include "profile/profile.h"
-
-/* What is compared on its own, because its counts have their own unit or their own run. */
-enum part { PART_COUNTERS, PART_CS_COUNTERS, PART_SAMPLES, PART_HEAP, PARTS };
-
-/* PARTS if the record has no counts that are compared. */
-enum part part_of(const struct record *record);
+#include "ops/function_sum.h"
+#include "profile/stacks.h"
 
 struct match {
 	enum record_type type;
@@ -16,15 +11,17 @@ struct match {
 	size_t length;
 	uint64_t *counts[2]; /* of each side; zeros where it has none */
 	enum part part;
-	bool used; /* the caller's */
 };
 
 struct matching {
 	struct name_table keys, functions;
 	ARRAY(struct match) matches;
-	unsigned parts[2]; /* a bit for each that a side has */
+	unsigned parts[2]; /* the set that each side has */
+	struct stack_table heap_stacks;
+	struct name_table frame_names; /* of `heap_stacks` */
 	struct arena arena;
-	struct buffer key;
+	struct buffer key; /* scratch */
+	frame_list frames; /* scratch */
 };
 
 /* A record's counters; or its count and head; or the fields of its MIB. */

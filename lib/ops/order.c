@@ -18,10 +18,10 @@ struct run {
 struct function {
 	struct name name;
 	name_id id;
-	uint64_t urgency;
+	uint64_t priority;
 };
 
-struct study {
+struct orderer {
 	const struct order_request *request;
 	struct name_table *names;
 	struct keyset traced;
@@ -38,46 +38,46 @@ static bool fits_a_line(struct bytes name)
 	return name.len && !memchr(name.data, '\n', name.len) && without_file(name).data[0] != '#';
 }
 
-static name_id admit(struct study *study, uint64_t hash)
+static name_id add_name(struct orderer *orderer, uint64_t hash)
 {
-	struct name name = name_table_resolve(study->request->names, hash);
+	struct name name = name_table_resolve(orderer->request->names, hash);
 
 	if (!name_has_text(&name)) {
-		study->unnamed++;
+		orderer->unnamed++;
 		return NO_NAME;
 	}
 	if (!fits_a_line(name.text)) {
-		study->unwritable++;
+		orderer->unwritable++;
 		return NO_NAME;
 	}
-	if (study->request->by_symbol)
+	if (orderer->request->by_symbol)
 		name = name_of(without_file(name.text));
-	return name_table_add(study->names, &name);
+	return name_table_add(orderer->names, &name);
 }
 
-static void add_run(struct study *study, const struct trace *trace, uint32_t weight)
+static void add_run(struct orderer *orderer, const struct trace *trace, uint32_t weight)
 {
 	struct run run = { .weight = weight };
-	size_t number = study->run_count + 1;
+	size_t number = orderer->run_count + 1;
 
 	ARRAY_RESERVE(run.functions, trace->length);
 	for (size_t i = 0; i < trace->length; i++) {
-		uint32_t traced = keyset_add(&study->traced, trace->functions[i]);
+		uint32_t traced = keyset_add(&orderer->traced, trace->functions[i]);
 
-		if (!study->ids.items || traced == study->ids.count)
-			ARRAY_PUSH(study->ids, admit(study, trace->functions[i]));
-		name_id id = study->ids.items[traced];
+		if (!orderer->ids.items || traced == orderer->ids.count)
+			ARRAY_PUSH(orderer->ids, add_name(orderer, trace->functions[i]));
+		name_id id = orderer->ids.items[traced];
 
 		if (id == NO_NAME)
 			continue;
-		ARRAY_EXTEND(study->latest_runs, (size_t)id + 1);
-		if (study->latest_runs.items[id] != number)
+		ARRAY_EXTEND(orderer->latest_runs, (size_t)id + 1);
+		if (orderer->latest_runs.items[id] != number)
 			ARRAY_PUSH(run.functions, id);
-		study->latest_runs.items[id] = number;
+		orderer->latest_runs.items[id] = number;
 	}
-	if (run.functions.count > study->longest)
-		study->longest = run.functions.count;
-	study->runs[study->run_count++] = run;
+	if (run.functions.count > orderer->longest)
+		orderer->longest = run.functions.count;
+	orderer->runs[orderer->run_count++] = run;
 }
 
 static uint64_t divide_up(uint64_t a, uint64_t b)
@@ -102,25 +102,25 @@ static uint64_t weight_divisor(const struct order_request *request)
 	return saturating_add(divisor, rests / MOST_STEPS);
 }
 
-static void add_runs(struct study *study)
+static void add_runs(struct orderer *orderer)
 {
-	const struct order_request *request = study->request;
+	const struct order_request *request = orderer->request;
 	uint64_t divisor = weight_divisor(request);
 
-	study->runs = allocate(request->trace_count, sizeof *study->runs);
+	orderer->runs = allocate(request->trace_count, sizeof *orderer->runs);
 	for (size_t i = 0; i < request->trace_count; i++)
-		add_run(study, &request->traces[i],
+		add_run(orderer, &request->traces[i],
 			(uint32_t)divide_up(request->traces[i].weight, divisor));
 }
 
-static void study_free(struct study *study)
+static void orderer_free(struct orderer *orderer)
 {
-	for (size_t i = 0; i < study->run_count; i++)
-		free(study->runs[i].functions.items);
-	free(study->runs);
-	free(study->ids.items);
-	free(study->latest_runs.items);
-	keyset_free(&study->traced);
+	for (size_t i = 0; i < orderer->run_count; i++)
+		free(orderer->runs[i].functions.items);
+	free(orderer->runs);
+	free(orderer->ids.items);
+	free(orderer->latest_runs.items);
+	keyset_free(&orderer->traced);
 }
 
 static int compare_functions(const void *left, const void *right)
@@ -128,22 +128,22 @@ static int compare_functions(const void *left, const void *right)
 	const struct function *a = left;
 	const struct function *b = right;
 
-	return a->urgency != b->urgency ? COMPARE(b->urgency, a->urgency)
-					: name_compare(&a->name, &b->name);
+	return a->priority != b->priority ? COMPARE(b->priority, a->priority)
+					  : name_compare(&a->name, &b->name);
 }
 
 /* The order to start from: first those that many runs call early. */
-static struct function *rank_functions(const struct study *study)
+static struct function *rank_functions(const struct orderer *orderer)
 {
-	size_t count = name_table_size(study->names);
+	size_t count = name_table_size(orderer->names);
 	struct function *functions = allocate(count, sizeof *functions);
 
 	for (name_id id = 0; id < count; id++)
-		functions[id] = (struct function){ *name_at(study->names, id), id, 0 };
-	for (const struct run *run = study->runs; run < study->runs + study->run_count; run++)
+		functions[id] = (struct function){ *name_at(orderer->names, id), id, 0 };
+	for (const struct run *run = orderer->runs; run < orderer->runs + orderer->run_count; run++)
 		for (size_t i = 0; i < run->functions.count; i++)
-			functions[run->functions.items[i]].urgency +=
-				(uint64_t)run->weight * (study->longest - i);
+			functions[run->functions.items[i]].priority +=
+				(uint64_t)run->weight * (orderer->longest - i);
 	qsort(functions, count, sizeof *functions, compare_functions);
 	return functions;
 }
@@ -157,9 +157,9 @@ static size_t next_prefix(const struct run *run, size_t length)
 }
 
 /* Leave in starts[item] where its groups will end, and count the groups. */
-static void measure_groups(const struct study *study, const uint32_t *items, struct grouping *g)
+static void measure_groups(const struct orderer *orderer, const uint32_t *items, struct grouping *g)
 {
-	for (const struct run *run = study->runs; run < study->runs + study->run_count; run++)
+	for (const struct run *run = orderer->runs; run < orderer->runs + orderer->run_count; run++)
 		for (size_t length = 1; (length = next_prefix(run, length)); g->group_count++)
 			for (size_t i = 0; i < length; i++)
 				g->starts[items[run->functions.items[i]]]++;
@@ -168,11 +168,11 @@ static void measure_groups(const struct study *study, const uint32_t *items, str
 }
 
 /* A longer prefix stands for more moments of the run, so it weighs more. */
-static void fill_groups(const struct study *study, const uint32_t *items, struct grouping *g)
+static void fill_groups(const struct orderer *orderer, const uint32_t *items, struct grouping *g)
 {
 	uint32_t group = 0;
 
-	for (const struct run *run = study->runs; run < study->runs + study->run_count; run++)
+	for (const struct run *run = orderer->runs; run < orderer->runs + orderer->run_count; run++)
 		for (size_t length = 1; (length = next_prefix(run, length)); group++) {
 			g->weights[group] = run->weight * (uint32_t)length;
 			for (size_t i = 0; i < length; i++)
@@ -181,56 +181,56 @@ static void fill_groups(const struct study *study, const uint32_t *items, struct
 }
 
 /* The items are the ranked functions. */
-static struct grouping group_functions(const struct study *study, const struct function *ranked)
+static struct grouping group_functions(const struct orderer *orderer, const struct function *ranked)
 {
-	struct grouping g = { .item_count = name_table_size(study->names) };
+	struct grouping g = { .item_count = name_table_size(orderer->names) };
 	uint32_t *items = allocate(g.item_count, sizeof *items); /* by id */
 
 	for (uint32_t item = 0; item < g.item_count; item++)
 		items[ranked[item].id] = item;
 	g.starts = allocate_zeroed(g.item_count + 1, sizeof *g.starts);
-	measure_groups(study, items, &g);
+	measure_groups(orderer, items, &g);
 	g.groups = allocate(g.starts[g.item_count], sizeof *g.groups);
 	g.weights = allocate(g.group_count, sizeof *g.weights);
-	fill_groups(study, items, &g);
+	fill_groups(orderer, items, &g);
 	free(items);
 	return g;
 }
 
-static void warn_of_losses(const struct study *study, struct report *report)
+static void warn_of_omissions(const struct orderer *orderer, struct report *report)
 {
-	if (study->unnamed)
+	if (orderer->unnamed)
 		report_warning(report, "left out %zu traced function%s known only by hash",
-			       study->unnamed, plural(study->unnamed));
-	if (study->unwritable)
+			       orderer->unnamed, plural(orderer->unnamed));
+	if (orderer->unwritable)
 		report_warning(report, "left out %zu name%s that an order file cannot hold",
-			       study->unwritable, plural(study->unwritable));
+			       orderer->unwritable, plural(orderer->unwritable));
 }
 
 struct order order_functions(const struct order_request *request, struct report *report)
 {
 	struct order order = { 0 };
-	struct study study = { .request = request, .names = &order.names };
+	struct orderer orderer = { .request = request, .names = &order.names };
 
-	add_runs(&study);
-	warn_of_losses(&study, report);
+	add_runs(&orderer);
+	warn_of_omissions(&orderer, report);
 	size_t count = name_table_size(&order.names);
-	struct function *ranked = rank_functions(&study);
-	struct grouping grouping = group_functions(&study, ranked);
+	struct function *ranked = rank_functions(&orderer);
+	struct grouping grouping = group_functions(&orderer, ranked);
 	uint32_t *row = allocate(count, sizeof *row);
 
-	study_free(&study);
+	orderer_free(&orderer);
 	partition(&grouping, request->threads, row);
-	for (size_t place = 0; place < count; place++)
-		keyset_add(&order.hashes, ranked[row[place]].name.hash);
+	for (size_t position = 0; position < count; position++)
+		keyset_add(&order.hashes, ranked[row[position]].name.hash);
 	free(row);
 	free(ranked);
 	return order;
 }
 
-struct bytes order_name(const struct order *order, size_t place)
+struct bytes order_name(const struct order *order, size_t position)
 {
-	return name_table_resolve(&order->names, order->hashes.keys.items[place]).text;
+	return name_table_resolve(&order->names, order->hashes.keys.items[position]).text;
 }
 
 void order_free(struct order *order)
@@ -245,11 +245,11 @@ uint64_t page_fault_area(const struct order *order, const struct trace *trace, s
 	uint64_t area = 0;
 
 	for (size_t i = 0; i < trace->length; i++) {
-		uint32_t place = keyset_find(&order->hashes, trace->functions[i]);
+		uint32_t position = keyset_find(&order->hashes, trace->functions[i]);
 
-		if (place == NO_KEY)
+		if (position == NO_KEY)
 			continue;
-		keyset_add(&pages, place / per_page);
+		keyset_add(&pages, position / per_page);
 		area += pages.keys.count;
 	}
 	keyset_free(&pages);

@@ -12,12 +12,12 @@ struct order_request {
 	const struct trace *traces; /* their order does not matter */
 	size_t trace_count;
 	const struct name_table *names;
-	bool by_symbol; /* static functions lose their file, and namesakes become one */
+	bool by_symbol; /* static functions lose their file, and equal names become one */
 	unsigned threads;
 };
 
 struct order {
-	struct keyset hashes; /* numbered by their places */
+	struct keyset hashes; /* numbered by their positions */
 	struct name_table names;
 };
 
@@ -30,7 +30,7 @@ static inline size_t order_length(const struct order *order)
 	return order->hashes.keys.count;
 }
 
-struct bytes order_name(const struct order *order, size_t place);
+struct bytes order_name(const struct order *order, size_t position);
 
 /*
  * The pages touched so far, added up over the steps of a trace, if each page holds `per_page`

@@ -19,7 +19,7 @@ struct neighbours {
 	int16_t before, after;
 };
 
-/* A stretch of the row. Its grouping numbers the items by their places in it. */
+/* A stretch of the row. Its grouping numbers the items by their positions in it. */
 struct part {
 	struct grouping grouping;
 	struct neighbours *neighbours; /* by group */
@@ -103,8 +103,8 @@ static int compare_candidates(const void *left, const void *right)
 }
 
 /*
- * List a side's items, the keenest to leave first. Ties go by lot: in a regular pattern, like
- * would otherwise always be offered for like.
+ * List a side's items, the largest gain first. Ties are broken pseudo-randomly: in a regular
+ * pattern, equivalent items would otherwise always be paired, and no exchange would gain.
  */
 static size_t rank_side(struct split *s, int side, unsigned round, struct candidate *list)
 {

@@ -53,7 +53,7 @@ static size_t item_length(const char *at)
 }
 
 /* The character that an item stands for, or 0. */
-static char literal_of(const char *item)
+static char plain_character(const char *item)
 {
 	static const char special[] = "\\^$.|?*+()[]{}";
 
@@ -62,33 +62,34 @@ static char literal_of(const char *item)
 	return strchr(special, *item) ? '\0' : *item;
 }
 
-/* Take an alternative off *rest. Its clue is the run of literals after ^, or else the longest. */
-static struct clue take_clue(const char **rest)
+/* Take an alternative off *rest. Returns its run of plain characters after ^, or else the longest. */
+static struct literal take_literal(const char **rest)
 {
 	const char *at = *rest;
-	struct clue clue = { .at_start = at[0] == '^' && literal_of(at + 1), .suffices = true };
+	struct literal literal = { .at_start = at[0] == '^' && plain_character(at + 1),
+				   .suffices = true };
 	struct buffer run = { 0 };
 
-	for (at += clue.at_start;; at += item_length(at)) {
+	for (at += literal.at_start;; at += item_length(at)) {
 		bool ends = *at == '\0' || *at == '|';
 		const char *next = ends ? at : at + item_length(at);
 
-		if (!ends && literal_of(at) && !(*next && strchr("*+?{", *next))) {
-			put_byte(&run, literal_of(at));
+		if (!ends && plain_character(at) && !(*next && strchr("*+?{", *next))) {
+			put_byte(&run, plain_character(at));
 			continue;
 		}
-		if (!clue.text || (!clue.at_start && run.len > strlen(clue.text))) {
-			free(clue.text);
-			clue.text = duplicate_string(buffer_string(&run));
+		if (!literal.text || (!literal.at_start && run.len > strlen(literal.text))) {
+			free(literal.text);
+			literal.text = duplicate_string(buffer_string(&run));
 		}
 		run.len = 0;
 		if (ends)
 			break;
-		clue.suffices = false;
+		literal.suffices = false;
 	}
 	buffer_free(&run);
 	*rest = *at ? at + 1 : NULL;
-	return clue;
+	return literal;
 }
 
 int matcher_init(struct matcher *matcher, const char *pattern, struct report *report)
@@ -97,9 +98,9 @@ int matcher_init(struct matcher *matcher, const char *pattern, struct report *re
 	if (!matcher->pattern)
 		return -1;
 	while (pattern) {
-		struct clue clue = take_clue(&pattern);
+		struct literal literal = take_literal(&pattern);
 
-		ARRAY_PUSH(matcher->clues, clue);
+		ARRAY_PUSH(matcher->literals, literal);
 	}
 	return 0;
 }
@@ -108,13 +109,13 @@ bool matcher_matches(const struct matcher *matcher, const char *text)
 {
 	bool may_match = false;
 
-	for (size_t i = 0; i < matcher->clues.count; i++) {
-		const struct clue *clue = &matcher->clues.items[i];
+	for (size_t i = 0; i < matcher->literals.count; i++) {
+		const struct literal *literal = &matcher->literals.items[i];
 
-		if (clue->at_start ? strncmp(text, clue->text, strlen(clue->text)) != 0
-				   : !strstr(text, clue->text))
+		if (literal->at_start ? strncmp(text, literal->text, strlen(literal->text)) != 0
+				      : !strstr(text, literal->text))
 			continue;
-		if (clue->suffices)
+		if (literal->suffices)
 			return true;
 		may_match = true;
 	}
@@ -124,7 +125,7 @@ bool matcher_matches(const struct matcher *matcher, const char *text)
 void matcher_free(struct matcher *matcher)
 {
 	pattern_free(matcher->pattern);
-	for (size_t i = 0; i < matcher->clues.count; i++)
-		free(matcher->clues.items[i].text);
-	free(matcher->clues.items);
+	for (size_t i = 0; i < matcher->literals.count; i++)
+		free(matcher->literals.items[i].text);
+	free(matcher->literals.items);
 }

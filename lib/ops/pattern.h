@@ -14,16 +14,16 @@ void pattern_free(regex_t *pattern);
 size_t bracket_length(const char *text);
 
 /* Text that one alternative of a pattern cannot match without. */
-struct clue {
+struct literal {
 	char *text;
 	bool at_start;
-	bool suffices;
+	bool suffices; /* the alternative is nothing but this text */
 };
 
-/* A pattern that is only asked whether it matches. libc takes microseconds to say no; clues do not. */
+/* A pattern that is only asked whether it matches. Its literals rule out most text faster than libc. */
 struct matcher {
 	regex_t *pattern;
-	ARRAY(struct clue) clues; /* one for each alternative */
+	ARRAY(struct literal) literals; /* one for each alternative */
 };
 
 int matcher_init(struct matcher *matcher, const char *pattern, struct report *report);

@@ -99,12 +99,17 @@ int renamer_add(struct renamer *renamer, enum rule_kind kind, const char *argume
 	ARRAY_PUSH(renamer->rules, (struct rule){ .kind = kind, .argument = argument });
 	struct rule *rule = &renamer->rules.items[renamer->rules.count - 1];
 
-	if (kind == RULE_PREFIX)
+	switch (kind) {
+	case RULE_PREFIX:
 		return parse_prefix(rule, report);
-	if (kind == RULE_SUBSTITUTE)
+	case RULE_SUBSTITUTE:
 		return substitution_init(&rule->substitution, argument, report);
-	return kind == RULE_MAP ? read_list(argument, add_mapping, renamer, report)
-				: read_list(argument, add_candidate, &rule->names, report);
+	case RULE_MAP:
+		return read_list(argument, add_mapping, renamer, report);
+	case RULE_RESOLVE:
+		break;
+	}
+	return read_list(argument, add_candidate, &rule->names, report);
 }
 
 static struct name apply_to_text(struct rule *rule, struct name name, struct arena *texts)
@@ -128,7 +133,7 @@ static struct name apply_to_text(struct rule *rule, struct name name, struct are
 
 static struct name apply(struct rule *rule, struct name name, struct arena *texts)
 {
-	if (rule->kind < RULE_MAP) {
+	if (rule->kind == RULE_PREFIX || rule->kind == RULE_SUBSTITUTE) {
 		rule->missed_hash |= !name_has_text(&name);
 		return name_has_text(&name) ? apply_to_text(rule, name, texts) : name;
 	}

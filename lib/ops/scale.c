@@ -1,6 +1,6 @@
 #include "ops/scale.h"
 
-#include "ops/tally.h"
+#include "ops/function_sum.h"
 
 static uint64_t scale_count(uint64_t count, const void *context)
 {
@@ -35,7 +35,8 @@ struct scaler scaler(struct fraction factor, struct sink *next)
 
 struct adder {
 	struct sink sink;
-	uint64_t low, high;
+	unsigned parts;
+	uint64_t low, high; /* the halves of a 128-bit sum */
 };
 
 static int add_record(struct sink *sink, const struct record *record, struct report *report)
@@ -44,7 +45,7 @@ static int add_record(struct sink *sink, const struct record *record, struct rep
 	const uint64_t *counts;
 
 	(void)report;
-	for (size_t i = own_counts(record, &counts); i-- > 0;)
+	for (size_t i = sum_terms(record, sum->parts, &counts); i-- > 0;)
 		sum->high += __builtin_add_overflow(sum->low, counts[i], &sum->low);
 	return 0;
 }
@@ -52,7 +53,7 @@ static int add_record(struct sink *sink, const struct record *record, struct rep
 int scale_to_total(const struct profile *profile, uint64_t total, unsigned threads,
 		   struct sink *sink, struct report *report)
 {
-	struct adder sum = { .sink = { .put = add_record } };
+	struct adder sum = { .sink = { .put = add_record }, .parts = summed_parts(profile) };
 	struct scaler self = scaler((struct fraction){ total, 1 }, sink);
 
 	profile_walk(profile, threads, &sum.sink, report);

@@ -1,23 +1,42 @@
 #include "ops/scores.h"
 
-#include "ops/tally.h"
+const char *const measure_words[MEASURES] = { [BY_SUM] = "sum",      [BY_MAX] = "max",
+					      [BY_ENTRY] = "entry",  [BY_TOTAL] = "total",
+					      [BY_SELF] = "self",    [BY_HEAD] = "head",
+					      [BY_LINES] = "lines",  [BY_BYTES] = "bytes",
+					      [BY_ALLOCS] = "allocs" };
 
-const char *const measure_words[MEASURES] = { "sum",  "max",   "entry", "total", "self",
-					      "head", "lines", "bytes", "allocs" };
+/* In the order in which their tables are shown. */
+static const enum measure default_measures[] = { BY_BYTES, BY_TOTAL, BY_SUM };
+_Static_assert(COUNT_OF(default_measures) == PARTS - 1, "each part but PART_CS_COUNTERS has one");
 
-enum family measure_family(enum measure measure)
+enum part measure_part(enum measure measure)
 {
-	return measure >= BY_BYTES   ? FAMILY_HEAP
-	       : measure >= BY_TOTAL ? FAMILY_SAMPLES
-				     : FAMILY_COUNTERS;
+	switch (measure) {
+	case BY_SUM:
+	case BY_MAX:
+	case BY_ENTRY:
+		return PART_COUNTERS;
+	case BY_TOTAL:
+	case BY_SELF:
+	case BY_HEAD:
+	case BY_LINES:
+		return PART_SAMPLES;
+	case BY_BYTES:
+	case BY_ALLOCS:
+		return PART_HEAP;
+	case MEASURES:
+		break;
+	}
+	return PARTS;
 }
 
 static bool profile_has_measure(const struct profile *profile, enum measure measure)
 {
-	if (measure_family(measure) == FAMILY_COUNTERS)
-		return profile_kinds(profile)->counters.count;
-	return measure_family(measure) == FAMILY_HEAP ? profile_heap(profile)->sites.count
-						      : profile_samples(profile)->functions.count;
+	enum part part = measure_part(measure);
+
+	return profile_has_part(profile, part) ||
+	       (part == PART_COUNTERS && profile_has_part(profile, PART_CS_COUNTERS));
 }
 
 /* IR-level instrumentation puts its counters where they cost least, unless told otherwise. */
@@ -37,17 +56,19 @@ struct scorer {
 	enum measure measure;
 	const struct name *callee;
 	bool folds;
-	bool skips_cs;
+	unsigned parts;  /* those that count, of the parts that the measure is for */
 	bool in_cs_func; /* the latest func record, to which values belong, is context-sensitive */
 	struct scores scores;
-	ARRAY(uint32_t) rows; /* by label and way: a position plus 1 */
-	ARRAY(uint64_t) less; /* by row: what belongs to the functions inlined there */
+	ARRAY(uint32_t) rows;    /* by label and way: a position plus 1 */
+	ARRAY(uint64_t) inlined; /* by row: what belongs to the functions inlined there */
 	struct buffer stack;
 };
 
 static size_t row_of(struct scorer *s, const struct name *label, enum way way)
 {
-	static const char *const ways[WAYS] = { NULL, "call", "inlined", "context" };
+	static const char *const ways[WAYS] = { [WAY_CALL] = "call",
+						[WAY_INLINED] = "inlined",
+						[WAY_CONTEXT] = "context" };
 	name_id id = name_table_add(&s->scores.labels, label);
 	size_t slot = (size_t)id * WAYS + way;
 
@@ -55,7 +76,7 @@ static size_t row_of(struct scorer *s, const struct name *label, enum way way)
 	if (!s->rows.items[slot]) {
 		ARRAY_PUSH(s->scores.rows, (struct score){ .name = *name_at(&s->scores.labels, id),
 							   .way = ways[way] });
-		ARRAY_PUSH(s->less, 0);
+		ARRAY_PUSH(s->inlined, 0);
 		s->rows.items[slot] = (uint32_t)s->scores.rows.count;
 	}
 	return s->rows.items[slot] - 1;
@@ -104,47 +125,78 @@ static void add(struct scorer *s, size_t row, uint64_t amount, const struct mib 
 	score->classes |= 1U << mib_class(mib);
 }
 
-static uint64_t heap_amount(const struct scorer *s, const struct mib *mib)
+static void score_counters(struct scorer *s, const struct record *record)
 {
-	return mib->values[s->measure == BY_BYTES ? MIB_TOTAL_SIZE : MIB_ALLOC_COUNT];
+	const uint64_t *terms;
+	size_t count = sum_terms(record, s->parts, &terms);
+
+	if (record->type == RECORD_FUNC)
+		s->in_cs_func = part_of(record) == PART_CS_COUNTERS;
+	bool is_cs = s->in_cs_func && hash_is_cs(record->hash);
+
+	if (!(s->parts & 1U << (is_cs ? PART_CS_COUNTERS : PART_COUNTERS)))
+		return;
+	if (!s->callee && record->type == RECORD_FUNC) {
+		size_t row = row_at(s, record, 0);
+
+		for (size_t i = 0; i < (s->measure == BY_ENTRY ? min_u64(count, 1) : count); i++)
+			add(s, row, terms[i], NULL);
+	} else if (s->callee && record->type == RECORD_ICALL &&
+		   names_equal(record->names, s->callee)) {
+		add(s, row_of(s, &record->name, WAY_CALL), record->count, NULL);
+	}
 }
 
 static void score_sample(struct scorer *s, const struct record *record)
 {
 	size_t depth = record->frame_count;
-	bool is_inlined = record_is_inlined(record);
 	bool is_self = s->measure == BY_SELF || (s->folds && s->measure == BY_TOTAL);
+	const uint64_t *total;
 
-	if (record->type != (s->measure == BY_LINES ? RECORD_LINE : RECORD_SAMPLE) ||
-	    (is_inlined && !is_self && s->measure != BY_LINES))
-		return;
-	add(s, row_at(s, record, depth), s->measure == BY_HEAD ? record->head : record->count,
-	    NULL);
-	if (is_self && is_inlined) {
+	if (s->measure == BY_LINES) {
+		if (record->type == RECORD_LINE)
+			add(s, row_at(s, record, depth), record->count, NULL);
+	} else if (sum_terms(record, s->parts, &total)) {
+		add(s, row_at(s, record, depth), s->measure == BY_HEAD ? record->head : *total,
+		    NULL);
+	} else if (is_self && record->type == RECORD_SAMPLE) {
+		add(s, row_at(s, record, depth), record->count, NULL);
 		size_t outer = row_at(s, record, depth - 1);
 
-		s->less.items[outer] = saturating_add(s->less.items[outer], record->count);
+		s->inlined.items[outer] = saturating_add(s->inlined.items[outer], record->count);
 	}
 }
 
-static void score_caller(struct scorer *s, const struct record *record)
+static void score_sample_caller(struct scorer *s, const struct record *record)
 {
 	const struct frame *frames = record->frames;
 	size_t depth = record->frame_count;
-	bool is_target = (record->type == RECORD_ICALL || record->type == RECORD_CALL) &&
-			 names_equal(record->names, s->callee);
 
-	if (is_target && (record->type == RECORD_ICALL || s->measure == BY_HEAD))
-		add(s, row_of(s, depth ? &frames[depth - 1].name : &record->name, WAY_CALL),
-		    record->count, NULL);
+	if (record->type == RECORD_CALL && s->measure == BY_HEAD &&
+	    names_equal(record->names, s->callee))
+		add(s, row_of(s, &frames[depth - 1].name, WAY_CALL), record->count, NULL);
 	if (record->type == RECORD_SAMPLE && s->measure != BY_HEAD && depth > 1 &&
 	    names_equal(&frames[depth - 1].name, s->callee))
 		add(s,
 		    row_of(s, &frames[depth - 2].name,
 			   record_is_inlined(record) ? WAY_INLINED : WAY_CONTEXT),
 		    record->count, NULL);
-	/* In a recursion, the outermost call is the one that reaches it. */
-	for (size_t i = 0; record->mib && i < depth; i++) {
+}
+
+static void score_heap(struct scorer *s, const struct record *record)
+{
+	const struct frame *frames = record->frames;
+	const uint64_t *allocations;
+
+	if (!sum_terms(record, s->parts, &allocations))
+		return;
+	uint64_t amount =
+		s->measure == BY_BYTES ? record->mib->values[MIB_TOTAL_SIZE] : *allocations;
+
+	if (!s->callee)
+		add(s, row_at(s, record, record->frame_count), amount, record->mib);
+	/* In a recursion, the outermost call is the one that reaches the callee. */
+	for (size_t i = 0; s->callee && i < record->frame_count; i++) {
 		if (!names_equal(&frames[i].name, s->callee))
 			continue;
 		s->scores.has_callee = true;
@@ -152,39 +204,30 @@ static void score_caller(struct scorer *s, const struct record *record)
 			add(s,
 			    row_of(s, &frames[i - 1].name,
 				   frames[i].inlined ? WAY_INLINED : WAY_CALL),
-			    heap_amount(s, record->mib), record->mib);
+			    amount, record->mib);
 		break;
 	}
-}
-
-static bool is_left_out(struct scorer *s, const struct record *record)
-{
-	if (record->type == RECORD_FUNC)
-		s->in_cs_func = func_is_cs(&record->traits, record->hash);
-	return s->skips_cs && s->in_cs_func && hash_is_cs(record->hash);
 }
 
 static int score_record(struct sink *sink, const struct record *record, struct report *report)
 {
 	struct scorer *s = (struct scorer *)sink;
-	enum family family = record_kinds[record->type].family;
 
 	(void)report;
-	if (family != measure_family(s->measure) ||
-	    (family == FAMILY_COUNTERS && is_left_out(s, record)))
-		return 0;
-	if (s->callee) {
-		score_caller(s, record);
-	} else if (family == FAMILY_SAMPLES) {
-		score_sample(s, record);
-	} else if (record->mib) {
-		add(s, row_at(s, record, record->frame_count), heap_amount(s, record->mib),
-		    record->mib);
-	} else if (record->type == RECORD_FUNC) {
-		size_t row = row_at(s, record, 0);
-
-		for (size_t i = 0; i < (s->measure == BY_ENTRY ? 1 : record->counter_count); i++)
-			add(s, row, record->counters[i], NULL);
+	switch (record_kinds[record->type].family) {
+	case FAMILY_COUNTERS:
+		score_counters(s, record);
+		break;
+	case FAMILY_SAMPLES:
+		if (s->parts & 1U << PART_SAMPLES)
+			(s->callee ? score_sample_caller : score_sample)(s, record);
+		break;
+	case FAMILY_HEAP:
+		score_heap(s, record);
+		break;
+	case FAMILY_RUNS:
+	case FAMILY_ACCESSES:
+		break;
 	}
 	return 0;
 }
@@ -211,19 +254,21 @@ static struct scores score(struct scorer s, const struct profile *profile, unsig
 	s.sink.put = score_record;
 	s.scores.has_callee =
 		s.callee && name_table_find(profile_names(profile), s.callee) != NO_NAME;
-	s.skips_cs = has_plain_counters(profile);
+	s.parts = 1U << measure_part(s.measure);
+	if (measure_part(s.measure) == PART_COUNTERS)
+		s.parts = (s.parts | 1U << PART_CS_COUNTERS) & summed_parts(profile);
 	profile_walk(profile, threads, &s.sink, NULL);
 	for (size_t i = 0; i < s.scores.rows.count; i++) {
 		struct score *row = &s.scores.rows.items[i];
 
-		row->amount -= min_u64(row->amount, s.less.items[i]);
+		row->amount -= min_u64(row->amount, s.inlined.items[i]);
 		s.scores.total = saturating_add(s.scores.total, row->amount);
 		s.scores.bytes = saturating_add(s.scores.bytes, row->bytes);
 		s.scores.allocations = saturating_add(s.scores.allocations, row->allocations);
 	}
 	ARRAY_SORT(s.scores.rows, s.folds ? compare_labels : compare_amounts);
 	free(s.rows.items);
-	free(s.less.items);
+	free(s.inlined.items);
 	buffer_free(&s.stack);
 	return s.scores;
 }
@@ -248,13 +293,9 @@ const char *score_class(const struct score *score)
 	return score->classes & 1U << HEAP_COLD ? "mixed" : "notcold";
 }
 
-int choose_measures(const struct profile *profile, enum measure wanted,
-		    enum measure chosen[MOST_MEASURES], struct report *report)
+int choose_measures(const struct profile *profile, enum measure wanted, enum measure chosen[PARTS],
+		    struct report *report)
 {
-	static const enum measure defaults[MOST_MEASURES] = { BY_BYTES, BY_TOTAL, BY_SUM };
-	static const char *const families[] = { [FAMILY_COUNTERS] = "counters",
-						[FAMILY_HEAP] = "heap contexts",
-						[FAMILY_SAMPLES] = "samples" };
 	int count = 0;
 
 	if (wanted == BY_ENTRY && !counts_entries_first(profile))
@@ -268,11 +309,11 @@ int choose_measures(const struct profile *profile, enum measure wanted,
 			       ? 1
 			       : report_fatal(report, "--by %s is for %s, and the input has none",
 					      measure_words[wanted],
-					      families[measure_family(wanted)]);
+					      part_noun(measure_part(wanted)));
 	}
-	for (int i = 0; i < MOST_MEASURES; i++)
-		if (profile_has_measure(profile, defaults[i]))
-			chosen[count++] = defaults[i];
+	for (size_t i = 0; i < COUNT_OF(default_measures); i++)
+		if (profile_has_measure(profile, default_measures[i]))
+			chosen[count++] = default_measures[i];
 	return count ? count : report_fatal(report, "the input has no counts");
 }
 

@@ -2,9 +2,8 @@
 #ifndef OPS_SCORES_H
 #define OPS_SCORES_H
 
-#include "profile/profile.h"
+#include "ops/function_sum.h"
 
-/* The first of each family is its default. */
 enum measure {
 	BY_SUM,
 	BY_MAX,
@@ -20,17 +19,16 @@ enum measure {
 
 extern const char *const measure_words[MEASURES];
 
-enum family measure_family(enum measure measure);
-
-enum { MOST_MEASURES = 3 };
+/* PART_COUNTERS stands for the context-sensitive ones too. */
+enum part measure_part(enum measure measure);
 
 /* Take `wanted` or, for MEASURES, one for each family that is there. Returns how many, or -1. */
-int choose_measures(const struct profile *profile, enum measure wanted,
-		    enum measure chosen[MOST_MEASURES], struct report *report);
+int choose_measures(const struct profile *profile, enum measure wanted, enum measure chosen[PARTS],
+		    struct report *report);
 
 struct score {
 	struct name name; /* a function, or a folded stack */
-	const char *way;  /* in which a caller reaches the function */
+	const char *way;  /* how a caller reaches the function; null in other rows */
 	uint64_t amount;
 	uint64_t bytes, allocations;
 	unsigned classes; /* a bit for the class of each heap context */

@@ -1,14 +1,18 @@
 #include "ops/similarity.h"
 
-#include "ops/diff.h"
+#include "ops/matching.h"
 
-/* The counts of a match that are compared, if it belongs to this part. */
+/* The order in which parts are compared; of two that are equally similar, the first is reported. */
+static const enum part part_order[] = { PART_COUNTERS, PART_CS_COUNTERS, PART_SAMPLES, PART_HEAP };
+_Static_assert(COUNT_OF(part_order) == PARTS, "each part is compared");
+
+/* The counts of a match that are compared in this part: from *first up to what is returned. */
 static size_t blocks_of(const struct match *match, enum part part, size_t *first)
 {
 	*first = part == PART_HEAP ? MIB_ALLOC_COUNT : 0;
 	if (match->part != part || match->type == RECORD_SAMPLE)
 		return 0;
-	return match->type == RECORD_FUNC ? match->length : *first + 1;
+	return part == PART_HEAP ? *first + 1 : match->length;
 }
 
 struct sums {
@@ -75,14 +79,16 @@ static double sample_similarity(const struct matching *m, struct sums *functions
 
 static enum part first_part(unsigned parts)
 {
-	return parts ? (enum part)__builtin_ctz(parts) : PART_COUNTERS;
+	for (size_t i = 0; i < PARTS; i++)
+		if (parts & 1U << part_order[i])
+			return part_order[i];
+	return PART_COUNTERS;
 }
 
 /* Of a profile with several parts, the least similar one decides. */
-static int compare_parts(const struct matching *m, struct likeness *likeness, struct report *report)
+static int compare_parts(const struct matching *m, struct similarity *similarity,
+			 struct report *report)
 {
-	static const char *const words[PARTS] = { "counters", "context-sensitive counters",
-						  "samples", "heap contexts" };
 	const unsigned *parts = m->parts;
 	unsigned shared = parts[0] & parts[1];
 	unsigned compared = parts[0] | parts[1];
@@ -90,40 +96,40 @@ static int compare_parts(const struct matching *m, struct likeness *likeness, st
 
 	if (parts[0] && parts[1] && !shared)
 		return report_fatal(report, "cannot compare %s with %s",
-				    words[first_part(parts[0])], words[first_part(parts[1])]);
+				    part_noun(first_part(parts[0])),
+				    part_noun(first_part(parts[1])));
 	if (shared & 1U << PART_COUNTERS)
 		compared &= ~(1U << PART_CS_COUNTERS);
 	else if (shared & 1U << PART_CS_COUNTERS)
 		compared &= ~(1U << PART_COUNTERS);
-	*likeness = (struct likeness){ .weakest = first_part(compared) };
-	for (enum part part = 0; part < PARTS; part++) {
-		if (!(compared & 1U << part))
-			continue;
+	*similarity = (struct similarity){ .weakest = first_part(compared) };
+	for (enum part part; compared; compared &= ~(1U << part)) {
+		part = first_part(compared);
 		struct sums all;
 		struct sums *functions = add_up(m, part, &all);
 		double figure = part == PART_SAMPLES ? sample_similarity(m, functions, &all)
 						     : overlap(m, part, &all);
 
 		if (all.sides[0] + all.sides[1] > 0 &&
-		    (!has_counts || figure < likeness->similarity)) {
+		    (!has_counts || figure < similarity->value)) {
 			has_counts = true;
-			likeness->similarity = figure;
-			likeness->weakest = part;
+			similarity->value = figure;
+			similarity->weakest = part;
 		}
 		free(functions);
 	}
-	likeness->first = shared ? first_part(shared) : likeness->weakest;
+	similarity->first = shared ? first_part(shared) : similarity->weakest;
 	return 0;
 }
 
 int compare_profiles(const struct profile *const both[2], unsigned threads,
-		     struct likeness *likeness, struct report *report)
+		     struct similarity *similarity, struct report *report)
 {
 	struct matching m = { 0 };
 
 	matching_add(&m, 0, both[0], threads);
 	matching_add(&m, 1, both[1], threads);
-	int status = compare_parts(&m, likeness, report);
+	int status = compare_parts(&m, similarity, report);
 
 	matching_free(&m);
 	return status;

@@ -1,8 +1,18 @@
-/* The measures of likeness that llvm-profdata overlap has made familiar. Index 0 is the base. */
+/* The similarity of two profiles, as llvm-profdata overlap defines it. Index 0 is the base. */
 #ifndef OPS_SIMILARITY_H
 #define OPS_SIMILARITY_H
 
-#include <stdint.h>
+#include "ops/function_sum.h"
+
+struct similarity {
+	double value;      /* from 0 to 1: that of the least similar part */
+	enum part weakest; /* that part */
+	enum part first;   /* the first part that both sides have, else `weakest` */
+};
+
+/* Fails if both sides have records, but no part in common. */
+int compare_profiles(const struct profile *const both[2], unsigned threads,
+		     struct similarity *similarity, struct report *report);
 
 /* How far apart two shares are. */
 static inline double gap_between(double a, double b)
