@@ -7,26 +7,27 @@
 /* What is scored apart: each kind of value, and the counters. */
 enum { EDGES = VALUE_KINDS, MEASURES };
 
-struct counted {
+/* The arrays are in the arena of its side, and never null. */
+struct function_counts {
 	struct bytes name;
 	uint64_t hash;
-	const uint64_t *counters;
+	uint64_t *counters;
 	size_t length;
 	uint16_t sites[VALUE_KINDS];
-	struct value *values; /* by compare_values */
+	struct value *values;
 	size_t value_count;
 };
 
 struct side {
 	struct counter_walk walk;
 	bool cs;
-	ARRAY(struct counted) functions;
+	ARRAY(struct function_counts) functions;
 	double totals[MEASURES];
 	struct arena arena;
 };
 
 struct tally {
-	size_t entries;
+	size_t entries; /* functions of a program, or counters of a function */
 	double shares[MEASURES];
 };
 
@@ -48,20 +49,14 @@ static int compare_values(const void *left, const void *right)
 	return a->key != b->key ? COMPARE(a->key, b->key) : COMPARE(a->rank, b->rank);
 }
 
-static void order_values(struct value *values, size_t count)
-{
-	if (count > 1)
-		qsort(values, count, sizeof *values, compare_values);
-}
-
 /* The sum wraps, as LLVM's does. */
-static double sum_of(const struct counted *function, int measure)
+static double sum_of(const struct function_counts *function, int measure)
 {
 	uint64_t sum = 0;
 
 	for (size_t i = 0; measure == EDGES && i < function->length; i++)
 		sum += function->counters[i];
-	for (size_t i = 0; measure != EDGES && i < function->value_count; i++)
+	for (size_t i = 0; i < function->value_count; i++)
 		sum += function->values[i].kind == measure ? function->values[i].count : 0;
 	return (double)sum;
 }
@@ -70,7 +65,7 @@ static void keep_function(struct counter_walk *walk, struct bytes name,
 			  const struct output_func *stored)
 {
 	struct side *side = (struct side *)walk;
-	struct counted function = {
+	struct function_counts function = {
 		.name = arena_keep(&side->arena, name),
 		.hash = stored->hash,
 		.counters = arena_copy(&side->arena, stored->array->counters,
@@ -120,54 +115,69 @@ static int read_side(struct cli *cli, struct side *side, const char *path)
 	return status;
 }
 
-/* The base is added up, since a raw file can have a function more than once. */
-struct base {
-	struct name_table names;
-	struct counter_store store;
-	value_list values; /* of the latest function found */
-};
-
-static void add_to_base(struct base *base, const struct counted *function)
+static int compare_function_names(const void *left, const void *right)
 {
-	struct name name = name_of(function->name);
-	struct func *func =
-		counters_func(&base->store, name_table_add(&base->names, &name), function->hash);
-	struct func_traits traits = { 0 };
-
-	memcpy(traits.sites, function->sites, sizeof traits.sites);
-	struct counter_array *array = counters_array(&base->store, func, &traits, function->length);
-
-	for (size_t i = 0; i < function->length; i++)
-		array->counters[i] = saturating_add(array->counters[i], function->counters[i]);
-	rank_unknown_targets(function->values, function->value_count);
-	for (size_t i = 0; i < function->value_count; i++)
-		counters_add_value(&base->store, func, &function->values[i]);
+	return bytes_compare(((const struct function_counts *)left)->name,
+			     ((const struct function_counts *)right)->name);
 }
 
-/* Among the functions of one name, find that with the same hash, counters and sites. */
-static bool find_partner(struct base *base, const struct func *func, const struct counted *function,
-			 struct counted *partner)
+static int compare_functions(const void *left, const void *right)
 {
-	while (func && func->hash != function->hash)
-		func = func->next;
-	const struct counter_array *array = func ? func->arrays : NULL;
+	const struct function_counts *a = left;
+	const struct function_counts *b = right;
+	int order = compare_function_names(a, b);
 
-	while (array && array->length != function->length)
-		array = array->longer;
-	if (!array || memcmp(array->traits.sites, function->sites, sizeof function->sites) != 0)
-		return false;
-	base->values.count = 0;
-	if (func->extras)
-		ARRAY_APPEND(base->values, func->extras->values, func->extras->value_count);
-	order_values(base->values.items, base->values.count);
-	*partner = *function;
-	partner->counters = array->counters;
-	partner->values = base->values.items;
-	partner->value_count = base->values.count;
-	return true;
+	if (order)
+		return order;
+	return a->hash != b->hash ? COMPARE(a->hash, b->hash) : COMPARE(a->length, b->length);
 }
 
-static void add_common(struct score *score, const struct counted *base, const struct counted *test)
+/* Add copies of a function to the first, whose values then are distinct and in order. */
+static void add_copies(struct function_counts *sum, const struct function_counts *end,
+		       struct arena *arena)
+{
+	value_list all = { 0 };
+	size_t kept = 0;
+
+	for (const struct function_counts *copy = sum; copy < end; copy++) {
+		for (size_t i = 0; copy != sum && i < sum->length; i++)
+			sum->counters[i] = saturating_add(sum->counters[i], copy->counters[i]);
+		for (int kind = 0; kind < VALUE_KINDS; kind++)
+			sum->sites[kind] = (uint16_t)max_u64(sum->sites[kind], copy->sites[kind]);
+		rank_unknown_targets(copy->values, copy->value_count);
+		ARRAY_APPEND(all, copy->values, copy->value_count);
+	}
+	ARRAY_SORT(all, compare_values);
+	sum->values = arena_allocate(arena, all.count * sizeof *all.items);
+	for (size_t i = 0; i < all.count; i++) {
+		if (i && compare_values(&all.items[i - 1], &all.items[i]) == 0)
+			sum->values[kept - 1].count =
+				saturating_add(sum->values[kept - 1].count, all.items[i].count);
+		else
+			sum->values[kept++] = all.items[i];
+	}
+	sum->value_count = kept;
+	free(all.items);
+}
+
+/* Sort the base and leave each function in it once. A raw file can have several copies. */
+static void add_up_base(struct side *base)
+{
+	struct function_counts *functions = base->functions.items;
+	size_t count = base->functions.count;
+
+	ARRAY_SORT(base->functions, compare_functions);
+	base->functions.count = 0;
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && compare_functions(&functions[first], &functions[end]) == 0)
+			end++;
+		add_copies(&functions[first], &functions[end], &base->arena);
+		functions[base->functions.count++] = functions[first];
+	}
+}
+
+static void add_common(struct score *score, const struct function_counts *base,
+		       const struct function_counts *test)
 {
 	double edges = 0;
 
@@ -187,7 +197,7 @@ static void add_common(struct score *score, const struct counted *base, const st
 }
 
 static void add_unpaired(struct tally *tally, const struct score *score,
-			 const struct counted *function)
+			 const struct function_counts *function)
 {
 	tally->entries++;
 	for (int measure = 0; measure < MEASURES; measure++)
@@ -198,7 +208,10 @@ static void add_unpaired(struct tally *tally, const struct score *score,
 
 static void put_measure(struct buffer *out, const struct score *score, int measure)
 {
-	static const char *const words[MEASURES] = { "IndirectCall", "MemOP", "VTable", "Edge" };
+	static const char *const words[MEASURES] = { [VALUE_ICALL] = "IndirectCall",
+						     [VALUE_MEMOP] = "MemOP",
+						     [VALUE_VTABLE] = "VTable",
+						     [EDGES] = "Edge" };
 	const char *word = words[measure];
 
 	put_format(out, "  %s profile overlap: %.3f%%\n", word,
@@ -227,7 +240,8 @@ static void put_score(struct buffer *out, const struct score *score, const char 
 			put_measure(out, score, kind);
 }
 
-static void put_function(struct buffer *out, const struct counted *base, const struct counted *test)
+static void put_function(struct buffer *out, const struct function_counts *base,
+			 const struct function_counts *test)
 {
 	struct score score = { .common.entries = test->length };
 
@@ -244,7 +258,8 @@ static void put_function(struct buffer *out, const struct counted *base, const s
 	put_score(out, &score, "edge counters");
 }
 
-static bool wants_details(const struct overlap_request *request, const struct counted *function)
+static bool wants_details(const struct overlap_request *request,
+			  const struct function_counts *function)
 {
 	for (size_t i = 0; i < function->length; i++)
 		if (function->counters[i] >= request->value_cutoff)
@@ -253,49 +268,48 @@ static bool wants_details(const struct overlap_request *request, const struct co
 }
 
 static void score_function(struct output *out, const struct overlap_request *request,
-			   struct score *program, struct base *base, const struct counted *function)
+			   struct score *program, const struct side *base,
+			   const struct function_counts *function)
 {
-	struct name name = name_of(function->name);
-	name_id id = name_table_find(&base->names, &name);
-	struct counted partner;
+	const struct function_counts *partner =
+		bsearch(function, base->functions.items, base->functions.count, sizeof *function,
+			compare_functions);
 
-	if (id == NO_NAME) {
+	if (!partner && !bsearch(function, base->functions.items, base->functions.count,
+				 sizeof *function, compare_function_names)) {
 		add_unpaired(&program->unique, program, function);
 	} else if (sum_of(function, EDGES) == 0) {
 		program->common.entries++;
-	} else if (!find_partner(base, funcs_named(&base->store, id), function, &partner)) {
+	} else if (!partner ||
+		   memcmp(partner->sites, function->sites, sizeof partner->sites) != 0) {
 		add_unpaired(&program->mismatched, program, function);
 	} else {
 		/* The unknown targets of a site are paired as they come. */
 		number_unknown_targets(function->values, function->value_count);
-		order_values(function->values, function->value_count);
-		add_common(program, &partner, function);
+		qsort(function->values, function->value_count, sizeof(struct value),
+		      compare_values);
+		add_common(program, partner, function);
 		program->common.entries++;
 		if (wants_details(request, function))
-			put_function(&out->buffer, &partner, function);
+			put_function(&out->buffer, partner, function);
 		output_drain(out);
 	}
 }
 
 static void put_report(struct output *out, const struct overlap_request *request,
-		       const struct side sides[SIDES])
+		       struct side sides[SIDES])
 {
-	struct base base = { 0 };
 	struct score program = { 0 };
 
 	for (int measure = 0; measure < MEASURES; measure++)
 		for (int side = 0; side < SIDES; side++)
 			program.sums[measure][side] = sides[side].totals[measure];
-	for (size_t i = 0; i < sides[BASE].functions.count; i++)
-		add_to_base(&base, &sides[BASE].functions.items[i]);
-	counters_finish(&base.store);
+	add_up_base(&sides[BASE]);
 	for (size_t i = 0; i < sides[TEST].functions.count; i++)
-		score_function(out, request, &program, &base, &sides[TEST].functions.items[i]);
+		score_function(out, request, &program, &sides[BASE],
+			       &sides[TEST].functions.items[i]);
 	put_overlap_heading(&out->buffer, request);
 	put_score(&out->buffer, &program, "functions");
-	name_table_free(&base.names);
-	counters_free(&base.store);
-	free(base.values.items);
 }
 
 int overlap_counters(struct cli *cli, const struct overlap_request *request)

@@ -7,8 +7,10 @@
 #include "format/sample/context.h"
 #include "ops/similarity.h"
 
-/* Things that one side or both have. */
-struct census {
+static const char *const side_names[SIDES] = { [BASE] = "base", [TEST] = "test" };
+
+/* How many functions or blocks each side has, and how many of them both have. */
+struct presence {
 	uint64_t sides[SIDES], both;
 };
 
@@ -26,24 +28,24 @@ struct pair {
 
 struct comparison {
 	const struct overlap_request *request;
-	const struct sample_file *files;
-	uint64_t thresholds[SIDES];
+	const struct name_table *names[SIDES];
+	uint64_t thresholds[SIDES]; /* the smallest count that is hot */
 	struct samples samples;
 	double similarity;
-	struct census functions, hot_functions, hot_blocks;
+	struct presence functions, hot_functions, hot_blocks;
 	ARRAY(struct pair) details;
 	ref_list refs;
 	struct buffer name;
 };
 
-static void count_in(struct census *census, bool in_base, bool in_test, uint64_t count)
+static void count_in(struct presence *presence, bool in_base, bool in_test, uint64_t count)
 {
-	census->sides[BASE] += in_base ? count : 0;
-	census->sides[TEST] += in_test ? count : 0;
-	census->both += in_base && in_test ? count : 0;
+	presence->sides[BASE] += in_base ? count : 0;
+	presence->sides[TEST] += in_test ? count : 0;
+	presence->both += in_base && in_test ? count : 0;
 }
 
-/* `blocks` is how many these counts stand for if they are hot. */
+/* Add the two counts of one block. If a count is hot, it stands for `blocks` hot blocks. */
 static void add_block(struct comparison *c, struct pair *pair, const uint64_t counts[SIDES],
 		      uint64_t blocks)
 {
@@ -55,7 +57,7 @@ static void add_block(struct comparison *c, struct pair *pair, const uint64_t co
 		 counts[TEST] >= c->thresholds[TEST], blocks);
 }
 
-/* A function that the other side lacks is taken as one block. */
+/* Add a line or a function that the other side lacks. A function is taken as one block. */
 static void add_unique(struct comparison *c, struct pair *pair, int side,
 		       const struct sample_entry *entry)
 {
@@ -70,7 +72,7 @@ static void add_unique(struct comparison *c, struct pair *pair, int side,
 /* Push a node's lines and inlined functions, in order. Returns where they end. */
 static size_t push_blocks(struct comparison *c, int side, const struct sample_entry *node)
 {
-	size_t end = list_in_order(children_of(node), &c->files[side].profile.names, &c->refs);
+	size_t end = list_in_order(children_of(node), c->names[side], &c->refs);
 
 	for (size_t i = end; i < c->refs.count; i++)
 		if (c->refs.items[i].entry->kind == ENTRY_LINE ||
@@ -87,8 +89,8 @@ static int compare_sample_entries(const struct comparison *c, const struct sampl
 		return base->kind == ENTRY_LINE ? -1 : 1;
 	if (base->location != test->location || base->kind == ENTRY_LINE)
 		return COMPARE(base->location, test->location);
-	return name_compare(name_at(&c->files[BASE].profile.names, base->name),
-			    name_at(&c->files[TEST].profile.names, test->name));
+	return name_compare(name_at(c->names[BASE], base->name),
+			    name_at(c->names[TEST], test->name));
 }
 
 static void add_nodes(struct comparison *c, struct pair *pair, const struct sample_entry *base_node,
@@ -123,7 +125,7 @@ static double weight_on(const struct comparison *c, const struct pair *pair, int
 	return share_of(pair->samples.sums[side], (double)c->samples.sums[side]);
 }
 
-static bool is_singled_out(struct comparison *c, const struct pair *pair)
+static bool wants_details(struct comparison *c, const struct pair *pair)
 {
 	c->name.len = 0;
 	if (c->request->function)
@@ -140,15 +142,18 @@ static void add_function(struct comparison *c, const struct listed_function *bas
 	struct block_sums in_base = base ? sum_blocks(base->tree, 0) : (struct block_sums){ 0 };
 	struct block_sums in_test = test ? sum_blocks(test->tree, 0) : (struct block_sums){ 0 };
 
+	assert(pair.function);
 	pair.samples.sums[BASE] = in_base.sum;
 	pair.samples.sums[TEST] = in_test.sum;
 	if (base && test) {
 		double shares[SIDES] = { weight_on(c, &pair, BASE), weight_on(c, &pair, TEST) };
 
+		c->names[BASE] = base->names;
+		c->names[TEST] = test->names;
 		add_nodes(c, &pair, base->tree, test->tree);
 		pair.similarity = function_similarity(pair.distance, shares);
 		c->similarity += pair.similarity * function_weight(shares);
-	} else if (pair.function) {
+	} else {
 		add_unique(c, &pair, base ? BASE : TEST, pair.function->tree);
 	}
 	c->samples.common += pair.samples.common;
@@ -158,16 +163,16 @@ static void add_function(struct comparison *c, const struct listed_function *bas
 	count_in(&c->hot_functions, base && in_base.largest >= c->thresholds[BASE],
 		 test && in_test.largest >= c->thresholds[TEST], 1);
 	if (test &&
-	    (in_test.largest >= c->request->value_cutoff || (base && is_singled_out(c, &pair))))
+	    (in_test.largest >= c->request->value_cutoff || (base && wants_details(c, &pair))))
 		ARRAY_PUSH(c->details, pair);
 }
 
-static void add_functions(struct comparison *c)
+static void add_functions(struct comparison *c, const struct sample_file files[SIDES])
 {
-	size_t base_count = c->files[BASE].functions.count;
-	size_t test_count = c->files[TEST].functions.count;
-	const struct listed_function *base = c->files[BASE].functions.items;
-	const struct listed_function *test = c->files[TEST].functions.items;
+	size_t base_count = files[BASE].functions.count;
+	size_t test_count = files[TEST].functions.count;
+	const struct listed_function *base = files[BASE].functions.items;
+	const struct listed_function *test = files[TEST].functions.items;
 
 	for (size_t b = 0, t = 0; b < base_count || t < test_count;) {
 		int order = b == base_count   ? 1
@@ -190,15 +195,15 @@ static double percent_in_common(const uint64_t sides[SIDES], uint64_t common)
 	return percent(common, sides[BASE] + sides[TEST] - common);
 }
 
-static void put_census(struct buffer *out, const struct census *census, const char *title,
-		       const char *things)
+static void put_presence(struct buffer *out, const struct presence *presence, const char *title,
+			 const char *things)
 {
 	put_format(out, "  %s overlap: %.3f%%\n", title,
-		   percent_in_common(census->sides, census->both));
-	put_format(out, "    overlap %s: %" PRIu64 "\n", things, census->both);
+		   percent_in_common(presence->sides, presence->both));
+	put_format(out, "    overlap %s: %" PRIu64 "\n", things, presence->both);
 	for (int side = 0; side < SIDES; side++)
 		put_format(out, "    %s unique in %s profile: %" PRIu64 "\n", things,
-			   side == BASE ? "base" : "test", census->sides[side] - census->both);
+			   side_names[side], presence->sides[side] - presence->both);
 }
 
 static void put_program(struct buffer *out, const struct comparison *c)
@@ -211,14 +216,13 @@ static void put_program(struct buffer *out, const struct comparison *c)
 		   percent_in_common(samples->sums, samples->common));
 	for (int side = 0; side < SIDES; side++)
 		put_format(out, "    percentage of samples unique in %s profile: %.3f%%\n",
-			   side == BASE ? "base" : "test",
-			   percent(samples->unique[side], samples->sums[side]));
+			   side_names[side], percent(samples->unique[side], samples->sums[side]));
 	for (int side = 0; side < SIDES; side++)
-		put_format(out, "    total samples in %s profile: %" PRIu64 "\n",
-			   side == BASE ? "base" : "test", samples->sums[side]);
-	put_census(out, &c->functions, "Function", "functions");
-	put_census(out, &c->hot_functions, "Hot-function", "hot functions");
-	put_census(out, &c->hot_blocks, "Hot-block", "hot blocks");
+		put_format(out, "    total samples in %s profile: %" PRIu64 "\n", side_names[side],
+			   samples->sums[side]);
+	put_presence(out, &c->functions, "Function", "functions");
+	put_presence(out, &c->hot_functions, "Hot-function", "hot functions");
+	put_presence(out, &c->hot_blocks, "Hot-block", "hot blocks");
 }
 
 static void put_row(struct buffer *out, const struct comparison *c, const struct pair *pair)
@@ -273,7 +277,7 @@ static void put_details(struct output *out, struct comparison *c)
 static void put_report(struct output *out, const struct overlap_request *request,
 		       const struct sample_file files[SIDES])
 {
-	struct comparison c = { .request = request, .files = files };
+	struct comparison c = { .request = request };
 
 	for (int side = 0; side < SIDES; side++) {
 		c.thresholds[side] = hot_threshold(&files[side]);
@@ -286,7 +290,7 @@ static void put_report(struct output *out, const struct overlap_request *request
 	}
 	if (c.samples.sums[BASE] == 0 || c.samples.sums[TEST] == 0)
 		return;
-	add_functions(&c);
+	add_functions(&c, files);
 	put_program(&out->buffer, &c);
 	put_details(out, &c);
 	free(c.details.items);

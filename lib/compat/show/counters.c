@@ -15,7 +15,7 @@ static const struct {
 	[VALUE_VTABLE] = { "Number of instrumented vtables", "VTable", "vtable" },
 };
 
-static const enum value_kind kind_order[VALUE_KINDS] = { VALUE_ICALL, VALUE_VTABLE, VALUE_MEMOP };
+static const enum value_kind listed_kinds[VALUE_KINDS] = { VALUE_ICALL, VALUE_VTABLE, VALUE_MEMOP };
 
 struct ranked_function {
 	struct bytes name;
@@ -31,7 +31,7 @@ struct lister {
 	const struct counter_listing *listing;
 	struct output *output;
 	struct buffer *out;
-	bool starts_as_ir;
+	bool starts_as_ir; /* LLVM goes by the first module of a raw file for all of them */
 	struct counter_summary summary;
 	size_t shown, below_cutoff;
 	site_histogram sites[VALUE_KINDS];
@@ -128,13 +128,13 @@ static void put_details(struct lister *l, struct bytes name, const struct output
 	put_byte(l->out, '\n');
 	if (!l->starts_as_ir)
 		put_total(l->out, "    Function count", function->array->counters[0]);
-	for (const enum value_kind *kind = kind_order; kind < kind_order + VALUE_KINDS; kind++)
+	for (const enum value_kind *kind = listed_kinds; kind < listed_kinds + VALUE_KINDS; kind++)
 		if (shows_kind(l, function, *kind))
 			put_format(l->out, "    %s: %u\n", kind_titles[*kind].sites,
 				   function->values.sites[*kind]);
 	if (l->listing->counts)
 		put_counts(l, function->array);
-	for (const enum value_kind *kind = kind_order; kind < kind_order + VALUE_KINDS; kind++)
+	for (const enum value_kind *kind = listed_kinds; kind < listed_kinds + VALUE_KINDS; kind++)
 		if (shows_kind(l, function, *kind))
 			put_results(l, &function->values, *kind);
 }
@@ -170,8 +170,8 @@ static void list_counted(struct lister *l, struct bytes name, const struct outpu
 	}
 }
 
-static void list_marked(struct lister *l, struct bytes name, const struct output_func *function,
-			bool chosen)
+static void list_pseudo_counted(struct lister *l, struct bytes name,
+				const struct output_func *function, bool chosen)
 {
 	if (l->listing->covered) {
 		put_line(l->out, "", name, "\n");
@@ -197,7 +197,7 @@ static void list_function(struct counter_walk *walk, struct bytes name,
 	if (chosen && listing->text)
 		proftext_put_function(l->out, name, function, &walk->names);
 	else if (function->array->counters[0] > COUNTER_MAX)
-		list_marked(l, name, function, chosen);
+		list_pseudo_counted(l, name, function, chosen);
 	else
 		list_counted(l, name, function, chosen);
 	output_drain(l->output);
@@ -297,8 +297,8 @@ static void put_distribution(struct lister *l)
 	if (listing->hot_functions)
 		put_hot_functions(l, least_hot_count(cutoffs, count));
 	for (size_t i = 0; l->shown && i < VALUE_KINDS; i++)
-		if (listing->values[kind_order[i]])
-			put_statistics(l, kind_order[i]);
+		if (listing->values[listed_kinds[i]])
+			put_statistics(l, listed_kinds[i]);
 	if (listing->detailed_summary)
 		put_detailed_summary(l->out, cutoffs, count, l->summary.counts.counts);
 	free(cutoffs);

@@ -12,13 +12,13 @@ struct counter_listing {
 
 	bool counts, values[VALUE_KINDS];
 
-	/* In place of the details. */
+	/* Instead of the details. */
 	bool text, covered, below_cutoff;
 
 	/* After the totals. */
 	uint64_t top;
 	bool hot_functions, detailed_summary, build_ids, version, traces;
-	const uint32_t *shares; /* ascending, for the summary's cutoffs; null for the usual ones */
+	const uint32_t *shares; /* ascending, for the summary's cutoffs; null for LLVM's defaults */
 	size_t share_count;
 };
 

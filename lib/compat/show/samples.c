@@ -96,23 +96,20 @@ static void put_summary(struct buffer *out, const struct sample_outline *outline
 	put_detailed_summary(out, outline->cutoffs.items, outline->cutoffs.count, summary->counts);
 }
 
-static int compare_by_total(const struct listed_function *a, const struct listed_function *b)
-{
-	return COMPARE(b->tree->count, a->tree->count);
-}
-
 static int compare_for_listing(const void *left, const void *right)
 {
-	int order = compare_by_total(left, right);
+	const struct listed_function *a = left;
+	const struct listed_function *b = right;
+	int order = COMPARE(b->tree->count, a->tree->count);
 
-	return order ? order : compare_listed_keys(left, right);
+	return order ? order : compare_listed_keys(a, b);
 }
 
 static int compare_for_hot_list(const void *left, const void *right)
 {
 	const struct listed_function *a = left;
 	const struct listed_function *b = right;
-	int order = compare_by_total(a, b);
+	int order = COMPARE(b->tree->count, a->tree->count);
 
 	return order ? order : COMPARE(a->tie, b->tie);
 }
@@ -180,13 +177,13 @@ static void put_function_named(struct output *out, const struct sample_file *fil
 	struct name nameless = name_of(bytes_of_string(""));
 	struct name_table none = { .names = { &nameless, 1, 1 } };
 	struct listed_function found = { .tree = empty, .names = &none };
+	const struct listed_function *functions = file->functions.items;
 	struct name wanted = name_of(bytes_of_string(text));
 
 	wanted.hash = name_hash(&wanted);
 	for (size_t i = 0; i < file->functions.count && !(file->view.traits.flags & SAMPLE_CS); i++)
-		if (names_equal(name_at(&file->profile.names, file->functions.items[i].key.name),
-				&wanted))
-			found = file->functions.items[i];
+		if (names_equal(name_at(functions[i].names, functions[i].key.name), &wanted))
+			found = functions[i];
 	put_sample_functions(out, &found, 1);
 }
 
@@ -195,7 +192,7 @@ static int put_listing(struct cli *cli, struct sample_file *file,
 {
 	struct output *out = &cli->output;
 
-	if (listing->all_functions || !listing->function || !*listing->function) {
+	if (listing->all_functions || !listing->function) {
 		ARRAY_SORT(file->functions, compare_for_listing);
 		(listing->json ? put_sample_json : put_sample_functions)(out, file->functions.items,
 									 file->functions.count);

@@ -5,7 +5,7 @@
 #include "driver/cli.h"
 
 struct sample_listing {
-	const char *function; /* the one to list; null or empty for all */
+	const char *function; /* the one to list; null for all */
 	bool all_functions, detailed_summary, hot_functions, symbols, sections_only, json;
 	uint64_t top; /* how many hot functions to list; 0 sets no limit */
 };

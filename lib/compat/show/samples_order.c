@@ -9,32 +9,32 @@ static const uint32_t bucket_counts[] = { 13,      29,       59,       127,     
 					  5967347, 12117689, 24607243, 49969847 };
 
 /*
- * Turn `items` from the order in which they enter a table to that of a walk. The items of a bucket
- * stay together, the latest first, and so the buckets come, by their first use.
+ * Turn `items` from the order in which they enter a table to that of a walk. Within a bucket the
+ * latest item comes first, and among the buckets the one whose first use was latest.
  */
 static void pass_through_table(size_t *items, size_t count, const uint64_t *hashes, size_t buckets)
 {
-	size_t *left = allocate_zeroed(buckets, sizeof *left);
+	size_t *sizes = allocate_zeroed(buckets, sizeof *sizes);
 	size_t *ends = allocate_zeroed(buckets, sizeof *ends);
 	size_t *walk = allocate(count, sizeof *walk);
 	size_t unclaimed = count;
 
 	for (size_t i = 0; i < count; i++)
-		left[hashes[items[i]] % buckets]++;
+		sizes[hashes[items[i]] % buckets]++;
 	for (size_t i = 0; i < count; i++) {
 		size_t bucket = (size_t)(hashes[items[i]] % buckets);
 
-		if (left[bucket]) {
+		if (sizes[bucket]) {
 			ends[bucket] = unclaimed;
-			unclaimed -= left[bucket];
-			left[bucket] = 0;
+			unclaimed -= sizes[bucket];
+			sizes[bucket] = 0;
 		}
 		walk[--ends[bucket]] = items[i];
 	}
 	memcpy(items, walk, count * sizeof *items);
 	free(walk);
 	free(ends);
-	free(left);
+	free(sizes);
 }
 
 /* A table that grows takes the items of the smaller one in the order of a walk. */

@@ -4,7 +4,7 @@
 
 #include "base/bytes.h"
 
-/* Where a walk of the table meets each hash, if they were put in in this order. Free the result. */
+/* The position of each hash in a walk of a table that got them in this order. Free the result. */
 size_t *hash_table_positions(const uint64_t *hashes, size_t count);
 
 #endif

@@ -12,11 +12,12 @@ struct lister {
 	bool follows_item; /* in JSON: the next one needs a comma */
 };
 
-/* The positions of some cells in a lister's refs. */
+/* The positions of some entries in a lister's refs. */
 struct span {
 	size_t next, end;
 };
 
+/* The children of a node, as list_in_order groups them. */
 struct parts {
 	struct span lines; /* each followed by its calls */
 	struct span inlined, vtables;
@@ -27,24 +28,26 @@ static const struct sample_entry *entry_at(const struct lister *l, size_t positi
 	return l->refs.items[position].entry;
 }
 
-static struct span span_up_to(const struct lister *l, size_t first, enum entry_kind last_kind)
+/* The entries from `first` on that are of one kind. A line's calls count as lines. */
+static struct span span_of(const struct lister *l, size_t first, enum entry_kind kind)
 {
 	struct span span = { first, first };
 
-	while (span.end < l->refs.count && entry_at(l, span.end)->kind <= last_kind)
+	while (span.end < l->refs.count &&
+	       (entry_at(l, span.end)->kind == kind || entry_at(l, span.end)->kind == ENTRY_CALL))
 		span.end++;
 	return span;
 }
 
-/* Push a node's cells. The caller pops them. */
+/* Push a node's children onto l->refs. The caller pops them. */
 static struct parts push_parts(struct lister *l, const struct sample_entry *node)
 {
 	struct parts parts;
 
-	parts.lines =
-		span_up_to(l, list_in_order(children_of(node), l->names, &l->refs), ENTRY_CALL);
-	parts.inlined = span_up_to(l, parts.lines.end, ENTRY_NODE);
-	parts.vtables = span_up_to(l, parts.inlined.end, ENTRY_VCALL);
+	parts.lines = span_of(l, list_in_order(children_of(node), l->names, &l->refs), ENTRY_LINE);
+	parts.inlined = span_of(l, parts.lines.end, ENTRY_NODE);
+	parts.vtables = span_of(l, parts.inlined.end, ENTRY_VCALL);
+	assert(parts.vtables.end == l->refs.count);
 	return parts;
 }
 
@@ -53,23 +56,18 @@ static const struct sample_entry *take(const struct lister *l, struct span *span
 	return span->next < span->end ? entry_at(l, span->next++) : NULL;
 }
 
-static bool goes_on_at(const struct lister *l, struct span span, uint64_t location)
+static bool next_is_at(const struct lister *l, struct span span, uint64_t location)
 {
 	return span.next < span.end && entry_at(l, span.next)->location == location;
 }
 
-static void put_indent(struct lister *l)
-{
-	memset(buffer_extend(l->out, l->indent), ' ', l->indent);
-}
-
 static void put_indented(struct lister *l, const char *text)
 {
-	put_indent(l);
+	memset(buffer_extend(l->out, l->indent), ' ', l->indent);
 	put_string(l->out, text);
 }
 
-static void put_place(struct lister *l, uint64_t location, const char *text)
+static void start_location(struct lister *l, uint64_t location, const char *text)
 {
 	put_indented(l, "  ");
 	put_location(l->out, location, '.');
@@ -87,10 +85,10 @@ static void put_vtables(struct lister *l, struct span *vtables, uint64_t locatio
 {
 	while (vtables->next < vtables->end && entry_at(l, vtables->next)->location < location)
 		vtables->next++;
-	if (!goes_on_at(l, *vtables, location))
+	if (!next_is_at(l, *vtables, location))
 		return;
-	put_place(l, location, ": vtables: ");
-	while (goes_on_at(l, *vtables, location)) {
+	start_location(l, location, ": vtables: ");
+	while (next_is_at(l, *vtables, location)) {
 		put_target(l, take(l, vtables));
 		put_byte(l->out, ' ');
 	}
@@ -105,11 +103,11 @@ static void put_lines(struct lister *l, struct parts parts)
 	}
 	put_indented(l, "Samples collected in the function's body {\n");
 	for (const struct sample_entry *line; (line = take(l, &parts.lines));) {
-		put_place(l, line->location, ": ");
+		start_location(l, line->location, ": ");
 		put_decimal(l->out, line->count);
-		if (goes_on_at(l, parts.lines, line->location))
+		if (next_is_at(l, parts.lines, line->location))
 			put_string(l->out, ", calls:");
-		while (goes_on_at(l, parts.lines, line->location)) {
+		while (next_is_at(l, parts.lines, line->location)) {
 			put_byte(l->out, ' ');
 			put_target(l, take(l, &parts.lines));
 		}
@@ -129,18 +127,18 @@ static void put_inlined(struct lister *l, struct parts parts)
 	}
 	put_indented(l, "Samples collected in inlined callsites {\n");
 	for (const struct sample_entry *node; (node = take(l, &parts.inlined));) {
-		put_place(l, node->location, ": inlined callee: ");
+		start_location(l, node->location, ": inlined callee: ");
 		put_name_as_llvm(l->out, name_at(l->names, node->name));
 		l->indent += 4;
 		put_node(l, node);
 		l->indent -= 4;
-		if (!goes_on_at(l, parts.inlined, node->location))
+		if (!next_is_at(l, parts.inlined, node->location))
 			put_vtables(l, &parts.vtables, node->location);
 	}
 	put_indented(l, "}\n");
 }
 
-/* All that follows its name. */
+/* Print all that follows a function's name. */
 static void put_node(struct lister *l, const struct sample_entry *node)
 {
 	struct parts parts = push_parts(l, node);
@@ -176,9 +174,8 @@ void put_sample_functions(struct output *out, const struct listed_function *func
 static void json_start(struct lister *l, const char *key)
 {
 	put_string(l->out, l->follows_item ? ",\n" : "\n");
-	put_indent(l);
+	put_indented(l, key ? "\"" : "");
 	if (key) {
-		put_byte(l->out, '"');
 		put_string(l->out, key);
 		put_string(l->out, "\": ");
 	}
@@ -198,7 +195,7 @@ static void json_close(struct lister *l, char bracket)
 	l->indent -= 2;
 	if (l->follows_item) {
 		put_byte(l->out, '\n');
-		put_indent(l);
+		put_indented(l, "");
 	}
 	put_byte(l->out, bracket);
 	l->follows_item = true;
@@ -266,7 +263,7 @@ static void json_name(struct lister *l, const char *key, name_id id)
 	put_byte(l->out, '"');
 }
 
-static void json_open_place(struct lister *l, uint64_t location)
+static void json_open_location(struct lister *l, uint64_t location)
 {
 	json_open(l, NULL, '{');
 	json_number(l, "line", location >> 32);
@@ -277,7 +274,7 @@ static void json_open_place(struct lister *l, uint64_t location)
 static void json_calls(struct lister *l, struct span *lines, uint64_t location)
 {
 	json_open(l, "calls", '[');
-	while (goes_on_at(l, *lines, location)) {
+	while (next_is_at(l, *lines, location)) {
 		const struct sample_entry *call = entry_at(l, lines->next++);
 
 		json_open(l, NULL, '{');
@@ -292,9 +289,9 @@ static void json_lines(struct lister *l, struct span lines)
 {
 	json_open(l, "body", '[');
 	for (const struct sample_entry *line; (line = take(l, &lines));) {
-		json_open_place(l, line->location);
+		json_open_location(l, line->location);
 		json_number(l, "samples", line->count);
-		if (goes_on_at(l, lines, line->location))
+		if (next_is_at(l, lines, line->location))
 			json_calls(l, &lines, line->location);
 		json_close(l, '}');
 	}
@@ -307,7 +304,7 @@ static void json_inlined(struct lister *l, struct span inlined)
 {
 	json_open(l, "callsites", '[');
 	for (const struct sample_entry *node; (node = take(l, &inlined));) {
-		json_open_place(l, node->location);
+		json_open_location(l, node->location);
 		json_open(l, "samples", '[');
 		json_node(l, node, false);
 		json_close(l, ']');
