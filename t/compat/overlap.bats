@@ -80,6 +80,22 @@ random_samples() {
 	agree --cs "$COUNTERS"/{cs,cs-sum}.profdata
 }
 
+@test "copies of a function in the base are added up, unless their lengths differ" {
+	{
+		echo :ir
+		put f 1 2 1 3 1 0 1 2 g:4 h:1
+		put f 2 2 8 8
+		put f 1 3 9 9 9 1 0 1 1 g:50
+		put f 1 2 7 0 1 0 1 2 h:6 i:2
+	} >a
+	{
+		echo :ir
+		put f 1 2 2 2 1 0 1 2 g:3 h:3
+		put f 3 1 5
+	} >b
+	agree --value-cutoff=0 a b
+}
+
 @test "the overlap of counters is the sum of the smaller shares" {
 	put f 1 2 1 3 >a
 	put f 1 2 2 2 >b
