@@ -49,6 +49,18 @@ struct job {
 	const char *supplement; /* a path, or null */
 };
 
+static const struct format *chosen_format(const struct cli *cli)
+{
+	const char *words[FORMATS];
+	int count = 0;
+
+	for (int i = 0; i < FORMATS; i++) {
+		words[i] = formats[i]->write ? formats[i]->name : NULL;
+		count = words[i] ? i + 1 : count;
+	}
+	return formats[cli_choice(cli, words, count)];
+}
+
 static void take_option(struct cli *cli, int key, struct write_options *wanted)
 {
 	switch (key) {
@@ -56,7 +68,7 @@ static void take_option(struct cli *cli, int key, struct write_options *wanted)
 		wanted->release = (unsigned)cli_number(cli, OLDEST_RELEASE, NEWEST_RELEASE);
 		break;
 	case FORMAT:
-		wanted->encoding = (enum encoding)cli_choice(cli, encoding_words, ENCODINGS);
+		wanted->format = chosen_format(cli);
 		break;
 	case MEMPROF_VERSION:
 		wanted->memprof_version = (int)cli_number(cli, 0, NEWEST_MEMPROF);
@@ -113,7 +125,7 @@ int main(int argc, char *argv[])
 	if (!job.wanted.release)
 		job.wanted.release = cli_release_from_environment();
 	job.wanted.threads = cli->inputs.options.threads;
-	if (cli_open(cli) < 0 || cli_check_encoding(cli, job.wanted.encoding) < 0)
+	if (cli_open(cli) < 0 || cli_check_format(cli, job.wanted.format) < 0)
 		return cli_finish(cli, -1);
 	return cli_finish(cli, cli_merge(cli, write_merged, &job));
 }

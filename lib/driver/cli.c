@@ -376,9 +376,9 @@ int cli_open(struct cli *cli)
 	return 0;
 }
 
-int cli_check_encoding(struct cli *cli, enum encoding encoding)
+int cli_check_format(struct cli *cli, const struct format *format)
 {
-	if (encoding_is_text(encoding) || !isatty(cli->output.fd))
+	if ((format && format->is_text) || !isatty(cli->output.fd))
 		return 0;
 	return report_fatal(&cli->report,
 			    "will not write a binary profile to a terminal; use -o FILE");

@@ -69,8 +69,8 @@ const char *cli_operand(const char *what);
 int cli_open(struct cli *cli);
 /* In its place, for a tool that reads its own arguments and adds the inputs itself. */
 int cli_open_output(struct cli *cli, const char *path);
-/* Fails if the encoding is binary, and the open output a terminal. */
-int cli_check_encoding(struct cli *cli, enum encoding encoding);
+/* Fails if the format is binary, as the default (null) is, and the open output a terminal. */
+int cli_check_format(struct cli *cli, const struct format *format);
 
 /* Add all inputs up, and pass the finished profile to `use`. */
 int cli_merge(struct cli *cli, int (*use)(struct cli *, struct profile *, void *context),

@@ -66,50 +66,45 @@ static int read_samples(const struct reading *reading, struct input *in,
 }
 
 /* `adder` is given if a reader may add straight to its profile, and leave a part there on failure. */
-static int read_records(struct reading *reading, struct input *in, enum format format,
+static int read_records(struct reading *reading, struct input *in, const struct format *format,
 			struct sink *sink, struct profile_adder *adder)
 {
-	switch (format) {
-	case FORMAT_EMPTY:
-		break;
-	case FORMAT_LINES:
+	if (format == &lines_format)
 		return read_lines(in, reading->inputs->options.damaged, sink);
-	case FORMAT_RAW:
+	if (format == &raw_format)
 		return raw_read(in, &reading->named_layouts, sink);
-	case FORMAT_INDEXED:
+	if (format == &indexed_format)
 		return indexed_read(in, sink, adder);
-	case FORMAT_PROFTEXT:
+	if (format == &proftext_format)
 		return proftext_read(in, sink);
-	case FORMAT_HEAP_RAW:
+	if (format == &heap_raw_format)
 		return heap_raw_read(in, reading->inputs->programs, sink);
-	case FORMAT_HEAP_YAML:
+	if (format == &heap_yaml_format)
 		return heap_yaml_read(in, sink);
-	case FORMAT_SAMPLE_BINARY:
+	if (is_sample_binary(format))
 		return read_samples(reading, in, sample_binary_read, sink, adder);
-	case FORMAT_SAMPLE_TEXT:
+	if (format == &sample_text_format)
 		return read_samples(reading, in, sample_text_read, sink, adder);
-	case FORMAT_SAMPLE_GCOV:
+	if (format == &sample_gcov_format)
 		return read_samples(reading, in, sample_gcov_read, sink, adder);
-	}
 	return 0;
 }
 
 /* A mapped file that shrinks ends the run, so it is for runs that any damage would end. */
-static int load(struct input *in, enum format format, enum damage_policy policy)
+static int load(struct input *in, const struct format *format, enum damage_policy policy)
 {
 	/* Smaller files fit in the cache, and are faster to read. */
 	enum { SMALLEST_MAPPING = 8 << 20 };
 
-	if (format == FORMAT_LINES)
+	if (format == &lines_format)
 		return 0;
-	return (format == FORMAT_RAW || format == FORMAT_INDEXED ||
-		format == FORMAT_SAMPLE_BINARY) &&
+	return (format == &raw_format || format == &indexed_format || is_sample_binary(format)) &&
 			       policy == DAMAGED_FAIL
 		       ? input_map_all(in, SMALLEST_MAPPING)
 		       : input_read_all(in);
 }
 
-static void read_content(struct reading *reading, struct input *in, enum format format,
+static void read_content(struct reading *reading, struct input *in, const struct format *format,
 			 size_t input)
 {
 	uint64_t weight = reading->inputs->sources.list.items[input].weight;
@@ -122,7 +117,7 @@ static void read_content(struct reading *reading, struct input *in, enum format 
 
 	if (load(in, format, reading->inputs->options.damaged) < 0)
 		return;
-	if (format != FORMAT_RAW || !reading->profile ||
+	if (format != &raw_format || !reading->profile ||
 	    !raw_add(in, &reading->bound_layouts, &adder, weight))
 		read_records(reading, in, format, sink, is_direct ? &adder : NULL);
 	adder_unlock(&adder);
@@ -135,7 +130,7 @@ static void read_inputs(struct reading *reading, struct input *in, size_t *input
 	struct report report;
 
 	while (ledger_start(&reading->ledger, input, &report)) {
-		enum format format = FORMAT_LINES;
+		const struct format *format = &lines_format;
 
 		if (input_open(in, reading->inputs->sources.list.items[*input].path, &report) ==
 		    0) {
@@ -144,7 +139,7 @@ static void read_inputs(struct reading *reading, struct input *in, size_t *input
 				read_content(reading, in, format, *input);
 			input_close(in);
 		}
-		ledger_record(&reading->ledger, *input, &report, format == FORMAT_EMPTY);
+		ledger_record(&reading->ledger, *input, &report, format == &empty_format);
 	}
 	input_free(in);
 }
@@ -216,7 +211,7 @@ int merge_inputs(const struct inputs *inputs, struct profile *profile, struct re
 	return end_reading(&reading) < 0 ? -1 : profile_finish(profile, report);
 }
 
-void read_opened(const struct inputs *inputs, struct input *in, enum format format,
+void read_opened(const struct inputs *inputs, struct input *in, const struct format *format,
 		 struct sink *sink)
 {
 	struct reading reading = { .inputs = inputs };

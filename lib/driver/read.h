@@ -40,7 +40,7 @@ int stream_inputs(const struct inputs *inputs, struct sink *sink, struct input_p
 int merge_inputs(const struct inputs *inputs, struct profile *profile, struct report *report);
 
 /* Give the records of one input, whose format has been detected, to `sink`. */
-void read_opened(const struct inputs *inputs, struct input *in, enum format format,
+void read_opened(const struct inputs *inputs, struct input *in, const struct format *format,
 		 struct sink *sink);
 
 #endif

@@ -3,149 +3,179 @@
 #include <inttypes.h>
 
 #include "base/cursor.h"
-#include "format/heap/target.h"
-#include "format/heap/yaml_write.h"
+#include "format/instr/raw.h"
 #include "format/instr/target.h"
 #include "format/sample/binary.h"
 #include "format/sample/write.h"
 
-static void narrow(struct description *d, unsigned first, unsigned last)
+static struct release_range since(unsigned release)
 {
-	d->first = first > d->first ? first : d->first;
-	d->last = last < d->last ? last : d->last;
+	return (struct release_range){ (uint8_t)release, NEWEST_RELEASE };
 }
 
-static void describe_counters(struct description *d, enum format format, struct bytes file,
-			      const struct findings *found)
+static struct release_range since_version(unsigned indexed_version)
 {
-	uint32_t version = (uint32_t)version_word(format, file);
-	version_id source_version =
-		format == FORMAT_RAW ? raw_version_id(version) : indexed_version_id(version);
-
-	if (version)
-		put_format(&d->version, "%s%" PRIu32, format == FORMAT_RAW ? "raw" : "v", version);
-	if (source_version == NO_VERSION || found->lacks_values)
-		d->last = 0;
-	else if (format == FORMAT_RAW)
-		narrow(d, source_versions[source_version].first,
-		       source_versions[source_version].last);
-	else
-		narrow(d, indexed_version_release(version), NEWEST_RELEASE);
-	if (format == FORMAT_RAW && found->counters.flags & FLAG_TEMPORAL)
-		narrow(d, indexed_version_release(V_TRACES), NEWEST_RELEASE);
-	if (found->heap.version == NO_MEMPROF)
-		return;
-	put_format(&d->version, ",memprof=%d", found->heap.version);
-	narrow(d, memprof_first_release(found->heap.version),
-	       memprof_last_release(found->heap.version));
+	return since(indexed_version_release(indexed_version));
 }
 
-static void narrow_for_proftext(struct description *d, const struct findings *found)
+static void narrow(struct release_range *readers, bool applies, struct release_range limit)
 {
-	if (found->types >> RECORD_TRACE & 1)
-		narrow(d, indexed_version_release(V_TRACES), NEWEST_RELEASE);
-	if (found->types >> RECORD_BITMAP & 1 || found->counters.flags & FLAG_BYTE)
-		narrow(d, indexed_version_release(V_BITMAPS), NEWEST_RELEASE);
-	if (found->has_vtable_sites)
-		narrow(d, indexed_version_release(V_VTABLES), NEWEST_RELEASE);
+	if (applies && limit.first > readers->first)
+		readers->first = limit.first;
+	if (applies && limit.last < readers->last)
+		readers->last = limit.last;
 }
 
-/* The first release wrote a call site as a bare list, which later ones refuse. */
-static void narrow_for_yaml(struct description *d, struct bytes file, const struct findings *found)
+static bool contains(const struct file_content *file, const char *text)
 {
-	bool is_later =
-		found->heap.version == NEWEST_MEMPROF || bytes_find(file, "- Frames:") < file.len;
-	bool is_first = bytes_find(file, "- - {") < file.len;
-
-	narrow(d, FIRST_YAML_RELEASE + is_later, is_first ? FIRST_YAML_RELEASE : NEWEST_RELEASE);
+	return bytes_find(file->bytes, text) < file->bytes.len;
 }
 
-static void describe_raw_heap(struct description *d, struct bytes file)
+uint64_t version_word(struct bytes start)
 {
-	static const uint8_t readers[][2] = { { 0, 0 },   { 14, 15 }, { 16, 16 },
-					      { 17, 22 }, { 19, 22 }, { 22, 23 } };
-	uint64_t version = version_word(FORMAT_HEAP_RAW, file);
-	const uint8_t *range = readers[version < COUNT_OF(readers) ? version : 0];
-
-	if (version)
-		put_format(&d->version, "raw%" PRIu64, version);
-	narrow(d, range[0], range[1]);
+	return start.len < 16
+		       ? 0
+		       : load64(start.data + 8, raw_has_magic(start) && start.data[0] == 0xff);
 }
 
-static void describe_sample_binary(struct description *d, struct bytes file,
-				   const struct sample_traits *traits)
+struct release_range describe_empty(const struct file_content *file, struct buffer *version)
 {
-	enum { LAST_WITH_COMPACT = 16, FIRST_WITH_VERSION_104 = 23 };
-	struct cursor c = cursor_over(file);
-	unsigned encoding = cursor_uleb(&c, "") & 0xff;
-	uint64_t version = cursor_uleb(&c, "");
-
-	put_format(&d->version, "%s%" PRIu64,
-		   encoding == BINARY_EXTENSIBLE ? "extbinary"
-		   : encoding == BINARY_COMPACT  ? "compact"
-						 : "binary",
-		   version);
-	if (version != SAMPLE_VERSION)
-		narrow(d, FIRST_WITH_VERSION_104,
-		       version == NEWEST_SAMPLE_VERSION ? NEWEST_RELEASE : 0);
-	if (encoding == BINARY_COMPACT)
-		narrow(d, OLDEST_RELEASE, LAST_WITH_COMPACT);
-	if (encoding != BINARY_EXTENSIBLE)
-		return;
-	bool is_current = traits->layout == LAYOUT_CURRENT || !traits->layout;
-
-	narrow(d,
-	       is_current && !(traits->flags & SAMPLE_SPLIT) ? LAYOUT_CURRENT
-							     : FIRST_EXTENSIBLE_RELEASE,
-	       NEWEST_RELEASE);
-	if (traits->flags & SAMPLE_MD5)
-		narrow(d, traits->layout == LAYOUT_10 ? LAYOUT_10 + 1 : LAYOUT_12, NEWEST_RELEASE);
-	if (traits->flags & SAMPLE_CS && !is_current)
-		narrow(d, traits->layout, traits->layout);
-	if (traits->flags & SAMPLE_PROBE && !is_current)
-		narrow(d, LAYOUT_12, LAYOUT_13);
+	(void)file;
+	(void)version;
+	return NO_RELEASES;
 }
 
-static void narrow_for_sample_text(struct description *d, struct bytes file,
-				   const struct findings *found)
+struct release_range describe_lines(const struct file_content *file, struct buffer *version)
 {
-	if (found->samples.flags & SAMPLE_MD5)
-		d->last = 0;
-	if (bytes_find(file, " !Attributes:") < file.len)
-		narrow(d, LAYOUT_13, NEWEST_RELEASE);
-	if (found->has_inlined_metadata)
-		narrow(d, LAYOUT_CURRENT, NEWEST_RELEASE);
+	put_string(version, "lines");
+	return describe_empty(file, version);
 }
 
-struct description describe(enum format format, struct bytes file, const struct findings *found)
+struct release_range describe_raw(const struct file_content *file, struct buffer *version)
 {
-	static const char *const words[] = { [FORMAT_LINES] = "lines",
-					     [FORMAT_PROFTEXT] = "proftext",
-					     [FORMAT_HEAP_YAML] = "yaml",
-					     [FORMAT_SAMPLE_TEXT] = "sampletext",
-					     [FORMAT_SAMPLE_GCOV] = "gcov" };
-	struct description d = { .first = OLDEST_RELEASE, .last = NEWEST_RELEASE };
+	uint32_t number = (uint32_t)version_word(file->bytes);
+	version_id id = raw_version_id(number);
+	struct release_range readers = { source_versions[id].first, source_versions[id].last };
 
-	d.family = format >= FORMAT_SAMPLE_BINARY ? FAMILY_SAMPLES
-		   : format >= FORMAT_HEAP_RAW    ? FAMILY_HEAP
-						  : FAMILY_COUNTERS;
-	if (format == FORMAT_RAW || format == FORMAT_INDEXED)
-		describe_counters(&d, format, file, found);
-	else if (format == FORMAT_HEAP_RAW)
-		describe_raw_heap(&d, file);
-	else if (format == FORMAT_SAMPLE_BINARY)
-		describe_sample_binary(&d, file, &found->samples);
-	else if (format != FORMAT_EMPTY)
-		put_string(&d.version, words[format]);
-	if (format <= FORMAT_LINES)
-		d.last = 0;
-	if (format == FORMAT_SAMPLE_TEXT)
-		narrow_for_sample_text(&d, file, found);
-	if (format == FORMAT_PROFTEXT)
-		narrow_for_proftext(&d, found);
-	if (format == FORMAT_HEAP_YAML)
-		narrow_for_yaml(&d, file, found);
-	narrow(&d, first_release_with_flags(found->counters.flags), NEWEST_RELEASE);
-	narrow(&d, first_release_with_features(found->samples.flags), NEWEST_RELEASE);
-	return d;
+	if (number)
+		put_format(version, "raw%" PRIu32, number);
+	narrow(&readers, true, since(first_release_with_flags(file->counters.flags)));
+	narrow(&readers, file->counters.flags & FLAG_TEMPORAL, since_version(V_TRACES));
+	return id == NO_VERSION || file->lacks_values ? NO_RELEASES : readers;
+}
+
+struct release_range describe_indexed(const struct file_content *file, struct buffer *version)
+{
+	uint32_t number = (uint32_t)version_word(file->bytes);
+	struct release_range readers = since(first_release_with_flags(file->counters.flags));
+
+	if (number)
+		put_format(version, "v%" PRIu32, number);
+	if (file->heap.version != NO_MEMPROF) {
+		put_format(version, ",memprof=%d", file->heap.version);
+		narrow(&readers, true, memprof_readers(file->heap.version));
+	}
+	if (indexed_version_id(number) == NO_VERSION || file->lacks_values)
+		return NO_RELEASES;
+	narrow(&readers, true, since_version(number));
+	return readers;
+}
+
+struct release_range describe_proftext(const struct file_content *file, struct buffer *version)
+{
+	struct release_range readers = since(first_release_with_flags(file->counters.flags));
+
+	put_string(version, "proftext");
+	narrow(&readers, file->types >> RECORD_TRACE & 1, since_version(V_TRACES));
+	narrow(&readers, file->types >> RECORD_BITMAP & 1, since_version(V_BITMAPS));
+	narrow(&readers, file->counters.flags & FLAG_BYTE, releases_with(WITH_BYTE_HEADER));
+	narrow(&readers, file->has_vtable_sites, since_version(V_VTABLES));
+	return readers;
+}
+
+struct release_range describe_raw_heap(const struct file_content *file, struct buffer *version)
+{
+	uint64_t number = version_word(file->bytes);
+
+	if (number)
+		put_format(version, "raw%" PRIu64, number);
+	return raw_heap_readers(number);
+}
+
+struct release_range describe_yaml(const struct file_content *file, struct buffer *version)
+{
+	struct release_range readers = releases_with(WITH_YAML);
+	struct release_range with_key = releases_with(WITH_YAML_FRAMES_KEY);
+
+	put_string(version, "yaml");
+	narrow(&readers, file->heap.version >= MEMPROF_WITH_CALLEES,
+	       memprof_readers(MEMPROF_WITH_CALLEES));
+	narrow(&readers, contains(file, "- Frames:"), with_key);
+	/* The releases with that key refuse a call site that is a bare list. */
+	if (contains(file, "- - {"))
+		readers.last = (uint8_t)(with_key.first - 1);
+	return readers;
+}
+
+/* What the three binary encodings of samples share. */
+static struct release_range describe_encoding(const struct file_content *file, const char *name,
+					      struct buffer *version)
+{
+	struct release_range readers = since(first_release_with_sample_flags(file->samples.flags));
+	struct cursor c = cursor_over(file->bytes);
+
+	cursor_uleb(&c, "the magic number");
+	uint64_t number = cursor_uleb(&c, "the version");
+
+	put_format(version, "%s%" PRIu64, name, number);
+	narrow(&readers, number != SAMPLE_VERSION,
+	       number == 104 ? releases_with(WITH_SAMPLE_VERSION_104) : NO_RELEASES);
+	return readers;
+}
+
+struct release_range describe_sample_binary(const struct file_content *file, struct buffer *version)
+{
+	return describe_encoding(file, "binary", version);
+}
+
+struct release_range describe_compact(const struct file_content *file, struct buffer *version)
+{
+	struct release_range readers = describe_encoding(file, "compact", version);
+
+	narrow(&readers, true, releases_with(WITH_COMPACT));
+	return readers;
+}
+
+struct release_range describe_extbinary(const struct file_content *file, struct buffer *version)
+{
+	struct release_range readers = describe_encoding(file, "extbinary", version);
+	uint8_t layout = file->samples.layout;
+	unsigned flags = file->samples.flags;
+	bool is_old = layout && layout != LAYOUT_CURRENT;
+
+	narrow(&readers, true,
+	       releases_with(is_old || flags & SAMPLE_SPLIT ? WITH_EXTBINARY
+							    : WITH_CURRENT_LAYOUT));
+	narrow(&readers, flags & SAMPLE_MD5,
+	       releases_with(layout == LAYOUT_10 ? WITH_SAMPLE_MD5 : WITH_FIXED_MD5));
+	narrow(&readers, is_old && flags & SAMPLE_CS, (struct release_range){ layout, layout });
+	narrow(&readers, is_old && flags & SAMPLE_PROBE,
+	       (struct release_range){ LAYOUT_12, LAYOUT_13 });
+	return readers;
+}
+
+struct release_range describe_sample_text(const struct file_content *file, struct buffer *version)
+{
+	struct release_range readers = since(first_release_with_sample_flags(file->samples.flags));
+
+	put_string(version, "sampletext");
+	narrow(&readers, contains(file, " !Attributes:"), releases_with(WITH_ATTRIBUTES));
+	narrow(&readers, file->has_inlined_metadata, releases_with(WITH_CURRENT_LAYOUT));
+	return file->samples.flags & SAMPLE_MD5 ? NO_RELEASES : readers;
+}
+
+struct release_range describe_gcov(const struct file_content *file, struct buffer *version)
+{
+	put_string(version, "gcov");
+	return since(first_release_with_sample_flags(file->samples.flags));
 }

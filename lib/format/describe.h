@@ -2,31 +2,26 @@
 #ifndef FORMAT_DESCRIBE_H
 #define FORMAT_DESCRIBE_H
 
-#include "base/keyset.h"
-#include "format/format.h"
 #include "model/record.h"
 
-/* What the records of a file show. */
-struct findings {
-	struct sink sink;
-	unsigned families;
+/* A file, and what its records show. */
+struct file_content {
+	struct bytes bytes;
 	uint32_t types; /* a bit for each */
 	bool has_vtable_sites, lacks_values, has_inlined_metadata;
 	struct func_traits counters;
 	struct heap_traits heap;
 	struct sample_traits samples;
-	size_t functions;
-	struct keyset heap_functions;
-	char flaw[MESSAGE_SIZE];
 };
 
-struct description {
-	struct buffer version;
-	enum family family;   /* that of the format, for a file without records */
-	unsigned first, last; /* releases */
-};
+/* Appends the version, if the file shows one, and returns the releases that read the file. */
+typedef struct release_range describer(const struct file_content *file, struct buffer *version);
 
-/* Free the version after use. No release reads the file if first > last. */
-struct description describe(enum format format, struct bytes file, const struct findings *found);
+describer describe_empty, describe_lines, describe_raw, describe_indexed, describe_proftext,
+	describe_raw_heap, describe_yaml, describe_extbinary, describe_compact,
+	describe_sample_binary, describe_sample_text, describe_gcov;
+
+/* Of a raw or indexed file: its version, and any flags above that. 0 if `start` is too short. */
+uint64_t version_word(struct bytes start);
 
 #endif

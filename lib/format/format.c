@@ -6,72 +6,164 @@
 #include "format/heap/yaml_read.h"
 #include "format/instr/indexed.h"
 #include "format/instr/raw.h"
+#include "format/sample/binary.h"
 #include "format/sample/read.h"
 #include "lines/fields.h"
 #include "lines/parse.h"
 
 enum { MAGIC_LEN = 12, LONGEST_PREAMBLE = 64 << 20 };
 
-/* Looks at lines without consuming them. The buffer may move, so these are positions. */
-struct peek {
-	struct input *in;
-	size_t start, searched;
-};
-
-/* The next line that is neither empty nor a comment; it lasts until the next call. */
-static int peek_line(struct peek *peek, struct bytes *line)
+/* Takes the next line that is neither empty nor a comment. It is empty at the end. */
+static struct bytes take_content_line(struct bytes *text)
 {
-	for (;;) {
-		struct bytes text = input_bytes(peek->in);
-		const unsigned char *newline =
-			memchr(text.data + peek->searched, '\n', text.len - peek->searched);
-		size_t end = newline ? (size_t)(newline - text.data) : text.len;
+	while (text->len) {
+		const unsigned char *newline = memchr(text->data, '\n', text->len);
+		size_t len = newline ? (size_t)(newline - text->data) : text->len;
+		struct bytes line = trim_blanks(bare_line(bytes_of(text->data, len)));
 
-		if (!newline && !peek->in->at_end && text.len < LONGEST_PREAMBLE) {
-			peek->searched = end;
-			if (input_fill(peek->in) < 0)
-				return -1;
-			continue;
-		}
-		*line = trim_blanks(
-			bare_line(bytes_of(text.data + peek->start, end - peek->start)));
-		peek->start = peek->searched = end + (newline != NULL);
-		if (line->len && line->data[0] != '#')
-			return 1;
-		if (!newline)
-			return 0;
+		*text = bytes_after(*text, len + (newline != NULL));
+		if (line.len && line.data[0] != '#')
+			return line;
 	}
+	return *text;
 }
 
-static int detect_text(struct input *in, enum format *format)
+/* A pipe of lines must not wait for its second one, so the first has to decide. */
+static bool is_tabbed_record(struct bytes line)
 {
-	struct peek peek = { in, 0, 0 };
-	struct bytes line;
-	uint64_t number;
-	int status = peek_line(&peek, &line);
+	return line_has_type(line) && memchr(line.data, '\t', line.len);
+}
 
-	*format = FORMAT_LINES;
-	if (status <= 0)
-		return status;
-	bool may_be_lines = line_has_type(line);
+static bool probe_empty(struct bytes start)
+{
+	return start.len == 0;
+}
 
-	if (starts_heap_yaml(line)) {
-		*format = FORMAT_HEAP_YAML;
-		return 0;
+static bool probe_extbinary(struct bytes start)
+{
+	struct cursor c = cursor_over(start);
+
+	return cursor_uleb(&c, "") == (SAMPLE_MAGIC | BINARY_EXTENSIBLE);
+}
+
+static bool probe_compact(struct bytes start)
+{
+	struct cursor c = cursor_over(start);
+
+	return cursor_uleb(&c, "") == (SAMPLE_MAGIC | BINARY_COMPACT);
+}
+
+static bool probe_gcov(struct bytes start)
+{
+	return bytes_start_with(start, GCOV_MAGIC "*") ||
+	       (bytes_start_with(start, GCOV_MAGIC) &&
+		memchr(start.data, 0, (size_t)min_u64(start.len, MAGIC_LEN)));
+}
+
+static bool probe_proftext(struct bytes start)
+{
+	struct bytes first = take_content_line(&start);
+	uint64_t hash;
+
+	if (!first.len || starts_heap_yaml(first) || is_tabbed_record(first))
+		return false;
+	struct bytes second = take_content_line(&start);
+
+	return (first.data[0] == ':' && !line_has_type(first)) ||
+	       (second.len && (parse_decimal(second, &hash) || parse_hash(second, &hash)));
+}
+
+static bool probe_yaml(struct bytes start)
+{
+	return starts_heap_yaml(take_content_line(&start));
+}
+
+static bool probe_sample_text(struct bytes start)
+{
+	struct bytes first = take_content_line(&start);
+
+	return first.len && !line_has_type(first) && starts_sample_text(first);
+}
+
+/* Lines are the text that is nothing else. */
+static bool probe_lines(struct bytes start)
+{
+	return start.len != 0;
+}
+
+/* The rows have no designators, so that a missing member is a warning. */
+/* clang-format off */
+const struct format
+	/*                       name          family           any    text */
+	empty_format =         { "empty",      FAMILY_COUNTERS, true,  false,
+				 probe_empty, describe_empty, NULL },
+	raw_format =           { "raw",        FAMILY_COUNTERS, false, false,
+				 raw_has_magic, describe_raw, NULL },
+	indexed_format =       { "indexed",    FAMILY_COUNTERS, false, false,
+				 indexed_has_magic, describe_indexed, write_indexed },
+	proftext_format =      { "proftext",   FAMILY_COUNTERS, false, true,
+				 probe_proftext, describe_proftext, write_proftext },
+	heap_raw_format =      { "rawheap",    FAMILY_HEAP,     false, false,
+				 heap_raw_has_magic, describe_raw_heap, NULL },
+	heap_yaml_format =     { "yaml",       FAMILY_HEAP,     false, true,
+				 probe_yaml, describe_yaml, write_yaml },
+	extbinary_format =     { "extbinary",  FAMILY_SAMPLES,  false, false,
+				 probe_extbinary, describe_extbinary, write_extbinary },
+	compact_format =       { "compact",    FAMILY_SAMPLES,  false, false,
+				 probe_compact, describe_compact, NULL },
+	sample_binary_format = { "binary",     FAMILY_SAMPLES,  false, false,
+				 sample_binary_has_magic, describe_sample_binary, write_sample_binary },
+	sample_gcov_format =   { "gcov",       FAMILY_SAMPLES,  false, false,
+				 probe_gcov, describe_gcov, NULL },
+	sample_text_format =   { "sampletext", FAMILY_SAMPLES,  false, true,
+				 probe_sample_text, describe_sample_text, write_sample_text },
+	lines_format =         { "lines",      FAMILY_COUNTERS, true,  true,
+				 probe_lines, describe_lines, NULL };
+/* clang-format on */
+
+const struct format *const formats[] = {
+	&empty_format,         &raw_format,         &indexed_format,     &proftext_format,
+	&heap_raw_format,      &heap_yaml_format,   &extbinary_format,   &compact_format,
+	&sample_binary_format, &sample_gcov_format, &sample_text_format, &lines_format,
+};
+
+static bool find_format(struct bytes start, bool is_text, const struct format **format)
+{
+	for (size_t i = 0; i < FORMATS; i++) {
+		if (formats[i]->is_text == is_text && formats[i]->probe(start)) {
+			*format = formats[i];
+			return true;
+		}
 	}
-	if (line.data[0] == ':' && !may_be_lines) {
-		*format = FORMAT_PROFTEXT;
-		return 0;
+	return false;
+}
+
+/* Buffers the two lines that the probes of text look at. */
+static int buffer_first_lines(struct input *in)
+{
+	for (size_t start = 0, searched = 0, found = 0; found < 2;) {
+		struct bytes text = input_bytes(in);
+		const unsigned char *newline =
+			memchr(text.data + searched, '\n', text.len - searched);
+
+		if (newline) {
+			searched = (size_t)(newline - text.data) + 1;
+			struct bytes whole = bytes_of(text.data + start, searched - start);
+			struct bytes line = take_content_line(&whole);
+
+			if (line.len && is_tabbed_record(line))
+				break;
+			found += line.len != 0;
+			start = searched;
+		} else if (in->at_end || text.len >= LONGEST_PREAMBLE) {
+			break;
+		} else {
+			searched = text.len;
+			if (input_fill(in) < 0)
+				return -1;
+		}
 	}
-	/* A pipe of lines must not wait for its second one. */
-	if (may_be_lines && memchr(line.data, '\t', line.len))
-		return 0;
-	if (!may_be_lines && starts_sample_text(line))
-		*format = FORMAT_SAMPLE_TEXT;
-	status = peek_line(&peek, &line);
-	if (status > 0 && (parse_decimal(line, &number) || parse_hash(line, &number)))
-		*format = FORMAT_PROFTEXT;
-	return status < 0 ? -1 : 0;
+	return 0;
 }
 
 /* Some magic numbers are plain text, which a function may be named like. */
@@ -107,41 +199,32 @@ static bool is_cut_magic(struct bytes start)
 	return false;
 }
 
-int detect_format(struct input *in, enum format *format)
+int detect_format(struct input *in, const struct format **format)
 {
 	while (input_bytes(in).len < MAGIC_LEN && !in->at_end)
 		if (input_fill(in) < 0)
 			return -1;
 	struct bytes start = input_bytes(in);
 
-	if (start.len == 0)
-		*format = FORMAT_EMPTY;
-	else if (starts_with_printed_line(start))
-		*format = FORMAT_LINES;
-	else if (raw_has_magic(start))
-		*format = FORMAT_RAW;
-	else if (indexed_has_magic(start))
-		*format = FORMAT_INDEXED;
-	else if (heap_raw_has_magic(start))
-		*format = FORMAT_HEAP_RAW;
-	else if (sample_binary_has_magic(start))
-		*format = FORMAT_SAMPLE_BINARY;
-	else if (bytes_start_with(start, GCOV_MAGIC "*") ||
-		 (bytes_start_with(start, GCOV_MAGIC) &&
-		  memchr(start.data, 0, (size_t)min_u64(start.len, 12))))
-		*format = FORMAT_SAMPLE_GCOV;
-	else if (is_cut_magic(start))
+	if (start.len && starts_with_printed_line(start)) {
+		*format = &lines_format;
+		return 0;
+	}
+	if (find_format(start, false, format))
+		return 0;
+	if (is_cut_magic(start))
 		return damage_at(
 			in, 0,
 			"truncated in the magic number: %zu bytes found, at least %d expected",
 			start.len, start.len < 8 ? 8 : 9);
-	else if (refuse_wrapped_input(in) < 0)
+	if (refuse_wrapped_input(in) < 0)
 		return -1;
-	else if (bytes_start_with(start, "\177ELF"))
+	if (bytes_start_with(start, "\177ELF"))
 		return damage_in_file(in, "a program, not a profile");
-	else if (looks_binary(start))
+	if (looks_binary(start))
 		return damage_at(in, 0, "not a profile: unknown magic number");
-	else
-		return detect_text(in, format);
+	if (buffer_first_lines(in) < 0)
+		return -1;
+	find_format(input_bytes(in), true, format);
 	return 0;
 }

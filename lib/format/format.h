@@ -1,31 +1,38 @@
-/* Telling formats apart by their content. */
+/* The table of formats, and telling them apart by their content. */
 #ifndef FORMAT_FORMAT_H
 #define FORMAT_FORMAT_H
 
 #include "base/input.h"
+#include "format/describe.h"
+#include "format/writers.h"
 
-enum format {
-	FORMAT_EMPTY,
-	FORMAT_LINES,
-	FORMAT_RAW,
-	FORMAT_INDEXED,
-	FORMAT_PROFTEXT,
-	FORMAT_HEAP_RAW,
-	FORMAT_HEAP_YAML,
-	FORMAT_SAMPLE_BINARY,
-	FORMAT_SAMPLE_TEXT,
-	FORMAT_SAMPLE_GCOV,
+struct format {
+	const char *name; /* as --format spells it */
+	enum family family;
+	bool holds_any_family; /* then `family` is the one that LLVM's tools assume */
+	bool is_text;
+	/* Is a file in this format? `start` has its magic number, or a text's first lines. */
+	bool (*probe)(struct bytes start);
+	describer *describe;
+	profile_writer *write; /* or null */
 };
 
-/* Buffers as much of a fresh input as it needs to see, and consumes none of it. */
-int detect_format(struct input *in, enum format *format);
+extern const struct format empty_format, lines_format, raw_format, indexed_format, proftext_format,
+	heap_raw_format, heap_yaml_format, extbinary_format, sample_binary_format, compact_format,
+	sample_text_format, sample_gcov_format;
 
-/* Of a raw or indexed file: its version, and any flags above that. 0 if `start` is too short. */
-static inline uint64_t version_word(enum format format, struct bytes start)
+/* All of them, in the order of probing. */
+enum { FORMATS = 12 };
+extern const struct format *const formats[FORMATS];
+
+/* These three share a magic number and a reader. */
+static inline bool is_sample_binary(const struct format *format)
 {
-	return start.len < 16
-		       ? 0
-		       : load64(start.data + 8, format == FORMAT_RAW && start.data[0] == 0xff);
+	return format == &extbinary_format || format == &sample_binary_format ||
+	       format == &compact_format;
 }
+
+/* Buffers as much of a fresh input as it needs to see, and consumes none. Failure keeps *format. */
+int detect_format(struct input *in, const struct format **format);
 
 #endif

@@ -79,7 +79,7 @@ static const char *parse_word(struct bytes word, struct heap_traits *traits)
 	if (bytes_are(word, "only"))
 		traits->only = true;
 	else if (bytes_start_with(word, "v") && parse_decimal(bytes_after(word, 1), &version) &&
-		 version >= OLDEST_HEAP_CONTAINER && version <= NEWEST_INDEXED)
+		 version >= V_HEAP && version <= NEWEST_INDEXED)
 		traits->container = (uint8_t)version;
 	else
 		return "unknown trait";

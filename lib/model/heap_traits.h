@@ -4,8 +4,9 @@
 
 #include "base/buffer.h"
 #include "model/mib.h"
+#include "model/release.h"
 
-enum { NEWEST_MEMPROF = 4, NO_MEMPROF = -1, OLDEST_HEAP_CONTAINER = 8 };
+enum { NO_MEMPROF = -1 };
 
 struct heap_traits {
 	int8_t version;    /* of MemProf, or NO_MEMPROF */

@@ -1,14 +1,55 @@
 #include "model/release.h"
 
+#include <assert.h>
 #include <stdio.h>
 
-static const uint8_t indexed_versions[NEWEST_RELEASE + 1] = {
-	[9] = 5,   [10] = 5,  [11] = 6,  [12] = 7,  [13] = 7,  [14] = 7,  [15] = 8,  [16] = 9,
-	[17] = 10, [18] = 11, [19] = 12, [20] = 12, [21] = 12, [22] = 13, [23] = 14,
+/* Each row has a first and a last release. A new release inherits the rows that end NOW. */
+enum { NOW = NEWEST_RELEASE };
+
+static const struct release_range features[FEATURES] = {
+	[WITH_ENTRY_FIRST] = { 12, NOW },
+	[WITH_BYTE_COUNTERS] = { 14, NOW },
+	[WITH_BYTE_HEADER] = { 18, NOW },
+	[WITH_MORE_FLAGS] = { 18, NOW },
+	[WITH_LOOP_ENTRIES] = { 20, NOW },
+	[WITH_SEMICOLON_NAMES] = { 18, NOW },
+	[WITH_FIRST_BITMAPS] = { 18, 18 },
+	[WITH_MIXED_SLOTS] = { 19, NOW },
+	[WITH_LINEAR_PROBING] = { 23, NOW },
+	[WITH_MEMPROF] = { 15, NOW },
+	[WITH_DENSITY_FIELDS] = { 16, NOW },
+	[WITH_DENSITY_RULE] = { 17, NOW },
+	[WITH_SCHEMAS] = { 19, NOW },
+	[WITH_YAML] = { 20, NOW },
+	[WITH_YAML_FRAMES_KEY] = { 21, NOW },
+	[WITH_YAML_OMITTED_LISTS] = { 22, NOW },
+	[WITH_COMPACT] = { 9, 16 },
+	[WITH_EXTBINARY] = { 10, NOW },
+	[WITH_SAMPLE_MD5] = { 11, NOW },
+	[WITH_FIXED_MD5] = { 12, NOW },
+	[WITH_PARTIAL] = { 11, NOW },
+	[WITH_METADATA] = { 12, NOW },
+	[WITH_BRACKETED_CONTEXTS] = { 12, 13 },
+	[WITH_FS_DISCRIMINATORS] = { 13, NOW },
+	[WITH_UNIQUE_NAMES] = { 13, NOW },
+	[WITH_ATTRIBUTES] = { 13, NOW },
+	[WITH_CURRENT_LAYOUT] = { 14, NOW },
+	[WITH_PREINLINED] = { 14, NOW },
+	[WITH_UNCOUNTED_COPIES] = { 15, NOW },
+	[WITH_SAMPLE_VTABLES] = { 22, NOW },
+	[WITH_SAMPLE_VERSION_104] = { 23, NOW },
+};
+
+/* The releases that read each version. */
+static const struct release_range memprof_versions[] = {
+	[0] = { 15, 19 }, [1] = { 19, 19 }, [2] = { 19, NOW }, [3] = { 19, NOW }, [4] = { 21, NOW },
+};
+static const struct release_range raw_heap_versions[] = {
+	[1] = { 14, 15 }, [2] = { 16, 16 }, [3] = { 17, 22 }, [4] = { 19, 22 }, [5] = { 22, NOW },
 };
 
 /* A raw version that spans several indexed ones comes before those that narrow it down. */
-const struct source_version source_versions[VERSION_COUNT] = {
+const struct source_version source_versions[] = {
 	[NO_VERSION] = { "", 19, 22, 12, 13 }, /* typed lines and text are taken to be recent */
 	{ "v1", 3, 3, 1, 1 },
 	{ "v2", 3, 3, 2, 2 },
@@ -30,22 +71,48 @@ const struct source_version source_versions[VERSION_COUNT] = {
 	{ "raw10", 19, 22, 12, 13 },
 	{ "v12", 19, 21, 12, 12 },
 	{ "v13", 22, 22, 13, 13 },
-	{ "raw11", 23, 23, 14, 14 },
-	{ "v14", 23, 23, 14, 14 },
+	{ "raw11", 23, NOW, 14, 14 },
+	{ "v14", 23, NOW, 14, 14 },
 };
+
+_Static_assert(COUNT_OF(memprof_versions) == NEWEST_MEMPROF + 1, "a row for each version");
+_Static_assert(COUNT_OF(raw_heap_versions) == NEWEST_RAW_HEAP + 1, "a row for each version");
+
+struct release_range releases_with(enum feature feature)
+{
+	assert(features[feature].first);
+	return features[feature];
+}
+
+struct release_range memprof_readers(int version)
+{
+	return version >= 0 && version <= NEWEST_MEMPROF ? memprof_versions[version] : NO_RELEASES;
+}
+
+struct release_range raw_heap_readers(uint64_t version)
+{
+	return version && version <= NEWEST_RAW_HEAP ? raw_heap_versions[version] : NO_RELEASES;
+}
 
 unsigned release_indexed_version(unsigned release)
 {
-	return indexed_versions[release];
+	const struct source_version *row = &source_versions[VERSION_COUNT - 1];
+
+	assert(release >= OLDEST_RELEASE && release <= NEWEST_RELEASE);
+	while (row->word[0] != 'v' || row->first > release)
+		row--;
+	assert(release <= row->last);
+	return row->lowest;
 }
 
 unsigned indexed_version_release(unsigned version)
 {
-	unsigned release = OLDEST_RELEASE;
+	const struct source_version *row = source_versions;
 
-	while (indexed_versions[release] < version)
-		release++;
-	return release;
+	assert(version <= NEWEST_INDEXED);
+	while (row->word[0] != 'v' || row->lowest < version || row->first < OLDEST_RELEASE)
+		row++;
+	return row->first;
 }
 
 version_id version_of_word(struct bytes word)
@@ -81,5 +148,5 @@ unsigned hash_scheme(unsigned version)
 		return 4;
 	if (version <= 6)
 		return version;
-	return version <= 12 ? 12 : NEWEST_INDEXED;
+	return version < V_SHORT_HASHES ? V_SHORT_HASHES - 1 : NEWEST_INDEXED;
 }

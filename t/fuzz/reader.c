@@ -1,8 +1,8 @@
-/* The fuzzer of the reader that -DREADER=FORMAT_... names. Other formats are passed over. */
+/* The fuzzer of the reader that -DREADER=..._format names. Other formats are passed over. */
 #include "trip.h"
 
 #ifndef READER
-#define READER FORMAT_LINES
+#define READER lines_format
 #endif
 
 /* NOLINTNEXTLINE(misc-use-internal-linkage): libFuzzer calls it */
@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static bool is_for_this_reader(struct trial *t, struct bytes content)
 {
-	enum format format = FORMAT_EMPTY;
+	const struct format *format = &empty_format;
 	struct report report = { 0 };
 	struct input in = { 0 };
 
@@ -19,7 +19,7 @@ static bool is_for_this_reader(struct trial *t, struct bytes content)
 		detect_format(&in, &format);
 	input_close(&in);
 	input_free(&in);
-	return format == READER;
+	return (is_sample_binary(format) ? &sample_binary_format : format) == &READER;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

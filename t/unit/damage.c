@@ -12,18 +12,18 @@ static uint64_t next_random(void)
 }
 
 /* Text has no lengths, and raw files and dumps may rightly end where another would begin. */
-static bool cut_can_be_seen(enum format format, struct bytes rest)
+static bool cut_can_be_seen(const struct format *format, struct bytes rest)
 {
-	if (format == FORMAT_RAW || format == FORMAT_HEAP_RAW) {
+	if (format == &raw_format || format == &heap_raw_format) {
 		while (rest.len && rest.data[0] == 0)
 			rest = bytes_after(rest, 1);
 		return !bytes_start_with(rest, "\x81rforp") && !bytes_start_with(rest, "\xfflprof");
 	}
-	return format == FORMAT_INDEXED || format == FORMAT_SAMPLE_BINARY ||
-	       format == FORMAT_SAMPLE_GCOV;
+	return format == &indexed_format || is_sample_binary(format) ||
+	       format == &sample_gcov_format;
 }
 
-static void sweep(struct trial *t, struct input *in, enum format format)
+static void sweep(struct trial *t, struct input *in, const struct format *format)
 {
 	struct output whole = OUTPUT_TO_MEMORY, part = OUTPUT_TO_MEMORY;
 	struct bytes file = input_bytes(in);
@@ -64,24 +64,26 @@ int main(int argc, char *argv[])
 	struct sources files = { 0 };
 	struct report report = { 0 };
 	struct input in = { 0 };
-	unsigned formats = 0;
+	bool seen[FORMATS] = { false };
 
 	trial_start(&t, NULL);
 	insist(sources_add(&files, (struct source){ argv[argc - 1], 1 }, &report) == 0, "no data",
 	       &report);
 	for (size_t i = 0; i < files.list.count; i++) {
-		enum format format = FORMAT_EMPTY;
+		const struct format *format = &empty_format;
 
 		report.failure = FAILURE_NONE;
 		if (input_open(&in, files.list.items[i].path, &report) == 0 &&
 		    input_read_all(&in) == 0 && detect_format(&in, &format) == 0 &&
-		    format != FORMAT_EMPTY && input_bytes(&in).len <= LARGEST) {
-			formats |= 1U << format;
+		    format != &empty_format && input_bytes(&in).len <= LARGEST) {
+			for (size_t row = 0; row < FORMATS; row++)
+				seen[row] |= formats[row] == format;
 			sweep(&t, &in, format);
 		}
 		input_close(&in);
 	}
-	insist(formats == (1U << (FORMAT_SAMPLE_GCOV + 1)) - 2, "a format has no file", &report);
+	for (size_t row = 0; row < FORMATS; row++)
+		insist(seen[row] || formats[row] == &empty_format, "a format has no file", &report);
 	input_free(&in);
 	sources_free(&files);
 	return 0;

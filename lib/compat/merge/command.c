@@ -212,15 +212,15 @@ static int set_up_reading(struct cli *cli)
 	return 0;
 }
 
-static enum encoding chosen_encoding(void)
+static const struct format *chosen_format(void)
 {
 	if (wanted.kind == KIND_INSTR)
-		return wanted.form == FORM_TEXT ? ENCODING_PROFTEXT : ENCODING_INDEXED;
+		return wanted.form == FORM_TEXT ? &proftext_format : &indexed_format;
 	if (wanted.form == FORM_TEXT)
-		return ENCODING_SAMPLETEXT;
+		return &sample_text_format;
 	if (wanted.form == FORM_DEFAULT)
-		return usual_sample_encoding(wanted.write.release);
-	return wanted.form == FORM_BINARY ? ENCODING_BINARY : ENCODING_EXTBINARY;
+		return default_sample_format(wanted.write.release);
+	return wanted.form == FORM_BINARY ? &sample_binary_format : &extbinary_format;
 }
 
 /* Clear a flag that does not suit the output. Builds pass such flags, and LLVM accepts them. */
@@ -238,7 +238,7 @@ static void set_up_writing(struct cli *cli)
 
 	write->release =
 		wanted.previous_version ? PREVIOUS_VERSION_RELEASE : cli_release_from_environment();
-	write->encoding = chosen_encoding();
+	write->format = chosen_format();
 	write->allow_empty = true;
 	write->threads = cli->inputs.options.threads;
 	write->heap_schema = wanted.full_schema ? 0 : MIB_MAIN_FIELDS;
@@ -248,7 +248,7 @@ static void set_up_writing(struct cli *cli)
 		(uint32_t)min_u64(max_u64(wanted.cold_depth, 1), DEEPEST_NESTING);
 	steps->reshaping.layout = (enum layout_change)wanted.layout;
 
-	bool is_extensible = write->encoding == ENCODING_EXTBINARY;
+	bool is_extensible = write->format == &extbinary_format;
 
 	drop_option(&write->md5, is_extensible, "use-md5", &cli->report);
 	drop_option(&write->compress, is_extensible, "compress-all-sections", &cli->report);
@@ -288,7 +288,7 @@ static int run(struct cli *cli, const struct llvm_arguments *arguments)
 	if (set_up_reading(cli) < 0)
 		return -1;
 	set_up_writing(cli);
-	if (cli_check_encoding(cli, wanted.write.encoding) < 0)
+	if (cli_check_format(cli, wanted.write.format) < 0)
 		return -1;
 	return cli_merge(cli, write_merged, NULL);
 }

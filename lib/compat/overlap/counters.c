@@ -86,14 +86,14 @@ static void keep_function(struct counter_walk *walk, struct bytes name,
 
 static int read_opened_side(struct cli *cli, struct side *side, struct input *in)
 {
-	enum format format;
+	const struct format *format;
 
 	if (detect_format(in, &format) < 0)
 		return -1;
-	if (format != FORMAT_RAW && format != FORMAT_INDEXED && format != FORMAT_PROFTEXT)
+	if (format != &raw_format && format != &indexed_format && format != &proftext_format)
 		return damage_in_file(
 			in,
-			format == FORMAT_EMPTY
+			format == &empty_format
 				? "the file is empty"
 				: "not one of LLVM's counter profiles; samples need --sample, and prof-diff takes any kind");
 	in->verbatim = true;

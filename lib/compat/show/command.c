@@ -130,14 +130,14 @@ static int add_shares(share_list *shares, const char *list, struct report *repor
 }
 
 /* LLVM has no report on lines or YAML: they are shown as the file that prof-encode would write. */
-static int encode_input(struct cli *cli, struct input *in, enum format format)
+static int encode_input(struct cli *cli, struct input *in, const struct format *format)
 {
 	struct write_options encoding = DEFAULT_WRITE_OPTIONS;
 	struct output encoded = OUTPUT_TO_MEMORY;
 	struct profile profile;
 	struct profile_adder adder = profile_adder(&profile, in, 0);
 
-	encoding.encoding = ENCODING_INDEXED;
+	encoding.format = &indexed_format;
 	encoding.release = cli_release_from_environment();
 	encoding.allow_empty = true;
 	profile_init(&profile);
@@ -157,29 +157,29 @@ static int refuse_family(const struct input *in, const char *family, const char 
 			    family, option);
 }
 
-static int show_opened(struct cli *cli, struct input *in, enum format format)
+static int show_opened(struct cli *cli, struct input *in, const struct format *format)
 {
 	bool wants_heap = given.kind == KIND_MEMORY;
 
-	if (format == FORMAT_EMPTY)
+	if (format == &empty_format)
 		return damage_in_file(in, "empty");
-	if (format >= FORMAT_SAMPLE_BINARY)
+	if (format->family == FAMILY_SAMPLES)
 		return refuse_family(in, "sample", "--sample");
-	if (!wants_heap && (format == FORMAT_HEAP_RAW || format == FORMAT_HEAP_YAML))
+	if (!wants_heap && format->family == FAMILY_HEAP)
 		return refuse_family(in, "heap", "--memory");
-	if (wants_heap && (format == FORMAT_RAW || format == FORMAT_PROFTEXT))
+	if (wants_heap && (format == &raw_format || format == &proftext_format))
 		return refuse_family(in, "counter", "--instr");
-	if (format == FORMAT_LINES || format == FORMAT_HEAP_YAML) {
+	if (format == &lines_format || format == &heap_yaml_format) {
 		if (encode_input(cli, in, format) < 0)
 			return -1;
-		format = FORMAT_INDEXED;
+		format = &indexed_format;
 	}
 	in->verbatim = true;
 	if (!wants_heap)
 		return show_counters(cli, in, format, &counters);
 	if (input_read_all(in) < 0)
 		return -1;
-	if (format == FORMAT_INDEXED)
+	if (format == &indexed_format)
 		return show_indexed_heap(cli, in);
 	if (!nonempty(given.program))
 		return report_fatal(
@@ -194,7 +194,7 @@ static int show_opened(struct cli *cli, struct input *in, enum format format)
 static int show_file(struct cli *cli, const char *path)
 {
 	struct input in = { 0 };
-	enum format format;
+	const struct format *format;
 
 	if (input_open(&in, path, &cli->report) < 0)
 		return -1;

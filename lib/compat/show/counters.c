@@ -324,11 +324,11 @@ static void put_traces(struct lister *l)
 	}
 }
 
-static void put_ending(struct lister *l, enum format format)
+static void put_ending(struct lister *l, const struct format *format)
 {
 	put_totals(l);
 	put_distribution(l);
-	if (l->listing->build_ids && (l->walk.build_ids.len || format == FORMAT_INDEXED))
+	if (l->listing->build_ids && (l->walk.build_ids.len || format == &indexed_format))
 		put_line(l->out, "Binary IDs: \n", buffer_bytes(&l->walk.build_ids), "");
 	if (l->listing->version)
 		put_total(l->out, "Profile version", l->walk.version);
@@ -336,7 +336,7 @@ static void put_ending(struct lister *l, enum format format)
 		put_traces(l);
 }
 
-static int list(struct lister *l, struct cli *cli, struct input *in, enum format format)
+static int list(struct lister *l, struct cli *cli, struct input *in, const struct format *format)
 {
 	const struct counter_listing *listing = l->listing;
 	bool has_ending = !listing->text && !listing->covered;
@@ -362,7 +362,7 @@ static int list(struct lister *l, struct cli *cli, struct input *in, enum format
 	return 0;
 }
 
-int show_counters(struct cli *cli, struct input *in, enum format format,
+int show_counters(struct cli *cli, struct input *in, const struct format *format,
 		  const struct counter_listing *listing)
 {
 	struct lister l = { .walk = { .visit = list_function,

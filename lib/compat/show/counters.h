@@ -23,7 +23,7 @@ struct counter_listing {
 };
 
 /* `in` is raw, indexed or text, and to be read verbatim. */
-int show_counters(struct cli *cli, struct input *in, enum format format,
+int show_counters(struct cli *cli, struct input *in, const struct format *format,
 		  const struct counter_listing *listing);
 
 #endif

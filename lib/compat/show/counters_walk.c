@@ -110,14 +110,14 @@ static int gather(struct sink *sink, const struct record *record, struct report 
 	return 0;
 }
 
-int counter_walk_start(struct counter_walk *walk, struct input *in, enum format format)
+int counter_walk_start(struct counter_walk *walk, struct input *in, const struct format *format)
 {
-	if (format == FORMAT_PROFTEXT)
+	if (format == &proftext_format)
 		return input_read_all(in) < 0 ? -1 : proftext_read_flags(in, &walk->flags);
 	while (input_bytes(in).len < 16 && !in->at_end)
 		if (input_fill(in) < 0)
 			return -1;
-	uint64_t word = version_word(format, input_bytes(in));
+	uint64_t word = version_word(input_bytes(in));
 
 	walk->flags = (uint32_t)(word >> 32);
 	walk->version = (uint32_t)word;
@@ -125,15 +125,15 @@ int counter_walk_start(struct counter_walk *walk, struct input *in, enum format 
 }
 
 int counter_walk_run(struct counter_walk *walk, const struct inputs *inputs, struct input *in,
-		     enum format format)
+		     const struct format *format)
 {
 	struct gatherer g = { .sink = { .put = gather, .resolves_hashes = !walk->wants_values },
 			      .walk = walk,
-			      .repeats_bitmaps = format == FORMAT_PROFTEXT };
+			      .repeats_bitmaps = format == &proftext_format };
 
 	read_opened(inputs, in, format, &g.sink);
 	end_function(&g);
-	if (format == FORMAT_RAW)
+	if (format == &raw_format)
 		walk->version |= (uint64_t)walk->flags << 32;
 	for (int kind = 0; kind < VALUE_KINDS; kind++)
 		free(g.values[kind].items);

@@ -28,9 +28,9 @@ struct counter_walk {
 };
 
 /* Read the flags and the version. `in` is raw, indexed or text. Always free the walk. */
-int counter_walk_start(struct counter_walk *walk, struct input *in, enum format format);
+int counter_walk_start(struct counter_walk *walk, struct input *in, const struct format *format);
 int counter_walk_run(struct counter_walk *walk, const struct inputs *inputs, struct input *in,
-		     enum format format);
+		     const struct format *format);
 void counter_walk_free(struct counter_walk *walk);
 
 #endif

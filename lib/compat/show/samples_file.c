@@ -4,18 +4,17 @@
 #include "format/format.h"
 #include "lines/parse.h"
 
-static int read_format(struct sample_file *file, struct input *in, enum format format)
+static int read_format(struct sample_file *file, struct input *in, const struct format *format)
 {
 	struct profile_adder adder = profile_adder(&file->profile, in, 0);
-	int status = format == FORMAT_SAMPLE_BINARY
-			     ? sample_binary_outline(in, &adder, &file->outline)
-		     : format == FORMAT_SAMPLE_TEXT ? sample_text_read(in, &adder)
-		     : format == FORMAT_SAMPLE_GCOV ? sample_gcov_read(in, &adder)
-		     : format == FORMAT_LINES       ? lines_read(in, &adder.sink)
-						    : 0;
+	int status = is_sample_binary(format) ? sample_binary_outline(in, &adder, &file->outline)
+		     : format == &sample_text_format ? sample_text_read(in, &adder)
+		     : format == &sample_gcov_format ? sample_gcov_read(in, &adder)
+		     : format == &lines_format       ? lines_read(in, &adder.sink)
+						     : 0;
 
 	adder_unlock(&adder);
-	if (status == 0 && format != FORMAT_SAMPLE_BINARY && !profile_has_samples(&file->profile))
+	if (status == 0 && !is_sample_binary(format) && !profile_has_samples(&file->profile))
 		return damage_in_file(in, "not a sample profile");
 	return status;
 }
@@ -117,23 +116,22 @@ static void settle_ties(struct sample_file *file)
 
 static int read_opened_file(struct sample_file *file, struct input *in, bool sections_only)
 {
-	enum format format;
+	const struct format *format;
 
 	if (detect_format(in, &format) < 0 || input_read_all(in) < 0)
 		return -1;
 	in->verbatim = true;
-	if (sections_only && format == FORMAT_SAMPLE_BINARY)
+	if (sections_only && is_sample_binary(format))
 		return sample_binary_outline(in, NULL, &file->outline);
 	if (read_format(file, in, format) < 0 || list_functions(file, in->report) < 0)
 		return -1;
-	if (format != FORMAT_SAMPLE_BINARY) {
+	if (!is_sample_binary(format)) {
 		file->outline.summary = summarise_samples(&file->view, false);
 		ARRAY_APPEND(file->outline.cutoffs, file->outline.summary.cutoffs, (size_t)CUTOFFS);
 	}
-	if (format == FORMAT_SAMPLE_TEXT)
+	if (format == &sample_text_format)
 		spell_hashes(&file->profile.names);
-	set_symbols_apart(file,
-			  format == FORMAT_SAMPLE_BINARY && file->view.traits.flags & SAMPLE_MD5);
+	set_symbols_apart(file, is_sample_binary(format) && file->view.traits.flags & SAMPLE_MD5);
 	settle_ties(file);
 	ARRAY_SORT(file->functions, compare_listed_keys);
 	return 0;

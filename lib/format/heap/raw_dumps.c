@@ -11,7 +11,7 @@
 
 #define MAGIC 0xff6d70726f667281
 
-enum { NEWEST_RAW_HEAP = 5, HEADER_SIZE = 48, BUILD_ID_ROOM = 32 };
+enum { HEADER_SIZE = 48, BUILD_ID_ROOM = 32 };
 
 /* The traits are those of a file that every release with this runtime reads. */
 static const struct {

@@ -2,42 +2,14 @@
 
 #include <inttypes.h>
 
-enum {
-	USUAL_VERSION = 3,
-	VERSION_WITH_EXTRAS = 4,
-	FIRST_WITH_SCHEMAS = 19,
-	FIRST_WITH_DENSITY_RULE = 17
-};
-
-static const struct {
-	uint8_t first, last;
-} readers[NEWEST_MEMPROF + 1] = { { FIRST_HEAP_RELEASE, 19 },
-				  { 19, 19 },
-				  { 19, NEWEST_RELEASE },
-				  { 19, NEWEST_RELEASE },
-				  { 21, NEWEST_RELEASE } };
-
-unsigned memprof_first_release(int version)
-{
-	return readers[version].first;
-}
-
-unsigned memprof_last_release(int version)
-{
-	return readers[version].last;
-}
-
-static bool reads(unsigned release, int version)
-{
-	return release >= readers[version].first && release <= readers[version].last;
-}
+enum { DEFAULT_VERSION = 3 };
 
 static uint32_t fields_known_to(unsigned release)
 {
-	if (release == FIRST_HEAP_RELEASE)
+	if (!release_has(release, WITH_DENSITY_FIELDS))
 		return MIB_UP_TO(MIB_DATA_TYPE);
-	return MIB_UP_TO(release < FIRST_WITH_SCHEMAS ? MIB_MAX_LIFETIME_DENSITY
-						      : MIB_HISTOGRAM_POINTER);
+	return MIB_UP_TO(release_has(release, WITH_SCHEMAS) ? MIB_HISTOGRAM_POINTER
+							    : MIB_MAX_LIFETIME_DENSITY);
 }
 
 struct profile_stats {
@@ -65,39 +37,41 @@ static struct profile_stats survey_sites(const site_list *sites)
 static int choose_version(const struct profile_stats *survey, bool has_extras,
 			  struct heap_target target)
 {
-	int version = has_extras ? VERSION_WITH_EXTRAS : (int)survey->traits.version;
+	int version = has_extras ? MEMPROF_WITH_CALLEES : (int)survey->traits.version;
 	unsigned container = survey->traits.container;
 
 	if (version == NO_MEMPROF)
-		version = container && indexed_version_release(container) < FIRST_WITH_SCHEMAS
-				  ? 0
-				  : USUAL_VERSION;
-	if (!target.release || reads(target.release, version))
+		version =
+			container && !release_has(indexed_version_release(container), WITH_SCHEMAS)
+				? 0
+				: DEFAULT_VERSION;
+	if (!target.release || range_has(memprof_readers(version), target.release))
 		return version;
-	return reads(target.release, USUAL_VERSION) ? USUAL_VERSION : 0;
+	return range_has(memprof_readers(DEFAULT_VERSION), target.release) ? DEFAULT_VERSION : 0;
 }
 
 /* The oldest release that reads the version, and is no older than the one that made the profile. */
 static unsigned likely_release(const struct profile_stats *survey, int version)
 {
+	struct release_range readers = memprof_readers(version);
 	unsigned release =
 		survey->traits.container ? indexed_version_release(survey->traits.container) : 0;
 
 	if (survey->traits.version > 0 && version == 0)
 		release = 0;
 	if (!release)
-		release = version ? readers[version].first : FIRST_HEAP_RELEASE + 1;
-	return (unsigned)min_u64(max_u64(release, readers[version].first), readers[version].last);
+		release = version ? readers.first : releases_with(WITH_DENSITY_FIELDS).first;
+	return (unsigned)min_u64(max_u64(release, readers.first), readers.last);
 }
 
 static uint32_t choose_schema(const struct profile_stats *survey, unsigned release, int version)
 {
 	uint32_t schema = survey->fields & fields_known_to(release);
 
-	if (release < FIRST_WITH_SCHEMAS)
+	if (!release_has(release, WITH_SCHEMAS))
 		return fields_known_to(release);
 	if (version == 0)
-		return schema | fields_known_to(FIRST_WITH_SCHEMAS - 1);
+		return schema | MIB_UP_TO(MIB_MAX_LIFETIME_DENSITY);
 	/* Without this field every context that lives long would be cold. */
 	if (survey->fields & MIB_BIT(MIB_TOTAL_ACCESSES) && survey->traits.version != version)
 		schema |= MIB_BIT(MIB_TOTAL_LIFETIME_DENSITY);
@@ -162,8 +136,8 @@ static uint64_t fit_32_bits(uint64_t count, const void *context)
 
 static bool is_cold_for(const struct mib *mib, unsigned release)
 {
-	return release && release < FIRST_WITH_DENSITY_RULE ? mib_is_cold_in_16(mib)
-							    : mib_class(mib) == HEAP_COLD;
+	return release && !release_has(release, WITH_DENSITY_RULE) ? mib_is_cold_in_16(mib)
+								   : mib_class(mib) == HEAP_COLD;
 }
 
 struct changes {
@@ -234,9 +208,9 @@ static void warn_of_losses(const struct profile_stats *survey, size_t accesses,
 {
 	struct buffer losses = { 0 };
 
-	note_loss(&losses, version < VERSION_WITH_EXTRAS, survey->with_callees,
+	note_loss(&losses, version < MEMPROF_WITH_CALLEES, survey->with_callees,
 		  "call sites' callees");
-	note_loss(&losses, version < VERSION_WITH_EXTRAS, accesses, "data access records");
+	note_loss(&losses, version < MEMPROF_WITH_CALLEES, accesses, "data access records");
 	note_loss(&losses, true, survey->with_histograms, "access histograms");
 	note_loss(&losses, true, (size_t)__builtin_popcount(lost_fields), "MemInfoBlock fields");
 	if (losses.len)
@@ -256,13 +230,14 @@ int heap_prepare(struct heap_data *data, const struct profile *profile, struct h
 			      ? target.version
 			      : choose_version(&survey, survey.with_callees || accesses, target);
 	unsigned release = target.release ? target.release : likely_release(&survey, version);
+	struct release_range readers = memprof_readers(version);
 	site_list sites = { 0 };
 
 	*data = (struct heap_data){ 0 };
-	if (!reads(release, version))
+	if (!range_has(readers, release))
 		return report_fatal(
 			report, "LLVM %u cannot read MemProf version %d, which needs LLVM %u to %u",
-			release, version, readers[version].first, readers[version].last);
+			release, version, readers.first, readers.last);
 	data->traits = (struct heap_traits){ (int8_t)version,
 					     (uint8_t)release_indexed_version(release), false };
 	data->schema =
@@ -277,7 +252,7 @@ int heap_prepare(struct heap_data *data, const struct profile *profile, struct h
 	fit_contexts(&sites, data->schema, release, &data->arena, report);
 	expand_records(data, &sites, &profile_heap(profile)->stacks);
 	free(sites.items);
-	for (size_t i = 0; version >= VERSION_WITH_EXTRAS && i < accesses; i++)
+	for (size_t i = 0; version >= MEMPROF_WITH_CALLEES && i < accesses; i++)
 		accesses_add(&data->accesses, &profile_accesses(profile)->records.items[i]);
 	return 0;
 }

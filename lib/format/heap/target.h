@@ -4,17 +4,11 @@
 
 #include "format/heap/data.h"
 
-enum { FIRST_HEAP_RELEASE = 15 };
-
 struct heap_target {
 	unsigned release; /* or 0, for the compiler that made the profile */
 	int version;      /* or NO_MEMPROF, to choose */
 	uint32_t schema;  /* or 0, to keep every field */
 };
-
-/* The releases that read a MemProf version. */
-unsigned memprof_first_release(int version);
-unsigned memprof_last_release(int version);
 
 /*
  * File a finished profile's heap records, and fit them to the target. data->traits then has the

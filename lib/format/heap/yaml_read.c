@@ -138,7 +138,7 @@ static int read_callee(struct reader *r, const struct yaml_nest *nest, struct by
 {
 	(void)key;
 	ARRAY_PUSH(r->callees, 0);
-	r->data.traits.version = NEWEST_MEMPROF;
+	r->data.traits.version = MEMPROF_WITH_CALLEES;
 	return read_function(r, nest, &r->callees.items[r->callees.count - 1]);
 }
 
@@ -266,7 +266,7 @@ static int read_access(struct reader *r, const struct yaml_nest *nest, struct by
 	access->frames = r->places.items;
 	access->frame_count = r->places.count;
 	accesses_add(&r->data.accesses, access);
-	r->data.traits.version = NEWEST_MEMPROF;
+	r->data.traits.version = MEMPROF_WITH_CALLEES;
 	return 0;
 }
 

@@ -5,8 +5,6 @@
 #include "base/output.h"
 #include "format/heap/data.h"
 
-enum { FIRST_YAML_RELEASE = 20 };
-
 /* Functions that `names` has, and that LLVM would hash back, are written by name. */
 void heap_yaml_write(const struct heap_data *data, const struct name_table *names, unsigned release,
 		     struct output *out);

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "format/heap/target.h"
 #include "format/instr/profile_stats.h"
 
 /* A release that lacks one of these flags would ignore it, and misread the counters. */
@@ -115,7 +114,7 @@ static unsigned version_around_heap(const struct profile *profile,
 		version = at_least(target->version,
 				   at_most(version, highest_safe_version(survey, 0)));
 	return at_most(version,
-		       release_indexed_version(memprof_last_release(target->heap->traits.version)));
+		       release_indexed_version(memprof_readers(target->heap->traits.version).last));
 }
 
 /* The origin spans several ways of hashing, and the content does not show which was used. */
@@ -240,7 +239,7 @@ int choose_target(const struct profile *profile, struct target *target, struct r
 		target->version >= V_BITMAPS + (survey.bitmap_era == BITMAPS_SINCE_19);
 	target->old_spelling =
 		survey.flags & FLAG_IR &&
-		(target->release ? target->release < SEMICOLON_RELEASE
+		(target->release ? !release_has(target->release, WITH_SEMICOLON_NAMES)
 				 : version_has_old_spelling(survey.source_version) &&
 					   (target->text || target->version < V_BITMAPS));
 	warn_of_losses(profile, &survey, target, report);

@@ -5,24 +5,6 @@
 #include "format/heap/data.h"
 #include "profile/profile.h"
 
-/* The first indexed version that has each of these. */
-enum {
-	V_SEVERAL_HASHES = 2,
-	V_VALUES = 3,
-	V_SUMMARY = 4,
-	V_OLDEST_WRITTEN = 5,
-	V_HOT = 7,
-	V_HEAP = 8,
-	V_WARM = 9,
-	V_BUILD_IDS = 9,
-	V_TRACES = 10,
-	V_BITMAPS = 11,
-	V_VTABLES = 12,
-	V_SHORT_HASHES = 13,
-	V_PACKED_BITMAPS = 14,
-	V_UNIFORMITY = 14,
-};
-
 struct target {
 	/* What the user asked for. */
 	unsigned release; /* or 0, for the compiler that made the profile */

@@ -7,7 +7,7 @@
 enum { FIRST_WITH_MD5 = 11, FIRST_WITH_ATTRIBUTES = 13 };
 
 /* The first release that reads each flag, and whether a profile is wrong without it. */
-static const struct feature {
+static const struct sample_flag {
 	const char *name;
 	uint16_t flag;
 	uint8_t release;
@@ -51,7 +51,7 @@ static struct census take_census(const struct sample_plan *plan)
 	return census;
 }
 
-unsigned first_release_with_features(unsigned flags)
+unsigned first_release_with_sample_flags(unsigned flags)
 {
 	unsigned release = OLDEST_RELEASE;
 
@@ -67,7 +67,7 @@ static unsigned likely_release(const struct sample_plan *plan)
 	const struct sample_traits *traits = &plan->view.traits;
 	unsigned release = traits->layout == LAYOUT_10 ? FIRST_WITH_MD5 : traits->layout;
 
-	release = (unsigned)max_u64(release, first_release_with_features(traits->flags));
+	release = (unsigned)max_u64(release, first_release_with_sample_flags(traits->flags));
 	if (traits->attributes && release < FIRST_WITH_ATTRIBUTES)
 		release = FIRST_WITH_ATTRIBUTES;
 	return release >= LAYOUT_CURRENT || plan->target.form != SAMPLE_EXTENSIBLE ||
@@ -99,7 +99,7 @@ static int choose_flags(struct sample_plan *plan, const char *output, struct buf
 	struct sample_target target = plan->target;
 
 	plan->flags = plan->view.traits.flags;
-	for (const struct feature *f = features; f < features + COUNT_OF(features); f++) {
+	for (const struct sample_flag *f = features; f < features + COUNT_OF(features); f++) {
 		bool too_old = target.release < f->release;
 
 		if (!(plan->flags & f->flag) ||
@@ -192,9 +192,9 @@ static int make_plan(struct sample_plan *plan, const char *output, struct buffer
 	struct census census = take_census(plan);
 	struct sample_target target = plan->target;
 
-	if (target.form == SAMPLE_EXTENSIBLE && target.release < FIRST_EXTENSIBLE_RELEASE)
+	if (target.form == SAMPLE_EXTENSIBLE && !release_has(target.release, WITH_EXTBINARY))
 		return report_fatal(report, "LLVM reads extensible files from release %d",
-				    FIRST_EXTENSIBLE_RELEASE);
+				    releases_with(WITH_EXTBINARY).first);
 	if (target.compress && target.form != SAMPLE_EXTENSIBLE)
 		return report_fatal(report, "%s cannot be compressed", output);
 	if (census.far)

@@ -5,10 +5,8 @@
 #include "base/output.h"
 #include "format/sample/plan.h"
 
-enum { FIRST_EXTENSIBLE_RELEASE = 10 };
-
 /* The first release that knows all these flags. */
-unsigned first_release_with_features(unsigned flags);
+unsigned first_release_with_sample_flags(unsigned flags);
 
 /* Warns of all that is left out. Fails, having written nothing, if the result would be wrong. */
 int samples_write(const struct profile *profile, struct sample_target target, struct output *out,

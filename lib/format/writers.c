@@ -1,0 +1,153 @@
+#include "format/writers.h"
+
+#include "format/heap/target.h"
+#include "format/heap/yaml_write.h"
+#include "format/instr/output_func.h"
+#include "format/instr/write.h"
+#include "format/sample/write.h"
+
+bool has_counters_to_write(const struct profile *profile)
+{
+	const struct target everything = { .sparse = false };
+
+	for (name_id id = 0; id < name_table_size(profile_names(profile)); id++)
+		if (name_is_written(profile, id, &everything))
+			return true;
+	return false;
+}
+
+static int refuse_empty(struct report *report)
+{
+	return report_fatal(report, "the input has no records that a compiler could use; "
+				    "--allow-empty writes the profile all the same");
+}
+
+static int refuse_sample_options(const struct write_options *options, struct report *report)
+{
+	const char *option = options->md5          ? "--md5"
+			     : options->compress   ? "--compress"
+			     : options->size_limit ? "a size limit"
+						   : NULL;
+
+	return option ? report_fatal(report, "%s is for sample profiles", option) : 0;
+}
+
+static int prepare_heap(struct heap_data *heap, const struct profile *profile,
+			const struct write_options *options, unsigned release,
+			struct report *report)
+{
+	struct heap_target target = { release, options->memprof_version, options->heap_schema };
+
+	return heap_prepare(heap, profile, target, report);
+}
+
+/* `no_heap` says why the output cannot hold heap records, or is null if it can. */
+static int write_counters(const struct profile *profile, const struct write_options *options,
+			  bool text, const char *no_heap, struct output *out, struct report *report)
+{
+	struct target target = { .release = options->release,
+				 .text = text,
+				 .sparse = options->sparse,
+				 .most_traces = options->most_traces,
+				 .longest_trace = options->longest_trace,
+				 .threads = options->threads };
+	bool has_counters = has_counters_to_write(profile);
+	bool has_heap = profile_has_heap(profile);
+	struct heap_data heap = { 0 };
+	int status = 0;
+
+	if (refuse_sample_options(options, report) < 0)
+		return -1;
+	if (!has_counters && !has_heap && !options->allow_empty)
+		return refuse_empty(report);
+	if (has_heap && no_heap && !has_counters)
+		return report_fatal(report, "%s", no_heap);
+	if (has_heap && no_heap) {
+		report_warning(report, "wrote only the counters: %s", no_heap);
+	} else if (has_heap) {
+		status = prepare_heap(&heap, profile, options, options->release, report);
+		target.heap = &heap;
+	}
+	if (status == 0)
+		status = instr_write(profile, target, out, report);
+	heap_data_free(&heap);
+	return status;
+}
+
+int write_indexed(const struct profile *profile, const struct write_options *options,
+		  struct output *out, struct report *report)
+{
+	bool is_too_old = options->release && !release_has(options->release, WITH_MEMPROF);
+
+	return write_counters(profile, options, false,
+			      is_too_old ? "LLVM reads heap profiles from release 15" : NULL, out,
+			      report);
+}
+
+int write_proftext(const struct profile *profile, const struct write_options *options,
+		   struct output *out, struct report *report)
+{
+	return write_counters(profile, options, true, "this format has no room for heap records",
+			      out, report);
+}
+
+int write_yaml(const struct profile *profile, const struct write_options *options,
+	       struct output *out, struct report *report)
+{
+	unsigned release = options->release ? options->release : NEWEST_RELEASE;
+	bool has_counters = has_counters_to_write(profile);
+	bool has_heap = profile_has_heap(profile);
+	struct heap_data heap = { 0 };
+
+	if (refuse_sample_options(options, report) < 0)
+		return -1;
+	if (!release_has(release, WITH_YAML))
+		return report_fatal(report, "LLVM reads YAML from release %d",
+				    releases_with(WITH_YAML).first);
+	if (has_counters && !has_heap)
+		return report_fatal(report,
+				    "YAML is for heap profiles, and the input has only counters");
+	if (!has_heap && !options->allow_empty)
+		return refuse_empty(report);
+	if (has_counters)
+		report_warning(report, "left out the counters: YAML has only heap records");
+	int status = has_heap ? prepare_heap(&heap, profile, options, release, report) : 0;
+
+	if (status == 0)
+		heap_yaml_write(&heap, profile_names(profile), options->release, out);
+	heap_data_free(&heap);
+	return status;
+}
+
+static int write_samples(const struct profile *profile, const struct write_options *options,
+			 enum sample_form form, struct output *out, struct report *report)
+{
+	struct sample_target target = { .form = form,
+					.release = options->release,
+					.md5 = options->md5,
+					.compress = options->compress,
+					.size_limit = options->size_limit,
+					.threads = options->threads };
+
+	if (!profile_has_samples(profile) && !options->allow_empty)
+		return refuse_empty(report);
+	return samples_write(profile, target, out, report);
+}
+
+int write_extbinary(const struct profile *profile, const struct write_options *options,
+		    struct output *out, struct report *report)
+{
+	return write_samples(profile, options, SAMPLE_EXTENSIBLE, out, report);
+}
+
+int write_sample_binary(const struct profile *profile, const struct write_options *options,
+			struct output *out, struct report *report)
+{
+	return write_samples(profile, options, SAMPLE_BINARY, out, report);
+}
+
+int write_sample_text(const struct profile *profile, const struct write_options *options,
+		      struct output *out, struct report *report)
+{
+	return write_samples(profile, options, SAMPLE_TEXT, out, report);
+}
