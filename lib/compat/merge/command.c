@@ -262,8 +262,9 @@ static int write_merged(struct cli *cli, struct profile *profile, void *context)
 	bool has_samples = profile_has_samples(profile);
 
 	(void)context;
-	if (wanted.kind == KIND_INSTR ? has_samples
-				      : profile->kinds.counters.count || profile_has_heap(profile))
+	if (wanted.kind == KIND_INSTR
+		    ? has_samples
+		    : profile_kinds(profile)->counters.count || profile_has_heap(profile))
 		return report_fatal(&cli->report, "%s",
 				    has_samples && wanted.kind == KIND_INSTR
 					    ? "sample profiles need --sample"

@@ -10,6 +10,7 @@ enum { EDGES = VALUE_KINDS, MEASURES };
 /* The arrays are in the arena of its side, and never null. */
 struct function_counts {
 	struct bytes name;
+	name_id id; /* among the names of the base, or NO_NAME */
 	uint64_t hash;
 	uint64_t *counters;
 	size_t length;
@@ -115,20 +116,13 @@ static int read_side(struct cli *cli, struct side *side, const char *path)
 	return status;
 }
 
-static int compare_function_names(const void *left, const void *right)
-{
-	return bytes_compare(((const struct function_counts *)left)->name,
-			     ((const struct function_counts *)right)->name);
-}
-
 static int compare_functions(const void *left, const void *right)
 {
 	const struct function_counts *a = left;
 	const struct function_counts *b = right;
-	int order = compare_function_names(a, b);
 
-	if (order)
-		return order;
+	if (a->id != b->id)
+		return COMPARE(a->id, b->id);
 	return a->hash != b->hash ? COMPARE(a->hash, b->hash) : COMPARE(a->length, b->length);
 }
 
@@ -161,11 +155,14 @@ static void add_copies(struct function_counts *sum, const struct function_counts
 }
 
 /* Sort the base and leave each function in it once. A raw file can have several copies. */
-static void add_up_base(struct side *base)
+static void add_up_base(struct side *base, struct name_table *names)
 {
 	struct function_counts *functions = base->functions.items;
 	size_t count = base->functions.count;
 
+	for (size_t i = 0; i < count; i++)
+		functions[i].id =
+			name_table_add(names, &(struct name){ .text = functions[i].name });
 	ARRAY_SORT(base->functions, compare_functions);
 	base->functions.count = 0;
 	for (size_t first = 0, end = 0; first < count; first = end) {
@@ -275,8 +272,7 @@ static void score_function(struct output *out, const struct overlap_request *req
 		bsearch(function, base->functions.items, base->functions.count, sizeof *function,
 			compare_functions);
 
-	if (!partner && !bsearch(function, base->functions.items, base->functions.count,
-				 sizeof *function, compare_function_names)) {
+	if (function->id == NO_NAME) {
 		add_unpaired(&program->unique, program, function);
 	} else if (sum_of(function, EDGES) == 0) {
 		program->common.entries++;
@@ -299,15 +295,20 @@ static void score_function(struct output *out, const struct overlap_request *req
 static void put_report(struct output *out, const struct overlap_request *request,
 		       struct side sides[SIDES])
 {
+	struct name_table names = { 0 };
 	struct score program = { 0 };
 
 	for (int measure = 0; measure < MEASURES; measure++)
 		for (int side = 0; side < SIDES; side++)
 			program.sums[measure][side] = sides[side].totals[measure];
-	add_up_base(&sides[BASE]);
-	for (size_t i = 0; i < sides[TEST].functions.count; i++)
-		score_function(out, request, &program, &sides[BASE],
-			       &sides[TEST].functions.items[i]);
+	add_up_base(&sides[BASE], &names);
+	for (size_t i = 0; i < sides[TEST].functions.count; i++) {
+		struct function_counts *function = &sides[TEST].functions.items[i];
+
+		function->id = name_table_find(&names, &(struct name){ .text = function->name });
+		score_function(out, request, &program, &sides[BASE], function);
+	}
+	name_table_free(&names);
 	put_overlap_heading(&out->buffer, request);
 	put_score(&out->buffer, &program, "functions");
 }
