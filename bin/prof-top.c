@@ -32,7 +32,7 @@ static void add_row(struct table *table, const struct score *row, enum measure m
 	table_field(table, "%" PRIu64, row->amount);
 	table_field(table, "%.2f%%", 100 * share);
 	table_field(table, "%.2f%%", 100 * cumulative);
-	if (measure_part(measure) == PART_HEAP) {
+	if (measure_parts[measure] == PART_HEAP) {
 		table_field(table, "%" PRIu64, measure == BY_BYTES ? row->allocations : row->bytes);
 		table_field(table, "%s", score_class(row));
 	}
@@ -44,7 +44,7 @@ static void add_row(struct table *table, const struct score *row, enum measure m
 static void print_scores(struct cli *cli, const struct scores *scores, enum measure measure,
 			 const struct request *request)
 {
-	bool is_heap = measure_part(measure) == PART_HEAP;
+	bool is_heap = measure_parts[measure] == PART_HEAP;
 	double total = scores->total ? (double)scores->total : 1;
 	double sum = 0;
 	struct table table = { 0 };
@@ -58,8 +58,8 @@ static void print_scores(struct cli *cli, const struct scores *scores, enum meas
 		put_format(&table.title, "%" PRIu64 " in all", scores->total);
 	put_format(&table.headings, "%s\tshare\tcumul.%s%s",
 		   is_heap || !request->callee ? measure_words[measure]
-		   : measure == BY_HEAD || measure_part(measure) == PART_COUNTERS ? "calls"
-										  : "total",
+		   : measure == BY_HEAD || measure_parts[measure] == PART_COUNTERS ? "calls"
+										   : "total",
 		   !is_heap              ? ""
 		   : measure == BY_BYTES ? "\tallocs\tclass"
 					 : "\tbytes\tclass",

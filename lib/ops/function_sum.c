@@ -1,5 +1,22 @@
 #include "ops/function_sum.h"
 
+/* In the order of first_part. */
+static const struct part_kind part_kinds[] = {
+	{ PART_COUNTERS, "counters" },
+	{ PART_CS_COUNTERS, "context-sensitive counters" },
+	{ PART_SAMPLES, "samples" },
+	{ PART_HEAP, "heap contexts" },
+};
+_Static_assert(COUNT_OF(part_kinds) == PARTS, "each part has a row");
+
+const struct part_kind *first_part(unsigned parts)
+{
+	for (size_t i = 0; i < PARTS; i++)
+		if (parts & 1U << part_kinds[i].part)
+			return &part_kinds[i];
+	return part_kinds;
+}
+
 enum part part_of(const struct record *record)
 {
 	enum record_type type = record->type;
@@ -18,17 +35,6 @@ enum part part_of(const struct record *record)
 		break;
 	}
 	return PARTS;
-}
-
-const char *part_noun(enum part part)
-{
-	static const char *const nouns[] = { [PART_COUNTERS] = "counters",
-					     [PART_CS_COUNTERS] = "context-sensitive counters",
-					     [PART_SAMPLES] = "samples",
-					     [PART_HEAP] = "heap contexts" };
-	_Static_assert(COUNT_OF(nouns) == PARTS, "each part has a noun");
-
-	return nouns[part];
 }
 
 static bool has_counters(const struct counter_store *store, bool is_cs)

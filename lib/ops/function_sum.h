@@ -7,9 +7,16 @@
 /* Counts that have their own unit, or come from their own run. A set of parts has a bit for each. */
 enum part { PART_COUNTERS, PART_CS_COUNTERS, PART_SAMPLES, PART_HEAP, PARTS };
 
+struct part_kind {
+	enum part part;
+	const char *noun;
+};
+
+/* The part of a set that is compared and named first. For the empty set, counters. */
+const struct part_kind *first_part(unsigned parts);
+
 /* The part of a func, sample, line or alloc record; PARTS for any other. */
 enum part part_of(const struct record *record);
-const char *part_noun(enum part part);
 bool profile_has_part(const struct profile *profile, enum part part);
 
 /* All parts, but context-sensitive counters only without plain ones: both count the same work. */

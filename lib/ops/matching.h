@@ -10,7 +10,7 @@ struct match {
 	uint32_t function; /* a number that the matches of one function, in one context, share */
 	size_t length;
 	uint64_t *counts[2]; /* of each side; zeros where it has none */
-	enum part part;
+	enum part part;      /* as part_of says */
 };
 
 struct matching {

@@ -44,7 +44,7 @@ struct split {
 
 struct candidate {
 	int64_t gain;
-	uint32_t lot, item;
+	uint32_t tie_breaker, item;
 };
 
 static int64_t group_gain(const struct split *s, size_t group, int from)
@@ -99,7 +99,8 @@ static int compare_candidates(const void *left, const void *right)
 
 	if (a->gain != b->gain)
 		return COMPARE(b->gain, a->gain);
-	return a->lot != b->lot ? COMPARE(a->lot, b->lot) : COMPARE(a->item, b->item);
+	return a->tie_breaker != b->tie_breaker ? COMPARE(a->tie_breaker, b->tie_breaker)
+						: COMPARE(a->item, b->item);
 }
 
 /*

@@ -1,39 +1,17 @@
 #include "ops/scores.h"
 
-const char *const measure_words[MEASURES] = { [BY_SUM] = "sum",      [BY_MAX] = "max",
-					      [BY_ENTRY] = "entry",  [BY_TOTAL] = "total",
-					      [BY_SELF] = "self",    [BY_HEAD] = "head",
-					      [BY_LINES] = "lines",  [BY_BYTES] = "bytes",
-					      [BY_ALLOCS] = "allocs" };
+#define MEASURE_WORD(id, word, part) word,
+#define MEASURE_PART(id, word, part) part,
+const char *const measure_words[MEASURES] = { EACH_MEASURE(MEASURE_WORD) };
+const enum part measure_parts[MEASURES] = { EACH_MEASURE(MEASURE_PART) };
 
 /* In the order in which their tables are shown. */
 static const enum measure default_measures[] = { BY_BYTES, BY_TOTAL, BY_SUM };
 _Static_assert(COUNT_OF(default_measures) == PARTS - 1, "each part but PART_CS_COUNTERS has one");
 
-enum part measure_part(enum measure measure)
-{
-	switch (measure) {
-	case BY_SUM:
-	case BY_MAX:
-	case BY_ENTRY:
-		return PART_COUNTERS;
-	case BY_TOTAL:
-	case BY_SELF:
-	case BY_HEAD:
-	case BY_LINES:
-		return PART_SAMPLES;
-	case BY_BYTES:
-	case BY_ALLOCS:
-		return PART_HEAP;
-	case MEASURES:
-		break;
-	}
-	return PARTS;
-}
-
 static bool profile_has_measure(const struct profile *profile, enum measure measure)
 {
-	enum part part = measure_part(measure);
+	enum part part = measure_parts[measure];
 
 	return profile_has_part(profile, part) ||
 	       (part == PART_COUNTERS && profile_has_part(profile, PART_CS_COUNTERS));
@@ -59,8 +37,7 @@ struct scorer {
 	unsigned parts;  /* those that count, of the parts that the measure is for */
 	bool in_cs_func; /* the latest func record, to which values belong, is context-sensitive */
 	struct scores scores;
-	ARRAY(uint32_t) rows;    /* by label and way: a position plus 1 */
-	ARRAY(uint64_t) inlined; /* by row: what belongs to the functions inlined there */
+	ARRAY(uint32_t) rows; /* by label and way: a position plus 1 */
 	struct buffer stack;
 };
 
@@ -76,7 +53,6 @@ static size_t row_of(struct scorer *s, const struct name *label, enum way way)
 	if (!s->rows.items[slot]) {
 		ARRAY_PUSH(s->scores.rows, (struct score){ .name = *name_at(&s->scores.labels, id),
 							   .way = ways[way] });
-		ARRAY_PUSH(s->inlined, 0);
 		s->rows.items[slot] = (uint32_t)s->scores.rows.count;
 	}
 	return s->rows.items[slot] - 1;
@@ -161,9 +137,10 @@ static void score_sample(struct scorer *s, const struct record *record)
 		    NULL);
 	} else if (is_self && record->type == RECORD_SAMPLE) {
 		add(s, row_at(s, record, depth), record->count, NULL);
-		size_t outer = row_at(s, record, depth - 1);
+		size_t row = row_at(s, record, depth - 1);
+		struct score *outer = &s->scores.rows.items[row];
 
-		s->inlined.items[outer] = saturating_add(s->inlined.items[outer], record->count);
+		outer->inlined = saturating_add(outer->inlined, record->count);
 	}
 }
 
@@ -254,21 +231,20 @@ static struct scores score(struct scorer s, const struct profile *profile, unsig
 	s.sink.put = score_record;
 	s.scores.has_callee =
 		s.callee && name_table_find(profile_names(profile), s.callee) != NO_NAME;
-	s.parts = 1U << measure_part(s.measure);
-	if (measure_part(s.measure) == PART_COUNTERS)
+	s.parts = 1U << measure_parts[s.measure];
+	if (measure_parts[s.measure] == PART_COUNTERS)
 		s.parts = (s.parts | 1U << PART_CS_COUNTERS) & summed_parts(profile);
 	profile_walk(profile, threads, &s.sink, NULL);
 	for (size_t i = 0; i < s.scores.rows.count; i++) {
 		struct score *row = &s.scores.rows.items[i];
 
-		row->amount -= min_u64(row->amount, s.inlined.items[i]);
+		row->amount -= min_u64(row->amount, row->inlined);
 		s.scores.total = saturating_add(s.scores.total, row->amount);
 		s.scores.bytes = saturating_add(s.scores.bytes, row->bytes);
 		s.scores.allocations = saturating_add(s.scores.allocations, row->allocations);
 	}
 	ARRAY_SORT(s.scores.rows, s.folds ? compare_labels : compare_amounts);
 	free(s.rows.items);
-	free(s.inlined.items);
 	buffer_free(&s.stack);
 	return s.scores;
 }
@@ -309,7 +285,7 @@ int choose_measures(const struct profile *profile, enum measure wanted, enum mea
 			       ? 1
 			       : report_fatal(report, "--by %s is for %s, and the input has none",
 					      measure_words[wanted],
-					      part_noun(measure_part(wanted)));
+					      first_part(1U << measure_parts[wanted])->noun);
 	}
 	for (size_t i = 0; i < COUNT_OF(default_measures); i++)
 		if (profile_has_measure(profile, default_measures[i]))

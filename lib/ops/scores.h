@@ -4,23 +4,23 @@
 
 #include "ops/function_sum.h"
 
-enum measure {
-	BY_SUM,
-	BY_MAX,
-	BY_ENTRY,
-	BY_TOTAL,
-	BY_SELF,
-	BY_HEAD,
-	BY_LINES,
-	BY_BYTES,
-	BY_ALLOCS,
-	MEASURES
-};
+/* Each measure, its word, and its part. PART_COUNTERS stands for context-sensitive ones too. */
+#define EACH_MEASURE(X)                                                                            \
+	X(BY_SUM, "sum", PART_COUNTERS)                                                            \
+	X(BY_MAX, "max", PART_COUNTERS)                                                            \
+	X(BY_ENTRY, "entry", PART_COUNTERS)                                                        \
+	X(BY_TOTAL, "total", PART_SAMPLES)                                                         \
+	X(BY_SELF, "self", PART_SAMPLES)                                                           \
+	X(BY_HEAD, "head", PART_SAMPLES)                                                           \
+	X(BY_LINES, "lines", PART_SAMPLES)                                                         \
+	X(BY_BYTES, "bytes", PART_HEAP)                                                            \
+	X(BY_ALLOCS, "allocs", PART_HEAP)
+
+#define MEASURE_ID(id, word, part) id,
+enum measure { EACH_MEASURE(MEASURE_ID) MEASURES };
 
 extern const char *const measure_words[MEASURES];
-
-/* PART_COUNTERS stands for the context-sensitive ones too. */
-enum part measure_part(enum measure measure);
+extern const enum part measure_parts[MEASURES];
 
 /* Take `wanted` or, for MEASURES, one for each family that is there. Returns how many, or -1. */
 int choose_measures(const struct profile *profile, enum measure wanted, enum measure chosen[PARTS],
@@ -30,6 +30,7 @@ struct score {
 	struct name name; /* a function, or a folded stack */
 	const char *way;  /* how a caller reaches the function; null in other rows */
 	uint64_t amount;
+	uint64_t inlined; /* what was taken off `amount` for the functions inlined there */
 	uint64_t bytes, allocations;
 	unsigned classes; /* a bit for the class of each heap context */
 };

@@ -2,10 +2,6 @@
 
 #include "ops/matching.h"
 
-/* The order in which parts are compared; of two that are equally similar, the first is reported. */
-static const enum part part_order[] = { PART_COUNTERS, PART_CS_COUNTERS, PART_SAMPLES, PART_HEAP };
-_Static_assert(COUNT_OF(part_order) == PARTS, "each part is compared");
-
 /* The counts of a match that are compared in this part: from *first up to what is returned. */
 static size_t blocks_of(const struct match *match, enum part part, size_t *first)
 {
@@ -77,14 +73,6 @@ static double sample_similarity(const struct matching *m, struct sums *functions
 	return sum;
 }
 
-static enum part first_part(unsigned parts)
-{
-	for (size_t i = 0; i < PARTS; i++)
-		if (parts & 1U << part_order[i])
-			return part_order[i];
-	return PART_COUNTERS;
-}
-
 /* Of a profile with several parts, the least similar one decides. */
 static int compare_parts(const struct matching *m, struct similarity *similarity,
 			 struct report *report)
@@ -95,16 +83,15 @@ static int compare_parts(const struct matching *m, struct similarity *similarity
 	bool has_counts = false;
 
 	if (parts[0] && parts[1] && !shared)
-		return report_fatal(report, "cannot compare %s with %s",
-				    part_noun(first_part(parts[0])),
-				    part_noun(first_part(parts[1])));
+		return report_fatal(report, "cannot compare %s with %s", first_part(parts[0])->noun,
+				    first_part(parts[1])->noun);
 	if (shared & 1U << PART_COUNTERS)
 		compared &= ~(1U << PART_CS_COUNTERS);
 	else if (shared & 1U << PART_CS_COUNTERS)
 		compared &= ~(1U << PART_COUNTERS);
-	*similarity = (struct similarity){ .weakest = first_part(compared) };
+	*similarity = (struct similarity){ .weakest = first_part(compared)->part };
 	for (enum part part; compared; compared &= ~(1U << part)) {
-		part = first_part(compared);
+		part = first_part(compared)->part;
 		struct sums all;
 		struct sums *functions = add_up(m, part, &all);
 		double figure = part == PART_SAMPLES ? sample_similarity(m, functions, &all)
@@ -118,7 +105,7 @@ static int compare_parts(const struct matching *m, struct similarity *similarity
 		}
 		free(functions);
 	}
-	similarity->first = shared ? first_part(shared) : similarity->weakest;
+	similarity->first = shared ? first_part(shared)->part : similarity->weakest;
 	return 0;
 }
 
