@@ -71,7 +71,9 @@ size_t sum_terms(const struct record *record, unsigned parts, const uint64_t **t
 {
 	enum part part = part_of(record);
 
-	switch (parts & 1U << part ? part : PARTS) {
+	if (!(parts & 1U << part))
+		return 0;
+	switch (part) {
 	case PART_COUNTERS:
 	case PART_CS_COUNTERS:
 		*terms = record->counters;
