@@ -1,11 +1,9 @@
 #include "object/dwarf.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
-static const char *const section_names[DWARF_SECTIONS] = {
-	".debug_info", ".debug_abbrev", ".debug_str",      ".debug_str_offsets",
-	".debug_addr", ".debug_line",   ".debug_line_str",
-};
+#include "base/search.h"
 
 struct abbreviation {
 	uint64_t code, tag;
@@ -22,38 +20,32 @@ struct specification {
 	uint64_t name, form, constant;
 };
 
-bool dwarf_fail(struct dwarf *d, enum dwarf_section section, uint64_t offset, const char *fault)
+bool dwarf_fail(struct dwarf *d, enum section_id section, uint64_t offset, const char *fault)
 {
 	report_failure(d->report, FAILURE_FATAL, "%s: section %s: offset %" PRIu64 ": %s",
-		       d->elf->in.name, section_names[section], offset, fault);
+		       d->object->in.name, d->object->kind->section_names[section], offset, fault);
 	d->failed = true;
 	return false;
 }
 
-bool dwarf_check(struct dwarf *d, enum dwarf_section section, const struct cursor *c)
+bool dwarf_check(struct dwarf *d, enum section_id section, const struct cursor *c)
 {
 	if (c->missing) {
 		report_failure(d->report, FAILURE_FATAL,
-			       "%s: section %s: offset %zu: %s does not fit", d->elf->in.name,
-			       section_names[section], c->pos, c->missing);
+			       "%s: section %s: offset %zu: %s does not fit", d->object->in.name,
+			       d->object->kind->section_names[section], c->pos, c->missing);
 		d->failed = true;
 	}
 	return !d->failed;
 }
 
-/* Sections are loaded on first use, since that may mean inflating them. */
-struct cursor dwarf_at(struct dwarf *d, enum dwarf_section section, uint64_t offset,
-		       const char *field)
+struct cursor dwarf_at(struct dwarf *d, enum section_id section, uint64_t offset, const char *field)
 {
-	struct cursor *whole = &d->sections[section];
+	struct cursor whole;
 
-	if (!d->loaded[section] && elf_content(d->elf, elf_section(d->elf, section_names[section]),
-					       whole, d->report) < 0) {
-		d->failed = true;
-		whole->pos = whole->end = 0;
-	}
-	d->loaded[section] = true;
-	return cursor_at(whole, offset, field);
+	d->failed |=
+		object_content(d->object, &d->object->sections[section], &whole, d->report) < 0;
+	return cursor_at(&whole, offset, field);
 }
 
 /* Returns false after the last. */
@@ -104,32 +96,35 @@ static void read_abbreviations(struct dwarf *d, const struct dwarf_unit *unit, u
 		dwarf_fail(d, DWARF_ABBREV, offset, "too many tables overlap");
 }
 
+static bool has_lower_code(const void *item, const void *code)
+{
+	return ((const struct abbreviation *)item)->code < *(const uint64_t *)code;
+}
+
 /* Compilers count from 1, so the first guess is nearly always right. */
 static const struct abbreviation *find_abbreviation(const struct abbreviation_table *table,
 						    uint64_t code)
 {
 	const struct abbreviation *all = table->by_code.items;
-	size_t low = 0;
+	size_t count = table->by_code.count;
 
-	if (code <= table->by_code.count && all[code - 1].code == code)
+	assert(code != 0);
+	if (code <= count && all[code - 1].code == code)
 		return &all[code - 1];
-	for (size_t high = table->by_code.count; low < high;) {
-		size_t middle = low + (high - low) / 2;
+	size_t i = lower_bound(all, count, sizeof *all, &code, has_lower_code);
 
-		if (all[middle].code < code)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low < table->by_code.count && all[low].code == code ? &all[low] : NULL;
+	return i < count && all[i].code == code ? &all[i] : NULL;
 }
 
-static struct cursor unit_at(struct dwarf *d, const struct dwarf_unit *unit, size_t offset)
+/* dwarf_open has decompressed the entries and their abbreviations. */
+static struct cursor section_range(const struct dwarf *d, enum section_id section, size_t start,
+				   size_t end)
 {
-	struct cursor c = d->sections[DWARF_INFO];
+	struct cursor c = object_cursor(d->object, d->object->sections[section].content);
 
-	c.pos = offset;
-	c.end = unit->end;
+	assert(start <= c.end);
+	c.pos = start;
+	c.end = end < c.end ? end : c.end;
 	return c;
 }
 
@@ -137,9 +132,8 @@ static struct cursor unit_at(struct dwarf *d, const struct dwarf_unit *unit, siz
 static bool scan_attributes(struct dwarf *d, const struct dwarf_entry *entry, struct cursor *c,
 			    uint64_t name, struct dwarf_value *value)
 {
-	struct cursor forms = d->sections[DWARF_ABBREV];
+	struct cursor forms = section_range(d, DWARF_ABBREV, entry->forms, SIZE_MAX);
 
-	forms.pos = entry->forms;
 	for (struct specification s; next_specification(entry->unit, &forms, &s);) {
 		*value = dwarf_read_value(entry->unit, s.form, c);
 		if (!dwarf_check(d, DWARF_INFO, c))
@@ -161,7 +155,7 @@ bool dwarf_next(struct dwarf *d, const struct dwarf_unit *unit, size_t *offset,
 
 	if (d->failed || *offset >= unit->end)
 		return false;
-	struct cursor c = unit_at(d, unit, *offset);
+	struct cursor c = section_range(d, DWARF_INFO, *offset, unit->end);
 	uint64_t code = cursor_uleb(&c, "an entry");
 
 	*entry = (struct dwarf_entry){ .unit = unit, .start = *offset, .values = c.pos };
@@ -183,9 +177,18 @@ bool dwarf_next(struct dwarf *d, const struct dwarf_unit *unit, size_t *offset,
 bool dwarf_attribute(struct dwarf *d, const struct dwarf_entry *entry, unsigned name,
 		     struct dwarf_value *value)
 {
-	struct cursor c = unit_at(d, entry->unit, entry->values);
+	struct cursor c = section_range(d, DWARF_INFO, entry->values, entry->unit->end);
 
 	return entry->tag && scan_attributes(d, entry, &c, name, value);
+}
+
+bool dwarf_unit_attribute(struct dwarf *d, const struct dwarf_unit *unit, unsigned name,
+			  struct dwarf_value *value)
+{
+	size_t offset = unit->first_entry;
+	struct dwarf_entry root;
+
+	return dwarf_next(d, unit, &offset, &root) && dwarf_attribute(d, &root, name, value);
 }
 
 static int compare_with_unit(const void *key, const void *item)
@@ -264,25 +267,11 @@ static uint64_t read_unit_header(struct dwarf_unit *unit, struct cursor *c)
 	return abbreviations;
 }
 
-static void find_bases(struct dwarf *d, struct dwarf_unit *unit)
-{
-	size_t offset = unit->first_entry;
-	struct dwarf_entry root;
-	struct dwarf_value base;
-
-	if (!dwarf_next(d, unit, &offset, &root))
-		return;
-	if (dwarf_attribute(d, &root, AT_STR_OFFSETS_BASE, &base))
-		unit->string_offsets = base.number;
-	if (dwarf_attribute(d, &root, AT_ADDR_BASE, &base) ||
-	    dwarf_attribute(d, &root, AT_GNU_ADDR_BASE, &base))
-		unit->addresses = base.number;
-}
-
 static bool read_unit(struct dwarf *d, struct cursor *all)
 {
 	struct dwarf_unit unit = { .start = all->pos };
 	struct cursor c = dwarf_take_unit(all, &unit.offset_size);
+	struct dwarf_value base;
 
 	if (!c.missing && cursor_left(&c) == 0)
 		return true; /* a linker's padding */
@@ -297,14 +286,18 @@ static bool read_unit(struct dwarf *d, struct cursor *all)
 	unit.abbreviations = keyset_add(&d->table_offsets, abbreviations);
 	if (unit.abbreviations == d->tables.count)
 		read_abbreviations(d, &unit, abbreviations);
-	find_bases(d, &unit);
+	if (dwarf_unit_attribute(d, &unit, AT_STR_OFFSETS_BASE, &base))
+		unit.string_offsets = base.number;
+	if (dwarf_unit_attribute(d, &unit, AT_ADDR_BASE, &base) ||
+	    dwarf_unit_attribute(d, &unit, AT_GNU_ADDR_BASE, &base))
+		unit.addresses = base.number;
 	ARRAY_PUSH(d->units, unit);
 	return !d->failed;
 }
 
-int dwarf_open(struct dwarf *d, struct elf *elf, struct report *report)
+int dwarf_open(struct dwarf *d, struct object *object, struct report *report)
 {
-	*d = (struct dwarf){ .elf = elf, .report = report };
+	*d = (struct dwarf){ .object = object, .report = report };
 	struct cursor all = dwarf_at(d, DWARF_INFO, 0, "a unit");
 
 	while (cursor_left(&all) && read_unit(d, &all))
@@ -319,4 +312,76 @@ void dwarf_close(struct dwarf *d)
 	free(d->tables.items);
 	free(d->units.items);
 	keyset_free(&d->table_offsets);
+}
+
+static uint64_t table_item(struct dwarf *d, enum section_id section, uint64_t base, uint64_t index,
+			   unsigned size)
+{
+	static const char field[] = "an indexed item";
+	struct cursor c =
+		dwarf_at(d, section, saturating_add(base, saturating_multiply(index, size)), field);
+	uint64_t item = dwarf_number(&c, size, field);
+
+	dwarf_check(d, section, &c);
+	return item;
+}
+
+static struct bytes string_at(struct dwarf *d, enum section_id section, uint64_t offset)
+{
+	struct cursor c = dwarf_at(d, section, offset, "a string");
+	struct bytes text = dwarf_text(&c);
+
+	dwarf_check(d, section, &c);
+	return text;
+}
+
+struct bytes dwarf_string(struct dwarf *d, const struct dwarf_value *value)
+{
+	const struct dwarf_unit *unit = value->unit;
+
+	switch (value->class) {
+	case CLASS_STRING:
+		return value->bytes;
+	case CLASS_STRING_OFFSET:
+		return string_at(d, DWARF_STR, value->number);
+	case CLASS_LINE_STRING_OFFSET:
+		return string_at(d, DWARF_LINE_STR, value->number);
+	case CLASS_STRING_INDEX:
+		return string_at(d, DWARF_STR,
+				 table_item(d, DWARF_STR_OFFSETS, unit->string_offsets,
+					    value->number, unit->offset_size));
+	case CLASS_ELSEWHERE:
+		dwarf_fail(d, DWARF_INFO, unit->start,
+			   "a name is in a supplementary file, which is not supported");
+		break;
+	case CLASS_UNKNOWN:
+	case CLASS_NUMBER:
+	case CLASS_BLOCK:
+	case CLASS_UNIT_REFERENCE:
+	case CLASS_REFERENCE:
+		break;
+	}
+	return bytes_of_string("");
+}
+
+bool dwarf_address(struct dwarf *d, const struct dwarf_value *location, uint64_t *address)
+{
+	enum { OP_ADDR = 0x03, OP_ADDRX = 0xa1, OP_GNU_ADDR_INDEX = 0xfb };
+	static const char field[] = "a location";
+	const struct dwarf_unit *unit = location->unit;
+
+	if (location->class != CLASS_BLOCK)
+		return false;
+	struct cursor c = object_cursor(d->object, location->bytes);
+	unsigned operation = cursor_u8(&c, field);
+
+	if (operation == OP_ADDR)
+		*address = dwarf_number(&c, unit->address_size, field);
+	else if (operation == OP_ADDRX || operation == OP_GNU_ADDR_INDEX)
+		*address = table_item(d, DWARF_ADDR, unit->addresses, cursor_uleb(&c, field),
+				      unit->address_size);
+	else
+		return false;
+	return c.missing ? dwarf_fail(d, DWARF_INFO, unit->start, "a location is cut short")
+			 : !d->failed;
 }

@@ -6,18 +6,8 @@
 #define OBJECT_DWARF_H
 
 #include "base/keyset.h"
-#include "object/elf.h"
-
-enum dwarf_section {
-	DWARF_INFO,
-	DWARF_ABBREV,
-	DWARF_STR,
-	DWARF_STR_OFFSETS,
-	DWARF_ADDR,
-	DWARF_LINE,
-	DWARF_LINE_STR,
-	DWARF_SECTIONS
-};
+#include "object/dwarf_forms.h"
+#include "object/object.h"
 
 enum { TAG_SUBPROGRAM = 0x2e, TAG_VARIABLE = 0x34, TAG_LLVM_ANNOTATION = 0x6000 };
 
@@ -37,13 +27,6 @@ enum {
 	AT_GNU_ADDR_BASE = 0x2133,
 };
 
-struct dwarf_unit {
-	size_t start, first_entry, end; /* in .debug_info */
-	unsigned version, offset_size, address_size;
-	uint32_t abbreviations; /* the number of its table */
-	uint64_t string_offsets, addresses;
-};
-
 struct dwarf_entry {
 	const struct dwarf_unit *unit;
 	uint64_t tag; /* 0 for the entry that ends a list of children */
@@ -52,50 +35,27 @@ struct dwarf_entry {
 	size_t forms;         /* in .debug_abbrev */
 };
 
-/* What the number of a value means. */
-enum dwarf_class {
-	CLASS_UNKNOWN,
-	CLASS_NUMBER,
-	CLASS_BLOCK,
-	CLASS_STRING,
-	CLASS_STRING_OFFSET,
-	CLASS_LINE_STRING_OFFSET,
-	CLASS_STRING_INDEX,
-	CLASS_UNIT_REFERENCE,
-	CLASS_REFERENCE,
-	CLASS_ELSEWHERE, /* it is in a type unit or a supplementary file */
-};
-
-struct dwarf_value {
-	const struct dwarf_unit *unit;
-	enum dwarf_class class;
-	uint64_t number;
-	struct bytes bytes; /* of a block, or a string that stands in place */
-};
-
 struct dwarf {
-	struct elf *elf;
+	struct object *object;
 	struct report *report;
 	bool failed;
-	struct cursor sections[DWARF_SECTIONS];
-	bool loaded[DWARF_SECTIONS];
 	ARRAY(struct dwarf_unit) units;
 	struct keyset table_offsets;
 	ARRAY(struct abbreviation_table) tables;
-	size_t abbreviation_bytes;
+	size_t abbreviation_bytes; /* of all tables read so far */
 };
 
-/* Find the units. Always close it; the strings that it gave last as the ELF file does. */
-int dwarf_open(struct dwarf *d, struct elf *elf, struct report *report);
+/* Find the units. Always close `d`. Strings from it last as long as the object. */
+int dwarf_open(struct dwarf *d, struct object *object, struct report *report);
 void dwarf_close(struct dwarf *d);
 
 /* Returns false, for the caller to pass on. */
-bool dwarf_fail(struct dwarf *d, enum dwarf_section section, uint64_t offset, const char *fault);
+bool dwarf_fail(struct dwarf *d, enum section_id section, uint64_t offset, const char *fault);
 /* Whether all has gone well, with the reads from `c` too. */
-bool dwarf_check(struct dwarf *d, enum dwarf_section section, const struct cursor *c);
+bool dwarf_check(struct dwarf *d, enum section_id section, const struct cursor *c);
 
 /* A cursor from `offset` to the end of a section. */
-struct cursor dwarf_at(struct dwarf *d, enum dwarf_section section, uint64_t offset,
+struct cursor dwarf_at(struct dwarf *d, enum section_id section, uint64_t offset,
 		       const char *field);
 
 /* Take a unit or a line table off *c, by the length that it starts with. */
@@ -107,19 +67,12 @@ bool dwarf_next(struct dwarf *d, const struct dwarf_unit *unit, size_t *offset,
 
 bool dwarf_attribute(struct dwarf *d, const struct dwarf_entry *entry, unsigned name,
 		     struct dwarf_value *value);
+/* An attribute of the unit's first entry, which describes the unit itself. */
+bool dwarf_unit_attribute(struct dwarf *d, const struct dwarf_unit *unit, unsigned name,
+			  struct dwarf_value *value);
 /* Also looks in the declaration, or the abstract instance, that the entry refers to. */
 bool dwarf_inherited(struct dwarf *d, const struct dwarf_entry *entry, unsigned name,
 		     struct dwarf_value *value);
-
-/* In dwarf_values.c. */
-
-uint64_t dwarf_number(struct cursor *c, unsigned size, const char *field);
-struct bytes dwarf_text(struct cursor *c);
-
-enum { FORM_IMPLICIT_CONST = 0x21, FORM_SDATA = 0x0d };
-
-/* Take a value off *c. If the form is unknown, so is the class. */
-struct dwarf_value dwarf_read_value(const struct dwarf_unit *unit, uint64_t form, struct cursor *c);
 
 /* Empty if the value is no string. */
 struct bytes dwarf_string(struct dwarf *d, const struct dwarf_value *value);

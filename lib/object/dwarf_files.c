@@ -75,23 +75,17 @@ static void read_table(struct dwarf *d, struct dwarf_files *known, uint64_t offs
 	dwarf_check(d, DWARF_LINE, &c);
 }
 
-static void turn_to_unit(struct dwarf *d, struct dwarf_files *known, const struct dwarf_unit *unit)
-{
-	size_t offset = unit->first_entry;
-	struct dwarf_entry root;
-	struct dwarf_value table;
-
-	known->unit = unit;
-	known->directories.count = known->files.count = 0;
-	if (dwarf_next(d, unit, &offset, &root) && dwarf_attribute(d, &root, AT_STMT_LIST, &table))
-		read_table(d, known, table.number);
-}
-
 void dwarf_put_file(struct dwarf *d, struct dwarf_files *known, const struct dwarf_value *file,
 		    struct buffer *out)
 {
-	if (known->unit != file->unit)
-		turn_to_unit(d, known, file->unit);
+	struct dwarf_value table;
+
+	if (known->unit != file->unit) {
+		known->unit = file->unit;
+		known->directories.count = known->files.count = 0;
+		if (dwarf_unit_attribute(d, file->unit, AT_STMT_LIST, &table))
+			read_table(d, known, table.number);
+	}
 	if (file->number >= known->files.count)
 		return;
 	const struct dwarf_path *path = &known->files.items[file->number];

@@ -11,7 +11,7 @@ struct dwarf_path {
 
 typedef ARRAY(struct dwarf_path) dwarf_path_list;
 
-/* Those of the latest unit that was asked about. Zero it first. */
+/* A cache of one unit's paths. Zero it first. */
 struct dwarf_files {
 	const struct dwarf_unit *unit;
 	dwarf_path_list directories, files;

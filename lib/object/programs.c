@@ -1,24 +1,21 @@
 #include "object/programs.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <sys/stat.h>
 
-static void prepare_lock(struct programs *programs)
+#include "object/kinds.h"
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void programs_lock(void)
 {
-	if (!programs_are_offered(programs))
-		pthread_mutex_init(&programs->lock, NULL);
+	pthread_mutex_lock(&lock);
 }
 
-void programs_lock(struct programs *programs)
+void programs_unlock(void)
 {
-	if (programs_are_offered(programs))
-		pthread_mutex_lock(&programs->lock);
-}
-
-void programs_unlock(struct programs *programs)
-{
-	if (programs_are_offered(programs))
-		pthread_mutex_unlock(&programs->lock);
+	pthread_mutex_unlock(&lock);
 }
 
 static int open_program(program_list *list, const char *path, struct report *report)
@@ -26,7 +23,7 @@ static int open_program(program_list *list, const char *path, struct report *rep
 	struct program *program = allocate_zeroed(1, sizeof *program);
 
 	ARRAY_PUSH(*list, program);
-	return elf_open(&program->elf, arena_copy(&program->arena, path, strlen(path) + 1), report);
+	return object_open(&program->object, path, report);
 }
 
 static void close_last_program(program_list *list)
@@ -34,14 +31,12 @@ static void close_last_program(program_list *list)
 	struct program *program = list->items[--list->count];
 
 	symbolizer_stop(&program->symbolizer);
-	elf_close(&program->elf);
-	arena_free(&program->arena);
+	object_close(&program->object);
 	free(program);
 }
 
 int programs_add(struct programs *programs, const char *path, struct report *report)
 {
-	prepare_lock(programs);
 	return open_program(&programs->list, path, report);
 }
 
@@ -53,15 +48,12 @@ int programs_add_directory(struct programs *programs, const char *path, struct r
 		return report_fatal(report, "%s: %s", path, strerror(errno));
 	if (!S_ISDIR(status.st_mode))
 		return report_fatal(report, "%s: %s", path, strerror(ENOTDIR));
-	prepare_lock(programs);
 	ARRAY_PUSH(programs->directories, path);
 	return 0;
 }
 
 void programs_free(struct programs *programs)
 {
-	if (programs_are_offered(programs))
-		pthread_mutex_destroy(&programs->lock);
 	while (programs->list.count)
 		close_last_program(&programs->list);
 	while (programs->found.count)
@@ -84,7 +76,7 @@ static int open_found(program_list *found, const char *path, struct bytes build_
 	struct report own = { 0 };
 
 	if (open_program(found, path, &own) == 0 &&
-	    !bytes_equal(found->items[found->count - 1]->elf.build_id, build_id))
+	    !bytes_equal(found->items[found->count - 1]->object.build_id, build_id))
 		report_failure(&own, FAILURE_FATAL, "%s: its build id is not the one in its name",
 			       path);
 	if (!own.failure)
@@ -96,7 +88,7 @@ static int open_found(program_list *found, const char *path, struct bytes build_
 static bool is_open(const program_list *list, const char *path)
 {
 	for (size_t i = 0; i < list->count; i++)
-		if (strcmp(list->items[i]->elf.in.name, path) == 0)
+		if (strcmp(list->items[i]->object.in.name, path) == 0)
 			return true;
 	return false;
 }
@@ -117,33 +109,33 @@ static int search_directory(program_list *found, const char *directory, struct b
 	return status;
 }
 
-/* Returns whether *program serves. One that does not is taken only for want of any other. */
+/* Returns whether *program is useful. One that is not is taken only if there is no other. */
 static bool choose(const program_list *list, struct bytes build_id,
-		   bool (*serves)(const struct elf *), struct program **program)
+		   bool (*useful)(const struct object *), struct program **program)
 {
 	for (size_t i = 0; i < list->count; i++) {
-		if (!bytes_equal(list->items[i]->elf.build_id, build_id))
+		if (!bytes_equal(list->items[i]->object.build_id, build_id))
 			continue;
-		bool does_serve = serves(&list->items[i]->elf);
+		bool is_useful = useful(&list->items[i]->object);
 
-		if (does_serve || !*program)
+		if (is_useful || !*program)
 			*program = list->items[i];
-		if (does_serve)
+		if (is_useful)
 			return true;
 	}
 	return false;
 }
 
 int programs_find(struct programs *programs, struct bytes build_id,
-		  bool (*serves)(const struct elf *), struct program **program,
+		  bool (*useful)(const struct object *), struct program **program,
 		  struct report *report)
 {
 	size_t next = 0;
 
 	*program = NULL;
-	if (build_id.len == 0 || choose(&programs->list, build_id, serves, program))
+	if (build_id.len == 0 || choose(&programs->list, build_id, useful, program))
 		return 0;
-	while (!choose(&programs->found, build_id, serves, program) &&
+	while (!choose(&programs->found, build_id, useful, program) &&
 	       next < programs->directories.count)
 		if (search_directory(&programs->found, programs->directories.items[next++],
 				     build_id, report) < 0)
@@ -158,8 +150,8 @@ int refuse_programs(const struct programs *programs, const struct input *in, str
 	put_build_id(&text, build_id);
 	for (size_t i = 0; i < programs->list.count; i++) {
 		put_format(&text, "%s %s has ", i ? "," : ", but",
-			   programs->list.items[i]->elf.in.name);
-		put_build_id(&text, programs->list.items[i]->elf.build_id);
+			   programs->list.items[i]->object.in.name);
+		put_build_id(&text, programs->list.items[i]->object.build_id);
 	}
 	for (size_t i = 0; i < programs->directories.count; i++)
 		put_format(&text, "%s %s has no file for it",
@@ -171,42 +163,13 @@ int refuse_programs(const struct programs *programs, const struct input *in, str
 	return -1;
 }
 
-/* A linker may store one symbol's name as the end of another's, so each symbol is asked. */
-static int add_symbols(struct elf *elf, const struct elf_section *table, text_list *texts,
-		       struct report *report)
-{
-	struct cursor symbols, strings;
-
-	if (table->link >= elf->sections.count)
-		return 0;
-	if (elf_content(elf, table, &symbols, report) < 0 ||
-	    elf_content(elf, &elf->sections.items[table->link], &strings, report) < 0)
-		return -1;
-	while (cursor_left(&symbols) && !symbols.missing) {
-		uint32_t offset = cursor_u32(&symbols, "a symbol");
-
-		cursor_bytes(&symbols, elf->wide ? 20 : 12, "a symbol");
-		if (offset && offset < strings.end)
-			ARRAY_PUSH(*texts, bytes_of(strings.data + offset,
-						    strnlen((const char *)strings.data + offset,
-							    strings.end - offset)));
-	}
-	return 0;
-}
-
 int program_strings(struct program *program, text_list *texts, struct report *report)
 {
-	struct elf *elf = &program->elf;
+	struct object *object = &program->object;
 	struct cursor strings;
 
-	for (size_t i = 0; i < elf->sections.count; i++) {
-		const struct elf_section *section = &elf->sections.items[i];
-
-		if ((section->type == ELF_SYMTAB || section->type == ELF_DYNSYM) &&
-		    add_symbols(elf, section, texts, report) < 0)
-			return -1;
-	}
-	if (elf_content(elf, elf_section(elf, ".debug_str"), &strings, report) < 0)
+	if (object_symbols(object, texts, report) < 0 ||
+	    object_content(object, &object->sections[DWARF_STR], &strings, report) < 0)
 		return -1;
 	for (struct bytes rest = bytes_of(strings.data, strings.end), text;
 	     bytes_split(&rest, 0, &text);)

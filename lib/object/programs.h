@@ -2,15 +2,12 @@
 #ifndef OBJECT_PROGRAMS_H
 #define OBJECT_PROGRAMS_H
 
-#include <pthread.h>
-
 #include "object/symbolizer.h"
 
 struct program {
-	struct elf elf;
+	struct object object;
 	struct symbolizer symbolizer;
-	const struct correlation *correlations; /* the reader of raw counter profiles keeps them */
-	struct arena arena;                     /* for these, and the path */
+	const struct correlation *correlations; /* a list, cached by correlate() */
 };
 
 typedef ARRAY(struct program *) program_list;
@@ -19,7 +16,6 @@ struct programs {
 	program_list list; /* those given */
 	ARRAY(const char *) directories;
 	program_list found; /* in the directories, so far */
-	pthread_mutex_t lock;
 };
 
 int programs_add(struct programs *programs, const char *path, struct report *report);
@@ -31,16 +27,16 @@ static inline bool programs_are_offered(const struct programs *programs)
 	return programs->list.count || programs->directories.count;
 }
 
-/* A thread holds the lock while it finds or uses any of them. */
-void programs_lock(struct programs *programs);
-void programs_unlock(struct programs *programs);
+/* A thread holds this one lock while it finds or uses a program of any set. */
+void programs_lock(void);
+void programs_unlock(void);
 
 /*
  * Set *program to one with the build id, or to null. A stripped program has the id of its
- * debug file, so one that `serves` is preferred. Fails if a directory has a bad file for the id.
+ * debug file, so one that is `useful` is preferred. Fails if a directory has a bad file for the id.
  */
 int programs_find(struct programs *programs, struct bytes build_id,
-		  bool (*serves)(const struct elf *), struct program **program,
+		  bool (*useful)(const struct object *), struct program **program,
 		  struct report *report);
 
 /* "build id" and its digits, or "no build id". */
@@ -48,8 +44,6 @@ void put_build_id(struct buffer *out, struct bytes id);
 
 /* Fails, saying that `in` was made by the program with `build_id` and what was given instead. */
 int refuse_programs(const struct programs *programs, const struct input *in, struct bytes build_id);
-
-typedef ARRAY(struct bytes) text_list;
 
 /* Append every string that may be a function's name: those of symbols and debug information. */
 int program_strings(struct program *program, text_list *texts, struct report *report);

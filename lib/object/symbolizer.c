@@ -14,20 +14,14 @@ extern char **environ;
 /* The questions must fit into a pipe, so that neither side can block the other. */
 enum { QUESTIONS_AT_ONCE = 200, NEWEST_SUFFIX = 30, OLDEST_SUFFIX = 9, COPY_FD = 3 };
 
-static void copy_range(struct output *copy, const struct elf *elf, uint64_t offset, uint64_t size)
-{
-	if (lseek(copy->fd, (off_t)offset, SEEK_SET) < 0)
-		copy->error = errno;
-	output_write(copy, bytes_of(input_bytes(&elf->in).data + offset, (size_t)size));
-}
-
 /*
  * Given a symbol table, the symbolizer prefers any alias to the name in the debug information,
  * which changes the GUID. So it gets a sparse copy of the file that has no symbols.
  */
-static int copy_debug_information(const struct elf *elf, struct report *report)
+static int copy_debug_info(const struct object *object, struct report *report)
 {
 	const char *directory = getenv("TMPDIR");
+	struct bytes file = input_bytes(&object->in);
 	struct buffer path = { 0 };
 
 	put_format(&path, "%s/" OUTPUT_TEMPORARY_PREFIX "XXXXXX",
@@ -35,19 +29,14 @@ static int copy_debug_information(const struct elf *elf, struct report *report)
 	struct output copy = { .name = buffer_string(&path), .fd = mkstemp((char *)path.data) };
 
 	if (copy.fd < 0 || unlink(copy.name) < 0 || fcntl(copy.fd, F_SETFD, FD_CLOEXEC) < 0 ||
-	    ftruncate(copy.fd, (off_t)input_bytes(&elf->in).len) < 0)
+	    ftruncate(copy.fd, (off_t)file.len) < 0)
 		copy.error = errno;
-	else
-		copy_range(&copy, elf, 0, elf->headers_end);
-	for (size_t i = 0; i < elf->sections.count && !copy.error; i++) {
-		const struct elf_section *section = &elf->sections.items[i];
+	for (size_t i = 0; i < object->debug_ranges.count && !copy.error; i++) {
+		struct bytes range = object->debug_ranges.items[i];
 
-		if (section->type == ELF_SYMTAB || section->type == ELF_DYNSYM)
-			continue;
-		copy_range(&copy, elf, section->header, elf->section_header_size);
-		if (section->type && section->type != ELF_NOBITS &&
-		    !(section->flags & ELF_ALLOCATED))
-			copy_range(&copy, elf, section->offset, section->size);
+		if (lseek(copy.fd, range.data - file.data, SEEK_SET) < 0)
+			copy.error = errno;
+		output_write(&copy, range);
 	}
 	if (output_check(&copy, report) < 0 && copy.fd >= 0)
 		close(copy.fd);
@@ -55,7 +44,7 @@ static int copy_debug_information(const struct elf *elf, struct report *report)
 	return copy.error ? -1 : copy.fd;
 }
 
-/* Options from there would change the answers, and a debuginfod server has nothing to add. */
+/* LLVM_SYMBOLIZER_OPTS would change the answers, and a debuginfod server has nothing to add. */
 static char **quiet_environment(void)
 {
 	ARRAY(char *) kept = { 0 };
@@ -69,7 +58,7 @@ static char **quiet_environment(void)
 }
 
 static int spawn(struct symbolizer *s, const posix_spawn_file_actions_t *actions,
-		 const struct elf *elf, struct report *report)
+		 const struct object *object, struct report *report)
 {
 	char *chosen = getenv("LLVM_SYMBOLIZER");
 	char name[32] = "llvm-symbolizer";
@@ -82,7 +71,7 @@ static int spawn(struct symbolizer *s, const posix_spawn_file_actions_t *actions
 	char **environment = quiet_environment();
 	struct buffer package = { 0 };
 
-	put_format(&package, "--dwp=%s.dwp", elf->in.name);
+	put_format(&package, "--dwp=%s.dwp", object->in.name);
 	if (access(buffer_string(&package) + strlen("--dwp="), R_OK) == 0)
 		arguments[4] = (char *)package.data;
 	int error = posix_spawnp(&s->process, arguments[0], actions, NULL, arguments, environment);
@@ -106,17 +95,17 @@ static int spawn(struct symbolizer *s, const posix_spawn_file_actions_t *actions
 }
 
 /* The reading end of the questions stays open here too, so that writing never raises SIGPIPE. */
-static int start(struct symbolizer *s, const struct elf *elf, struct report *report)
+static int start(struct symbolizer *s, const struct object *object, struct report *report)
 {
 	posix_spawn_file_actions_t actions;
 	int answers[2];
 
-	if (!elf_has_debug_information(elf))
+	if (!object_has_debug_info(object))
 		return report_fatal(
 			report,
 			"%s: no debug information; build it with -gmlt -fdebug-info-for-profiling",
-			elf->in.name);
-	int copy = copy_debug_information(elf, report);
+			object->in.name);
+	int copy = copy_debug_info(object, report);
 
 	if (copy < 0)
 		return -1;
@@ -134,7 +123,7 @@ static int start(struct symbolizer *s, const struct elf *elf, struct report *rep
 	posix_spawn_file_actions_adddup2(&actions, answers[1], STDOUT_FILENO);
 	posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
 	posix_spawn_file_actions_adddup2(&actions, copy, COPY_FD);
-	int status = spawn(s, &actions, elf, report);
+	int status = spawn(s, &actions, object, report);
 
 	posix_spawn_file_actions_destroy(&actions);
 	close(answers[1]);
@@ -164,10 +153,9 @@ static uint32_t number_after(struct bytes line, const char *label)
 }
 
 /* An answer is, for each frame, a name and some indented lines; then an empty line. */
-static int read_answer(struct symbolizer *s)
+static int read_answer(struct symbolizer *s, struct source_loc *loc)
 {
 	ARRAY(struct source_frame) frames = { 0 };
-	struct source_place place = { 0 };
 	bool has_line = false;
 	struct bytes line;
 	int status;
@@ -185,50 +173,51 @@ static int read_answer(struct symbolizer *s)
 		frame->column += number_after(line, "  Column: ");
 		has_line |= bytes_start_with(line, "  Line: ");
 		if (frames.count == 1 && bytes_start_with(line, "  Filename: "))
-			place.in_allocator =
+			loc->in_allocator =
 				is_allocator_source(bytes_after(line, strlen("  Filename: ")));
 	}
 	bool unknown = frames.count && bytes_are(frames.items[0].function, "??");
 
-	place.count = unknown ? 0 : frames.count;
-	place.frames = arena_copy(&s->arena, frames.items, place.count * sizeof *frames.items);
+	loc->count = unknown ? 0 : frames.count;
+	loc->frames = arena_copy(&s->arena, frames.items, loc->count * sizeof *frames.items);
 	free(frames.items);
-	if (status <= 0 || !(has_line || unknown))
-		return -1;
-	ARRAY_PUSH(s->places, place);
-	return 0;
+	return status > 0 && (has_line || unknown) ? 0 : -1;
 }
 
-int symbolizer_answer(struct symbolizer *s, const struct elf *elf, struct report *report)
+const struct source_loc *symbolizer_ask(struct symbolizer *s, uint64_t address)
 {
-	struct output questions = { .name = "llvm-symbolizer" };
-	int status = s->failed ? -1
-		     : s->answers.name || s->places.count == s->addresses.keys.count
-			     ? 0
-			     : start(s, elf, report);
+	uint32_t number = keyset_add(&s->addresses, address);
 
-	questions.fd = s->questions[1];
+	if (number == s->locs.count)
+		ARRAY_PUSH(s->locs, arena_zeroed(&s->arena, sizeof(struct source_loc)));
+	return s->locs.items[number];
+}
+
+int symbolizer_answer(struct symbolizer *s, const struct object *object, struct report *report)
+{
+	if (!s->failed && !s->process && s->locs.count)
+		s->failed = start(s, object, report) < 0;
+	struct output questions = { .name = "llvm-symbolizer", .fd = s->questions[1] };
+
 	s->answers.report = report;
-	while (status == 0 && s->places.count < s->addresses.keys.count) {
-		size_t end = (size_t)min_u64(s->places.count + QUESTIONS_AT_ONCE,
-					     s->addresses.keys.count);
+	while (!s->failed && s->answered < s->locs.count) {
+		size_t end = (size_t)min_u64(s->answered + QUESTIONS_AT_ONCE, s->locs.count);
 
-		for (size_t i = s->places.count; i < end; i++) {
+		for (size_t i = s->answered; i < end; i++) {
 			put_hash(&questions.buffer, s->addresses.keys.items[i]);
 			put_byte(&questions.buffer, '\n');
 		}
 		output_flush(&questions);
-		while (status == 0 && s->places.count < end)
-			status = questions.error ? -1 : read_answer(s);
+		while (!s->failed && s->answered < end)
+			s->failed =
+				questions.error || read_answer(s, s->locs.items[s->answered++]) < 0;
 	}
 	output_free(&questions);
-	s->failed = status < 0;
-	return s->failed
-		       ? report_fatal(
-				 report,
-				 "%s: llvm-symbolizer ended early, or gave an answer that is not one",
-				 elf->in.name)
-		       : 0;
+	if (!s->failed)
+		return 0;
+	return report_fatal(report,
+			    "%s: llvm-symbolizer ended early, or gave an answer that is not one",
+			    object->in.name);
 }
 
 void symbolizer_stop(struct symbolizer *s)
@@ -242,6 +231,6 @@ void symbolizer_stop(struct symbolizer *s)
 	if (s->process && !s->failed)
 		waitpid(s->process, NULL, 0);
 	keyset_free(&s->addresses);
-	free(s->places.items);
+	free((void *)s->locs.items);
 	arena_free(&s->arena);
 }

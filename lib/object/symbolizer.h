@@ -8,7 +8,7 @@
 #include <sys/types.h>
 
 #include "base/keyset.h"
-#include "object/elf.h"
+#include "object/object.h"
 
 struct source_frame {
 	struct bytes function; /* its linkage name */
@@ -16,10 +16,10 @@ struct source_frame {
 };
 
 /* The frames at an address, innermost first; none if the debug information names no function. */
-struct source_place {
+struct source_loc {
 	const struct source_frame *frames;
 	size_t count;
-	bool in_allocator; /* one of the heap profiler's own */
+	bool in_allocator; /* the address is in the heap profiler's malloc or new */
 };
 
 struct symbolizer {
@@ -28,18 +28,17 @@ struct symbolizer {
 	int questions[2];
 	struct input answers;
 	struct keyset addresses;
-	ARRAY(struct source_place) places; /* of the addresses that have been answered */
+	ARRAY(struct source_loc *) locs; /* numbered like the addresses */
+	size_t answered;
 	struct arena arena;
 };
 
-/* Addresses are those of the ELF file. A new one waits for symbolizer_answer. */
-static inline uint32_t symbolizer_ask(struct symbolizer *s, uint64_t address)
-{
-	return keyset_add(&s->addresses, address);
-}
-
-/* Fill in `places`, by the numbers that symbolizer_ask gave. */
-int symbolizer_answer(struct symbolizer *s, const struct elf *elf, struct report *report);
+/*
+ * The location of an address of the object: the same for the same address, until symbolizer_stop.
+ * It is empty until symbolizer_answer fills it in, and never changes afterwards.
+ */
+const struct source_loc *symbolizer_ask(struct symbolizer *s, uint64_t address);
+int symbolizer_answer(struct symbolizer *s, const struct object *object, struct report *report);
 void symbolizer_stop(struct symbolizer *s);
 
 #endif

@@ -5,6 +5,7 @@
 #include "compat/show/counters.h"
 #include "compat/show/debug_info.h"
 #include "compat/show/heap.h"
+#include "compat/show/heap_raw.h"
 #include "compat/show/samples.h"
 #include "format/write.h"
 

@@ -41,7 +41,7 @@ static bool is_counted(const struct record *record)
 	return record->type == RECORD_ACCESS || record->type == RECORD_LITERAL;
 }
 
-/* The most used data first, ties by `rank`; then cold data, by name or hash. */
+/* The most used data first, ties in the order of the file; then cold data, by name or hash. */
 static int compare_accesses(const void *left, const void *right)
 {
 	const struct record *a = left;

@@ -1,13 +1,12 @@
-/* The reports of llvm-profdata show --memory. */
+/* What "show --memory" prints for an indexed profile. */
 #ifndef COMPAT_SHOW_HEAP_H
 #define COMPAT_SHOW_HEAP_H
 
 #include "driver/cli.h"
 #include "format/heap/summary.h"
 
-/* For these, `in` has been read whole. */
+/* `in` has been read whole. */
 int show_indexed_heap(struct cli *cli, struct input *in);
-int show_raw_heap(struct cli *cli, struct input *in);
 
 void put_heap_summary(struct buffer *out, const struct heap_summary *summary);
 

@@ -1,125 +1,99 @@
 /*
- * A raw heap profile is listed as LLVM files it, which expand_records cannot do: in the order of
- * the dumps, and with a call site for each address, though several may have equal frames.
+ * The records are built here because LLVM lists them in the order of the dumps, and with a call
+ * site for each address, though several may have equal frames.
  */
+#include "compat/show/heap_raw.h"
+
 #include <inttypes.h>
 
 #include "compat/show/heap.h"
 #include "format/heap/raw.h"
 
-struct filer {
+struct builder {
 	struct heap_data data;
 	struct keyset functions; /* numbered like the records */
-	struct keyset places;
-	struct keyset calls; /* the numbers of a function and of a place */
-	site_list sites;     /* as they were met */
+	ARRAY(site_list) sites;  /* of each record */
+	struct keyset locs;
+	struct keyset calls; /* pairs of a record's number and a location's */
 	frame_list frames;
 	size_t stacks;
 };
 
-static bool is_listed(const struct source_place *place)
+static bool is_listed(const struct source_loc *loc)
 {
-	return place && place->count && !place->in_allocator;
+	return loc->count && !loc->in_allocator;
 }
 
-static struct name function_at(const struct source_place *place, size_t frame)
-{
-	return name_of(without_clone_suffixes(place->frames[frame].function));
-}
-
-/* The first address of a context that is listed, or the number of its addresses. */
+/* The first address of a context that is listed, or its depth. */
 static size_t first_listed(const struct raw_context *context)
 {
 	size_t i = 0;
 
-	while (i < context->addresses.len / 8 && !is_listed(context->places[i]))
+	while (i < context->depth && !is_listed(context->locs[i]))
 		i++;
 	return i;
 }
 
-static stack_id stack_of(struct filer *f, const struct source_place *const *places, size_t count)
+static stack_id stack_of(struct builder *b, const struct source_loc *const *locs, size_t count)
 {
-	f->frames.count = 0;
-	while (count--) {
-		const struct source_place *place = places[count];
-
-		for (size_t i = is_listed(place) ? place->count : 0; i-- > 0;)
-			ARRAY_PUSH(f->frames, (struct frame){ .name = function_at(place, i),
-							      .line = place->frames[i].line_offset,
-							      .column = place->frames[i].column,
-							      .inlined = i + 1 < place->count });
-	}
-	return stacks_add(&f->data.stacks, f->frames.items, f->frames.count, &f->data.names);
+	b->frames.count = 0;
+	while (count--)
+		if (is_listed(locs[count]))
+			push_source_frames(&b->frames, locs[count], without_clone_suffixes);
+	return stacks_add(&b->data.stacks, b->frames.items, b->frames.count, &b->data.names);
 }
 
-static uint32_t record_of(struct filer *f, const struct source_place *place, size_t frame)
+static uint32_t record_of(struct builder *b, const struct source_frame *frame)
 {
-	struct name name = function_at(place, frame);
-	uint64_t function = name_table_keep(&f->data.names, &name);
-	uint32_t number = keyset_add(&f->functions, function);
+	struct name name = name_of(without_clone_suffixes(frame->function));
+	uint64_t function = name_table_keep(&b->data.names, &name);
+	uint32_t number = keyset_add(&b->functions, function);
 
-	if (number == f->data.records.count)
-		ARRAY_PUSH(f->data.records, (struct heap_record){ .function = function });
+	if (number == b->data.records.count) {
+		ARRAY_PUSH(b->data.records, (struct heap_record){ .function = function });
+		ARRAY_PUSH(b->sites, (site_list){ 0 });
+	}
 	return number;
 }
 
-static void file_context(struct filer *f, const struct raw_context *context)
+static void add_context(struct builder *b, const struct raw_context *context)
 {
-	size_t count = context->addresses.len / 8;
 	size_t first = first_listed(context);
 
-	if (first == count)
+	if (first == context->depth)
 		return;
-	struct heap_site site = { .stack = stack_of(f, context->places, count) };
+	struct heap_site site = { .stack = stack_of(b, context->locs, context->depth) };
 
-	f->stacks++;
-	site_set_mib(&site, &context->mib, &f->data.arena);
-	for (size_t i = 0; i < context->places[first]->count; i++) {
-		site.rank = record_of(f, context->places[first], i);
-		f->data.records.items[site.rank].alloc_count++;
-		ARRAY_PUSH(f->sites, site);
+	b->stacks++;
+	site_set_mib(&site, &context->mib, &b->data.arena);
+	for (size_t i = 0; i < context->locs[first]->count; i++) {
+		uint32_t record = record_of(b, &context->locs[first]->frames[i]);
+
+		b->data.records.items[record].alloc_count++;
+		ARRAY_PUSH(b->sites.items[record], site);
 	}
 }
 
-static void file_call(struct filer *f, const struct source_place *place, size_t frame)
+static void add_call(struct builder *b, const struct source_loc *loc, size_t frame)
 {
-	uint32_t record = record_of(f, place, frame);
-	uint64_t key = (uint64_t)record << 32 | keyset_add(&f->places, (uintptr_t)place);
-	size_t known = f->calls.keys.count;
+	uint32_t record = record_of(b, &loc->frames[frame]);
+	uint64_t key = (uint64_t)record << 32 | keyset_add(&b->locs, (uintptr_t)loc);
+	size_t known = b->calls.keys.count;
 
-	if (keyset_add(&f->calls, key) < known)
+	if (keyset_add(&b->calls, key) < known)
 		return;
-	f->data.records.items[record].call_count++;
-	ARRAY_PUSH(f->sites, (struct heap_site){ .stack = stack_of(f, &place, 1),
-						 .rank = record,
-						 .is_call = true });
+	b->data.records.items[record].call_count++;
+	ARRAY_PUSH(b->sites.items[record],
+		   (struct heap_site){ .stack = stack_of(b, &loc, 1), .is_call = true });
 }
 
 /* Every frame calls, but for the one that allocates. */
-static void file_calls(struct filer *f, const struct raw_context *context)
+static void add_calls(struct builder *b, const struct raw_context *context)
 {
-	for (size_t first = first_listed(context), at = first; at < context->addresses.len / 8;
-	     at++)
+	for (size_t first = first_listed(context), at = first; at < context->depth; at++)
 		for (size_t i = at == first;
-		     is_listed(context->places[at]) && i < context->places[at]->count; i++)
-			file_call(f, context->places[at], i);
-}
-
-/* Bring the sites of each record together, keeping their order. */
-static void group_sites(struct filer *f)
-{
-	size_t end = 0;
-
-	for (size_t i = 0; i < f->data.records.count; i++) {
-		struct heap_record *record = &f->data.records.items[i];
-
-		end += record->alloc_count + record->call_count;
-		record->first = end;
-	}
-	ARRAY_EXTEND(f->data.sites, end);
-	for (size_t i = f->sites.count; i-- > 0;)
-		f->data.sites.items[--f->data.records.items[f->sites.items[i].rank].first] =
-			f->sites.items[i];
+		     is_listed(context->locs[at]) && i < context->locs[at]->count; i++)
+			add_call(b, context->locs[at], i);
 }
 
 static void put_segment(struct buffer *out, const struct segment *segment)
@@ -129,23 +103,23 @@ static void put_segment(struct buffer *out, const struct segment *segment)
 	put_format(out,
 		   "\n    Start: 0x%" PRIX64 "\n    End: 0x%" PRIX64 "\n    Offset: 0x%" PRIX64
 		   "\n",
-		   segment->start, segment->end, segment->stored_offset);
+		   segment->start, segment->end, segment->offset);
 }
 
-static void put_overview(struct buffer *out, const struct filer *f, const struct raw_dumps *dumps)
+static void put_overview(struct buffer *out, const struct builder *b, const struct raw_dumps *dumps)
 {
 	size_t contexts = 0;
 	size_t allocating = 0;
 
-	for (size_t i = 0; i < f->data.records.count; i++) {
-		contexts += f->data.records.items[i].alloc_count;
-		allocating += f->data.records.items[i].alloc_count != 0;
+	for (size_t i = 0; i < b->data.records.count; i++) {
+		contexts += b->data.records.items[i].alloc_count;
+		allocating += b->data.records.items[i].alloc_count != 0;
 	}
 	put_format(out,
 		   "MemprofProfile:\n  Summary:\n    Version: %u\n    NumSegments: %zu\n"
 		   "    NumMibInfo: %zu\n    NumAllocFunctions: %zu\n    NumStackOffsets: %zu\n"
 		   "  Segments:\n",
-		   dumps->version, dumps->segments_of_first, contexts, allocating, f->stacks);
+		   dumps->version, dumps->segments_of_first, contexts, allocating, b->stacks);
 	for (size_t i = 0; i < dumps->segments_of_first; i++)
 		put_segment(out, &dumps->segments.items[i]);
 }
@@ -211,32 +185,36 @@ static void put_record(struct output *output, const struct heap_data *data,
 
 static void put_dumps(struct output *output, const struct raw_dumps *dumps)
 {
-	struct filer f = { 0 };
+	struct builder b = { 0 };
 
 	for (size_t i = 0; i < dumps->contexts.count; i++)
-		file_context(&f, &dumps->contexts.items[i]);
+		add_context(&b, &dumps->contexts.items[i]);
 	for (size_t i = 0; i < dumps->contexts.count; i++)
-		file_calls(&f, &dumps->contexts.items[i]);
-	group_sites(&f);
-	struct heap_summary summary = summarise_heap(&f.data);
+		add_calls(&b, &dumps->contexts.items[i]);
+	for (size_t i = 0; i < b.sites.count; i++) {
+		b.data.records.items[i].first = b.data.sites.count;
+		ARRAY_APPEND(b.data.sites, b.sites.items[i].items, b.sites.items[i].count);
+		free(b.sites.items[i].items);
+	}
+	struct heap_summary summary = summarise_heap(&b.data);
 
 	put_heap_summary(&output->buffer, &summary);
-	put_overview(&output->buffer, &f, dumps);
+	put_overview(&output->buffer, &b, dumps);
 	put_string(&output->buffer, "  Records:\n");
-	for (size_t i = 0; i < f.data.records.count; i++)
-		put_record(output, &f.data, &f.data.records.items[i]);
-	heap_data_free(&f.data);
-	keyset_free(&f.functions);
-	keyset_free(&f.places);
-	keyset_free(&f.calls);
-	free(f.sites.items);
-	free(f.frames.items);
+	for (size_t i = 0; i < b.data.records.count; i++)
+		put_record(output, &b.data, &b.data.records.items[i]);
+	heap_data_free(&b.data);
+	keyset_free(&b.functions);
+	keyset_free(&b.locs);
+	keyset_free(&b.calls);
+	free(b.sites.items);
+	free(b.frames.items);
 }
 
 int show_raw_heap(struct cli *cli, struct input *in)
 {
 	struct raw_dumps dumps;
-	int status = heap_raw_locate(in, cli->inputs.programs, &dumps);
+	int status = heap_raw_symbolize(in, cli->inputs.programs, &dumps);
 
 	if (status == 0)
 		put_dumps(&cli->output, &dumps);

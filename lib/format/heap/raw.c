@@ -2,57 +2,61 @@
 
 enum { PAGE_SIZE_OF_MAPS = 4096, RAW_OF_17_AND_18 = 3 };
 
+/* The program that a segment maps, or null; and what the loader added to its addresses. */
+struct owner {
+	struct program *program;
+	uint64_t bias;
+};
+
 struct reader {
 	struct input *in;
 	struct programs *programs;
-	struct raw_dumps dumps;
-	struct program **owners; /* of each segment, or null */
+	struct raw_dumps *dumps;
+	struct owner *owners; /* of each segment */
 	const struct program *first_owner;
 	bool keeps_part_suffix;
-	frame_list frames;
 };
 
-/* Before version 3 there are no build ids, and `bias` holds a file offset. */
-static void place_main_program(struct reader *r, size_t first)
+/* Before version 3 there is no build id or bias: the first program given is the main one. */
+static void assume_main_program(struct reader *r, size_t segment)
 {
-	struct segment *segment = &r->dumps.segments.items[first];
-	const struct elf *elf = &r->programs->list.items[0]->elf;
+	struct program *program = r->programs->list.items[0];
+	uint64_t text_page = program->object.text_address / PAGE_SIZE_OF_MAPS * PAGE_SIZE_OF_MAPS;
+	uint64_t bias = r->dumps->segments.items[segment].start - text_page;
 
-	r->owners[first] = r->programs->list.items[0];
-	segment->bias =
-		elf->position_independent
-			? segment->start - elf->text_address / PAGE_SIZE_OF_MAPS * PAGE_SIZE_OF_MAPS
-			: 0;
+	r->owners[segment] =
+		(struct owner){ program, program->object.position_independent ? bias : 0 };
 }
 
 static int find_owners(struct reader *r)
 {
-	const struct segment *segments = r->dumps.segments.items;
+	const struct segment *segments = r->dumps->segments.items;
 
 	if (!programs_are_offered(r->programs))
 		return report_fatal(
 			r->in->report,
 			"%s: a raw heap profile has only addresses; give the program that made it with -b",
 			r->in->name);
-	for (size_t i = 0; i < r->dumps.segments.count; i++)
-		if (programs_find(r->programs, segments[i].build_id, elf_has_debug_information,
-				  &r->owners[i], r->in->report) < 0)
+	for (size_t i = 0; i < r->dumps->segments.count; i++) {
+		r->owners[i].bias = segments[i].offset;
+		if (programs_find(r->programs, segments[i].build_id, object_has_debug_info,
+				  &r->owners[i].program, r->in->report) < 0)
 			return -1;
-	for (size_t i = 0; i < r->dumps.contexts.count; i++) {
-		const struct raw_context *context = &r->dumps.contexts.items[i];
+	}
+	for (size_t i = 0; i < r->dumps->contexts.count; i++) {
+		const struct raw_context *context = &r->dumps->contexts.items[i];
 
 		if (context->version < FIRST_RAW_WITH_BUILD_IDS && context->segment_count &&
-		    !r->owners[context->first_segment] && r->programs->list.count)
-			place_main_program(r, context->first_segment);
+		    !r->owners[context->first_segment].program && r->programs->list.count)
+			assume_main_program(r, context->first_segment);
 	}
-	for (size_t i = 0; i < r->dumps.segments.count; i++)
-		if (!r->first_owner)
-			r->first_owner = r->owners[i];
-	if (!r->first_owner && r->dumps.contexts.count)
+	for (size_t i = 0; i < r->dumps->segments.count && !r->first_owner; i++)
+		r->first_owner = r->owners[i].program;
+	if (!r->first_owner && r->dumps->contexts.count)
 		return refuse_programs(r->programs, r->in,
-				       r->dumps.segments.count ? segments[0].build_id
-							       : bytes_of(NULL, 0));
-	if (r->first_owner && !r->owners[0])
+				       r->dumps->segments.count ? segments[0].build_id
+								: bytes_of(NULL, 0));
+	if (r->first_owner && !r->owners[0].program)
 		report_warning(
 			r->in->report,
 			"%s: the main program was not given with -b, so its frames are left out",
@@ -60,170 +64,151 @@ static int find_owners(struct reader *r)
 	return 0;
 }
 
-/* The program that has address `i` of a context, or null; and the address's number there. */
-static struct program *ask(const struct reader *r, const struct raw_context *context, size_t i,
-			   uint32_t *number)
+/* The location is empty if no program that was given has the address. */
+static const struct source_loc *ask(const struct reader *r, const struct raw_context *context,
+				    uint64_t address)
 {
-	uint64_t address = load_le64(context->addresses.data + 8 * i);
+	static const struct source_loc unknown;
 
-	for (size_t s = context->first_segment; s < context->first_segment + context->segment_count;
-	     s++) {
-		const struct segment *segment = &r->dumps.segments.items[s];
+	for (size_t i = 0; i < context->segment_count; i++) {
+		const struct segment *segment =
+			&r->dumps->segments.items[context->first_segment + i];
+		const struct owner *owner = &r->owners[context->first_segment + i];
 
-		if (r->owners[s] && address > segment->start && address <= segment->end) {
-			*number =
-				symbolizer_ask(&r->owners[s]->symbolizer, address - segment->bias);
-			return r->owners[s];
-		}
+		if (owner->program && address > segment->start && address <= segment->end)
+			return symbolizer_ask(&owner->program->symbolizer, address - owner->bias);
 	}
-	return NULL;
+	return &unknown;
 }
 
 /* Release 17 hashes a name with its .part.N, and 18, whose raw files are the same, without. */
 static int find_suffix_rule(struct reader *r)
 {
 	text_list texts = { 0 };
-	int status = r->dumps.version == RAW_OF_17_AND_18 && r->dumps.segments.count && r->owners[0]
-			     ? program_strings(r->owners[0], &texts, r->in->report)
+	struct program *program = r->first_owner ? r->owners[0].program : NULL;
+	int status = program && r->dumps->version == RAW_OF_17_AND_18
+			     ? program_strings(program, &texts, r->in->report)
 			     : 0;
 
-	r->keeps_part_suffix = r->dumps.version < RAW_OF_17_AND_18;
+	r->keeps_part_suffix = r->dumps->version < RAW_OF_17_AND_18;
 	for (size_t i = 0; i < texts.count; i++)
 		r->keeps_part_suffix |=
 			bytes_find(texts.items[i], "clang version 17.") < texts.items[i].len;
-
 	free(texts.items);
 	return status;
 }
 
 static int symbolize(struct reader *r)
 {
-	uint32_t number;
-
 	if (find_owners(r) < 0 || find_suffix_rule(r) < 0)
 		return -1;
-	for (size_t c = 0; c < r->dumps.contexts.count; c++)
-		for (size_t i = 0; i < r->dumps.contexts.items[c].addresses.len / 8; i++)
-			ask(r, &r->dumps.contexts.items[c], i, &number);
-	for (size_t i = 0; i < r->dumps.segments.count; i++) {
-		struct program *program = r->owners[i];
+	for (size_t c = 0; c < r->dumps->contexts.count; c++) {
+		struct raw_context *context = &r->dumps->contexts.items[c];
+
+		context->locs = (const struct source_loc **)arena_allocate(
+			&r->dumps->arena, context->depth * sizeof *context->locs);
+		for (size_t i = 0; i < context->depth; i++)
+			context->locs[i] =
+				ask(r, context, load_le64(context->addresses.data + 8 * i));
+	}
+	for (size_t i = 0; i < r->dumps->segments.count; i++) {
+		struct program *program = r->owners[i].program;
 
 		if (program &&
-		    symbolizer_answer(&program->symbolizer, &program->elf, r->in->report) < 0)
+		    symbolizer_answer(&program->symbolizer, &program->object, r->in->report) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-static struct name function_name(const struct reader *r, struct bytes text)
+/* From raw version 3 on, LLVM leaves the allocator's frames out of a context. */
+static bool is_kept(const struct raw_context *context, size_t i)
 {
-	return name_of(r->keeps_part_suffix ? without_old_clone_suffix(text)
-					    : without_clone_suffixes(text));
+	return !context->locs[i]->in_allocator || context->version < RAW_OF_17_AND_18;
 }
 
-static const struct source_place *place_of(const struct reader *r,
-					   const struct raw_context *context, size_t i)
+static int check_stacks(const struct reader *r)
 {
-	uint32_t number;
-	const struct program *program = ask(r, context, i, &number);
+	bool has_frames = false;
 
-	return program ? &program->symbolizer.places.items[number] : NULL;
-}
+	for (size_t c = 0; c < r->dumps->contexts.count; c++) {
+		const struct raw_context *context = &r->dumps->contexts.items[c];
+		size_t frames = 0;
 
-static void keep_places(struct reader *r)
-{
-	for (size_t c = 0; c < r->dumps.contexts.count; c++) {
-		struct raw_context *context = &r->dumps.contexts.items[c];
-		size_t count = context->addresses.len / 8;
-
-		context->places = (const struct source_place **)arena_allocate(
-			&r->dumps.arena, count * sizeof *context->places);
-		for (size_t i = 0; i < count; i++)
-			context->places[i] = place_of(r, context, i);
-	}
-}
-
-static void list_frames(struct reader *r, const struct raw_context *context)
-{
-	r->frames.count = 0;
-	for (size_t i = context->addresses.len / 8; i-- > 0;) {
-		const struct source_place *place = place_of(r, context, i);
-
-		if (!place || (place->in_allocator && context->version >= RAW_OF_17_AND_18))
-			continue;
-		for (size_t j = place->count; j-- > 0;)
-			ARRAY_PUSH(r->frames, (struct frame){ .name = function_name(
-								      r, place->frames[j].function),
-							      .line = place->frames[j].line_offset,
-							      .column = place->frames[j].column,
-							      .inlined = j + 1 < place->count });
-	}
-}
-
-/* Contexts that lie wholly in other libraries are left out, as they are by LLVM. */
-static int put_contexts(struct reader *r, struct sink *sink)
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < r->dumps.contexts.count; i++) {
-		list_frames(r, &r->dumps.contexts.items[i]);
-		if (r->frames.count == 0)
-			continue;
-		if (r->frames.count > DEEPEST_HEAP_STACK)
+		for (size_t i = 0; i < context->depth; i++)
+			frames += is_kept(context, i) ? context->locs[i]->count : 0;
+		if (frames > DEEPEST_HEAP_STACK)
 			return damage_in_file(r->in, "a call stack of more than 10000 frames");
-		struct record record = { .type = RECORD_ALLOC,
-					 .name = r->frames.items[r->frames.count - 1].name,
-					 .frames = r->frames.items,
-					 .frame_count = r->frames.count,
-					 .mib = &r->dumps.contexts.items[i].mib,
-					 .heap = r->dumps.traits };
-
-		if (sink_put(sink, &record, r->in->report) < 0)
-			return -1;
-		count++;
+		has_frames |= frames != 0;
 	}
-	if (count == 0 && r->dumps.contexts.count)
+	if (!has_frames && r->dumps->contexts.count)
 		return report_fatal(r->in->report,
 				    "%s: the debug information of %s has none of its addresses",
-				    r->in->name, r->first_owner->elf.in.name);
+				    r->in->name, r->first_owner->object.in.name);
 	return 0;
 }
 
-/* Without a sink, the places are kept. */
-static int read_raw(struct input *in, struct programs *programs, struct sink *sink,
-		    struct raw_dumps *dumps)
+/* Returns whether the contexts can be used, as those of a damaged file may be. */
+static bool load(struct reader *r)
 {
-	struct reader r = { .in = in, .programs = programs };
-	struct sink trial = null_sink();
+	if (!input_may_continue(r->in, raw_dumps_load(r->dumps, r->in)))
+		return false;
+	r->owners = allocate_zeroed(r->dumps->segments.count, sizeof *r->owners);
+	programs_lock();
+	int status = symbolize(r);
 
-	if (input_may_continue(in, raw_dumps_load(&r.dumps, in))) {
-		r.owners = (struct program **)allocate_zeroed(r.dumps.segments.count,
-							      sizeof *r.owners);
-		programs_lock(programs);
-		if (symbolize(&r) == 0 && put_contexts(&r, &trial) == 0) {
-			if (sink)
-				put_contexts(&r, sink);
-			else
-				keep_places(&r);
-		}
-		programs_unlock(programs);
-	}
-	free((void *)r.owners);
-	free(r.frames.items);
-	*dumps = r.dumps;
-	return input_status(in);
+	programs_unlock();
+	free(r->owners);
+	return status == 0 && check_stacks(r) == 0;
+}
+
+void push_source_frames(frame_list *frames, const struct source_loc *loc,
+			struct bytes (*trim)(struct bytes))
+{
+	for (size_t i = loc->count; i-- > 0;)
+		ARRAY_PUSH(*frames, (struct frame){ .name = name_of(trim(loc->frames[i].function)),
+						    .line = loc->frames[i].line_offset,
+						    .column = loc->frames[i].column,
+						    .inlined = i + 1 < loc->count });
+}
+
+static int put_context(const struct reader *r, const struct raw_context *context,
+		       frame_list *frames, struct sink *sink)
+{
+	frames->count = 0;
+	for (size_t i = context->depth; i-- > 0;)
+		if (is_kept(context, i))
+			push_source_frames(frames, context->locs[i],
+					   r->keeps_part_suffix ? without_old_clone_suffix
+								: without_clone_suffixes);
+	if (frames->count == 0)
+		return 0; /* it lies wholly in other libraries; LLVM leaves it out too */
+	struct record record = { .type = RECORD_ALLOC,
+				 .name = frames->items[frames->count - 1].name,
+				 .frames = frames->items,
+				 .frame_count = frames->count,
+				 .mib = &context->mib,
+				 .heap = r->dumps->traits };
+
+	return sink_put(sink, &record, r->in->report);
 }
 
 int heap_raw_read(struct input *in, struct programs *programs, struct sink *sink)
 {
 	struct raw_dumps dumps;
-	int status = read_raw(in, programs, sink, &dumps);
+	struct reader r = { .in = in, .programs = programs, .dumps = &dumps };
+	frame_list frames = { 0 };
+	bool ok = load(&r);
 
+	for (size_t i = 0; ok && i < dumps.contexts.count; i++)
+		ok = put_context(&r, &dumps.contexts.items[i], &frames, sink) == 0;
+	free(frames.items);
 	raw_dumps_free(&dumps);
-	return status;
+	return input_status(in);
 }
 
-int heap_raw_locate(struct input *in, struct programs *programs, struct raw_dumps *dumps)
+int heap_raw_symbolize(struct input *in, struct programs *programs, struct raw_dumps *dumps)
 {
-	return read_raw(in, programs, NULL, dumps);
+	load(&(struct reader){ .in = in, .programs = programs, .dumps = dumps });
+	return input_status(in);
 }

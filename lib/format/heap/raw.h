@@ -6,12 +6,14 @@
 #include "model/record.h"
 #include "object/programs.h"
 
-bool heap_raw_has_magic(struct bytes start);
-
 /* `in` has been read whole. A damaged file gives no records, unless it is being salvaged. */
 int heap_raw_read(struct input *in, struct programs *programs, struct sink *sink);
 
-/* Load the dumps, and find the places of their contexts in `programs`. Always free `dumps`. */
-int heap_raw_locate(struct input *in, struct programs *programs, struct raw_dumps *dumps);
+/* Load the dumps, and look up their addresses in `programs`. Always free `dumps`. */
+int heap_raw_symbolize(struct input *in, struct programs *programs, struct raw_dumps *dumps);
+
+/* Append the frames of a location, outermost first, with names that `trim` has shortened. */
+void push_source_frames(frame_list *frames, const struct source_loc *loc,
+			struct bytes (*trim)(struct bytes));
 
 #endif

@@ -7,11 +7,10 @@
 #include <inttypes.h>
 
 #include "base/keyset.h"
-#include "format/heap/raw.h"
 
 #define MAGIC 0xff6d70726f667281
 
-enum { HEADER_SIZE = 48, BUILD_ID_ROOM = 32 };
+enum { HEADER_SIZE = 48, LONGEST_BUILD_ID = 32 };
 
 /* The traits are those of a file that every release with this runtime reads. */
 static const struct {
@@ -47,13 +46,13 @@ static int read_segment(struct dump *d, struct cursor *c)
 
 	segment.start = cursor_u64(c, field);
 	segment.end = cursor_u64(c, field);
-	segment.bias = segment.stored_offset = cursor_u64(c, field);
+	segment.offset = cursor_u64(c, field);
 	uint64_t len = d->version >= FIRST_RAW_WITH_BUILD_IDS ? cursor_u64(c, field) : 0;
 
-	if (len > BUILD_ID_ROOM)
+	if (len > LONGEST_BUILD_ID)
 		return damage_at(d->in, c->pos - 8, "a build id of %" PRIu64 " bytes", len);
 	segment.build_id = cursor_bytes(c, len, field);
-	cursor_bytes(c, BUILD_ID_ROOM - len, field);
+	cursor_bytes(c, LONGEST_BUILD_ID - len, field);
 	ARRAY_PUSH(d->all->segments, segment);
 	return 0;
 }
@@ -104,6 +103,7 @@ static int read_block(struct dump *d, struct cursor *c)
 	if (stack == NO_KEY)
 		return damage_at(d->in, start, "no stack has the id %" PRIu64, context.id);
 	context.addresses = d->stacks.items[stack];
+	context.depth = context.addresses.len / 8;
 	ARRAY_PUSH(d->contexts, context);
 	return 0;
 }
@@ -119,8 +119,8 @@ static int read_section(struct dump *d, const struct cursor *dump, uint64_t offs
 	return cursor_check(&c, d->in);
 }
 
-/* LLVM's way, which depends on the order. */
-static void fold_later(struct mib *old, const struct mib *later, struct arena *arena)
+/* Merge two blocks of one context as LLVM does: the result depends on their order. */
+static void merge_later(struct mib *old, const struct mib *later, struct arena *arena)
 {
 	static const unsigned latest[] = { MIB_ALLOC_TIME, MIB_DEALLOC_TIME, MIB_ALLOC_CPU,
 					   MIB_DEALLOC_CPU };
@@ -150,7 +150,7 @@ static void add_context(struct raw_dumps *dumps, const struct raw_context *conte
 		struct raw_context *old = &dumps->contexts.items[id];
 
 		if (old->id == context->id && bytes_equal(old->addresses, context->addresses)) {
-			fold_later(&old->mib, &context->mib, &dumps->arena);
+			merge_later(&old->mib, &context->mib, &dumps->arena);
 			return;
 		}
 	}

@@ -10,31 +10,32 @@ enum { FIRST_RAW_WITH_BUILD_IDS = 3 };
 
 /* An executable mapping. The main program's comes first. */
 struct segment {
-	uint64_t start, end, bias;
-	uint64_t stored_offset; /* the bias, or before version 3 a file offset */
+	uint64_t start, end;
+	uint64_t offset; /* as stored: the load bias, or before version 3 a file offset */
 	struct bytes build_id;
 };
 
 struct raw_context {
 	uint64_t id;
 	struct bytes addresses; /* 64 bits each, innermost first */
+	size_t depth;           /* the number of addresses */
 	size_t first_segment, segment_count;
 	unsigned version;
 	struct mib mib;
-	/* From heap_raw_locate: where each address is, or null. One address has one place. */
-	const struct source_place **places;
+	const struct source_loc **locs; /* of each address; set by heap_raw_symbolize */
 };
 
 struct raw_dumps {
 	unsigned version; /* of the first dump */
 	struct heap_traits traits;
 	ARRAY(struct segment) segments;
-	size_t segments_of_first;
-	ARRAY(struct raw_context)
-	contexts; /* those that several dumps have are folded as LLVM does */
+	size_t segments_of_first;           /* how many the first dump has */
+	ARRAY(struct raw_context) contexts; /* each once, though several dumps may have it */
 	struct index index;
 	struct arena arena;
 };
+
+bool heap_raw_has_magic(struct bytes start);
 
 /* After damage, `dumps` holds the whole ones before it. Always free it. */
 int raw_dumps_load(struct raw_dumps *dumps, const struct input *in);

@@ -1,20 +1,18 @@
 #include "format/instr/correlate.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "base/md5.h"
 #include "format/instr/blocks.h"
 #include "format/instr/correlate_debug.h"
 
-#define RECORDS_SECTION "__llvm_covdata"
-#define NAMES_SECTION "__llvm_covnames"
-
 struct gathering {
-	struct program *program;
-	struct input in; /* the program's file, with our report */
+	struct object *object;
+	struct report report;
 	struct keyset offsets;
 	ARRAY(struct raw_function) functions;
-	ARRAY(struct bytes) names;
+	text_list names;
 };
 
 /* Of records that share their counters, the first is taken. */
@@ -23,73 +21,60 @@ static bool is_new(struct gathering *g, uint32_t offset)
 	return keyset_add(&g->offsets, offset) == g->functions.count;
 }
 
-static uint64_t section_address(const struct elf *elf, const char *name)
+static void name_functions(struct gathering *g)
 {
-	const struct elf_section *section = elf_placed_section(elf, name);
-
-	return section ? section->address : 0;
-}
-
-static uint64_t counters_size(const struct elf *elf)
-{
-	const struct elf_section *section = elf_placed_section(elf, COUNTERS_SECTION);
-
-	return section ? section->size : 0;
-}
-
-static int name_functions(struct gathering *g)
-{
-	struct elf *elf = &g->program->elf;
+	struct object *object = g->object;
 	struct name_table names = { 0 };
-	struct buffer place = { 0 };
-	struct input in = g->in;
+	struct buffer title = { 0 };
+	struct input in = object->in;
 	struct cursor section;
 
-	put_format(&place, "%s: section " NAMES_SECTION, in.name);
-	in.name = buffer_string(&place);
-	if (elf_content(elf, elf_section(elf, NAMES_SECTION), &section, in.report) == 0)
+	put_format(&title, "%s: section %s", in.name, object->kind->section_names[SECTION_NAMES]);
+	in.name = buffer_string(&title);
+	in.report = &g->report;
+	if (object_content(object, &object->sections[SECTION_NAMES], &section, in.report) == 0)
 		read_name_chunks(section, &in, &names);
-	for (size_t i = 0; i < g->functions.count && input_status(&g->in) == 0; i++) {
+	for (size_t i = 0; i < g->functions.count && !g->report.failure; i++) {
 		struct name name = name_table_resolve(&names, g->functions.items[i].name_hash);
 
 		if (name_has_text(&name))
-			ARRAY_PUSH(g->names, arena_keep(&g->program->arena, name.text));
+			ARRAY_PUSH(g->names, arena_keep(&object->arena, name.text));
 		else
-			report_failure(g->in.report, FAILURE_FATAL,
+			report_failure(in.report, FAILURE_FATAL,
 				       "%s lacks the name whose MD5 is 0x%016" PRIx64, in.name,
 				       name.hash);
 	}
-	buffer_free(&place);
+	buffer_free(&title);
 	name_table_free(&names);
-	return input_status(&g->in);
 }
 
 /* The records are like those of a raw file, with the addresses that the linker gave. */
-static int gather_from_sections(struct gathering *g, const struct raw_part *part)
+static void gather_from_sections(struct gathering *g, const struct raw_part *part)
 {
-	struct elf *elf = &g->program->elf;
+	struct object_section *sections = g->object->sections;
 	struct raw_part linked = { .big_endian = part->big_endian,
 				   .wide = part->wide,
 				   .format = part->format,
-				   .counters_delta = section_address(elf, COUNTERS_SECTION),
-				   .bitmap_delta = section_address(elf, BITMAPS_SECTION) };
-	uint64_t size = counters_size(elf);
+				   .counters_delta = sections[SECTION_COUNTERS].address,
+				   .bitmap_delta = sections[SECTION_BITMAPS].address };
 
-	if (elf_content(elf, elf_section(elf, RECORDS_SECTION), &linked.records, g->in.report) < 0)
-		return -1;
+	if (object_content(g->object, &sections[SECTION_RECORDS], &linked.records, &g->report) < 0)
+		return;
 	for (size_t i = 0; i < cursor_left(&linked.records) / part->format.size; i++) {
 		struct raw_function function = raw_function(&linked, i);
 
 		memset(function.sites, 0, sizeof function.sites); /* no values are written */
-		if (function.counters_at < size && is_new(g, function.counters_at))
+		if (function.counters_at < sections[SECTION_COUNTERS].size &&
+		    is_new(g, function.counters_at))
 			ARRAY_PUSH(g->functions, function);
 	}
-	if (g->functions.count == 0 || cursor_left(&linked.records) % part->format.size)
-		return report_fatal(g->in.report,
-				    "%s: section " RECORDS_SECTION
-				    " does not hold function records of raw version %u",
-				    g->in.name, part->version);
-	return name_functions(g);
+	if (g->functions.count && cursor_left(&linked.records) % part->format.size == 0)
+		name_functions(g);
+	else
+		report_failure(&g->report, FAILURE_FATAL,
+			       "%s: section %s does not hold function records of raw version %u",
+			       g->object->in.name, g->object->kind->section_names[SECTION_RECORDS],
+			       part->version);
 }
 
 /* Local functions of different units can have the same name. */
@@ -135,44 +120,13 @@ static void add_probes(struct gathering *g, const struct probes *probes)
 	keyset_free(&keys);
 }
 
-static int gather_from_debug_information(struct gathering *g)
+static void gather_from_debug_info(struct gathering *g)
 {
-	struct probes probes = { 0 };
-	struct dwarf dwarf;
+	struct probes probes;
 
-	if (dwarf_open(&dwarf, &g->program->elf, g->in.report) == 0 &&
-	    find_probes(&dwarf, &probes) == 0)
+	if (probes_read(&probes, g->object, &g->report) == 0)
 		add_probes(g, &probes);
 	probes_free(&probes);
-	dwarf_close(&dwarf);
-	return input_status(&g->in);
-}
-
-static struct correlation *read_correlation(struct program *program, const struct raw_part *part)
-{
-	struct report report = { 0 };
-	struct gathering g = { .program = program, .in = program->elf.in };
-	struct arena *arena = &program->arena;
-	struct correlation *made = arena_zeroed(arena, sizeof *made);
-
-	g.in.report = &report;
-	made->program = g.in.name;
-	made->version = elf_section(&program->elf, RECORDS_SECTION) ? part->version : 0;
-	if ((made->version ? gather_from_sections(&g, part) : gather_from_debug_information(&g)) <
-	    0) {
-		made->failure = arena_copy(arena, report.message, strlen(report.message) + 1);
-	} else {
-		made->count = g.functions.count;
-		made->functions =
-			arena_copy(arena, g.functions.items, made->count * sizeof *made->functions);
-		made->names = arena_copy(arena, g.names.items, made->count * sizeof *made->names);
-	}
-	for (size_t i = 0; i < g.functions.count; i++)
-		made->has_bitmaps |= g.functions.items[i].bitmap_len != 0;
-	keyset_free(&g.offsets);
-	free(g.functions.items);
-	free(g.names.items);
-	return made;
 }
 
 static const struct correlation *correlation_of(struct program *program,
@@ -181,24 +135,44 @@ static const struct correlation *correlation_of(struct program *program,
 	for (const struct correlation *known = program->correlations; known; known = known->next)
 		if (known->version == 0 || known->version == part->version)
 			return known;
-	struct correlation *made = read_correlation(program, part);
+	struct gathering g = { .object = &program->object };
+	struct arena *arena = &g.object->arena;
+	struct correlation made = { .program = g.object->in.name, .next = program->correlations };
 
-	made->next = program->correlations;
-	program->correlations = made;
-	return made;
+	if (g.object->sections[SECTION_RECORDS].has_content) {
+		made.version = part->version;
+		gather_from_sections(&g, part);
+	} else {
+		gather_from_debug_info(&g);
+	}
+	if (g.report.failure) {
+		made.failure = arena_copy(arena, g.report.message, strlen(g.report.message) + 1);
+	} else {
+		assert(g.names.count == g.functions.count);
+		made.count = g.functions.count;
+		made.functions =
+			arena_copy(arena, g.functions.items, made.count * sizeof *made.functions);
+		made.names = arena_copy(arena, g.names.items, made.count * sizeof *made.names);
+	}
+	for (size_t i = 0; i < made.count; i++)
+		made.has_bitmaps |= made.functions[i].bitmap_len != 0;
+	keyset_free(&g.offsets);
+	free(g.functions.items);
+	free(g.names.items);
+	program->correlations = arena_copy(arena, &made, sizeof made);
+	return program->correlations;
 }
 
-static bool may_have_records(const struct elf *elf)
+static bool may_have_records(const struct object *object)
 {
-	return elf_section(elf, RECORDS_SECTION) || elf_has_debug_information(elf);
+	return object->sections[SECTION_RECORDS].has_content || object_has_debug_info(object);
 }
 
-static bool fits(const struct program *program, const struct raw_part *part)
+static bool fits(const struct object *object, const struct raw_part *part)
 {
-	const struct elf *elf = &program->elf;
-	uint64_t size = counters_size(elf);
+	uint64_t size = object->sections[SECTION_COUNTERS].size;
 
-	return elf->wide == part->wide && elf->big_endian == part->big_endian && size &&
+	return object->wide == part->wide && object->big_endian == part->big_endian && size &&
 	       (size - 1) / raw_counter_size(part) + 1 == part->counter_count;
 }
 
@@ -211,16 +185,17 @@ static struct program *program_that_fits(const struct programs *programs,
 	for (size_t i = 0; i < programs->list.count; i++) {
 		struct program *program = programs->list.items[i];
 
-		if (!fits(program, part))
+		if (!fits(&program->object, part))
 			continue;
-		if (found && may_have_records(&found->elf) && may_have_records(&program->elf)) {
+		if (found && may_have_records(&found->object) &&
+		    may_have_records(&program->object)) {
 			report_failure(
 				in->report, FAILURE_FATAL,
 				"%s: it has no build id, and could have been made by %s or %s",
-				in->name, found->elf.in.name, program->elf.in.name);
+				in->name, found->object.in.name, program->object.in.name);
 			return NULL;
 		}
-		if (!found || may_have_records(&program->elf))
+		if (!found || may_have_records(&program->object))
 			found = program;
 	}
 	if (!found)
@@ -229,14 +204,6 @@ static struct program *program_that_fits(const struct programs *programs,
 			       " counter%s",
 			       in->name, part->counter_count, plural(part->counter_count));
 	return found;
-}
-
-/* A program has one id, but for a slip in linking it. */
-static struct bytes first_build_id(const struct raw_part *part)
-{
-	struct cursor c = part->build_ids;
-
-	return cursor_bytes(&c, cursor_u64(&c, "a binary id"), "a binary id");
 }
 
 static void ask_for_program(struct bytes build_id, const struct input *in)
@@ -255,7 +222,8 @@ static void ask_for_program(struct bytes build_id, const struct input *in)
 static struct program *find_program(struct programs *programs, const struct raw_part *part,
 				    const struct input *in)
 {
-	struct bytes id = first_build_id(part);
+	struct cursor ids = part->build_ids; /* only a mislinked program has more than one */
+	struct bytes id = cursor_bytes(&ids, cursor_u64(&ids, "a binary id"), "a binary id");
 	struct program *program = NULL;
 
 	if (programs->list.count == 0 && (id.len == 0 || !programs_are_offered(programs)))
@@ -270,14 +238,16 @@ static struct program *find_program(struct programs *programs, const struct raw_
 
 static int take_records(struct raw_part *part, struct program *program, const struct input *in)
 {
-	if (counters_size(&program->elf) == 0)
-		return report_fatal(in->report, "%s: no section " COUNTERS_SECTION,
-				    program->elf.in.name);
-	if (!fits(program, part))
+	const struct object *object = &program->object;
+
+	if (object->sections[SECTION_COUNTERS].size == 0)
+		return report_fatal(in->report, "%s: no section %s", object->in.name,
+				    object->kind->section_names[SECTION_COUNTERS]);
+	if (!fits(object, part))
 		return damage_at(in, part->start,
 				 "its %" PRIu64 " counters are not those of %s, "
 				 "though the build ids are the same",
-				 part->counter_count, program->elf.in.name);
+				 part->counter_count, object->in.name);
 	const struct correlation *records = correlation_of(program, part);
 
 	if (records->failure)
@@ -292,14 +262,14 @@ int correlate(struct raw_part *part, struct programs *programs, enum failure unm
 	      const struct input *in)
 {
 	struct report search = { 0 };
-	struct input seeker = *in;
+	struct input searching = *in;
 
-	seeker.report = &search;
-	programs_lock(programs);
-	struct program *program = find_program(programs, part, &seeker);
+	searching.report = &search;
+	programs_lock();
+	struct program *program = find_program(programs, part, &searching);
 	int status = program ? take_records(part, program, in) : -1;
 
-	programs_unlock(programs);
+	programs_unlock();
 	if (!program)
 		report_failure(in->report, unmatched, "%s", search.message);
 	return status;

@@ -5,9 +5,9 @@
 #include "format/instr/raw_part.h"
 #include "object/programs.h"
 
-/* The records of one program. They are read once, never change, and last as it does. */
+/* The records of one program. They are read once, never change, and last as long as it does. */
 struct correlation {
-	const char *program;
+	const char *program; /* its path */
 	const char *failure; /* why they could not be read, or null */
 	size_t count;
 	const struct raw_function *functions;
@@ -19,8 +19,8 @@ struct correlation {
 };
 
 /*
- * Give a part that needs them the records of its program, or fail as `unmatched` says if none
- * is found. Threads may share `programs`.
+ * Give `part` the function records of its program. If no program matches, the failure is of
+ * kind `unmatched`. Threads may share `programs`.
  */
 int correlate(struct raw_part *part, struct programs *programs, enum failure unmatched,
 	      const struct input *in);

@@ -1,10 +1,10 @@
 #include "format/instr/correlate_debug.h"
 
-/* Both kinds are variables of their function, with annotations for children. */
+/* Counters and bitmaps are variables of their function, with annotations for children. */
 struct probe_kind {
 	const char *prefix, *count_name;
 	bool has_hash;
-	const struct elf_section *section;
+	const struct object_section *section;
 	probe_list *found;
 };
 
@@ -18,7 +18,7 @@ static struct bytes entry_name(struct dwarf *d, const struct dwarf_entry *entry)
 							 : bytes_of_string("");
 }
 
-/* Returns whether they say all that is needed. */
+/* Returns whether the annotations say all that is needed. */
 static bool read_annotations(struct dwarf *d, const struct probe_kind *kind, size_t offset,
 			     struct probe *probe)
 {
@@ -53,7 +53,7 @@ static void read_probe(struct dwarf *d, const struct probe_kind *kind,
 	struct dwarf_value location;
 	uint64_t address;
 
-	if (!kind->section || !dwarf_attribute(d, variable, AT_LOCATION, &location) ||
+	if (!kind->section->present || !dwarf_attribute(d, variable, AT_LOCATION, &location) ||
 	    !dwarf_address(d, &location, &address) ||
 	    address - kind->section->address >= min_u64(kind->section->size, UINT32_MAX))
 		return;
@@ -90,30 +90,33 @@ static void search_unit(struct dwarf *d, const struct dwarf_unit *unit,
 	free(parents.items);
 }
 
-int find_probes(struct dwarf *d, struct probes *probes)
+int probes_read(struct probes *probes, struct object *object, struct report *report)
 {
+	struct dwarf *d = &probes->dwarf;
 	const struct probe_kind kinds[PROBE_KINDS] = {
-		{ "__profc_", "Num Counters", true, elf_placed_section(d->elf, COUNTERS_SECTION),
+		{ "__profc_", "Num Counters", true, &object->sections[SECTION_COUNTERS],
 		  &probes->counters },
-		{ "__profbm_", "Num BitmapBits", false, elf_placed_section(d->elf, BITMAPS_SECTION),
+		{ "__profbm_", "Num BitmapBits", false, &object->sections[SECTION_BITMAPS],
 		  &probes->bitmaps },
 	};
 
 	*probes = (struct probes){ 0 };
+	dwarf_open(d, object, report);
 	for (size_t i = 0; i < d->units.count; i++)
 		search_unit(d, &d->units.items[i], kinds);
 	if (d->failed)
 		return -1;
 	if (probes->counters.count == 0)
-		return report_fatal(d->report,
+		return report_fatal(report,
 				    "%s: no debug information describes its counters; it is "
 				    "stripped, has split DWARF, or was not built for correlation",
-				    d->elf->in.name);
+				    object->in.name);
 	return 0;
 }
 
 void probes_free(struct probes *probes)
 {
+	dwarf_close(&probes->dwarf);
 	free(probes->counters.items);
 	free(probes->bitmaps.items);
 }

@@ -4,9 +4,6 @@
 
 #include "object/dwarf.h"
 
-#define COUNTERS_SECTION "__llvm_prf_cnts"
-#define BITMAPS_SECTION "__llvm_prf_bits"
-
 struct probe {
 	struct dwarf_entry function;
 	struct bytes name;
@@ -19,11 +16,12 @@ typedef ARRAY(struct probe) probe_list;
 
 /* In the order of the file. An inline function may come once for each unit that has it. */
 struct probes {
+	struct dwarf dwarf;
 	probe_list counters, bitmaps;
 };
 
 /* Those of code that the linker dropped are left out. Fails if none is left. Always free them. */
-int find_probes(struct dwarf *d, struct probes *probes);
+int probes_read(struct probes *probes, struct object *object, struct report *report);
 void probes_free(struct probes *probes);
 
 #endif

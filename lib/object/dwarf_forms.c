@@ -1,5 +1,4 @@
-/* The forms that DWARF's values take, and the strings and addresses that they stand for. */
-#include "object/dwarf.h"
+#include "object/dwarf_forms.h"
 
 enum { FORM_INDIRECT = 0x16, FIRST_GNU_FORM = 0x1f01, FORM_LLVM_ADDRX_OFFSET = 0x2001 };
 
@@ -135,73 +134,4 @@ struct dwarf_value dwarf_read_value(const struct dwarf_unit *unit, uint64_t form
 	if (form == FORM_LLVM_ADDRX_OFFSET)
 		value.number = cursor_u32(c, "an attribute");
 	return value;
-}
-
-static uint64_t table_item(struct dwarf *d, enum dwarf_section section, uint64_t base,
-			   uint64_t index, unsigned size)
-{
-	static const char field[] = "an indexed item";
-	struct cursor c =
-		dwarf_at(d, section, saturating_add(base, saturating_multiply(index, size)), field);
-	uint64_t item = dwarf_number(&c, size, field);
-
-	dwarf_check(d, section, &c);
-	return item;
-}
-
-static struct bytes string_at(struct dwarf *d, enum dwarf_section section, uint64_t offset)
-{
-	struct cursor c = dwarf_at(d, section, offset, "a string");
-	struct bytes text = dwarf_text(&c);
-
-	dwarf_check(d, section, &c);
-	return text;
-}
-
-struct bytes dwarf_string(struct dwarf *d, const struct dwarf_value *value)
-{
-	const struct dwarf_unit *unit = value->unit;
-
-	switch (value->class) {
-	case CLASS_STRING:
-		return value->bytes;
-	case CLASS_STRING_OFFSET:
-		return string_at(d, DWARF_STR, value->number);
-	case CLASS_LINE_STRING_OFFSET:
-		return string_at(d, DWARF_LINE_STR, value->number);
-	case CLASS_STRING_INDEX:
-		return string_at(d, DWARF_STR,
-				 table_item(d, DWARF_STR_OFFSETS, unit->string_offsets,
-					    value->number, unit->offset_size));
-	case CLASS_ELSEWHERE:
-		dwarf_fail(d, DWARF_INFO, unit->start,
-			   "a name is in a supplementary file, which is not supported");
-		break;
-	default:
-		break;
-	}
-	return bytes_of_string("");
-}
-
-bool dwarf_address(struct dwarf *d, const struct dwarf_value *location, uint64_t *address)
-{
-	enum { OP_ADDR = 0x03, OP_ADDRX = 0xa1, OP_GNU_ADDR_INDEX = 0xfb };
-	static const char field[] = "a location";
-	const struct dwarf_unit *unit = location->unit;
-
-	if (location->class != CLASS_BLOCK)
-		return false;
-	struct cursor c = cursor_over(location->bytes);
-	unsigned operation = cursor_u8(&c, field);
-
-	c.big_endian = d->elf->big_endian;
-	if (operation == OP_ADDR)
-		*address = dwarf_number(&c, unit->address_size, field);
-	else if (operation == OP_ADDRX || operation == OP_GNU_ADDR_INDEX)
-		*address = table_item(d, DWARF_ADDR, unit->addresses, cursor_uleb(&c, field),
-				      unit->address_size);
-	else
-		return false;
-	return c.missing ? dwarf_fail(d, DWARF_INFO, unit->start, "a location is cut short")
-			 : !d->failed;
 }

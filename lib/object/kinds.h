@@ -1,0 +1,13 @@
+/* The kinds of program that can be read. */
+#ifndef OBJECT_KINDS_H
+#define OBJECT_KINDS_H
+
+#include "object/object.h"
+
+/* Call object_close even if it fails. */
+int object_open(struct object *object, const char *path, struct report *report);
+
+/* The same, for an object that is zeroed but for `in`, which has been read whole. */
+int object_read(struct object *object);
+
+#endif

@@ -1,0 +1,51 @@
+#include "object/object.h"
+
+struct bytes string_at_offset(struct bytes table, uint64_t offset)
+{
+	const char *text = offset < table.len ? (const char *)table.data + offset : "";
+
+	return bytes_of(text, *text ? strnlen(text, table.len - (size_t)offset) : 0);
+}
+
+int object_content(struct object *object, struct object_section *section, struct cursor *content,
+		   struct report *report)
+{
+	if (section->compressed)
+		section->fault = object->kind->decompress(object, section);
+	section->compressed = false;
+	if (section->fault || !section->has_content)
+		section->content = bytes_of_string("");
+	*content = object_cursor(object, section->content);
+	return section->fault ? report_fatal(report, "%s: section %s: %s", object->in.name,
+					     excerpt(section->name).text, section->fault)
+			      : 0;
+}
+
+/* A linker may store one name as the end of another, so splitting the names would miss some. */
+int object_symbols(struct object *object, text_list *names, struct report *report)
+{
+	for (size_t i = 0; i < object->symbol_tables.count; i++) {
+		struct symbol_table *table = &object->symbol_tables.items[i];
+		struct cursor symbols, text;
+
+		if (object_content(object, &table->symbols, &symbols, report) < 0 ||
+		    object_content(object, &table->names, &text, report) < 0)
+			return -1;
+		while (cursor_left(&symbols) && !symbols.missing) {
+			uint32_t offset = object->kind->next_symbol(object, &symbols);
+
+			if (offset && offset < text.end)
+				ARRAY_PUSH(*names, string_at_offset(table->names.content, offset));
+		}
+	}
+	return 0;
+}
+
+void object_close(struct object *object)
+{
+	input_close(&object->in);
+	input_free(&object->in);
+	free(object->symbol_tables.items);
+	free(object->debug_ranges.items);
+	arena_free(&object->arena);
+}
