@@ -18,7 +18,7 @@ static void check(struct buffer *line, size_t number, const void *context)
 	const struct inputs *inputs = context;
 	enum verdict verdict = check_input(inputs, inputs->sources.list.items[number].path, line);
 
-	bad += verdict >= VERDICT_FLAWED;
+	bad += verdict_is_bad(verdict);
 	empty += verdict == VERDICT_EMPTY;
 }
 

@@ -37,6 +37,8 @@ static const struct cli_option options[] = {
 	{ 0 },
 };
 
+_Static_assert(NEWEST_RELEASE == 23 && NEWEST_MEMPROF == 4, "the help above names them");
+
 static const struct cli_tool tool = {
 	.name = "prof-encode",
 	.operands = "[INPUT ...]",
@@ -91,7 +93,7 @@ static void take_option(struct cli *cli, int key, struct write_options *wanted)
 	case MAX_TRACE_LENGTH:
 		wanted->longest_trace = (size_t)min_u64(cli_number(cli, 0, UINT64_MAX), SIZE_MAX);
 		break;
-	default:
+	case ALLOW_EMPTY:
 		wanted->allow_empty = true;
 	}
 }

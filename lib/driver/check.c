@@ -129,7 +129,11 @@ static void read_all(const struct inputs *inputs, struct input *in, const struct
 
 enum verdict check_input(const struct inputs *inputs, const char *path, struct buffer *line)
 {
-	static const char *const words[] = { "sound", "empty", "flawed", "damaged", "unreadable" };
+	static const char *const words[] = { [VERDICT_SOUND] = "sound",
+					     [VERDICT_EMPTY] = "empty",
+					     [VERDICT_FLAWED] = "flawed",
+					     [VERDICT_DAMAGED] = "damaged",
+					     [VERDICT_UNREADABLE] = "unreadable" };
 	struct checker checker = { .sink = { .put = note_record, .resolves_hashes = true },
 				   .file.heap.version = NO_MEMPROF };
 	struct report report = { .warn = note_warning, .context = &checker };
@@ -155,7 +159,7 @@ enum verdict check_input(const struct inputs *inputs, const char *path, struct b
 	checker.file.bytes = input_bytes(&in);
 	put_description(line, format, &checker, verdict != VERDICT_DAMAGED);
 	put_format(line, "\t%s", words[verdict]);
-	if (verdict >= VERDICT_FLAWED)
+	if (verdict_is_bad(verdict))
 		put_cause(line, report.failure ? report.message : checker.flaw, in.name);
 	put_byte(line, '\n');
 	input_close(&in);

@@ -8,6 +8,8 @@
 #include "format/sample/binary.h"
 #include "format/sample/write.h"
 
+_Static_assert(WITH_CURRENT_LAYOUT == SINCE(LAYOUT_CURRENT), "a layout is named for its release");
+
 static struct release_range since(unsigned release)
 {
 	return (struct release_range){ (uint8_t)release, NEWEST_RELEASE };

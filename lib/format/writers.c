@@ -32,15 +32,6 @@ static int refuse_sample_options(const struct write_options *options, struct rep
 	return option ? report_fatal(report, "%s is for sample profiles", option) : 0;
 }
 
-static int prepare_heap(struct heap_data *heap, const struct profile *profile,
-			const struct write_options *options, unsigned release,
-			struct report *report)
-{
-	struct heap_target target = { release, options->memprof_version, options->heap_schema };
-
-	return heap_prepare(heap, profile, target, report);
-}
-
 /* `no_heap` says why the output cannot hold heap records, or is null if it can. */
 static int write_counters(const struct profile *profile, const struct write_options *options,
 			  bool text, const char *no_heap, struct output *out, struct report *report)
@@ -65,7 +56,7 @@ static int write_counters(const struct profile *profile, const struct write_opti
 	if (has_heap && no_heap) {
 		report_warning(report, "wrote only the counters: %s", no_heap);
 	} else if (has_heap) {
-		status = prepare_heap(&heap, profile, options, options->release, report);
+		status = heap_prepare(&heap, profile, options, report);
 		target.heap = &heap;
 	}
 	if (status == 0)
@@ -79,6 +70,7 @@ int write_indexed(const struct profile *profile, const struct write_options *opt
 {
 	bool is_too_old = options->release && !release_has(options->release, WITH_MEMPROF);
 
+	_Static_assert(WITH_MEMPROF == SINCE(15), "the message names the release");
 	return write_counters(profile, options, false,
 			      is_too_old ? "LLVM reads heap profiles from release 15" : NULL, out,
 			      report);
@@ -94,14 +86,15 @@ int write_proftext(const struct profile *profile, const struct write_options *op
 int write_yaml(const struct profile *profile, const struct write_options *options,
 	       struct output *out, struct report *report)
 {
-	unsigned release = options->release ? options->release : NEWEST_RELEASE;
+	struct write_options with_release = *options;
 	bool has_counters = has_counters_to_write(profile);
 	bool has_heap = profile_has_heap(profile);
 	struct heap_data heap = { 0 };
 
 	if (refuse_sample_options(options, report) < 0)
 		return -1;
-	if (!release_has(release, WITH_YAML))
+	with_release.release = options->release ? options->release : NEWEST_RELEASE;
+	if (!release_has(with_release.release, WITH_YAML))
 		return report_fatal(report, "LLVM reads YAML from release %d",
 				    releases_with(WITH_YAML).first);
 	if (has_counters && !has_heap)
@@ -111,7 +104,7 @@ int write_yaml(const struct profile *profile, const struct write_options *option
 		return refuse_empty(report);
 	if (has_counters)
 		report_warning(report, "left out the counters: YAML has only heap records");
-	int status = has_heap ? prepare_heap(&heap, profile, options, release, report) : 0;
+	int status = has_heap ? heap_prepare(&heap, profile, &with_release, report) : 0;
 
 	if (status == 0)
 		heap_yaml_write(&heap, profile_names(profile), options->release, out);

@@ -3,49 +3,20 @@
 #include <assert.h>
 #include <stdio.h>
 
-/* Each row has a first and a last release. A new release inherits the rows that end NOW. */
-enum { NOW = NEWEST_RELEASE };
-
-static const struct release_range features[FEATURES] = {
-	[WITH_ENTRY_FIRST] = { 12, NOW },
-	[WITH_BYTE_COUNTERS] = { 14, NOW },
-	[WITH_BYTE_HEADER] = { 18, NOW },
-	[WITH_MORE_FLAGS] = { 18, NOW },
-	[WITH_LOOP_ENTRIES] = { 20, NOW },
-	[WITH_SEMICOLON_NAMES] = { 18, NOW },
-	[WITH_FIRST_BITMAPS] = { 18, 18 },
-	[WITH_MIXED_SLOTS] = { 19, NOW },
-	[WITH_LINEAR_PROBING] = { 23, NOW },
-	[WITH_MEMPROF] = { 15, NOW },
-	[WITH_DENSITY_FIELDS] = { 16, NOW },
-	[WITH_DENSITY_RULE] = { 17, NOW },
-	[WITH_SCHEMAS] = { 19, NOW },
-	[WITH_YAML] = { 20, NOW },
-	[WITH_YAML_FRAMES_KEY] = { 21, NOW },
-	[WITH_YAML_OMITTED_LISTS] = { 22, NOW },
-	[WITH_COMPACT] = { 9, 16 },
-	[WITH_EXTBINARY] = { 10, NOW },
-	[WITH_SAMPLE_MD5] = { 11, NOW },
-	[WITH_FIXED_MD5] = { 12, NOW },
-	[WITH_PARTIAL] = { 11, NOW },
-	[WITH_METADATA] = { 12, NOW },
-	[WITH_BRACKETED_CONTEXTS] = { 12, 13 },
-	[WITH_FS_DISCRIMINATORS] = { 13, NOW },
-	[WITH_UNIQUE_NAMES] = { 13, NOW },
-	[WITH_ATTRIBUTES] = { 13, NOW },
-	[WITH_CURRENT_LAYOUT] = { 14, NOW },
-	[WITH_PREINLINED] = { 14, NOW },
-	[WITH_UNCOUNTED_COPIES] = { 15, NOW },
-	[WITH_SAMPLE_VTABLES] = { 22, NOW },
-	[WITH_SAMPLE_VERSION_104] = { 23, NOW },
-};
-
 /* The releases that read each version. */
 static const struct release_range memprof_versions[] = {
-	[0] = { 15, 19 }, [1] = { 19, 19 }, [2] = { 19, NOW }, [3] = { 19, NOW }, [4] = { 21, NOW },
+	[0] = { 15, 19 },
+	[1] = { 19, 19 },
+	[2] = { 19, NEWEST_RELEASE },
+	[3] = { 19, NEWEST_RELEASE },
+	[4] = { 21, NEWEST_RELEASE },
 };
 static const struct release_range raw_heap_versions[] = {
-	[1] = { 14, 15 }, [2] = { 16, 16 }, [3] = { 17, 22 }, [4] = { 19, 22 }, [5] = { 22, NOW },
+	[1] = { 14, 15 },
+	[2] = { 16, 16 },
+	[3] = { 17, 22 },
+	[4] = { 19, 22 },
+	[5] = { 22, NEWEST_RELEASE },
 };
 
 /* A raw version that spans several indexed ones comes before those that narrow it down. */
@@ -71,18 +42,12 @@ const struct source_version source_versions[] = {
 	{ "raw10", 19, 22, 12, 13 },
 	{ "v12", 19, 21, 12, 12 },
 	{ "v13", 22, 22, 13, 13 },
-	{ "raw11", 23, NOW, 14, 14 },
-	{ "v14", 23, NOW, 14, 14 },
+	{ "raw11", 23, NEWEST_RELEASE, 14, 14 },
+	{ "v14", 23, NEWEST_RELEASE, 14, 14 },
 };
 
 _Static_assert(COUNT_OF(memprof_versions) == NEWEST_MEMPROF + 1, "a row for each version");
 _Static_assert(COUNT_OF(raw_heap_versions) == NEWEST_RAW_HEAP + 1, "a row for each version");
-
-struct release_range releases_with(enum feature feature)
-{
-	assert(features[feature].first);
-	return features[feature];
-}
 
 struct release_range memprof_readers(int version)
 {

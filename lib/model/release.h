@@ -3,6 +3,7 @@
 #define MODEL_RELEASE_H
 
 #include "base/bytes.h"
+#include "base/number.h"
 
 enum {
 	OLDEST_RELEASE = 9,
@@ -33,42 +34,44 @@ enum {
 	V_UNIFORMITY = 14,
 };
 
-/* What some releases have and others lack, where no version number tells them apart. */
+#define RELEASES(first, last) ((first) << 8 | (last))
+#define SINCE(first) RELEASES(first, NEWEST_RELEASE)
+
+/* Which releases have what no version number stands for. Features may have equal values. */
 enum feature {
-	WITH_ENTRY_FIRST,
-	WITH_BYTE_COUNTERS,
-	WITH_BYTE_HEADER, /* of text */
-	WITH_MORE_FLAGS,  /* the trait flags= */
-	WITH_LOOP_ENTRIES,
-	WITH_SEMICOLON_NAMES, /* static functions are "file;f", not "file:f" */
-	WITH_FIRST_BITMAPS,   /* MC/DC bitmaps, which then changed their meaning */
-	WITH_MIXED_SLOTS,     /* DenseMap mixes an integer key, rather than multiply it by 37 */
-	WITH_LINEAR_PROBING,  /* in DenseMap */
+	WITH_ENTRY_FIRST = SINCE(12),
+	WITH_BYTE_COUNTERS = SINCE(14),
+	WITH_BYTE_HEADER = SINCE(18), /* of text */
+	WITH_MORE_FLAGS = SINCE(18),  /* the trait flags= */
+	WITH_LOOP_ENTRIES = SINCE(20),
+	WITH_SEMICOLON_NAMES = SINCE(18),      /* static functions are "file;f", not "file:f" */
+	WITH_FIRST_BITMAPS = RELEASES(18, 18), /* MC/DC bitmaps, which then changed their meaning */
+	WITH_MIXED_SLOTS = SINCE(19),          /* DenseMap does not multiply an integer key by 37 */
+	WITH_LINEAR_PROBING = SINCE(23),       /* in DenseMap */
 
-	WITH_MEMPROF,
-	WITH_DENSITY_FIELDS,
-	WITH_DENSITY_RULE, /* for which contexts are cold */
-	WITH_SCHEMAS,      /* a file may have any choice of MemInfoBlock fields */
-	WITH_YAML,
-	WITH_YAML_FRAMES_KEY,    /* a call site is not a bare list */
-	WITH_YAML_OMITTED_LISTS, /* an empty list is left out */
+	WITH_MEMPROF = SINCE(15),
+	WITH_DENSITY_FIELDS = SINCE(16),
+	WITH_DENSITY_RULE = SINCE(17), /* for which contexts are cold */
+	WITH_SCHEMAS = SINCE(19),      /* any choice of MemInfoBlock fields */
+	WITH_YAML = SINCE(20),
+	WITH_YAML_FRAMES_KEY = SINCE(21),    /* a call site is not a bare list */
+	WITH_YAML_OMITTED_LISTS = SINCE(22), /* an empty list is left out */
 
-	WITH_COMPACT,
-	WITH_EXTBINARY,
-	WITH_SAMPLE_MD5,
-	WITH_FIXED_MD5, /* hashes take 8 bytes each */
-	WITH_PARTIAL,
-	WITH_METADATA,           /* the section; with it came probes and contexts */
-	WITH_BRACKETED_CONTEXTS, /* in the table of names */
-	WITH_FS_DISCRIMINATORS,
-	WITH_UNIQUE_NAMES,
-	WITH_ATTRIBUTES,
-	WITH_CURRENT_LAYOUT, /* a table of contexts, metadata of inlined functions, split files */
-	WITH_PREINLINED,
-	WITH_UNCOUNTED_COPIES, /* the summary passes over copied contexts */
-	WITH_SAMPLE_VTABLES,
-	WITH_SAMPLE_VERSION_104,
-	FEATURES
+	WITH_COMPACT = RELEASES(9, 16),
+	WITH_EXTBINARY = SINCE(10),
+	WITH_SAMPLE_MD5 = SINCE(11),
+	WITH_FIXED_MD5 = SINCE(12), /* hashes take 8 bytes each */
+	WITH_PARTIAL = SINCE(11),
+	WITH_METADATA = SINCE(12), /* the section; with it came probes and contexts */
+	WITH_BRACKETED_CONTEXTS = RELEASES(12, 13), /* in the table of names */
+	WITH_FS_DISCRIMINATORS = SINCE(13),
+	WITH_UNIQUE_NAMES = SINCE(13),
+	WITH_ATTRIBUTES = SINCE(13),
+	WITH_CURRENT_LAYOUT = SINCE(14), /* a table of contexts, inlined metadata, split files */
+	WITH_PREINLINED = SINCE(14),
+	WITH_UNCOUNTED_COPIES = SINCE(15), /* the summary passes over copied contexts */
+	WITH_SAMPLE_VTABLES = SINCE(22),
+	WITH_SAMPLE_VERSION_104 = SINCE(23),
 };
 
 /* Both ends are included. It is empty if first > last. */
@@ -83,11 +86,20 @@ static inline bool range_has(struct release_range range, unsigned release)
 	return release >= range.first && release <= range.last;
 }
 
-struct release_range releases_with(enum feature feature);
+static inline struct release_range releases_with(enum feature feature)
+{
+	return (struct release_range){ (uint8_t)(feature >> 8), (uint8_t)feature };
+}
 
 static inline bool release_has(unsigned release, enum feature feature)
 {
 	return range_has(releases_with(feature), release);
+}
+
+/* `release`, or the first with the feature if that is later. */
+static inline unsigned raised_to(unsigned release, enum feature feature)
+{
+	return (unsigned)max_u64(release, releases_with(feature).first);
 }
 
 /* No release reads an unknown version. */

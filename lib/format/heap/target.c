@@ -12,68 +12,67 @@ static uint32_t fields_known_to(unsigned release)
 							    : MIB_MAX_LIFETIME_DENSITY);
 }
 
-struct profile_stats {
+struct heap_stats {
 	struct heap_traits traits;
 	uint32_t fields;
 	size_t with_callees, with_histograms;
 };
 
-static struct profile_stats survey_sites(const site_list *sites)
+static struct heap_stats heap_stats_of(const site_list *sites)
 {
-	struct profile_stats survey = { .traits.version = NO_MEMPROF };
+	struct heap_stats stats = { .traits.version = NO_MEMPROF };
 
 	for (size_t i = 0; i < sites->count; i++) {
 		const struct heap_site *site = &sites->items[i];
 		bool has_more = site->word_count > (unsigned)__builtin_popcount(site->fields);
 
-		merge_heap_traits(&survey.traits, &site->traits);
-		survey.fields |= site->fields;
-		survey.with_callees += has_more && site->is_call;
-		survey.with_histograms += has_more && !site->is_call;
+		merge_heap_traits(&stats.traits, &site->traits);
+		stats.fields |= site->fields;
+		stats.with_callees += has_more && site->is_call;
+		stats.with_histograms += has_more && !site->is_call;
 	}
-	return survey;
+	return stats;
 }
 
-static int choose_version(const struct profile_stats *survey, bool has_extras,
-			  struct heap_target target)
+static int choose_version(const struct heap_stats *stats, bool has_extras, unsigned release)
 {
-	int version = has_extras ? MEMPROF_WITH_CALLEES : (int)survey->traits.version;
-	unsigned container = survey->traits.container;
+	int version = has_extras ? MEMPROF_WITH_CALLEES : (int)stats->traits.version;
+	unsigned container = stats->traits.container;
 
 	if (version == NO_MEMPROF)
 		version =
 			container && !release_has(indexed_version_release(container), WITH_SCHEMAS)
 				? 0
 				: DEFAULT_VERSION;
-	if (!target.release || range_has(memprof_readers(version), target.release))
+	if (!release || range_has(memprof_readers(version), release))
 		return version;
-	return range_has(memprof_readers(DEFAULT_VERSION), target.release) ? DEFAULT_VERSION : 0;
+	return range_has(memprof_readers(DEFAULT_VERSION), release) ? DEFAULT_VERSION : 0;
 }
 
 /* The oldest release that reads the version, and is no older than the one that made the profile. */
-static unsigned likely_release(const struct profile_stats *survey, int version)
+static unsigned likely_release(const struct heap_stats *stats, int version)
 {
 	struct release_range readers = memprof_readers(version);
 	unsigned release =
-		survey->traits.container ? indexed_version_release(survey->traits.container) : 0;
+		stats->traits.container ? indexed_version_release(stats->traits.container) : 0;
 
-	if (survey->traits.version > 0 && version == 0)
+	if (stats->traits.version > 0 && version == 0)
 		release = 0;
 	if (!release)
 		release = version ? readers.first : releases_with(WITH_DENSITY_FIELDS).first;
 	return (unsigned)min_u64(max_u64(release, readers.first), readers.last);
 }
 
-static uint32_t choose_schema(const struct profile_stats *survey, unsigned release, int version)
+static uint32_t choose_schema(const struct heap_stats *stats, unsigned release, int version)
 {
-	uint32_t schema = survey->fields & fields_known_to(release);
+	uint32_t schema = stats->fields & fields_known_to(release);
 
 	if (!release_has(release, WITH_SCHEMAS))
 		return fields_known_to(release);
 	if (version == 0)
 		return schema | MIB_UP_TO(MIB_MAX_LIFETIME_DENSITY);
 	/* Without this field every context that lives long would be cold. */
-	if (survey->fields & MIB_BIT(MIB_TOTAL_ACCESSES) && survey->traits.version != version)
+	if (stats->fields & MIB_BIT(MIB_TOTAL_ACCESSES) && stats->traits.version != version)
 		schema |= MIB_BIT(MIB_TOTAL_LIFETIME_DENSITY);
 	return schema ? schema : MIB_MAIN_FIELDS;
 }
@@ -203,15 +202,15 @@ static void fit_contexts(site_list *sites, uint32_t schema, unsigned release, st
 			release, changes.reclassed, plural(changes.reclassed));
 }
 
-static void warn_of_losses(const struct profile_stats *survey, size_t accesses,
-			   uint32_t lost_fields, int version, struct report *report)
+static void warn_of_losses(const struct heap_stats *stats, size_t accesses, uint32_t lost_fields,
+			   int version, struct report *report)
 {
 	struct buffer losses = { 0 };
 
-	note_loss(&losses, version < MEMPROF_WITH_CALLEES, survey->with_callees,
+	note_loss(&losses, version < MEMPROF_WITH_CALLEES, stats->with_callees,
 		  "call sites' callees");
 	note_loss(&losses, version < MEMPROF_WITH_CALLEES, accesses, "data access records");
-	note_loss(&losses, true, survey->with_histograms, "access histograms");
+	note_loss(&losses, true, stats->with_histograms, "access histograms");
 	note_loss(&losses, true, (size_t)__builtin_popcount(lost_fields), "MemInfoBlock fields");
 	if (losses.len)
 		report_warning(
@@ -221,15 +220,16 @@ static void warn_of_losses(const struct profile_stats *survey, size_t accesses,
 	buffer_free(&losses);
 }
 
-int heap_prepare(struct heap_data *data, const struct profile *profile, struct heap_target target,
-		 struct report *report)
+int heap_prepare(struct heap_data *data, const struct profile *profile,
+		 const struct write_options *options, struct report *report)
 {
-	struct profile_stats survey = survey_sites(&profile_heap(profile)->sites);
+	struct heap_stats stats = heap_stats_of(&profile_heap(profile)->sites);
 	size_t accesses = profile_accesses(profile)->records.count;
-	int version = target.version != NO_MEMPROF
-			      ? target.version
-			      : choose_version(&survey, survey.with_callees || accesses, target);
-	unsigned release = target.release ? target.release : likely_release(&survey, version);
+	int version =
+		options->memprof_version != NO_MEMPROF
+			? options->memprof_version
+			: choose_version(&stats, stats.with_callees || accesses, options->release);
+	unsigned release = options->release ? options->release : likely_release(&stats, version);
 	struct release_range readers = memprof_readers(version);
 	site_list sites = { 0 };
 
@@ -240,13 +240,13 @@ int heap_prepare(struct heap_data *data, const struct profile *profile, struct h
 			release, version, readers.first, readers.last);
 	data->traits = (struct heap_traits){ (int8_t)version,
 					     (uint8_t)release_indexed_version(release), false };
-	data->schema =
-		target.schema && version ? target.schema : choose_schema(&survey, release, version);
+	data->schema = options->heap_schema && version ? options->heap_schema
+						       : choose_schema(&stats, release, version);
 	/* The two fields of histograms say nothing without their counts. */
-	warn_of_losses(&survey, accesses,
-		       target.schema ? 0
-				     : survey.fields & ~data->schema &
-					       MIB_UP_TO(MIB_MAX_LIFETIME_DENSITY),
+	warn_of_losses(&stats, accesses,
+		       options->heap_schema
+			       ? 0
+			       : stats.fields & ~data->schema & MIB_UP_TO(MIB_MAX_LIFETIME_DENSITY),
 		       version, report);
 	ARRAY_APPEND(sites, profile_heap(profile)->sites.items, profile_heap(profile)->sites.count);
 	fit_contexts(&sites, data->schema, release, &data->arena, report);

@@ -8,13 +8,13 @@
 static const struct {
 	const char *word;
 	uint32_t flags;
-	unsigned release;
+	enum feature feature;
 } flag_needs[] = {
-	{ "entry", FLAG_ENTRY, 12 },
-	{ "byte", FLAG_BYTE, 14 },
-	{ "entryonly", FLAG_ENTRY_ONLY, 14 },
-	{ "flags=", FLAGS_UNKNOWN, 18 },
-	{ "loop", FLAG_LOOP, 20 },
+	{ "entry", FLAG_ENTRY, WITH_ENTRY_FIRST },
+	{ "byte", FLAG_BYTE, WITH_BYTE_COUNTERS },
+	{ "entryonly", FLAG_ENTRY_ONLY, WITH_BYTE_COUNTERS },
+	{ "flags=", FLAGS_UNKNOWN, WITH_MORE_FLAGS },
+	{ "loop", FLAG_LOOP, WITH_LOOP_ENTRIES },
 };
 
 static unsigned at_least(unsigned version, unsigned least)
@@ -28,7 +28,7 @@ unsigned first_release_with_flags(uint32_t flags)
 
 	for (size_t i = 0; i < COUNT_OF(flag_needs); i++)
 		if (flags & flag_needs[i].flags)
-			release = at_least(release, flag_needs[i].release);
+			release = raised_to(release, flag_needs[i].feature);
 	return release;
 }
 
@@ -37,20 +37,19 @@ static unsigned at_most(unsigned version, unsigned most)
 	return version < most ? version : most;
 }
 
-static bool is_front_end(const struct profile_stats *survey)
+static bool is_front_end(const struct profile_stats *stats)
 {
-	return survey->functions && !(survey->flags & FLAG_IR);
+	return stats->functions && !(stats->flags & FLAG_IR);
 }
 
 /* The version that the profile's own compiler writes or, of several, the one that all read. */
-static unsigned native_version(const struct profile_stats *survey)
+static unsigned native_version(const struct profile_stats *stats)
 {
-	const struct source_version *source_version = &source_versions[survey->source_version];
+	const struct source_version *source = &source_versions[stats->source_version];
 
-	if (source_version->highest >= V_SHORT_HASHES && survey->cut_hashes[1] &&
-	    !survey->has_uncut_hash)
-		return at_least(source_version->lowest, V_SHORT_HASHES);
-	return source_version->lowest;
+	if (source->highest >= V_SHORT_HASHES && stats->cut_hashes[1] && !stats->has_uncut_hash)
+		return at_least(source->lowest, V_SHORT_HASHES);
+	return source->lowest;
 }
 
 static bool has_traces(const struct profile *profile)
@@ -59,81 +58,81 @@ static bool has_traces(const struct profile *profile)
 }
 
 /* The content shows that its compiler reads at least this version. */
-static unsigned needed_version(const struct profile *profile, const struct profile_stats *survey)
+static unsigned needed_version(const struct profile *profile, const struct profile_stats *stats)
 {
-	if (survey->with_uniformity)
+	if (stats->with_uniformity)
 		return V_UNIFORMITY;
-	if (survey->with_vtables || survey->flags & FLAG_LOOP)
+	if (stats->with_vtables || stats->flags & FLAG_LOOP)
 		return V_VTABLES;
-	if (survey->with_bitmaps || survey->flags & FLAGS_UNKNOWN)
+	if (stats->with_bitmaps || stats->flags & FLAGS_UNKNOWN)
 		return V_BITMAPS;
-	if (survey->flags & FLAG_TEMPORAL || has_traces(profile))
+	if (stats->flags & FLAG_TEMPORAL || has_traces(profile))
 		return V_TRACES;
-	if (survey->hot || survey->warm)
+	if (stats->hot || stats->warm)
 		return V_WARM;
-	if (survey->flags & (FLAG_ENTRY | FLAG_BYTE | FLAG_ENTRY_ONLY))
-		return release_indexed_version(14);
+	if (stats->flags & (FLAG_ENTRY | FLAG_BYTE | FLAG_ENTRY_ONLY))
+		return release_indexed_version(releases_with(WITH_BYTE_COUNTERS).first);
 	return V_OLDEST_WRITTEN;
 }
 
 /* clang takes its way of hashing from the version, so a higher one would lose functions. */
-static unsigned highest_safe_version(const struct profile_stats *survey, unsigned release)
+static unsigned highest_safe_version(const struct profile_stats *stats, unsigned release)
 {
-	const struct source_version *source_version = &source_versions[survey->source_version];
-	bool may_be_its_own = release >= source_version->first && release <= source_version->last;
+	const struct source_version *source = &source_versions[stats->source_version];
+	bool may_be_its_own = release >= source->first && release <= source->last;
 
-	if (!is_front_end(survey))
+	if (!is_front_end(stats))
 		return NEWEST_INDEXED;
-	if (survey->has_uncut_hash && source_version->lowest < V_SHORT_HASHES &&
-	    source_version->highest >= V_SHORT_HASHES)
+	if (stats->has_uncut_hash && source->lowest < V_SHORT_HASHES &&
+	    source->highest >= V_SHORT_HASHES)
 		return V_SHORT_HASHES - 1;
-	if (may_be_its_own || survey->source_version == NO_VERSION)
+	if (may_be_its_own || stats->source_version == NO_VERSION)
 		return NEWEST_INDEXED;
-	return at_least(hash_scheme(native_version(survey)), V_OLDEST_WRITTEN);
+	return at_least(hash_scheme(native_version(stats)), V_OLDEST_WRITTEN);
 }
 
-static unsigned choose_version(const struct profile *profile, const struct profile_stats *survey,
+static unsigned choose_version(const struct profile *profile, const struct profile_stats *stats,
 			       unsigned release)
 {
 	unsigned version =
 		release ? release_indexed_version(release)
-			: at_least(native_version(survey), needed_version(profile, survey));
+			: at_least(native_version(stats), needed_version(profile, stats));
 
-	if (survey->bitmap_era == BITMAPS_OF_18)
+	if (stats->bitmap_era == BITMAPS_OF_18)
 		version = at_most(version, V_BITMAPS);
-	return at_most(version, highest_safe_version(survey, release));
+	return at_most(version, highest_safe_version(stats, release));
 }
 
 /* No release reads MemProf versions 0 and 1 in a container newer than its own. */
 static unsigned version_around_heap(const struct profile *profile,
-				    const struct profile_stats *survey, const struct target *target)
+				    const struct profile_stats *stats, const struct target *target)
 {
 	unsigned version = target->heap->traits.container;
 
-	if (survey->functions || has_traces(profile))
-		version = at_least(target->version,
-				   at_most(version, highest_safe_version(survey, 0)));
+	if (stats->functions || has_traces(profile))
+		version =
+			at_least(target->version, at_most(version, highest_safe_version(stats, 0)));
 	return at_most(version,
 		       release_indexed_version(memprof_readers(target->heap->traits.version).last));
 }
 
-/* The origin spans several ways of hashing, and the content does not show which was used. */
-static void warn_of_unknown_release(const struct profile_stats *survey, unsigned version,
+/* The source version spans several ways of hashing, and the content does not show which was used. */
+static void warn_of_unknown_release(const struct profile_stats *stats, unsigned version,
 				    struct report *report)
 {
-	unsigned highest = source_versions[survey->source_version].highest;
+	unsigned highest = source_versions[stats->source_version].highest;
 
 	/* MC/DC shows that the profile is for coverage, to which the version does not matter. */
-	if (survey->with_bitmaps || hash_scheme(version) >= hash_scheme(highest))
+	if (stats->with_bitmaps || hash_scheme(version) >= hash_scheme(highest))
 		return;
-	if (survey->source_version == raw_version_id(5))
+	if (stats->source_version == raw_version_id(5))
 		report_warning(
 			report,
 			"writing version %u, which LLVM 10 to 12 all read; if clang 11 or 12 made "
 			"this profile, its optimiser needs --llvm N or PROF_LLVM=N to match every "
 			"function",
 			version);
-	else if (version == V_SHORT_HASHES - 1 && survey->cut_hashes[0] && !survey->has_uncut_hash)
+	else if (version == V_SHORT_HASHES - 1 && stats->cut_hashes[0] && !stats->has_uncut_hash)
 		report_warning(
 			report,
 			"writing version 12, which LLVM 19 to 22 all read; if clang 22 made this "
@@ -141,20 +140,20 @@ static void warn_of_unknown_release(const struct profile_stats *survey, unsigned
 			"function");
 }
 
-static void warn_of_hashes(const struct profile_stats *survey, const struct target *target,
+static void warn_of_hashes(const struct profile_stats *stats, const struct target *target,
 			   struct report *report)
 {
-	unsigned native = native_version(survey);
+	unsigned native = native_version(stats);
 
-	if (!target->release && is_front_end(survey))
-		warn_of_unknown_release(survey, target->version, report);
-	if (!is_front_end(survey) || hash_scheme(native) == hash_scheme(target->version))
+	if (!target->release)
+		warn_of_unknown_release(stats, target->version, report);
+	if (hash_scheme(native) == hash_scheme(target->version))
 		return;
 	/* Only digests differ between those two schemes. */
-	if (hash_scheme(target->version) == V_SHORT_HASHES - 1 && !survey->cut_hashes[0])
+	if (hash_scheme(target->version) == V_SHORT_HASHES - 1 && !stats->cut_hashes[0])
 		return;
 	if (native < V_OLDEST_WRITTEN ||
-	    (target->version < native && survey->source_version != NO_VERSION))
+	    (target->version < native && stats->source_version != NO_VERSION))
 		report_warning(
 			report,
 			"the front-end hashes are those of version %u, and this is version %u: "
@@ -165,33 +164,32 @@ static void warn_of_hashes(const struct profile_stats *survey, const struct targ
 
 static uint32_t flags_lost(const struct target *target)
 {
-	bool has_byte_header = !target->release || target->release >= 18;
+	bool has_byte_header = !target->release || release_has(target->release, WITH_BYTE_HEADER);
 
 	if (!target->text)
 		return 0;
 	return FLAG_ENTRY_ONLY | FLAGS_UNKNOWN | (has_byte_header ? 0 : FLAG_BYTE);
 }
 
-static void warn_of_losses(const struct profile *profile, const struct profile_stats *survey,
+static void warn_of_losses(const struct profile *profile, const struct profile_stats *stats,
 			   const struct target *target, struct report *report)
 {
 	unsigned version = target->version;
 	struct buffer losses = { 0 };
 
-	note_loss(&losses, version < V_HOT, survey->hot, "hot marks");
-	note_loss(&losses, version < V_WARM, survey->warm, "warm marks");
+	note_loss(&losses, version < V_HOT, stats->hot, "hot marks");
+	note_loss(&losses, version < V_WARM, stats->warm, "warm marks");
 	note_loss(&losses, version < V_BUILD_IDS || target->text,
 		  profile_runs(profile)->build_ids.count, "build ids");
 	note_loss(&losses, version < V_TRACES, profile_runs(profile)->traces.count, "traces");
-	note_loss(&losses, !target->keeps_bitmaps, survey->with_bitmaps,
-		  "functions' MC/DC bitmaps");
-	note_loss(&losses, version < V_VTABLES, survey->with_vtables, "functions' vtable sites");
+	note_loss(&losses, !target->keeps_bitmaps, stats->with_bitmaps, "functions' MC/DC bitmaps");
+	note_loss(&losses, version < V_VTABLES, stats->with_vtables, "functions' vtable sites");
 	note_loss(&losses, version < V_VTABLES, profile_counters(profile)->vtable_names.keys.count,
 		  "vtable names");
-	note_loss(&losses, version < V_UNIFORMITY || target->text, survey->with_uniformity,
+	note_loss(&losses, version < V_UNIFORMITY || target->text, stats->with_uniformity,
 		  "uniformity bits");
 	note_loss(&losses, target->text,
-		  (size_t)__builtin_popcount(survey->flags & flags_lost(target)),
+		  (size_t)__builtin_popcount(stats->flags & flags_lost(target)),
 		  "flags without a header");
 	if (losses.len && target->text)
 		report_warning(report, "left out, since LLVM's text cannot hold them: %s",
@@ -206,19 +204,20 @@ static void warn_of_losses(const struct profile *profile, const struct profile_s
 
 int choose_target(const struct profile *profile, struct target *target, struct report *report)
 {
-	struct profile_stats survey = profile_stats_of(profile, report);
+	struct profile_stats stats = profile_stats_of(profile, report);
 
 	for (size_t i = 0; i < COUNT_OF(flag_needs); i++)
-		if (survey.flags & flag_needs[i].flags && target->release &&
-		    target->release < flag_needs[i].release)
+		if (stats.flags & flag_needs[i].flags && target->release &&
+		    !release_has(target->release, flag_needs[i].feature))
 			return report_fatal(
 				report,
 				"LLVM %u would misread a profile with the trait \"%s\", "
 				"which needs LLVM %u",
-				target->release, flag_needs[i].word, flag_needs[i].release);
-	target->version = choose_version(profile, &survey, target->release);
+				target->release, flag_needs[i].word,
+				releases_with(flag_needs[i].feature).first);
+	target->version = choose_version(profile, &stats, target->release);
 	if (target->heap && !target->release)
-		target->version = version_around_heap(profile, &survey, target);
+		target->version = version_around_heap(profile, &stats, target);
 	if (target->heap && target->version < V_HEAP)
 		return report_fatal(
 			report,
@@ -227,21 +226,21 @@ int choose_target(const struct profile *profile, struct target *target, struct r
 	if (target->text)
 		target->version =
 			target->release ? release_indexed_version(target->release) : NEWEST_INDEXED;
-	else
-		warn_of_hashes(&survey, target, report);
+	else if (is_front_end(&stats))
+		warn_of_hashes(&stats, target, report);
 	target->flags =
-		(survey.flags & ~flags_lost(target)) | (has_traces(profile) ? FLAG_TEMPORAL : 0);
+		(stats.flags & ~flags_lost(target)) | (has_traces(profile) ? FLAG_TEMPORAL : 0);
 	if (target->heap)
 		target->flags |= FLAG_HEAP;
 	if (target->version < V_TRACES)
 		target->flags &= ~FLAG_TEMPORAL;
-	target->keeps_bitmaps =
-		target->version >= V_BITMAPS + (survey.bitmap_era == BITMAPS_SINCE_19);
+	target->keeps_bitmaps = stats.bitmap_era == BITMAPS_SINCE_19 ? target->version > V_BITMAPS
+								     : target->version >= V_BITMAPS;
 	target->old_spelling =
-		survey.flags & FLAG_IR &&
+		stats.flags & FLAG_IR &&
 		(target->release ? !release_has(target->release, WITH_SEMICOLON_NAMES)
-				 : version_has_old_spelling(survey.source_version) &&
+				 : version_has_old_spelling(stats.source_version) &&
 					   (target->text || target->version < V_BITMAPS));
-	warn_of_losses(profile, &survey, target, report);
+	warn_of_losses(profile, &stats, target, report);
 	return 0;
 }

@@ -1,4 +1,4 @@
-/* What to write for which compiler: the version, and what it has room for. */
+/* What to write for which compiler: the version, and what it can hold. */
 #ifndef FORMAT_INSTR_TARGET_H
 #define FORMAT_INSTR_TARGET_H
 

@@ -4,33 +4,31 @@
 #include "format/sample/context.h"
 #include "format/sample/limit.h"
 
-enum { FIRST_WITH_MD5 = 11, FIRST_WITH_ATTRIBUTES = 13 };
-
-/* The first release that reads each flag, and whether a profile is wrong without it. */
+/* Which releases read each flag, whether a profile is wrong without it, and whether text has it. */
 static const struct sample_flag {
 	const char *name;
 	uint16_t flag;
-	uint8_t release;
+	enum feature feature;
 	bool vital, in_text;
-} features[] = {
-	{ "calling contexts (cs)", SAMPLE_CS, 12, true, true },
-	{ "probes (probe)", SAMPLE_PROBE, 12, true, true },
-	{ "flow-sensitive discriminators (fs)", SAMPLE_FS, 13, true, false },
-	{ "the flag preinlined", SAMPLE_PREINLINED, 14, false, true },
-	{ "the flag partial", SAMPLE_PARTIAL, 11, false, false },
-	{ "vtable counts", SAMPLE_VTABLE, 22, false, true },
+} sample_flags[] = {
+	{ "calling contexts (cs)", SAMPLE_CS, WITH_METADATA, true, true },
+	{ "probes (probe)", SAMPLE_PROBE, WITH_METADATA, true, true },
+	{ "flow-sensitive discriminators (fs)", SAMPLE_FS, WITH_FS_DISCRIMINATORS, true, false },
+	{ "the flag preinlined", SAMPLE_PREINLINED, WITH_PREINLINED, false, true },
+	{ "the flag partial", SAMPLE_PARTIAL, WITH_PARTIAL, false, false },
+	{ "vtable counts", SAMPLE_VTABLE, WITH_SAMPLE_VTABLES, false, true },
 };
 
-/* What the cells hold that not every file can. */
-struct census {
+/* What a profile holds that not every file can. */
+struct sample_stats {
 	size_t inlined_checksums, inlined_attributes, hashed_symbols;
 	const struct sample_top *far; /* has a line whose offset is too large */
 };
 
-static struct census take_census(const struct sample_plan *plan)
+static struct sample_stats sample_stats_of(const struct sample_plan *plan)
 {
 	const struct keyset *symbols = &profile_samples(plan->profile)->symbols;
-	struct census census = { 0 };
+	struct sample_stats stats = { 0 };
 
 	for (size_t i = 0; i < plan->view.tops.count; i++) {
 		const struct sample_entry *tree = plan->view.tops.items[i].tree;
@@ -38,26 +36,26 @@ static struct census take_census(const struct sample_plan *plan)
 		for (const struct sample_entry *entry = tree + NODE_ENTRIES;
 		     entry < tree + tree->size; entry = next_entry(entry)) {
 			if (entry->kind == ENTRY_LINE && entry->location >> 32 > LAST_OFFSET)
-				census.far = &plan->view.tops.items[i];
-			census.inlined_checksums +=
+				stats.far = &plan->view.tops.items[i];
+			stats.inlined_checksums +=
 				entry->kind == ENTRY_NODE && details_of(entry)->checksum;
-			census.inlined_attributes +=
+			stats.inlined_attributes +=
 				entry->kind == ENTRY_NODE && details_of(entry)->traits.attributes;
 		}
 	}
 	for (size_t i = 0; i < symbols->keys.count; i++)
-		census.hashed_symbols += !name_has_text(
+		stats.hashed_symbols += !name_has_text(
 			name_at(profile_names(plan->profile), (name_id)symbols->keys.items[i]));
-	return census;
+	return stats;
 }
 
 unsigned first_release_with_sample_flags(unsigned flags)
 {
 	unsigned release = OLDEST_RELEASE;
 
-	for (size_t i = 0; i < COUNT_OF(features); i++)
-		if (flags & features[i].flag && release < features[i].release)
-			release = features[i].release;
+	for (size_t i = 0; i < COUNT_OF(sample_flags); i++)
+		if (flags & sample_flags[i].flag)
+			release = raised_to(release, sample_flags[i].feature);
 	return release;
 }
 
@@ -65,12 +63,15 @@ unsigned first_release_with_sample_flags(unsigned flags)
 static unsigned likely_release(const struct sample_plan *plan)
 {
 	const struct sample_traits *traits = &plan->view.traits;
-	unsigned release = traits->layout == LAYOUT_10 ? FIRST_WITH_MD5 : traits->layout;
+	unsigned release =
+		(unsigned)max_u64(traits->layout, first_release_with_sample_flags(traits->flags));
 
-	release = (unsigned)max_u64(release, first_release_with_sample_flags(traits->flags));
-	if (traits->attributes && release < FIRST_WITH_ATTRIBUTES)
-		release = FIRST_WITH_ATTRIBUTES;
-	return release >= LAYOUT_CURRENT || plan->target.form != SAMPLE_EXTENSIBLE ||
+	if (traits->layout == LAYOUT_10)
+		release = raised_to(release, WITH_SAMPLE_MD5);
+	if (traits->attributes)
+		release = raised_to(release, WITH_ATTRIBUTES);
+	return release_has(release, WITH_CURRENT_LAYOUT) ||
+			       plan->target.form != SAMPLE_EXTENSIBLE ||
 			       (plan->target.md5 && traits->flags & SAMPLE_CS)
 		       ? NEWEST_RELEASE
 		       : release;
@@ -78,8 +79,9 @@ static unsigned likely_release(const struct sample_plan *plan)
 
 static const char *output_name(const struct sample_plan *plan, struct buffer *text)
 {
-	static const char *const forms[] = { "an extensible file", "a raw binary file",
-					     "LLVM's text" };
+	static const char *const forms[] = { [SAMPLE_EXTENSIBLE] = "an extensible file",
+					     [SAMPLE_BINARY] = "a raw binary file",
+					     [SAMPLE_TEXT] = "LLVM's text" };
 
 	put_string(text, forms[plan->target.form]);
 	if (plan->target.release != NEWEST_RELEASE)
@@ -99,8 +101,9 @@ static int choose_flags(struct sample_plan *plan, const char *output, struct buf
 	struct sample_target target = plan->target;
 
 	plan->flags = plan->view.traits.flags;
-	for (const struct sample_flag *f = features; f < features + COUNT_OF(features); f++) {
-		bool too_old = target.release < f->release;
+	for (const struct sample_flag *f = sample_flags; f < sample_flags + COUNT_OF(sample_flags);
+	     f++) {
+		bool too_old = !release_has(target.release, f->feature);
 
 		if (!(plan->flags & f->flag) ||
 		    (!too_old && (target.form == SAMPLE_EXTENSIBLE ||
@@ -111,14 +114,14 @@ static int choose_flags(struct sample_plan *plan, const char *output, struct buf
 			return report_fatal(report, "%s cannot hold %s, which %s LLVM %u or later",
 					    output, f->name,
 					    too_old ? "need" : "need an extensible file for",
-					    f->release);
+					    releases_with(f->feature).first);
 		note_feature(losses, true, f->name);
 		plan->flags &= (uint16_t)~f->flag;
 	}
-	if (target.release < LAYOUT_CURRENT || plan->flags & SAMPLE_CS)
+	if (!release_has(target.release, WITH_CURRENT_LAYOUT) || plan->flags & SAMPLE_CS)
 		plan->flags &= (uint16_t)~SAMPLE_SPLIT;
 	plan->has_attributes =
-		target.form != SAMPLE_BINARY && target.release >= FIRST_WITH_ATTRIBUTES &&
+		target.form != SAMPLE_BINARY && release_has(target.release, WITH_ATTRIBUTES) &&
 		(plan->flags & (SAMPLE_CS | SAMPLE_PREINLINED) || plan->view.traits.attributes);
 	note_feature(losses, plan->view.traits.attributes && !plan->has_attributes, "attributes");
 	return 0;
@@ -128,8 +131,8 @@ static int choose_name_form(struct sample_plan *plan, const char *output, struct
 {
 	struct sample_target target = plan->target;
 	bool spells_contexts = plan->flags & SAMPLE_CS && !has_context_table(plan);
-	bool can_hash = target.form == SAMPLE_EXTENSIBLE && target.release >= FIRST_WITH_MD5 &&
-			!spells_contexts;
+	bool can_hash = target.form == SAMPLE_EXTENSIBLE &&
+			release_has(target.release, WITH_SAMPLE_MD5) && !spells_contexts;
 	bool has_hashes =
 		plan->names.count && !name_has_text(&plan->names.items[plan->names.count - 1]);
 
@@ -161,17 +164,16 @@ static int choose_name_form(struct sample_plan *plan, const char *output, struct
 		if (bytes_find(plan->names.items[i].text, UNIQUE_MARK) <
 		    plan->names.items[i].text.len)
 			plan->flags |= SAMPLE_UNIQ;
-	if (target.release < LAYOUT_13)
+	if (!release_has(target.release, WITH_UNIQUE_NAMES))
 		plan->flags &= (uint16_t)~SAMPLE_UNIQ;
 	return 0;
 }
 
-/* Releases 12 and 13 take every name that starts with [ for a context. */
+/* Some releases take every name that starts with [ for a context. */
 static int check_names(const struct sample_plan *plan, const char *output, struct report *report)
 {
 	bool reads_contexts = plan->target.form == SAMPLE_EXTENSIBLE &&
-			      plan->target.release >= LAYOUT_12 &&
-			      plan->target.release < LAYOUT_CURRENT;
+			      release_has(plan->target.release, WITH_BRACKETED_CONTEXTS);
 
 	for (size_t i = 0; i < plan->names.count; i++) {
 		const struct name *name = &plan->names.items[i];
@@ -189,7 +191,7 @@ static int check_names(const struct sample_plan *plan, const char *output, struc
 static int make_plan(struct sample_plan *plan, const char *output, struct buffer *losses,
 		     struct report *report)
 {
-	struct census census = take_census(plan);
+	struct sample_stats stats = sample_stats_of(plan);
 	struct sample_target target = plan->target;
 
 	if (target.form == SAMPLE_EXTENSIBLE && !release_has(target.release, WITH_EXTBINARY))
@@ -197,10 +199,10 @@ static int make_plan(struct sample_plan *plan, const char *output, struct buffer
 				    releases_with(WITH_EXTBINARY).first);
 	if (target.compress && target.form != SAMPLE_EXTENSIBLE)
 		return report_fatal(report, "%s cannot be compressed", output);
-	if (census.far)
+	if (stats.far)
 		return report_fatal(
 			report, "%s has a line offset above %d, which LLVM refuses",
-			name_excerpt(name_at(profile_names(plan->profile), census.far->key.name))
+			name_excerpt(name_at(profile_names(plan->profile), stats.far->key.name))
 				.text,
 			LAST_OFFSET);
 	if (choose_flags(plan, output, losses, report) < 0)
@@ -211,16 +213,15 @@ static int make_plan(struct sample_plan *plan, const char *output, struct buffer
 	if (!(plan->flags & SAMPLE_MD5) && check_names(plan, output, report) < 0)
 		return -1;
 
-	bool nests_metadata = target.release >= LAYOUT_CURRENT &&
+	bool nests_metadata = release_has(target.release, WITH_CURRENT_LAYOUT) &&
 			      (target.form == SAMPLE_TEXT || !(plan->flags & SAMPLE_CS));
 
-	note_loss(losses, !nests_metadata, census.inlined_checksums,
-		  "inlined functions' checksums");
-	note_loss(losses, !nests_metadata && plan->has_attributes, census.inlined_attributes,
+	note_loss(losses, !nests_metadata, stats.inlined_checksums, "inlined functions' checksums");
+	note_loss(losses, !nests_metadata && plan->has_attributes, stats.inlined_attributes,
 		  "inlined functions' attributes");
 	note_loss(losses, target.form != SAMPLE_EXTENSIBLE,
 		  profile_samples(plan->profile)->symbols.keys.count, "symbols");
-	note_loss(losses, target.form == SAMPLE_EXTENSIBLE, census.hashed_symbols,
+	note_loss(losses, target.form == SAMPLE_EXTENSIBLE, stats.hashed_symbols,
 		  "symbols known only by hash");
 	if (losses->len)
 		report_warning(report, "left out, since %s cannot hold them: %s", output,
