@@ -128,7 +128,7 @@ optimises() {
 		'int main() { auto t = new tally(); tally_byte(t, 0); return t->words - 1; }' >app.cc
 	cat >Makefile <<'END'
 PROF_PROGRAM = app
-TOPS = app.cc ../tally.c
+PROF_SOURCES = app.cc ../tally.c
 define PROF_TRAIN
 $(PROF_RUN)
 cd / && $(PROF_RUN)
@@ -152,13 +152,13 @@ END
 	exits 2 make CC=no-such-clang pgo
 	mentions 'CC=no-such-clang cannot be run'
 	touch more.cc
-	exits 2 build CXX=gcc pgo TOPS='main.c tally.c more.cc'
+	exits 2 build CXX=gcc pgo PROF_SOURCES='main.c tally.c more.cc'
 	mentions 'CXX=gcc is not clang'
 	exits 2 build pgo PROF_TRAIN=true PROF_INPUTS="$RUN"
 	mentions 'PROF_TRAIN wrote no profile'
 	[ ! -e prof-build/instrumented/ran ]
-	exits 2 build pgo TOPS=
-	mentions 'set TOPS before including profpipe.mk'
+	exits 2 build pgo PROF_SOURCES=
+	mentions 'set PROF_SOURCES before including profpipe.mk'
 	exits 2 build pgo PROF_TRAIN=
 	mentions 'set PROF_TRAIN to the commands that run $(PROF_RUN)'
 }
