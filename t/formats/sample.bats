@@ -287,7 +287,7 @@ nested_gcov() {
 	done
 }
 
-@test "sample merge: rival checksums stay apart until the largest is encoded" {
+@test "sample merge: different checksums stay apart until the largest is encoded" {
 	put 'f sample .#7 afdo,probe 10 1' 'f line .#7 1 10' 'f sample .#8 afdo,probe 30 2' 'f line .#8 1 30' \
 		'f sample . afdo,probe 1 1' 'f line . 1 1' >in
 	ok prof-merge in

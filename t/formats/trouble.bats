@@ -7,7 +7,7 @@ load ../sample
 
 APP='src/app/main.c;'
 MIX='src/third_party/sum.c;mix'
-RIVAL="kept apart the hashes *1 function, such as ${APP}op_mul"
+TWO_HASHES="kept apart the hashes *1 function, such as ${APP}op_mul"
 
 # counters: narrow $output to the name and counters of each function.
 counters() { output=$(grep $'\tfunc\t' <<<"$output" | cut -f 1,5-); }
@@ -53,7 +53,7 @@ refuses_mix() {
 }
 
 @test "trouble: raw files of three compilers merge in one command" {
-	warns "$RIVAL" prof-encode -o out "$TROUBLE"/run-clang{17,22,23}.profraw
+	warns "$TWO_HASHES" prof-encode -o out "$TROUBLE"/run-clang{17,22,23}.profraw
 	ok prof-decode out
 	includes "work icall 0x09e174bb72cbcdef 0 2700 ${APP}op_add"
 	counters
@@ -61,11 +61,11 @@ refuses_mix() {
 }
 
 @test "trouble: static functions of clang 17 and 22 meet, and the one with another hash is named" {
-	warns "$RIVAL" prof-merge "$TROUBLE"/run-clang{17,22}.profdata
+	warns "$TWO_HASHES" prof-merge "$TROUBLE"/run-clang{17,22}.profdata
 	counters
 	includes "${APP}op_add 1800" "${APP}startup 10000 2" "$MIX 2288 1144" "${APP}op_mul 100 100"
 	same "$(wc -l <<<"$output") $(grep -c op_mul <<<"$output")" '9 2'
-	refuses "$RIVAL*" prof-encode --strict -o out "$TROUBLE"/run-clang{22,17}.profdata
+	refuses "$TWO_HASHES*" prof-encode --strict -o out "$TROUBLE"/run-clang{22,17}.profdata
 }
 
 @test "trouble: a profile of clang 22 is rewritten for older ones, in their spelling" {

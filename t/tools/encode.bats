@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# prof-encode: the indexed format, and what it settles because the format cannot hold it.
+# prof-encode: the indexed format, and the conflicts it resolves because the format cannot hold them.
 
 load ../helpers
 
@@ -159,7 +159,7 @@ many_functions() {
 	prints "f func $H1 ir,v14 100 100 100" "f unibits $H1 0xf9 -"
 }
 
-@test "encode: of rival shapes the largest sum wins, in either order, with one warning" {
+@test "encode: of counter arrays that differ in length the largest sum wins, in either order, with one warning" {
 	warns 'f (hash' prof-encode -o out "$TROUBLE"/{two,three}-counters.proftext
 	warns 'f (hash' prof-encode -o other "$TROUBLE"/{three,two}-counters.proftext
 	cmp out other
@@ -168,7 +168,7 @@ many_functions() {
 	[ ! -e strict ]
 }
 
-@test "encode: of rival shapes with equal sums the longest wins, with a warning for each function" {
+@test "encode: of counter arrays with equal sums the longest wins, with a warning for each function" {
 	put 'first func 0x1 ir '{6,'3 3','1 2 3'} 'second func 0x1 ir '{'1 1',9} >in
 	exits 0 prof-encode -o out in
 	# shellcheck disable=SC2154 # set by exits
@@ -176,7 +176,7 @@ many_functions() {
 	same "$(prof-decode out | line_facts)" "$(put "first func $H1 1 2 3" "second func $H1 9")"
 }
 
-@test "encode: values that may belong to either rival are dropped" {
+@test "encode: values that may belong to either counter array are dropped" {
 	put 'f func 0x1 ir,icall=1 9' 'f func 0x1 ir,icall=1 1 1' 'f icall 0x1 0 5 f' >in
 	exits 0 prof-encode -o out in
 	mentions warning

@@ -3,7 +3,7 @@
 
 load ../helpers
 
-# functions SEED COUNT: lines with shared names, namesakes, rival shapes, values and bitmaps.
+# functions SEED COUNT: lines with shared names, other hashes and numbers of counters, values and bitmaps.
 functions() {
 	awk -v seed="$1" -v count="$2" "$AWK_RANDOM"'
 	BEGIN {

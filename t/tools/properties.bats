@@ -89,7 +89,7 @@ random_profile() {
 	}'
 }
 
-# awkward SEED: lines that leave prof-encode something to settle, or that saturate.
+# awkward SEED: lines that leave prof-encode conflicts to resolve, or that saturate.
 awkward() {
 	awk -v seed="$1" -v f="$(md5 _Z3)" "$AWK_RANDOM"'
 	BEGIN {
@@ -190,7 +190,7 @@ survives() {
 	done
 }
 
-@test "property: what prof-encode settles depends on the content alone" {
+@test "property: how prof-encode resolves conflicts depends on the content alone" {
 	local seed
 	for seed in "${SEEDS[@]}"; do
 		{ random_profile "$seed" && awkward "$seed"; } >in
