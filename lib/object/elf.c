@@ -1,5 +1,7 @@
 #include "object/elf.h"
 
+#include <assert.h>
+
 #include "base/inflate.h"
 
 enum { ET_DYN = 3, PT_LOAD = 1, PF_X = 1, NT_GNU_BUILD_ID = 3, ELFCOMPRESS_ZLIB = 1 };
@@ -158,6 +160,7 @@ static int elf_read(struct object *o)
 	struct bytes file = input_bytes(&o->in);
 	uint16_t numbers[NUMBERS];
 
+	assert(elf_has_magic(file));
 	o->wide = file.data[4] == 2;
 	o->big_endian = file.data[5] == 2;
 	struct cursor c = file_at(o, 16, field);

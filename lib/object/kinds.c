@@ -26,5 +26,8 @@ int object_open(struct object *object, const char *path, struct report *report)
 		return -1;
 	close(object->in.fd); /* there may be more programs than descriptors */
 	object->in.fd = -1;
-	return object_read(object);
+	int status = object_read(object);
+
+	object->in.report = NULL; /* the object may outlive it */
+	return status;
 }

@@ -1,5 +1,7 @@
 #include "format/heap/raw.h"
 
+#include <assert.h>
+
 enum { PAGE_SIZE_OF_MAPS = 4096, RAW_OF_17_AND_18 = 3 };
 
 /* The program that a segment maps, or null; and what the loader added to its addresses. */
@@ -141,6 +143,7 @@ static int check_stacks(const struct reader *r)
 			return damage_in_file(r->in, "a call stack of more than 10000 frames");
 		has_frames |= frames != 0;
 	}
+	assert(r->first_owner || r->dumps->contexts.count == 0);
 	if (!has_frames && r->dumps->contexts.count)
 		return report_fatal(r->in->report,
 				    "%s: the debug information of %s has none of its addresses",
