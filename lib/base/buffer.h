@@ -11,7 +11,7 @@ struct buffer {
 	size_t len, capacity;
 };
 
-/* Room for `size` more bytes; the caller adds what it used to b->len. */
+/* Space for `size` more bytes; the caller adds what it used to b->len. */
 static inline unsigned char *buffer_reserve(struct buffer *b, size_t size)
 {
 	if (!b->data || size > b->capacity - b->len)
@@ -22,10 +22,10 @@ static inline unsigned char *buffer_reserve(struct buffer *b, size_t size)
 /* Append `size` bytes for the caller to fill in. */
 static inline unsigned char *buffer_extend(struct buffer *b, size_t size)
 {
-	unsigned char *room = buffer_reserve(b, size);
+	unsigned char *added = buffer_reserve(b, size);
 
 	b->len += size;
-	return room;
+	return added;
 }
 
 static inline struct bytes buffer_bytes(const struct buffer *b)
@@ -85,7 +85,7 @@ static inline void put_uleb(struct buffer *b, uint64_t value)
 	b->len = (size_t)(byte - b->data);
 }
 
-/* Take in what was written to buffer_room, up to `end`. */
+/* Take in what was written to buffer_reserve, up to `end`. */
 static inline void buffer_end_at(struct buffer *b, const unsigned char *end)
 {
 	b->len = (size_t)(end - b->data);

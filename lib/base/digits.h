@@ -4,7 +4,7 @@
 
 #include "base/bytes.h"
 
-/* The room that each needs, which is more than it may use. */
+/* The bytes that each may overwrite; a decimal can end before that. */
 enum { DECIMAL_RESERVE = 24, HASH_SIZE = 18 };
 
 unsigned char *write_long_decimal(unsigned char *at, uint64_t value);

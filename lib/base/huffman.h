@@ -22,7 +22,7 @@ void huffman_assign_words(struct prefix_code *code, unsigned symbols);
 /* The bits that the counted symbols take. */
 uint32_t huffman_cost(const struct prefix_code *code, const uint32_t *counts, unsigned symbols);
 
-/* The caller makes room in the buffer, with eight bytes to spare. */
+/* The caller reserves the space, with eight bytes to spare. */
 struct bit_writer {
 	unsigned char *next;
 	uint64_t bits; /* not yet a whole byte; already stored at `next` */

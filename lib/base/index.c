@@ -24,7 +24,7 @@ uint64_t hash_bytes(struct bytes b)
 	return hash_pair(even, odd);
 }
 
-static void place(struct index *index, struct index_slot slot)
+static void insert(struct index *index, struct index_slot slot)
 {
 	uint32_t mask = UINT32_MAX >> (32 - index->bits);
 	uint32_t position = slot.tag >> (32 - index->bits);
@@ -34,7 +34,7 @@ static void place(struct index *index, struct index_slot slot)
 	index->slots[position] = slot;
 }
 
-static bool has_room(unsigned bits, size_t count)
+static bool can_hold(unsigned bits, size_t count)
 {
 	return (uint64_t)count * 8 <= (uint64_t)5 << bits;
 }
@@ -43,9 +43,9 @@ void index_reserve(struct index *index, size_t count)
 {
 	struct index old = *index;
 
-	if (old.slots && has_room(old.bits, count))
+	if (old.slots && can_hold(old.bits, count))
 		return;
-	for (index->bits = 4; !has_room(index->bits, count);)
+	for (index->bits = 4; !can_hold(index->bits, count);)
 		index->bits++;
 	/* More items than ids can number count as running out of memory. */
 	index->slots = allocate_zeroed(index->bits < 32 ? (size_t)1 << index->bits : SIZE_MAX,
@@ -53,14 +53,14 @@ void index_reserve(struct index *index, size_t count)
 
 	for (size_t i = 0; old.slots && i < (size_t)1 << old.bits; i++)
 		if (old.slots[i].tag)
-			place(index, old.slots[i]);
+			insert(index, old.slots[i]);
 	free(old.slots);
 }
 
 void index_add(struct index *index, uint64_t hash, size_t id)
 {
 	index_reserve(index, ++index->count);
-	place(index, (struct index_slot){ index_tag(hash), (uint32_t)id });
+	insert(index, (struct index_slot){ index_tag(hash), (uint32_t)id });
 }
 
 struct index index_copy(const struct index *index)
@@ -75,7 +75,7 @@ struct index index_copy(const struct index *index)
 
 void index_reset(struct index *index)
 {
-	if (!index->slots || (index->bits > 4 && has_room(index->bits - 3, index->count))) {
+	if (!index->slots || (index->bits > 4 && can_hold(index->bits - 3, index->count))) {
 		index_free(index);
 		return;
 	}

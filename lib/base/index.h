@@ -81,7 +81,7 @@ static inline void index_prefetch(const struct index *index, uint64_t hash)
 
 void index_add(struct index *index, uint64_t hash, size_t id);
 
-/* Make room for `count` items in all, to spare the growth in steps. */
+/* Allocate for `count` items in all, to spare the growth in steps. */
 void index_reserve(struct index *index, size_t count);
 struct index index_copy(const struct index *index);
 

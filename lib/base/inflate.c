@@ -173,7 +173,7 @@ static bool build_huffman(struct huffman *h, enum alphabet alphabet, const unsig
 	return true;
 }
 
-/* Decode bit by bit. At each length, `rank` is the input's place among the codes that long. */
+/* Decode bit by bit. At each length, `rank` is the input's position among the codes that long. */
 static uint32_t search_entry(const struct huffman *h, uint64_t input)
 {
 	unsigned rank = 0, shorter = 0;
@@ -269,12 +269,12 @@ static bool read_dynamic_codes(struct inflater *z)
 	       build_huffman(&z->distances, DISTANCES, lengths + litlens, distances);
 }
 
-/* May write past the match, but never past `room`. The source may overlap what is written. */
-static inline void copy_match(unsigned char *to, size_t distance, size_t length, size_t room)
+/* May write past the match, but never past `space` bytes. The source may overlap what is written. */
+static inline void copy_match(unsigned char *to, size_t distance, size_t length, size_t space)
 {
 	const unsigned char *from = to - distance;
 
-	if (distance >= CHUNK && room - length >= STRIDE) {
+	if (distance >= CHUNK && space - length >= STRIDE) {
 		for (const unsigned char *stop = to + length; to < stop;
 		     to += STRIDE, from += STRIDE) {
 			memcpy(to, from, CHUNK);

@@ -14,7 +14,7 @@
 enum { MOST_LINKS = 40, LONGEST_LINK = 4096 };
 
 /* `name` in the directory that holds `path`. */
-static char *sibling_path(const char *path, const char *name)
+static char *path_beside(const char *path, const char *name)
 {
 	const char *slash = name[0] == '/' ? NULL : strrchr(path, '/');
 	struct buffer joined = { 0 };
@@ -32,7 +32,7 @@ static char *follow_links(const char *path)
 
 	for (int i = 0; i < MOST_LINKS && (len = readlink(current, link, LONGEST_LINK)) > 0; i++) {
 		link[len] = 0;
-		char *next = sibling_path(current, link);
+		char *next = path_beside(current, link);
 
 		free(current);
 		current = next;
@@ -54,7 +54,7 @@ static int open_replacement(struct output *out, const char *path, const struct s
 	if (old && access(path, W_OK) < 0)
 		return -1;
 	out->target = follow_links(path);
-	char *temporary = sibling_path(out->target, OUTPUT_TEMPORARY_PREFIX "XXXXXX");
+	char *temporary = path_beside(out->target, OUTPUT_TEMPORARY_PREFIX "XXXXXX");
 	sigset_t all, before;
 
 	/* A handler must find the name as soon as the file exists. */

@@ -5,8 +5,6 @@
  */
 #include "base/sort.h"
 
-#include <stdatomic.h>
-
 #include "base/memory.h"
 #include "base/threads.h"
 
@@ -129,26 +127,18 @@ static void split(struct range r, range_stack *todo)
 	push_deeper(todo, r.items + less, equal, r.depth);
 }
 
-struct shared_ranges {
-	range_stack ranges;
-	atomic_size_t next;
-};
-
-static void sort_ranges(void *context)
+static void sort_range(size_t i, void *ranges)
 {
-	struct shared_ranges *shared = context;
 	range_stack todo = { 0 };
 
-	for (size_t i; (i = atomic_fetch_add(&shared->next, 1)) < shared->ranges.count;)
-		for (push(&todo, shared->ranges.items[i]); todo.count;)
-			split(todo.items[--todo.count], &todo);
+	for (push(&todo, ((struct range *)ranges)[i]); todo.count;)
+		split(todo.items[--todo.count], &todo);
 	free(todo.items);
 }
 
 void sort_strings(struct sort_item *items, size_t count, unsigned threads)
 {
-	struct shared_ranges shared = { 0 };
-	range_stack todo = { 0 };
+	range_stack todo = { 0 }, shared = { 0 };
 
 	if (count < WORTH_THREADS)
 		threads = 1;
@@ -156,13 +146,13 @@ void sort_strings(struct sort_item *items, size_t count, unsigned threads)
 		struct range r = todo.items[--todo.count];
 
 		if (threads > 1 && r.count <= count / threads / RANGES_PER_THREAD)
-			push(&shared.ranges, r);
+			push(&shared, r);
 		else
 			split(r, &todo);
 	}
-	if (shared.ranges.count)
-		run_on_threads(threads, sort_ranges, &shared);
-	free(shared.ranges.items);
+	if (shared.count)
+		share_out(shared.count, threads, sort_range, shared.items);
+	free(shared.items);
 	free(todo.items);
 }
 

@@ -54,7 +54,7 @@ static uint32_t next_random(void)
 }
 
 /* Both buffers have their exact size, so that a sanitizer sees any step outside them. */
-static const char *outcome(struct bytes packed, size_t plain_len)
+static const char *inflate_result(struct bytes packed, size_t plain_len)
 {
 	unsigned char *in = packed.len ? malloc(packed.len) : NULL;
 	unsigned char *out = plain_len ? malloc(plain_len) : NULL;
@@ -71,7 +71,7 @@ static const char *outcome(struct bytes packed, size_t plain_len)
 
 static void expect(const char *name, struct bytes packed, size_t plain_len, const char *wanted)
 {
-	const char *found = outcome(packed, plain_len);
+	const char *found = inflate_result(packed, plain_len);
 
 	if (strcmp(found, wanted) == 0)
 		return;
@@ -90,7 +90,7 @@ static void sweep_damage(const struct fixture *f, unsigned char *data, size_t le
 		unsigned char bit = (unsigned char)(1 << next_random() % 8);
 
 		data[at] ^= bit;
-		outcome(bytes_of(data, len), f->plain_len);
+		inflate_result(bytes_of(data, len), f->plain_len);
 		data[at] ^= bit;
 	}
 }

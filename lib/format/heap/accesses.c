@@ -1,14 +1,15 @@
 /*
- * The data access profile of MemProf version 4. Words are of 64 bits.
+ * Words are of 64 bits.
  *
  *	the numbers of strings and of cold symbols, then the size of a padded chunk that has both
  *	a count, and the hashes of that many cold literals
  *	a count, and that many records: a string's number or a literal's hash, a byte that is 1
  *	for a literal, the accesses, a count, and that many of: a string's number, a 32-bit line
  */
+#include "format/heap/accesses.h"
+
 #include <inttypes.h>
 
-#include "format/heap/format.h"
 #include "format/ondisk/name_chunks.h"
 
 struct strings {
@@ -30,7 +31,7 @@ static int read_string(struct heap_reader *r, struct strings strings, size_t off
 }
 
 static int read_access(struct heap_reader *r, struct cursor *c, struct strings strings,
-		       frame_list *places)
+		       frame_list *source_locs)
 {
 	static const char field[] = "a data access";
 	size_t start = c->pos;
@@ -43,14 +44,14 @@ static int read_access(struct heap_reader *r, struct cursor *c, struct strings s
 	    (record.type == RECORD_ACCESS && read_string(r, strings, start, &record.name) < 0))
 		return -1;
 	record.hash = record.type == RECORD_LITERAL ? id : 0;
-	for (places->count = 0; places->count < record.frame_count; c->pos += 12) {
-		struct frame place = { .line = load_le32(c->data + c->pos + 8) };
+	for (source_locs->count = 0; source_locs->count < record.frame_count; c->pos += 12) {
+		struct frame source_loc = { .line = load_le32(c->data + c->pos + 8) };
 
-		if (read_string(r, strings, c->pos, &place.name) < 0)
+		if (read_string(r, strings, c->pos, &source_loc.name) < 0)
 			return -1;
-		ARRAY_PUSH(*places, place);
+		ARRAY_PUSH(*source_locs, source_loc);
 	}
-	record.frames = places->items;
+	record.frames = source_locs->items;
 	accesses_add(&r->data->accesses, &record);
 	return 0;
 }
@@ -59,15 +60,15 @@ static int read_lists(struct heap_reader *r, struct cursor *c, struct strings st
 {
 	static const char field[] = "the data accesses";
 	size_t count = cursor_count(c, cursor_u64(c, field), 8, field);
-	frame_list places = { 0 };
+	frame_list source_locs = { 0 };
 	int status = 0;
 
 	while (count--)
 		accesses_add(&r->data->accesses, &(struct record){ .type = RECORD_COLDLITERAL,
 								   .hash = cursor_u64(c, field) });
 	for (uint64_t left = cursor_u64(c, field); left && status == 0; left--)
-		status = read_access(r, c, strings, &places);
-	free(places.items);
+		status = read_access(r, c, strings, &source_locs);
+	free(source_locs.items);
 	r->end = (size_t)max_u64(r->end, c->pos);
 	return status < 0 ? -1 : cursor_check(c, r->in);
 }
@@ -111,30 +112,26 @@ static void put_access(struct buffer *out, const struct record *record, struct n
 	}
 }
 
-static void put_strings(struct buffer *out, const struct access_store *accesses,
-			struct name_table *strings)
+/* A cold symbol is listed twice: among the strings, and after them. */
+static int put_strings(struct buffer *out, const struct access_store *accesses,
+		       struct name_table *strings, struct report *report)
 {
-	ARRAY(struct bytes) cold = { 0 }, texts = { 0 };
-	struct buffer chunk = { 0 };
+	ARRAY(struct bytes) texts = { 0 };
 
-	for (size_t i = 0; i < accesses->records.count; i++) {
-		if (accesses->records.items[i].type == RECORD_COLDDATA) {
+	for (size_t i = 0; i < accesses->records.count; i++)
+		if (accesses->records.items[i].type == RECORD_COLDDATA)
 			name_table_add(strings, &accesses->records.items[i].name);
-			ARRAY_PUSH(cold, accesses->records.items[i].name.text);
-		}
-	}
 	for (name_id id = 0; id < name_table_size(strings); id++)
 		ARRAY_PUSH(texts, name_at(strings, id)->text);
-	put_le64(out, texts.count);
-	put_le64(out, cold.count);
-	ARRAY_APPEND(texts, cold.items, cold.count);
-	put_name_chunk(&chunk, texts.items, texts.count);
-	put_le64(out, chunk.len);
-	put_bytes(out, buffer_bytes(&chunk));
-	put_zeros(out, padding_of(chunk.len));
-	buffer_free(&chunk);
-	free(cold.items);
+	for (size_t i = 0; i < accesses->records.count; i++)
+		if (accesses->records.items[i].type == RECORD_COLDDATA)
+			ARRAY_PUSH(texts, accesses->records.items[i].name.text);
+	put_le64(out, name_table_size(strings));
+	put_le64(out, texts.count - name_table_size(strings));
+	int status = put_name_section(out, texts.items, texts.count, "symbol or file name", report);
+
 	free(texts.items);
+	return status;
 }
 
 int put_accesses(struct buffer *out, const struct access_store *accesses, struct report *report)
@@ -143,7 +140,6 @@ int put_accesses(struct buffer *out, const struct access_store *accesses, struct
 	struct buffer cold = { 0 };
 	struct buffer records = { 0 };
 	size_t count = 0;
-	int status = 0;
 
 	for (size_t i = 0; i < accesses->records.count; i++) {
 		const struct record *record = &accesses->records.items[i];
@@ -155,14 +151,12 @@ int put_accesses(struct buffer *out, const struct access_store *accesses, struct
 			count++;
 		}
 	}
-	put_strings(out, accesses, &strings);
+	int status = put_strings(out, accesses, &strings, report);
+
 	put_le64(out, cold.len / 8);
 	put_bytes(out, buffer_bytes(&cold));
 	put_le64(out, count);
 	put_bytes(out, buffer_bytes(&records));
-	for (name_id id = 0; id < name_table_size(&strings) && status == 0; id++)
-		status = check_chunk_name(name_at(&strings, id)->text, "symbol or file name",
-					  report);
 	name_table_free(&strings);
 	buffer_free(&cold);
 	buffer_free(&records);

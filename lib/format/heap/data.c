@@ -1,18 +1,19 @@
 /*
  * Between lines and records. A stack falls into groups: a frame, and those inlined into it. LLVM
- * files a context under each function of its innermost group, and each group as a call site
+ * stores a context under each function of its innermost group, and each group as a call site
  * under each of its functions, except for the frame that allocates.
  */
 #include "format/heap/data.h"
 
 #include "base/search.h"
 
-enum reach { REACH_NONE, REACH_OUTER_FRAMES, REACH_ALL_FRAMES };
+/* Sets of the frames of a group, under whose functions it is a call site. */
+enum { OUTER_FRAMES = 1, INNERMOST_FRAME = 2, ALL_FRAMES = OUTER_FRAMES | INNERMOST_FRAME };
 
 /* The call sites that contexts imply. */
 struct implied {
-	ARRAY(uint8_t) reach;  /* by the id of a group as a stack of its own */
-	ARRAY(uint8_t) ends;   /* by the id of a stack that ends with a group */
+	ARRAY(uint8_t) owners; /* such a set, by the id of a group as a stack of its own */
+	ARRAY(uint8_t) ends; /* such a set for a stack's innermost group, by the id of the stack */
 	ARRAY(uint32_t) group; /* scratch: frames, innermost first */
 };
 
@@ -32,11 +33,12 @@ static stack_id take_group(struct implied *implied, const struct stack_table *st
 static void note_context(struct implied *implied, stack_id stack)
 {
 	ARRAY_EXTEND(implied->ends, (size_t)stack + 1);
-	implied->ends.items[stack] = REACH_OUTER_FRAMES;
+	implied->ends.items[stack] = OUTER_FRAMES;
 }
 
 enum { SHORT_GROUP = 3 };
 
+/* Is the group in `implied` the same as `latest`, which it then replaces? */
 static bool recurs(const struct implied *implied, uint32_t latest[SHORT_GROUP])
 {
 	bool same = true;
@@ -59,22 +61,21 @@ static void imply_calls(struct implied *implied, struct stack_table *stacks)
 	uint32_t (*latest)[SHORT_GROUP] = allocate_zeroed(stacks->frames.count, sizeof *latest);
 
 	for (stack_id stack = (stack_id)implied->ends.count; stack-- > 0;) {
-		uint8_t reach = implied->ends.items[stack];
+		uint8_t owners = implied->ends.items[stack];
 		stack_id group = NO_STACK;
 
-		if (reach == REACH_NONE)
+		if (!owners)
 			continue;
 		stack_id outer = take_group(implied, stacks, stack);
 
 		if (outer != NO_STACK)
-			implied->ends.items[outer] = REACH_ALL_FRAMES;
-		if (reach == REACH_ALL_FRAMES && recurs(implied, latest[implied->group.items[0]]))
+			implied->ends.items[outer] = ALL_FRAMES;
+		if (owners == ALL_FRAMES && recurs(implied, latest[implied->group.items[0]]))
 			continue;
 		for (size_t i = implied->group.count; i-- > 0;)
 			group = stacks_push(stacks, group, implied->group.items[i]);
-		ARRAY_EXTEND(implied->reach, (size_t)group + 1);
-		if (implied->reach.items[group] < reach)
-			implied->reach.items[group] = reach;
+		ARRAY_EXTEND(implied->owners, (size_t)group + 1);
+		implied->owners.items[group] |= owners;
 	}
 	free(latest);
 }
@@ -83,16 +84,16 @@ static void imply_calls(struct implied *implied, struct stack_table *stacks)
 static stack_id implied_owners(const struct implied *implied, const struct stack_table *stacks,
 			       stack_id group)
 {
-	enum reach reach = group < implied->reach.count ? implied->reach.items[group] : REACH_NONE;
+	uint8_t owners = group < implied->owners.count ? implied->owners.items[group] : 0;
 
-	if (reach == REACH_NONE)
+	if (!owners)
 		return NO_STACK;
-	return reach == REACH_ALL_FRAMES ? group : stack_at(stacks, group)->outer;
+	return owners == ALL_FRAMES ? group : stack_at(stacks, group)->outer;
 }
 
 static void implied_free(struct implied *implied)
 {
-	free(implied->reach.items);
+	free(implied->owners.items);
 	free(implied->ends.items);
 	free(implied->group.items);
 }
@@ -103,7 +104,7 @@ static uint64_t group_function(const struct implied *implied, const struct stack
 	return stacks->frames.items[implied->group.items[i]].function;
 }
 
-static void file_site(struct heap_data *data, struct implied *implied, struct heap_site site)
+static void expand_site(struct heap_data *data, struct implied *implied, struct heap_site site)
 {
 	if (site.traits.only) {
 		site.traits.only = false;
@@ -163,9 +164,9 @@ void expand_records(struct heap_data *data, const site_list *sites,
 
 	data->stacks = stacks_copy(stacks);
 	for (size_t i = 0; i < sites->count; i++)
-		file_site(data, &implied, sites->items[i]);
+		expand_site(data, &implied, sites->items[i]);
 	imply_calls(&implied, &data->stacks);
-	for (stack_id group = 0; group < implied.reach.count; group++)
+	for (stack_id group = 0; group < implied.owners.count; group++)
 		for (stack_id s = implied_owners(&implied, &data->stacks, group); s != NO_STACK;
 		     s = stack_at(&data->stacks, s)->outer)
 			ARRAY_PUSH(data->sites,
@@ -178,13 +179,13 @@ void expand_records(struct heap_data *data, const site_list *sites,
 	list_records(data);
 }
 
-/* The way back. */
-struct unfiler {
+/* Finds the original sites, from which expand_records would make the records. */
+struct collapser {
 	struct heap_data *data;
 	struct implied implied;
 	site_list originals;
 	ARRAY(struct heap_site) copies; /* sites that may be copies of one another */
-	ARRAY(size_t) unclaimed;        /* for each function's first copy: how many it has left */
+	ARRAY(size_t) unclaimed; /* at a function's first copy, how many it has left; then a 0 */
 };
 
 static int compare_originals(const struct heap_site *a, const struct heap_site *b)
@@ -201,15 +202,15 @@ static int compare_copies(const void *left, const void *right)
 	return order ? order : COMPARE(a->function, b->function);
 }
 
-static void keep_original(struct unfiler *u, struct heap_site site, bool only)
+static void keep_original(struct collapser *c, struct heap_site site, bool only)
 {
-	site.traits = u->data->traits;
+	site.traits = c->data->traits;
 	site.traits.only = only;
 	if (!only)
-		site.function = innermost_frame(&u->data->stacks, site.stack)->function;
+		site.function = innermost_frame(&c->data->stacks, site.stack)->function;
 	if (!only && !site.is_call)
-		note_context(&u->implied, site.stack);
-	ARRAY_PUSH(u->originals, site);
+		note_context(&c->implied, site.stack);
+	ARRAY_PUSH(c->originals, site);
 }
 
 static bool is_before_function(const void *site, const void *function)
@@ -217,90 +218,87 @@ static bool is_before_function(const void *site, const void *function)
 	return ((const struct heap_site *)site)->function < *(const uint64_t *)function;
 }
 
-/* The position of a function's first copy, or `count`. */
-static size_t find_copy(const struct heap_site *copies, size_t count, uint64_t function)
+/* How many of the copies are left for the function of frame `i` of the group. */
+static size_t *unclaimed_for(struct collapser *c, const struct heap_site *copies, size_t count,
+			     size_t i)
 {
+	uint64_t function = group_function(&c->implied, &c->data->stacks, i);
 	size_t at = lower_bound(copies, count, sizeof *copies, &function, is_before_function);
 
-	return at < count && copies[at].function == function ? at : count;
+	return &c->unclaimed.items[at < count && copies[at].function == function ? at : count];
 }
 
 /* Take a copy for each frame of the innermost group, if they are all there. */
-static bool claim_group(struct unfiler *u, const struct heap_site *copies, size_t count)
+static bool claim_group(struct collapser *c, const struct heap_site *copies, size_t count)
 {
-	const struct stack_table *stacks = &u->data->stacks;
-	size_t *unclaimed = u->unclaimed.items;
 	size_t claimed = 0;
 
-	take_group(&u->implied, stacks, copies->stack);
-	for (; claimed < u->implied.group.count; claimed++) {
-		size_t at = find_copy(copies, count, group_function(&u->implied, stacks, claimed));
+	take_group(&c->implied, &c->data->stacks, copies->stack);
+	for (; claimed < c->implied.group.count; claimed++) {
+		size_t *left = unclaimed_for(c, copies, count, claimed);
 
-		if (unclaimed[at] == 0)
+		if (*left == 0)
 			break;
-		unclaimed[at] -= !copies->is_call;
+		*left -= !copies->is_call;
 	}
-	if (claimed == u->implied.group.count)
+	if (claimed == c->implied.group.count)
 		return true;
 	while (claimed--)
-		unclaimed[find_copy(copies, count, group_function(&u->implied, stacks, claimed))] +=
-			!copies->is_call;
+		*unclaimed_for(c, copies, count, claimed) += !copies->is_call;
 	return false;
 }
 
 /* Repeats of a context count; those of a call site do not. */
-static void unfile_copies(struct unfiler *u, const struct heap_site *copies, size_t count)
+static void collapse_copies(struct collapser *c, const struct heap_site *copies, size_t count)
 {
-	u->unclaimed.count = 0;
-	ARRAY_EXTEND(u->unclaimed, count + 1);
+	c->unclaimed.count = 0;
+	ARRAY_EXTEND(c->unclaimed, count + 1);
 	for (size_t i = 0, first = 0; i < count; i++) {
 		first = copies[i].function == copies[first].function ? first : i;
-		u->unclaimed.items[first] += first == i || !copies->is_call;
+		c->unclaimed.items[first] += first == i || !copies->is_call;
 	}
-	for (bool more = true; more && claim_group(u, copies, count); more = !copies->is_call) {
-		keep_original(u, *copies, false);
-		for (size_t i = 0; copies->is_call && i < u->implied.group.count; i++)
-			u->unclaimed.items[find_copy(
-				copies, count, group_function(&u->implied, &u->data->stacks, i))] =
-				0;
+	for (bool more = true; more && claim_group(c, copies, count); more = !copies->is_call) {
+		keep_original(c, *copies, false);
+		for (size_t i = 0; copies->is_call && i < c->implied.group.count; i++)
+			*unclaimed_for(c, copies, count, i) = 0;
 	}
 	for (size_t i = 0; i < count; i++)
-		for (; u->unclaimed.items[i]; u->unclaimed.items[i]--)
-			keep_original(u, copies[i], true);
+		for (; c->unclaimed.items[i]; c->unclaimed.items[i]--)
+			keep_original(c, copies[i], true);
 }
 
-static bool is_implied(const struct unfiler *u, const struct heap_site *call)
+static bool is_implied(const struct collapser *c, const struct heap_site *call)
 {
-	const struct stack_table *stacks = &u->data->stacks;
+	const struct stack_table *stacks = &c->data->stacks;
 	stack_id owner =
-		call->word_count ? NO_STACK : implied_owners(&u->implied, stacks, call->stack);
+		call->word_count ? NO_STACK : implied_owners(&c->implied, stacks, call->stack);
 
 	while (owner != NO_STACK && innermost_frame(stacks, owner)->function != call->function)
 		owner = stack_at(stacks, owner)->outer;
 	return owner != NO_STACK;
 }
 
-static void unfile_sites(struct unfiler *u, bool calls)
+static void collapse_sites(struct collapser *c, bool calls)
 {
-	u->copies.count = 0;
-	for (size_t i = 0; i < u->data->sites.count; i++) {
-		const struct heap_site *site = &u->data->sites.items[i];
+	c->copies.count = 0;
+	for (size_t i = 0; i < c->data->sites.count; i++) {
+		const struct heap_site *site = &c->data->sites.items[i];
 
-		if (site->is_call != calls || (calls && is_implied(u, site)))
+		if (site->is_call != calls || (calls && is_implied(c, site)))
 			continue;
-		const struct heap_frame *frame = innermost_frame(&u->data->stacks, site->stack);
+		const struct heap_frame *frame = innermost_frame(&c->data->stacks, site->stack);
 
 		if (calls || frame->inlined || frame->function != site->function)
-			ARRAY_PUSH(u->copies, *site);
+			ARRAY_PUSH(c->copies, *site);
 		else
-			keep_original(u, *site, false);
+			keep_original(c, *site, false);
 	}
-	ARRAY_SORT(u->copies, compare_copies);
-	for (size_t first = 0, end = 0; first < u->copies.count; first = end) {
-		while (end < u->copies.count &&
-		       compare_originals(&u->copies.items[first], &u->copies.items[end]) == 0)
+	ARRAY_SORT(c->copies, compare_copies);
+	for (size_t first = 0, end = 0; first < c->copies.count; first = end) {
+		while (end < c->copies.count &&
+		       compare_originals(&c->copies.items[first], &c->copies.items[end]) == 0)
 			end++;
-		unfile_copies(u, u->copies.items + first, end - first);
+		collapse_copies(c, c->copies.items + first, end - first);
 	}
 }
 
@@ -309,31 +307,36 @@ enum { SITES_IN_PIECE = 256 };
 static int give_originals(const void *context, size_t piece, struct sink *sink,
 			  struct report *report)
 {
-	const struct unfiler *u = context;
+	const struct collapser *c = context;
 	size_t first = piece * SITES_IN_PIECE;
 
-	return put_sites(u->originals.items + first,
-			 (size_t)min_u64(SITES_IN_PIECE, u->originals.count - first),
-			 &u->data->stacks, &u->data->names, sink, report);
+	return put_sites(c->originals.items + first,
+			 (size_t)min_u64(SITES_IN_PIECE, c->originals.count - first),
+			 &c->data->stacks, &c->data->names, sink, report);
+}
+
+static void collapse_records(struct collapser *c)
+{
+	collapse_sites(c, false);
+	imply_calls(&c->implied, &c->data->stacks);
+	collapse_sites(c, true);
 }
 
 int heap_data_put(struct heap_data *data, struct sink *sink, struct report *report)
 {
-	struct unfiler u = { .data = data };
+	struct collapser c = { .data = data };
 
-	unfile_sites(&u, false);
-	imply_calls(&u.implied, &data->stacks);
-	unfile_sites(&u, true);
-	struct pieces pieces = { (u.originals.count + SITES_IN_PIECE - 1) / SITES_IN_PIECE,
-				 give_originals, &u };
+	collapse_records(&c);
+	struct pieces pieces = { (c.originals.count + SITES_IN_PIECE - 1) / SITES_IN_PIECE,
+				 give_originals, &c };
 	int status = sink_put_pieces(sink, &pieces, report);
 
 	for (size_t i = 0; i < data->accesses.records.count && status == 0; i++)
 		status = sink_put(sink, &data->accesses.records.items[i], report);
-	implied_free(&u.implied);
-	free(u.originals.items);
-	free(u.copies.items);
-	free(u.unclaimed.items);
+	implied_free(&c.implied);
+	free(c.originals.items);
+	free(c.copies.items);
+	free(c.unclaimed.items);
 	return status;
 }
 

@@ -1,5 +1,5 @@
 /*
- * A heap profile as LLVM's files arrange it: each context and call site is filed in
+ * A heap profile as LLVM's files arrange it: each context and call site is stored in
  * the record of every function that a compiler may look for it under. A zeroed one is empty.
  */
 #ifndef FORMAT_HEAP_DATA_H
@@ -7,7 +7,16 @@
 
 #include "profile/profile.h"
 
-/* Its sites follow each other, the contexts first. */
+/* The first MemProf version that has each of these. */
+enum {
+	MEMPROF_STACK_TABLE = 2,
+	MEMPROF_LINEAR = 3,
+	MEMPROF_SUMMARY = 4,
+	MEMPROF_CALLEES = 4,
+	MEMPROF_ACCESSES = 4,
+};
+
+/* A function's sites, which follow each other from sites[first], the contexts first. */
 struct heap_record {
 	uint64_t function;
 	size_t first, alloc_count, call_count;
@@ -20,7 +29,7 @@ struct heap_data {
 	struct access_store accesses;
 	struct heap_traits traits;
 	uint32_t schema;                           /* the fields that a writer gives each context */
-	struct name_table names;                   /* what a reader knows of them */
+	struct name_table names;                   /* of functions, where a reader found any */
 	const struct heap_summary *stored_summary; /* if the file has one */
 	struct arena arena;
 };

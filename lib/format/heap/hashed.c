@@ -1,5 +1,5 @@
 /*
- * MemProf versions 0 to 2, which keep frames in a hash table. All words are of 64 bits.
+ * All words are of 64 bits.
  *
  *	version		not in 0
  *	offsets		record table; frame items, frame table; in 2: stack items, stack table
@@ -10,16 +10,14 @@
  *
  * Frames come innermost first. LLVM's ids are hashes that no reader checks, so ours just count.
  */
+#include "format/heap/hashed.h"
+
 #include <inttypes.h>
 
-#include "format/heap/format.h"
-
-enum { WITH_STACK_TABLE = 2 };
-
-/* Hashed ids, and what each stands for in the stack table. */
+/* The ids of the file, and for each its id in the stack_table. */
 struct id_map {
 	struct keyset ids;
-	id_list meanings;
+	id_list values;
 };
 
 struct hashed_ids {
@@ -27,24 +25,24 @@ struct hashed_ids {
 };
 
 static int define_id(struct heap_reader *r, struct id_map *map, const struct table_item *item,
-		     uint32_t meaning)
+		     uint32_t value)
 {
-	if (keyset_add(&map->ids, item->hash) < map->meanings.count)
+	if (keyset_add(&map->ids, item->hash) < map->values.count)
 		return damage_at(r->in, item->offset, "the id 0x%016" PRIx64 " is defined twice",
 				 item->hash);
-	ARRAY_PUSH(map->meanings, meaning);
+	ARRAY_PUSH(map->values, value);
 	return 0;
 }
 
 static int look_up(struct heap_reader *r, const struct id_map *map, size_t offset, const char *what,
-		   uint32_t *meaning)
+		   uint32_t *value)
 {
 	uint64_t id = load_le64(r->file.data + offset);
 	uint32_t number = keyset_find(&map->ids, id);
 
 	if (number == NO_KEY)
 		return damage_at(r->in, offset, "no %s has the id 0x%016" PRIx64, what, id);
-	*meaning = map->meanings.items[number];
+	*value = map->values.items[number];
 	return 0;
 }
 
@@ -53,7 +51,7 @@ static int read_frame(struct heap_reader *r, struct table_item *item)
 	if (cursor_left(&item->data) != FRAME_SIZE)
 		return damage_at(r->in, item->offset, "a frame of %zu bytes, not %d",
 				 cursor_left(&item->data), FRAME_SIZE);
-	return define_id(r, &((struct hashed_ids *)r->stacks)->frames, item,
+	return define_id(r, &((struct hashed_ids *)r->context)->frames, item,
 			 read_heap_frame(r, r->file.data + item->data.pos));
 }
 
@@ -72,7 +70,7 @@ static int read_frame_ids(struct heap_reader *r, struct cursor *c, uint64_t coun
 	for (size_t i = (size_t)count; i-- > 0;) {
 		uint32_t frame;
 
-		if (look_up(r, &((struct hashed_ids *)r->stacks)->frames, start + 8 * i, "frame",
+		if (look_up(r, &((struct hashed_ids *)r->context)->frames, start + 8 * i, "frame",
 			    &frame) < 0)
 			return -1;
 		*stack = stacks_push(&r->data->stacks, *stack, frame);
@@ -86,7 +84,7 @@ static int read_stack_item(struct heap_reader *r, struct table_item *item)
 
 	if (read_frame_ids(r, &item->data, (cursor_left(&item->data) + 7) / 8, &stack) < 0)
 		return -1;
-	return define_id(r, &((struct hashed_ids *)r->stacks)->stacks, item, stack);
+	return define_id(r, &((struct hashed_ids *)r->context)->stacks, item, stack);
 }
 
 static int read_listed_stack(struct heap_reader *r, struct cursor *c, stack_id *stack)
@@ -99,25 +97,26 @@ static int read_stack_id(struct heap_reader *r, struct cursor *c, stack_id *stac
 	cursor_u64(c, "a call stack id");
 	if (cursor_check(c, r->in) < 0)
 		return -1;
-	return look_up(r, &((struct hashed_ids *)r->stacks)->stacks, c->pos - 8, "call stack",
+	return look_up(r, &((struct hashed_ids *)r->context)->stacks, c->pos - 8, "call stack",
 		       stack);
 }
 
 static void id_map_free(struct id_map *map)
 {
 	keyset_free(&map->ids);
-	free(map->meanings.items);
+	free(map->values.items);
 }
 
-static int read_hashed(struct heap_reader *r, struct cursor *c)
+int read_hashed(struct heap_reader *r, struct cursor *c)
 {
-	bool has_stacks = r->data->traits.version >= WITH_STACK_TABLE;
+	bool has_stacks = r->data->traits.version >= MEMPROF_STACK_TABLE;
 	uint64_t offsets[5] = { 0 };
 	struct hashed_ids ids = { 0 };
 
 	for (int i = 0; i < (has_stacks ? 5 : 3); i++)
 		offsets[i] = cursor_u64(c, "the MemProf header");
-	r->stacks = &ids;
+	r->read_stack = has_stacks ? read_stack_id : read_listed_stack;
+	r->context = &ids;
 	int status = read_schema(r, c);
 
 	if (status == 0)
@@ -128,7 +127,7 @@ static int read_hashed(struct heap_reader *r, struct cursor *c)
 					 offsets[4], 8, read_stack_item);
 	if (status == 0)
 		status = read_heap_table(r, *c, offsets[0], 0, read_heap_record);
-	r->stacks = NULL;
+	r->context = NULL;
 	id_map_free(&ids.frames);
 	id_map_free(&ids.stacks);
 	return status;
@@ -188,11 +187,13 @@ static void list_items(struct heap_writer *w, struct table_writer *frames,
 	free(order.items);
 }
 
-static int lay_out_hashed(struct heap_writer *w, uint64_t start, struct report *report)
+int lay_out_hashed(struct heap_writer *w, uint64_t start, struct report *report)
 {
 	struct table_writer *tables = w->tables;
-	size_t count = w->data->traits.version >= WITH_STACK_TABLE ? HEAP_TABLES : STACK_TABLE;
+	bool has_stacks = w->data->traits.version >= MEMPROF_STACK_TABLE;
+	size_t count = has_stacks ? 3 : 2;
 
+	w->put_stack = has_stacks ? put_stack_id : put_listed_stack;
 	tables[FRAME_TABLE] = (struct table_writer){ .put_data = put_frame_item, .context = w };
 	tables[STACK_TABLE] = (struct table_writer){ .put_data = put_stack_item,
 						     .context = w,
@@ -204,7 +205,7 @@ static int lay_out_hashed(struct heap_writer *w, uint64_t start, struct report *
 
 	put_zeros(&w->head, 16 * count - 8);
 	put_schema(&w->head, w->data->schema);
-	if (lay_out_records(w, start + w->head.len, report) < 0)
+	if (lay_out_records(w, start, report) < 0)
 		return -1;
 	store_le64(w->head.data + offsets, tables[RECORD_TABLE].table_offset);
 	for (size_t i = FRAME_TABLE; i < count; i++, w->table_count++) {
@@ -215,8 +216,3 @@ static int lay_out_hashed(struct heap_writer *w, uint64_t start, struct report *
 	}
 	return 0;
 }
-
-const struct heap_format heap_format_0_1 = { read_hashed, read_listed_stack, put_listed_stack,
-					     lay_out_hashed };
-const struct heap_format heap_format_2 = { read_hashed, read_stack_id, put_stack_id,
-					   lay_out_hashed };

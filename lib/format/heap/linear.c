@@ -1,6 +1,4 @@
 /*
- * MemProf versions 3 and 4, which keep frames and stacks in arrays.
- *
  *	version
  *	offsets		stack array, record items, record table; in 4: data accesses, or 0
  *	summary		in 4: a 32-bit count, and that many words
@@ -13,45 +11,30 @@
  * A stack is its length, then its frames from the innermost. A negative word in place of a frame
  * jumps forward to frames that it shares with another stack, which makes the array a radix tree.
  */
+#include "format/heap/linear.h"
+
 #include <inttypes.h>
 
-#include "format/heap/format.h"
+#include "format/heap/accesses.h"
 #include "format/heap/summary.h"
-
-enum { WITH_SUMMARY = 4 };
-
-/* Positions in the two arrays. They mean nothing in another file, unlike hashed ids. */
-typedef struct {
-	uint32_t position;
-} linear_frame_id;
-
-typedef struct {
-	uint32_t position;
-} linear_stack_id;
 
 struct arrays {
 	id_list frames;
 	size_t start, word_count; /* of the stack array */
-	stack_id
-		*stacks; /* for each word that has been followed, the stack from there on, plus 1 */
-	stack_id *starting; /* the same for words that are lengths */
-	id_list path;       /* scratch: words */
+	/* By word: 1 + the stack that starts there, or 0 if it has not been followed. */
+	stack_id *from_frame, *from_length;
+	id_list path; /* scratch: words */
 };
 
 static uint32_t word_at(const struct heap_reader *r, size_t position)
 {
-	return load_le32(r->file.data + ((const struct arrays *)r->stacks)->start + 4 * position);
-}
-
-static linear_frame_id frame_at(const struct heap_reader *r, size_t position)
-{
-	return (linear_frame_id){ word_at(r, position) };
+	return load_le32(r->file.data + ((const struct arrays *)r->context)->start + 4 * position);
 }
 
 /* Move *position to the next frame. */
 static int step(struct heap_reader *r, size_t *position)
 {
-	const struct arrays *arrays = r->stacks;
+	const struct arrays *arrays = r->context;
 	size_t offset = arrays->start + 4 * *position;
 	uint64_t next = *position + 1;
 
@@ -61,17 +44,16 @@ static int step(struct heap_reader *r, size_t *position)
 		return damage_at(r->in, offset,
 				 "a call stack runs or jumps past the end of the array");
 	*position = (size_t)next;
-	if (frame_at(r, *position).position >= arrays->frames.count)
+	if (word_at(r, *position) >= arrays->frames.count)
 		return damage_at(r->in, arrays->start + 4 * next,
 				 "a call stack has frame %" PRId32 ", and there are %zu",
 				 (int32_t)word_at(r, *position), arrays->frames.count);
 	return 0;
 }
 
-static int follow_stack(struct heap_reader *r, linear_stack_id id, stack_id *stack)
+static int follow_stack(struct heap_reader *r, size_t position, stack_id *stack)
 {
-	struct arrays *arrays = r->stacks;
-	size_t position = id.position;
+	struct arrays *arrays = r->context;
 	uint32_t left = word_at(r, position);
 
 	if (left == 0 || left > DEEPEST_HEAP_STACK)
@@ -82,7 +64,7 @@ static int follow_stack(struct heap_reader *r, linear_stack_id id, stack_id *sta
 	for (arrays->path.count = 0; left && *stack == NO_STACK; left--) {
 		if (step(r, &position) < 0)
 			return -1;
-		stack_id known = arrays->stacks[position] - 1;
+		stack_id known = arrays->from_frame[position] - 1;
 
 		if (known != NO_STACK && stack_at(&r->data->stacks, known)->depth == left)
 			*stack = known;
@@ -92,8 +74,8 @@ static int follow_stack(struct heap_reader *r, linear_stack_id id, stack_id *sta
 	while (arrays->path.count) {
 		position = arrays->path.items[--arrays->path.count];
 		*stack = stacks_push(&r->data->stacks, *stack,
-				     arrays->frames.items[frame_at(r, position).position]);
-		arrays->stacks[position] = *stack + 1;
+				     arrays->frames.items[word_at(r, position)]);
+		arrays->from_frame[position] = *stack + 1;
 	}
 	return 0;
 }
@@ -101,7 +83,7 @@ static int follow_stack(struct heap_reader *r, linear_stack_id id, stack_id *sta
 /* Only for speed: records use the stacks in no order, and this goes through the memory once. */
 static void follow_all_stacks(const struct heap_reader *r)
 {
-	struct arrays *arrays = r->stacks;
+	struct arrays *arrays = r->context;
 	struct input in = *r->in;
 	struct heap_reader quiet = *r;
 	id_list starts = { 0 };
@@ -114,30 +96,29 @@ static void follow_all_stacks(const struct heap_reader *r)
 			left = word_at(r, at++) >> 31 ? 0 : left - 1;
 	}
 	while (starts.count) {
-		linear_stack_id id = { starts.items[--starts.count] };
+		uint32_t position = starts.items[--starts.count];
 		stack_id stack;
 
-		if (follow_stack(&quiet, id, &stack) < 0)
+		if (follow_stack(&quiet, position, &stack) < 0)
 			break;
-		arrays->starting[id.position] = stack + 1;
+		arrays->from_length[position] = stack + 1;
 	}
-
 	free(starts.items);
 }
 
 static int read_linear_stack(struct heap_reader *r, struct cursor *c, stack_id *stack)
 {
-	const struct arrays *arrays = r->stacks;
-	linear_stack_id id = { cursor_u32(c, "a call stack id") };
+	const struct arrays *arrays = r->context;
+	uint32_t position = cursor_u32(c, "a call stack id");
 
 	if (cursor_check(c, r->in) < 0)
 		return -1;
-	if (id.position >= arrays->word_count)
+	if (position >= arrays->word_count)
 		return damage_at(r->in, c->pos - 4,
 				 "a call stack at word %" PRIu32 ", and the array has %zu",
-				 id.position, arrays->word_count);
-	*stack = arrays->starting[id.position] - 1;
-	return *stack == NO_STACK ? follow_stack(r, id, stack) : 0;
+				 position, arrays->word_count);
+	*stack = arrays->from_length[position] - 1;
+	return *stack == NO_STACK ? follow_stack(r, position, stack) : 0;
 }
 
 static void read_summary(struct heap_data *data, struct cursor *c)
@@ -151,13 +132,13 @@ static void read_summary(struct heap_data *data, struct cursor *c)
 	data->stored_summary = summary;
 }
 
-static int read_linear(struct heap_reader *r, struct cursor *c)
+int read_linear(struct heap_reader *r, struct cursor *c)
 {
 	enum { STACKS, RECORDS, TABLE, ACCESSES };
 	uint64_t offsets[4] = { 0 };
-	bool has_summary = r->data->traits.version >= WITH_SUMMARY;
+	bool has_summary = r->data->traits.version >= MEMPROF_SUMMARY;
 
-	for (int i = 0; i < ACCESSES + has_summary; i++)
+	for (int i = 0; i < (has_summary ? 4 : 3); i++)
 		offsets[i] = cursor_u64(c, "the MemProf header");
 	if (has_summary)
 		read_summary(r->data, c);
@@ -175,17 +156,18 @@ static int read_linear(struct heap_reader *r, struct cursor *c)
 
 	for (size_t at = c->pos; at < arrays.start; at += FRAME_SIZE)
 		ARRAY_PUSH(arrays.frames, read_heap_frame(r, c->data + at));
-	arrays.stacks = allocate_zeroed(arrays.word_count, sizeof *arrays.stacks);
-	arrays.starting = allocate_zeroed(arrays.word_count, sizeof *arrays.starting);
-	r->stacks = &arrays;
+	arrays.from_frame = allocate_zeroed(arrays.word_count, sizeof *arrays.from_frame);
+	arrays.from_length = allocate_zeroed(arrays.word_count, sizeof *arrays.from_length);
+	r->read_stack = read_linear_stack;
+	r->context = &arrays;
 	ARRAY_RESERVE(r->data->stacks.nodes, arrays.word_count + arrays.frames.count);
 	follow_all_stacks(r);
 	int status = read_heap_table(r, records, offsets[TABLE], 0, read_heap_record);
 
-	r->stacks = NULL;
+	r->context = NULL;
 	free(arrays.frames.items);
-	free(arrays.stacks);
-	free(arrays.starting);
+	free(arrays.from_frame);
+	free(arrays.from_length);
 	free(arrays.path.items);
 	if (status < 0 || offsets[ACCESSES] == 0)
 		return status;
@@ -194,9 +176,7 @@ static int read_linear(struct heap_reader *r, struct cursor *c)
 
 static void put_linear_stack(struct buffer *out, const struct heap_writer *w, stack_id stack)
 {
-	linear_stack_id id = { w->stack_numbers[stack] - 1 };
-
-	put_le32(out, id.position);
+	put_le32(out, w->stack_numbers[stack] - 1);
 }
 
 /* The array is built from its end. Whatever the order, each node of the tree is written once. */
@@ -218,11 +198,10 @@ static void add_to_tree(struct heap_writer *w, struct radix_tree *tree, stack_id
 			   tree->written[shared] - 1 - (uint32_t)tree->reversed.count);
 	while (tree->unwritten.count) {
 		stack_id node = tree->unwritten.items[--tree->unwritten.count];
+		uint32_t frame = stack_at(stacks, node)->frame;
 
-		number_frame(w, stack_at(stacks, node)->frame, &tree->frames);
-		linear_frame_id id = { w->frame_numbers[stack_at(stacks, node)->frame] - 1 };
-
-		ARRAY_PUSH(tree->reversed, id.position);
+		number_frame(w, frame, &tree->frames);
+		ARRAY_PUSH(tree->reversed, w->frame_numbers[frame] - 1);
 		tree->written[node] = (uint32_t)tree->reversed.count;
 	}
 	ARRAY_PUSH(tree->reversed, stack_at(stacks, stack)->depth);
@@ -239,6 +218,7 @@ static size_t put_arrays(struct heap_writer *w)
 	for (size_t i = 0; i < data->sites.count; i++)
 		if (!w->stack_numbers[data->sites.items[i].stack])
 			add_to_tree(w, &tree, data->sites.items[i].stack);
+	/* The stacks were numbered from the end of the array, whose length is only now known. */
 	for (size_t i = 0; i < data->stacks.nodes.count; i++)
 		if (w->stack_numbers[i])
 			w->stack_numbers[i] =
@@ -256,11 +236,12 @@ static size_t put_arrays(struct heap_writer *w)
 	return start;
 }
 
-static int lay_out_linear(struct heap_writer *w, uint64_t start, struct report *report)
+int lay_out_linear(struct heap_writer *w, uint64_t start, struct report *report)
 {
-	bool has_summary = w->data->traits.version >= WITH_SUMMARY;
+	bool has_summary = w->data->traits.version >= MEMPROF_SUMMARY;
 	const struct table_writer *records = &w->tables[RECORD_TABLE];
 
+	w->put_stack = put_linear_stack;
 	put_le64(&w->head, (uint64_t)w->data->traits.version);
 	put_zeros(&w->head, has_summary ? 32 : 24);
 	if (has_summary) {
@@ -275,7 +256,7 @@ static int lay_out_linear(struct heap_writer *w, uint64_t start, struct report *
 
 	if ((w->head.len - stacks) / 4 > INT32_MAX)
 		return report_fatal(report, "more call stacks than this MemProf version can hold");
-	if (lay_out_records(w, start + w->head.len, report) < 0)
+	if (lay_out_records(w, start, report) < 0)
 		return -1;
 	store_le64(w->head.data + 8, start + stacks);
 	store_le64(w->head.data + 16, records->start);
@@ -285,6 +266,3 @@ static int lay_out_linear(struct heap_writer *w, uint64_t start, struct report *
 	store_le64(w->head.data + 32, records->end);
 	return put_accesses(&w->tail, &w->data->accesses, report);
 }
-
-const struct heap_format heap_format_3_4 = { read_linear, read_linear_stack, put_linear_stack,
-					     lay_out_linear };

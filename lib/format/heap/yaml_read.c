@@ -15,32 +15,30 @@ struct reader {
 	ARRAY(uint32_t) frames; /* innermost first */
 	struct heap_frame frame;
 	struct record access;
-	frame_list places;
+	frame_list source_locs;
 };
 
-/* Reads the value of `key` in a map, or an item of a list. */
-typedef int entry_reader(struct reader *r, const struct yaml_nest *nest, struct bytes key);
-
-static int read_nest(struct reader *r, const struct yaml_nest *parent, bool is_map,
-		     entry_reader *read_entry)
+static int read_map(struct reader *r, const struct yaml_nest *parent,
+		    int (*read_value)(struct reader *, const struct yaml_nest *, struct bytes key))
 {
 	struct yaml_nest nest;
 	struct bytes key = { 0 };
-	int status = yaml_open(&r->y, parent, is_map, &nest);
+	int status = yaml_open(&r->y, parent, true, &nest);
 
 	while (status == 0 && (status = yaml_next(&r->y, &nest, &key)) > 0)
-		status = read_entry(r, &nest, key);
+		status = read_value(r, &nest, key);
 	return status;
 }
 
-static int read_map(struct reader *r, const struct yaml_nest *parent, entry_reader *read_entry)
+static int read_items(struct reader *r, const struct yaml_nest *parent,
+		      int (*read_item)(struct reader *, const struct yaml_nest *))
 {
-	return read_nest(r, parent, true, read_entry);
-}
+	struct yaml_nest nest;
+	int status = yaml_open(&r->y, parent, false, &nest);
 
-static int read_items(struct reader *r, const struct yaml_nest *parent, entry_reader *read_item)
-{
-	return read_nest(r, parent, false, read_item);
+	while (status == 0 && (status = yaml_next(&r->y, &nest, NULL)) > 0)
+		status = read_item(r, &nest);
+	return status;
 }
 
 static int unknown_key(const struct reader *r, struct bytes key)
@@ -111,9 +109,8 @@ static int read_frame_key(struct reader *r, const struct yaml_nest *nest, struct
 	return damage_in_line(r->y.in, "expected true or false, found \"%s\"", excerpt(text).text);
 }
 
-static int read_frame(struct reader *r, const struct yaml_nest *nest, struct bytes key)
+static int read_frame(struct reader *r, const struct yaml_nest *nest)
 {
-	(void)key;
 	r->frame = (struct heap_frame){ 0 };
 	r->has_frame_function = false;
 	if (read_map(r, nest, read_frame_key) < 0)
@@ -134,9 +131,8 @@ static int read_mib_key(struct reader *r, const struct yaml_nest *nest, struct b
 	return read_number(r, nest, UINT64_MAX, &r->mib.values[field]);
 }
 
-static int read_callee(struct reader *r, const struct yaml_nest *nest, struct bytes key)
+static int read_callee(struct reader *r, const struct yaml_nest *nest)
 {
-	(void)key;
 	ARRAY_PUSH(r->callees, 0);
 	r->data.traits.version = MEMPROF_WITH_CALLEES;
 	return read_function(r, nest, &r->callees.items[r->callees.count - 1]);
@@ -151,11 +147,10 @@ static int read_site_key(struct reader *r, const struct yaml_nest *nest, struct 
 	return r->site.is_call ? read_items(r, nest, read_callee) : read_map(r, nest, read_mib_key);
 }
 
-static int read_site(struct reader *r, const struct yaml_nest *nest, struct bytes key)
+static int read_site(struct reader *r, const struct yaml_nest *nest)
 {
 	struct heap_site *site = &r->site;
 
-	(void)key;
 	r->frames.count = r->callees.count = 0;
 	r->mib = (struct mib){ 0 };
 	/* In release 20, a call site is just its frames. */
@@ -189,11 +184,10 @@ static int read_record_key(struct reader *r, const struct yaml_nest *nest, struc
 							       : unknown_key(r, key);
 }
 
-static int read_record(struct reader *r, const struct yaml_nest *nest, struct bytes key)
+static int read_record(struct reader *r, const struct yaml_nest *nest)
 {
 	size_t first = r->data.sites.count;
 
-	(void)key;
 	r->has_function = false;
 	int status = read_map(r, nest, read_record_key);
 
@@ -218,20 +212,19 @@ static int read_text(struct reader *r, const struct yaml_nest *nest, bool is_sym
 	return 0;
 }
 
-static int read_place_key(struct reader *r, const struct yaml_nest *nest, struct bytes key)
+static int read_source_loc_key(struct reader *r, const struct yaml_nest *nest, struct bytes key)
 {
-	struct frame *place = &r->places.items[r->places.count - 1];
+	struct frame *source_loc = &r->source_locs.items[r->source_locs.count - 1];
 
 	if (bytes_are(key, "FileName"))
-		return read_text(r, nest, false, &place->name);
-	return bytes_are(key, "Line") ? read_u32(r, nest, &place->line) : unknown_key(r, key);
+		return read_text(r, nest, false, &source_loc->name);
+	return bytes_are(key, "Line") ? read_u32(r, nest, &source_loc->line) : unknown_key(r, key);
 }
 
-static int read_place(struct reader *r, const struct yaml_nest *nest, struct bytes key)
+static int read_source_loc(struct reader *r, const struct yaml_nest *nest)
 {
-	(void)key;
-	ARRAY_PUSH(r->places, (struct frame){ .name = name_of(bytes_of_string("")) });
-	return read_map(r, nest, read_place_key);
+	ARRAY_PUSH(r->source_locs, (struct frame){ .name = name_of(bytes_of_string("")) });
+	return read_map(r, nest, read_source_loc_key);
 }
 
 static int read_access_key(struct reader *r, const struct yaml_nest *nest, struct bytes key)
@@ -244,43 +237,52 @@ static int read_access_key(struct reader *r, const struct yaml_nest *nest, struc
 	}
 	if (bytes_are(key, "AccessCount"))
 		return read_number(r, nest, UINT64_MAX, &r->access.count);
-	return bytes_are(key, "Locations") ? read_items(r, nest, read_place) : unknown_key(r, key);
+	return bytes_are(key, "Locations") ? read_items(r, nest, read_source_loc)
+					   : unknown_key(r, key);
 }
 
-/* An item of the list that `r->access.type` stands for. */
-static int read_access(struct reader *r, const struct yaml_nest *nest, struct bytes key)
+static int keep_access(struct reader *r, const struct record *record)
 {
-	enum record_type type = r->access.type == RECORD_LITERAL ? RECORD_ACCESS : r->access.type;
-	struct record *access = &r->access;
-
-	(void)key;
-	*access = (struct record){ .type = type };
-	r->places.count = 0;
-	if ((type == RECORD_ACCESS     ? read_map(r, nest, read_access_key)
-	     : type == RECORD_COLDDATA ? read_text(r, nest, true, &access->name)
-				       : read_number(r, nest, UINT64_MAX, &access->hash)) < 0)
-		return -1;
-	if (type == RECORD_ACCESS &&
-	    name_has_text(&access->name) == (access->type == RECORD_LITERAL))
-		return damage_in_line(r->y.in, "expected a record with either a Symbol or a Hash");
-	access->frames = r->places.items;
-	access->frame_count = r->places.count;
-	accesses_add(&r->data.accesses, access);
-	r->data.traits.version = MEMPROF_WITH_CALLEES;
+	accesses_add(&r->data.accesses, record);
+	r->data.traits.version = MEMPROF_ACCESSES;
 	return 0;
+}
+
+static int read_access(struct reader *r, const struct yaml_nest *nest)
+{
+	r->access = (struct record){ .type = RECORD_ACCESS };
+	r->source_locs.count = 0;
+	if (read_map(r, nest, read_access_key) < 0)
+		return -1;
+	if (name_has_text(&r->access.name) == (r->access.type == RECORD_LITERAL))
+		return damage_in_line(r->y.in, "expected a record with either a Symbol or a Hash");
+	r->access.frames = r->source_locs.items;
+	r->access.frame_count = r->source_locs.count;
+	return keep_access(r, &r->access);
+}
+
+static int read_cold_symbol(struct reader *r, const struct yaml_nest *nest)
+{
+	struct record cold = { .type = RECORD_COLDDATA };
+
+	return read_text(r, nest, true, &cold.name) < 0 ? -1 : keep_access(r, &cold);
+}
+
+static int read_cold_literal(struct reader *r, const struct yaml_nest *nest)
+{
+	struct record cold = { .type = RECORD_COLDLITERAL };
+
+	return read_number(r, nest, UINT64_MAX, &cold.hash) < 0 ? -1 : keep_access(r, &cold);
 }
 
 static int read_accesses_key(struct reader *r, const struct yaml_nest *nest, struct bytes key)
 {
 	if (bytes_are(key, "SampledRecords"))
-		r->access.type = RECORD_ACCESS;
-	else if (bytes_are(key, "KnownColdSymbols"))
-		r->access.type = RECORD_COLDDATA;
-	else if (bytes_are(key, "KnownColdStrHashes"))
-		r->access.type = RECORD_COLDLITERAL;
-	else
-		return unknown_key(r, key);
-	return read_items(r, nest, read_access);
+		return read_items(r, nest, read_access);
+	if (bytes_are(key, "KnownColdSymbols"))
+		return read_items(r, nest, read_cold_symbol);
+	return bytes_are(key, "KnownColdStrHashes") ? read_items(r, nest, read_cold_literal)
+						    : unknown_key(r, key);
 }
 
 static int read_top_key(struct reader *r, const struct yaml_nest *nest, struct bytes key)
@@ -304,7 +306,7 @@ bool starts_heap_yaml(struct bytes line)
 
 int heap_yaml_read(struct input *in, struct sink *sink)
 {
-	struct reader r = { .y = yaml_over(in), .data.traits.version = 3 };
+	struct reader r = { .y = yaml_over(in), .data.traits.version = MEMPROF_LINEAR };
 	int status = 0;
 
 	for (struct yaml_nest top; status == 0 && yaml_next_document(&r.y, &top);)
@@ -316,6 +318,6 @@ int heap_yaml_read(struct input *in, struct sink *sink)
 	buffer_free(&r.y.scalar);
 	free(r.callees.items);
 	free(r.frames.items);
-	free(r.places.items);
+	free(r.source_locs.items);
 	return input_status(in);
 }

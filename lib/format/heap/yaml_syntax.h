@@ -1,6 +1,6 @@
 /*
  * As much of YAML as profiles use: maps and lists, in block or flow style, of one-line
- * scalars. The reader is pulled through the text by one who knows what to expect there.
+ * scalars. The caller says at each step which of these it expects.
  */
 #ifndef FORMAT_HEAP_YAML_SYNTAX_H
 #define FORMAT_HEAP_YAML_SYNTAX_H

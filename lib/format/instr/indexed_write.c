@@ -3,17 +3,18 @@
 #include "base/threads.h"
 #include "format/heap/section.h"
 #include "format/instr/indexed.h"
-#include "format/ondisk/table_write.h"
+#include "format/ondisk/name_chunks.h"
 #include "profile/summary.h"
 
 struct writer {
 	const struct profile *profile;
+	const struct name_table *names;
+	const struct counter_store *counters;
 	const struct target *target;
 	struct table_writer table;
 	struct heap_writer heap;
-	uint64_t tail_start;
 	struct counter_summary summaries[2]; /* plain, context-sensitive */
-	struct buffer summary_bytes;
+	struct buffer summary_bytes, vtable_names;
 };
 
 typedef ARRAY(const struct func *) slot_table;
@@ -92,7 +93,7 @@ static void put_function(struct buffer *out, const struct output_func *function,
 	put_value_block(out, function->values);
 }
 
-static void place_in_slot(slot_table *slots, const struct func *func, unsigned release)
+static void insert_in_slots(slot_table *slots, const struct func *func, unsigned release)
 {
 	uint64_t mixed = func->hash * 0xbf58476d1ce4e5b9;
 	uint64_t slot = release >= 19 ? mixed ^ mixed >> 31 : func->hash * 37;
@@ -110,7 +111,7 @@ static void grow_slots(slot_table *slots, unsigned release)
 	ARRAY_EXTEND(*slots, 64);
 	for (size_t i = 0; i < old.count; i++)
 		if (old.items[i])
-			place_in_slot(slots, old.items[i], release);
+			insert_in_slots(slots, old.items[i], release);
 	free((void *)old.items);
 }
 
@@ -133,7 +134,7 @@ static slot_table order_same_name(const struct func *func, const struct target *
 		if (++count == FIRST_GROWTH)
 			grow_slots(&slots, release);
 		if (count < SECOND_GROWTH)
-			place_in_slot(&slots, func, release);
+			insert_in_slots(&slots, func, release);
 		else
 			ARRAY_PUSH(slots, func);
 	}
@@ -144,27 +145,27 @@ static struct bytes entry_name(const struct table_entry *entry, const void *cont
 {
 	const struct writer *w = context;
 
-	return name_at(profile_names(w->profile), entry->id)->text;
+	return name_at(w->names, entry->id)->text;
 }
 
 static void put_functions(struct buffer *out, const struct func *const *funcs, size_t count,
 			  const struct target *target)
 {
-	struct output_func settled = { 0 };
+	struct output_func function = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
 		if (funcs[i]) {
-			resolve_conflicts(funcs[i], target, &settled);
-			put_function(out, &settled, target->version);
+			resolve_conflicts(funcs[i], target, &function);
+			put_function(out, &function, target->version);
 		}
 	}
-	output_func_free(&settled);
+	output_func_free(&function);
 }
 
 static void put_entry(struct buffer *out, const struct table_entry *entry, const void *context)
 {
 	const struct writer *w = context;
-	const struct func *first = funcs_named(profile_counters(w->profile), entry->id);
+	const struct func *first = funcs_named(w->counters, entry->id);
 
 	if (first->next) {
 		slot_table slots = order_same_name(first, w->target);
@@ -178,12 +179,9 @@ static void put_entry(struct buffer *out, const struct table_entry *entry, const
 
 static void put_summaries(struct writer *w)
 {
-	const struct profile *profile = w->profile;
-
-	for (name_id id = 0; id < name_table_size(profile_names(profile)); id++)
-		if (name_is_written(profile, id, w->target))
-			for (const struct func *f = funcs_named(profile_counters(profile), id); f;
-			     f = f->next)
+	for (name_id id = 0; id < name_table_size(w->names); id++)
+		if (name_is_written(w->profile, id, w->target))
+			for (const struct func *f = funcs_named(w->counters, id); f; f = f->next)
 				if (f->arrays)
 					summarise(w, f);
 	put_summary(&w->summary_bytes, &w->summaries[0]);
@@ -193,29 +191,26 @@ static void put_summaries(struct writer *w)
 
 static void list_entries(struct writer *w)
 {
-	const struct profile *profile = w->profile;
-	struct output_func settled = { 0 };
+	struct output_func function = { 0 };
 
 	w->table =
 		(struct table_writer){ .key_of = entry_name, .put_data = put_entry, .context = w };
-	ARRAY_RESERVE(w->table.entries, name_table_size(profile_names(profile)));
-	for (name_id id = 0; id < name_table_size(profile_names(profile)); id++) {
-		const struct name *name = name_at(profile_names(profile), id);
+	ARRAY_RESERVE(w->table.entries, name_table_size(w->names));
+	for (name_id id = 0; id < name_table_size(w->names); id++) {
+		const struct name *name = name_at(w->names, id);
 		struct table_entry entry = { name->hash, name->text.len, id, 0 };
 
-		if (!name_is_written(profile, id, w->target))
+		if (!name_is_written(w->profile, id, w->target))
 			continue;
-		for (const struct func *f = funcs_named(profile_counters(profile), id); f;
-		     f = f->next) {
+		for (const struct func *f = funcs_named(w->counters, id); f; f = f->next) {
 			if (!f->arrays)
 				continue;
-			resolve_conflicts(f, w->target, &settled);
-
-			entry.size += function_size(&settled, w->target->version);
+			resolve_conflicts(f, w->target, &function);
+			entry.size += function_size(&function, w->target->version);
 		}
 		ARRAY_PUSH(w->table.entries, entry);
 	}
-	output_func_free(&settled);
+	output_func_free(&function);
 }
 
 static void put_build_ids(struct buffer *out, const struct profile *profile)
@@ -228,31 +223,29 @@ static void put_build_ids(struct buffer *out, const struct profile *profile)
 	store_le64(out->data + start, out->len - start - 8);
 }
 
-static void put_vtable_section(struct buffer *out, const struct profile *profile)
+static int put_vtable_section(struct buffer *out, const struct writer *w, struct report *report)
 {
-	const struct keyset *ids = &profile_counters(profile)->vtable_names;
+	const struct keyset *ids = &w->counters->vtable_names;
 	ARRAY(struct bytes) texts = { 0 };
-	struct buffer chunk = { 0 };
 
 	for (size_t i = 0; i < ids->keys.count; i++) {
-		struct bytes text =
-			name_at(profile_names(profile), (name_id)ids->keys.items[i])->text;
+		struct bytes text = name_at(w->names, (name_id)ids->keys.items[i])->text;
 
 		if (text.len)
 			ARRAY_PUSH(texts, text);
 	}
 	ARRAY_SORT(texts, compare_texts);
-	put_name_chunk(&chunk, texts.items, texts.count);
-	put_packed(out, buffer_bytes(&chunk));
-	buffer_free(&chunk);
+	int status = put_name_section(out, texts.items, texts.count, "vtable name", report);
+
 	free(texts.items);
+	return status;
 }
 
-static void put_traces(struct buffer *out, const struct output_traces *settled)
+static void put_traces(struct buffer *out, const struct output_traces *chosen)
 {
-	put_le64(out, settled->count);
-	put_le64(out, settled->seen);
-	for (const struct trace *t = settled->traces; t < settled->traces + settled->count; t++) {
+	put_le64(out, chosen->count);
+	put_le64(out, chosen->seen);
+	for (const struct trace *t = chosen->traces; t < chosen->traces + chosen->count; t++) {
 		put_le64(out, t->weight);
 		put_le64(out, t->length);
 		for (size_t i = 0; i < t->length; i++)
@@ -261,18 +254,19 @@ static void put_traces(struct buffer *out, const struct output_traces *settled)
 }
 
 /* The last sections, which are small enough to be made first. */
-static void put_tail(struct buffer *tail, const struct writer *w, uint64_t offsets[SECTIONS])
+static void put_tail(struct buffer *tail, uint64_t start, const struct writer *w,
+		     uint64_t offsets[SECTIONS])
 {
 	if (w->target->version >= V_BUILD_IDS) {
-		offsets[SECTION_BUILD_IDS] = w->tail_start + tail->len;
+		offsets[SECTION_BUILD_IDS] = start + tail->len;
 		put_build_ids(tail, w->profile);
 	}
 	if (w->target->version >= V_VTABLES) {
-		offsets[SECTION_VTABLE_NAMES] = w->tail_start + tail->len;
-		put_vtable_section(tail, w->profile);
+		offsets[SECTION_VTABLE_NAMES] = start + tail->len;
+		put_bytes(tail, buffer_bytes(&w->vtable_names));
 	}
 	if (w->target->flags & FLAG_TEMPORAL) {
-		offsets[SECTION_TRACES] = w->tail_start + tail->len;
+		offsets[SECTION_TRACES] = start + tail->len;
 		put_traces(tail, w->target->traces);
 	}
 }
@@ -288,6 +282,7 @@ static void put_header(struct buffer *out, const struct target *target,
 			put_le64(out, offsets[i]);
 }
 
+/* Two tasks that can run at once. */
 static void prepare(size_t task, void *writer)
 {
 	struct writer *w = writer;
@@ -303,32 +298,25 @@ static void prepare(size_t task, void *writer)
 int indexed_write(const struct profile *profile, const struct target *target, struct output *out,
 		  struct report *report)
 {
-	struct writer w = { .profile = profile, .target = target, .heap.data = target->heap };
-	const struct keyset *vtables = &profile_counters(profile)->vtable_names;
+	struct writer w = { profile, profile_names(profile), profile_counters(profile), target,
+			    .heap.data = target->heap };
 	uint64_t offsets[SECTIONS] = { 0 };
 	struct buffer head = { 0 };
 	struct buffer tail = { 0 };
 
-	share_out(2, threads_for(name_table_size(profile_names(profile)), target->threads), prepare,
-		  &w);
+	share_out(2, threads_for(name_table_size(w.names), target->threads), prepare, &w);
 	put_header(&head, target, offsets); /* for its size */
 	int status = table_lay_out(&w.table, head.len + w.summary_bytes.len, report);
 
-	for (size_t i = 0; status == 0 && i < vtables->keys.count; i++) {
-		struct bytes text =
-			name_at(profile_names(profile), (name_id)vtables->keys.items[i])->text;
-
-		status = text.len ? check_chunk_name(text, "vtable name", report) : 0;
-	}
-	w.tail_start = w.table.end;
+	if (status == 0)
+		status = put_vtable_section(&w.vtable_names, &w, report);
 	if (status == 0 && target->heap) {
 		offsets[SECTION_HEAP] = w.table.end;
 		status = heap_section_lay_out(&w.heap, w.table.end, report);
-		w.tail_start = w.heap.end;
 	}
 	if (status == 0) {
 		offsets[SECTION_TABLE] = w.table.table_offset;
-		put_tail(&tail, &w, offsets);
+		put_tail(&tail, target->heap ? w.heap.end : w.table.end, &w, offsets);
 		put_header(&out->buffer, target, offsets);
 		put_bytes(&out->buffer, buffer_bytes(&w.summary_bytes));
 		table_write(&w.table, out, target->threads);
@@ -337,6 +325,7 @@ int indexed_write(const struct profile *profile, const struct target *target, st
 	}
 	buffer_free(&head);
 	buffer_free(&w.summary_bytes);
+	buffer_free(&w.vtable_names);
 	buffer_free(&tail);
 	table_writer_free(&w.table);
 	heap_writer_free(&w.heap);

@@ -1,5 +1,7 @@
 #include "format/instr/output_func.h"
 
+#include <assert.h>
+
 static uint64_t sum_of(const struct counter_array *array)
 {
 	uint64_t sum = 0;
@@ -32,31 +34,31 @@ bool attachment_fits(const struct attachment *attachment, const struct counter_a
 	return attachment->type == RECORD_BITMAP || attachment->length == (array->length + 7) / 8;
 }
 
-/* Among rivals, a value is the winner's only if no other has its site. */
-static bool belongs_to(const struct value *value, const struct counter_array *winner,
+/* A value belongs to the chosen array only if no other array of the function has its site. */
+static bool belongs_to(const struct value *value, const struct counter_array *chosen,
 		       const struct func *func)
 {
 	for (const struct counter_array *array = func->arrays; array; array = array->longer)
-		if ((value->site < array->traits.sites[value->kind]) != (array == winner))
+		if ((value->site < array->traits.sites[value->kind]) != (array == chosen))
 			return false;
 	return true;
 }
 
-static void settle_values(const struct func *func, const struct target *target,
-			  struct output_func *settled)
+static void choose_values(const struct func *func, const struct target *target,
+			  struct output_func *out)
 {
 	const struct extras *extras = func->extras;
-	struct site_values *block = &settled->values;
+	struct site_values *block = &out->values;
 
 	block->values = extras->values;
 	block->count = extras->value_count;
 	if (func->arrays->longer) {
-		settled->chosen_values.count = 0;
+		out->chosen_values.count = 0;
 		for (size_t i = 0; i < extras->value_count; i++)
-			if (belongs_to(&extras->values[i], settled->array, func))
-				ARRAY_PUSH(settled->chosen_values, extras->values[i]);
-		block->values = settled->chosen_values.items;
-		block->count = settled->chosen_values.count;
+			if (belongs_to(&extras->values[i], out->array, func))
+				ARRAY_PUSH(out->chosen_values, extras->values[i]);
+		block->values = out->chosen_values.items;
+		block->count = out->chosen_values.count;
 	}
 	while (target->version < V_VTABLES && block->count &&
 	       block->values[block->count - 1].kind == VALUE_VTABLE)
@@ -76,14 +78,14 @@ static size_t bits_set(struct bytes bitmap)
 }
 
 /* A block is uniform if nine tenths of its count were; stored bits can only veto that. */
-static void add_uniformity(struct output_func *settled, const struct attachment *attachment)
+static void add_uniformity(struct output_func *out, const struct attachment *attachment)
 {
-	const struct counter_array *array = settled->array;
+	const struct counter_array *array = out->array;
 	size_t len = (array->length + 7) / 8;
-	unsigned char *bits = buffer_reserve(&settled->computed_uniformity, len);
+	unsigned char *bits = buffer_reserve(&out->computed_uniformity, len);
 
-	if (settled->uniformity.len == 0)
-		settled->uniformity = bytes_of(memset(bits, 0xff, len), len);
+	if (out->uniformity.len == 0)
+		out->uniformity = bytes_of(memset(bits, 0xff, len), len);
 	for (size_t i = 0; i < attachment->length; i++) {
 		if (attachment->type == RECORD_UNIBITS)
 			bits[i] &= attachment_bytes(attachment).data[i];
@@ -93,33 +95,34 @@ static void add_uniformity(struct output_func *settled, const struct attachment 
 }
 
 void resolve_conflicts(const struct func *func, const struct target *target,
-		       struct output_func *settled)
+		       struct output_func *out)
 {
-	settled->hash = func->hash;
-	settled->array = func->arrays->longer ? best_array(func) : func->arrays;
-	settled->values = (struct site_values){ 0 };
-	settled->bitmap = settled->uniformity = bytes_of(NULL, 0);
-	memcpy(settled->values.sites, settled->array->traits.sites, sizeof settled->values.sites);
+	assert(func->arrays);
+	out->hash = func->hash;
+	out->array = func->arrays->longer ? best_array(func) : func->arrays;
+	out->values = (struct site_values){ 0 };
+	out->bitmap = out->uniformity = bytes_of(NULL, 0);
+	memcpy(out->values.sites, out->array->traits.sites, sizeof out->values.sites);
 	if (target->version < V_VTABLES)
-		settled->values.sites[VALUE_VTABLE] = 0;
+		out->values.sites[VALUE_VTABLE] = 0;
 	if (!func->extras)
 		return;
-	settle_values(func, target, settled);
+	choose_values(func, target, out);
 	for (const struct attachment *a = func->extras->attachments; a; a = a->next) {
 		if (a->type != RECORD_BITMAP) {
-			if (attachment_fits(a, settled->array))
-				add_uniformity(settled, a);
+			if (attachment_fits(a, out->array))
+				add_uniformity(out, a);
 		} else if (target->keeps_bitmaps && !func->arrays->longer &&
-			   bits_set(attachment_bytes(a)) >= bits_set(settled->bitmap)) {
-			settled->bitmap = attachment_bytes(a);
+			   bits_set(attachment_bytes(a)) >= bits_set(out->bitmap)) {
+			out->bitmap = attachment_bytes(a);
 		}
 	}
 }
 
-void output_func_free(struct output_func *settled)
+void output_func_free(struct output_func *out)
 {
-	free(settled->chosen_values.items);
-	buffer_free(&settled->computed_uniformity);
+	free(out->chosen_values.items);
+	buffer_free(&out->computed_uniformity);
 }
 
 static bool has_run(const struct func *func)
@@ -127,8 +130,7 @@ static bool has_run(const struct func *func)
 	for (const struct counter_array *array = func->arrays; array; array = array->longer)
 		if (array->traits.pseudo_count != NOT_PSEUDO || sum_of(array))
 			return true;
-	for (const struct attachment *a = func->extras ? func->extras->attachments : NULL; a;
-	     a = a->next)
+	for (const struct attachment *a = attachments_of(func); a; a = a->next)
 		if (a->type == RECORD_BITMAP && bits_set(attachment_bytes(a)))
 			return true;
 	return false;
@@ -144,50 +146,50 @@ bool name_is_written(const struct profile *profile, name_id name, const struct t
 	return false;
 }
 
-struct ticket {
-	uint64_t draw;
+struct keyed_trace {
+	uint64_t key;
 	const struct trace *trace;
 };
 
-static int compare_tickets(const void *left, const void *right)
+static int compare_keys(const void *left, const void *right)
 {
-	const struct ticket *a = left;
-	const struct ticket *b = right;
+	const struct keyed_trace *a = left;
+	const struct keyed_trace *b = right;
 
-	return a->draw != b->draw ? COMPARE(a->draw, b->draw) : COMPARE(a->trace, b->trace);
+	return a->key != b->key ? COMPARE(a->key, b->key) : COMPARE(a->trace, b->trace);
 }
 
-/* Each trace draws a lot from its content and, so that repeats draw again, its position. */
+/* A repeatable sample: the traces with the lowest hashes of their content and position. */
 struct output_traces choose_traces(const struct run_store *runs, const struct target *target)
 {
-	struct output_traces settled = { 0 };
-	ARRAY(struct ticket) tickets = { 0 };
+	struct output_traces chosen = { 0 };
+	ARRAY(struct keyed_trace) keyed = { 0 };
 
 	for (size_t t = 0; t < runs->traces.count; t++) {
 		const struct trace *trace = &runs->traces.items[t];
-		uint64_t draw = hash_pair(t, trace->weight);
+		uint64_t key = hash_pair(t, trace->weight);
 
 		for (size_t i = 0; i < trace->length; i++)
-			draw = hash_pair(draw, trace->functions[i]);
+			key = hash_pair(key, trace->functions[i]);
 		if (trace->length)
-			ARRAY_PUSH(tickets, (struct ticket){ hash_pair(draw, 0), trace });
+			ARRAY_PUSH(keyed, (struct keyed_trace){ hash_pair(key, 0), trace });
 	}
-	ARRAY_SORT(tickets, compare_tickets);
+	ARRAY_SORT(keyed, compare_keys);
 	/* As in LLVM, traces that are cut to nothing do not even count as seen. */
 	if (target->longest_trace) {
-		settled.count = (size_t)min_u64(tickets.count, target->most_traces);
-		settled.seen = saturating_add(runs->untraced, runs->traces.count);
+		chosen.count = (size_t)min_u64(keyed.count, target->most_traces);
+		chosen.seen = saturating_add(runs->untraced, runs->traces.count);
 	}
-	settled.left_out = tickets.count - settled.count;
-	settled.traces = allocate(settled.count, sizeof *settled.traces);
-	for (size_t i = 0; i < settled.count; i++) {
-		settled.traces[i] = *tickets.items[i].trace;
-		if (settled.traces[i].length > target->longest_trace) {
-			settled.traces[i].length = target->longest_trace;
-			settled.cut++;
+	chosen.left_out = keyed.count - chosen.count;
+	chosen.traces = allocate(chosen.count, sizeof *chosen.traces);
+	for (size_t i = 0; i < chosen.count; i++) {
+		chosen.traces[i] = *keyed.items[i].trace;
+		if (chosen.traces[i].length > target->longest_trace) {
+			chosen.traces[i].length = target->longest_trace;
+			chosen.cut++;
 		}
 	}
-	qsort(settled.traces, settled.count, sizeof *settled.traces, compare_traces);
-	free(tickets.items);
-	return settled;
+	qsort(chosen.traces, chosen.count, sizeof *chosen.traces, compare_traces);
+	free(keyed.items);
+	return chosen;
 }

@@ -1,6 +1,6 @@
 /*
- * A merge keeps everything; a file for a compiler has room for one shape of each function and
- * only so many traces. The choices are made here, from the content alone.
+ * A merge keeps everything; a file for a compiler holds one array of counters for each name and
+ * hash, and only so many traces. The choices are made here, from the content alone.
  */
 #ifndef FORMAT_INSTR_OUTPUT_FUNC_H
 #define FORMAT_INSTR_OUTPUT_FUNC_H
@@ -18,18 +18,23 @@ struct output_func {
 	struct buffer computed_uniformity;
 };
 
-/* The shape with the largest sum, then the longest. `func` has at least one. */
+/* The array with the largest sum, then the longest. `func` has at least one. */
 const struct counter_array *best_array(const struct func *func);
 
-/* Could this have been counted along with that shape? */
+static inline const struct attachment *attachments_of(const struct func *func)
+{
+	return func->extras ? func->extras->attachments : NULL;
+}
+
+/* Does the attachment's length agree with the number of counters? */
 bool attachment_fits(const struct attachment *attachment, const struct counter_array *array);
 
-/* `func` has a shape. */
+/* Choose the counters, values and bitmap to write. `func` has at least one array. */
 void resolve_conflicts(const struct func *func, const struct target *target,
-		       struct output_func *settled);
-void output_func_free(struct output_func *settled);
+		       struct output_func *out);
+void output_func_free(struct output_func *out);
 
-/* Counter `i` as the file has it, which may be a mark of heat. */
+/* Counter `i` as the file has it, which may be a pseudo count. */
 static inline uint64_t stored_counter(const struct counter_array *array, size_t i, unsigned version)
 {
 	enum pseudo_count pseudo_count = array->traits.pseudo_count;

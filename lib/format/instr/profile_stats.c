@@ -26,45 +26,35 @@ static bool is_rust(struct bytes name)
 	       (name.len > SUFFIX && bytes_start_with(bytes_after(name, name.len - SUFFIX), "17h"));
 }
 
-static void survey_extras(struct profile_stats *survey, const struct func *func)
-{
-	const struct extras *extras = func->extras;
-	bool bitmap = false;
-	bool uniformity = false;
-
-	for (const struct attachment *a = extras->attachments; a; a = a->next) {
-		bitmap |= a->type == RECORD_BITMAP;
-		uniformity |= a->type != RECORD_BITMAP;
-	}
-	survey->with_bitmaps += bitmap;
-	survey->with_uniformity += uniformity;
-	if (bitmap)
-		survey->bitmap_era |= func->bitmap_eras;
-}
-
-static void survey_function(struct profile_stats *survey, const struct name *name,
-			    const struct func *func)
+static void count_function(struct profile_stats *stats, const struct name *name,
+			   const struct func *func)
 {
 	const struct func_traits *traits = &best_array(func)->traits;
 	const struct extras *extras = func->extras;
+	bool bitmap = false, uniformity = false;
 
-	survey->functions++;
-	survey->flags |= traits->flags;
-	if (survey->source_version < traits->source_version)
-		survey->source_version = traits->source_version;
-	survey->hot += traits->pseudo_count == PSEUDO_HOT;
-	survey->warm += traits->pseudo_count == PSEUDO_WARM;
-	survey->with_vtables += traits->sites[VALUE_VTABLE] ||
-				(extras && extras->value_count &&
-				 extras->values[extras->value_count - 1].kind == VALUE_VTABLE);
-	if (extras)
-		survey_extras(survey, func);
-	if (traits->flags & FLAG_IR || survey->has_uncut_hash)
+	stats->functions++;
+	stats->flags |= traits->flags;
+	if (stats->source_version < traits->source_version)
+		stats->source_version = traits->source_version;
+	stats->hot += traits->pseudo_count == PSEUDO_HOT;
+	stats->warm += traits->pseudo_count == PSEUDO_WARM;
+	stats->with_vtables += traits->sites[VALUE_VTABLE] ||
+			       (extras && extras->value_count &&
+				extras->values[extras->value_count - 1].kind == VALUE_VTABLE);
+	for (const struct attachment *a = attachments_of(func); a; a = a->next) {
+		bitmap |= a->type == RECORD_BITMAP;
+		uniformity |= a->type != RECORD_BITMAP;
+	}
+	stats->with_bitmaps += bitmap;
+	stats->with_uniformity += uniformity;
+	stats->bitmap_era |= bitmap ? func->bitmap_eras : 0;
+	if (traits->flags & FLAG_IR || stats->has_uncut_hash)
 		return;
-	survey->has_uncut_hash = func->hash >> 60 != 0;
-	if (!survey->cut_hashes[1] && func->hash != survey->cut_hashes[0] &&
-	    is_digest(func->hash) && !is_rust(name->text))
-		survey->cut_hashes[survey->cut_hashes[0] != 0] = func->hash;
+	stats->has_uncut_hash = func->hash >> 60 != 0;
+	if (!stats->cut_hashes[1] && func->hash != stats->cut_hashes[0] && is_digest(func->hash) &&
+	    !is_rust(name->text))
+		stats->cut_hashes[stats->cut_hashes[0] != 0] = func->hash;
 }
 
 static size_t count_orphans(const struct func *func)
@@ -76,43 +66,42 @@ static size_t count_orphans(const struct func *func)
 	return count;
 }
 
-struct dispute {
+struct conflict {
 	const struct name *name;
 	const struct func *func;
 };
 
-static int compare_disputes(const void *left, const void *right)
+static int compare_conflicts(const void *left, const void *right)
 {
-	const struct dispute *a = left;
-	const struct dispute *b = right;
+	const struct conflict *a = left;
+	const struct conflict *b = right;
 	int order = name_compare(a->name, b->name);
 
 	return order ? order : COMPARE(a->func->hash, b->func->hash);
 }
 
-static void warn_of_dispute(const struct dispute *dispute, struct report *report)
+static void warn_of_conflict(const struct conflict *conflict, struct report *report)
 {
-	const struct func *func = dispute->func;
+	const struct func *func = conflict->func;
 
 	if (func->arrays->longer)
 		report_warning(
 			report,
 			"%s (hash 0x%016" PRIx64 ") comes with different numbers of counters; "
 			"keeping the %" PRIu32 " with the largest sum",
-			name_excerpt(dispute->name).text, func->hash, best_array(func)->length);
+			name_excerpt(conflict->name).text, func->hash, best_array(func)->length);
 	else
 		report_warning(report,
 			       "%s (hash 0x%016" PRIx64 ") has bitmaps or uniform counters whose "
 			       "lengths disagree; some are left out",
-			       name_excerpt(dispute->name).text, func->hash);
+			       name_excerpt(conflict->name).text, func->hash);
 }
 
-static bool is_disputed(const struct func *func)
+static bool has_conflict(const struct func *func)
 {
 	if (func->arrays->longer)
 		return true;
-	for (const struct attachment *a = func->extras ? func->extras->attachments : NULL; a;
-	     a = a->next)
+	for (const struct attachment *a = attachments_of(func); a; a = a->next)
 		if (!attachment_fits(a, func->arrays) || (a->next && a->next->type == a->type))
 			return true;
 	return false;
@@ -120,8 +109,8 @@ static bool is_disputed(const struct func *func)
 
 struct profile_stats profile_stats_of(const struct profile *profile, struct report *report)
 {
-	ARRAY(struct dispute) disputes = { 0 };
-	struct profile_stats survey = { 0 };
+	ARRAY(struct conflict) conflicts = { 0 };
+	struct profile_stats stats = { 0 };
 	size_t orphans = 0;
 	size_t nameless = 0;
 
@@ -135,16 +124,16 @@ struct profile_stats profile_stats_of(const struct profile *profile, struct repo
 			} else if (!name_has_text(name)) {
 				nameless++;
 			} else {
-				survey_function(&survey, name, f);
-				if (is_disputed(f))
-					ARRAY_PUSH(disputes, (struct dispute){ name, f });
+				count_function(&stats, name, f);
+				if (has_conflict(f))
+					ARRAY_PUSH(conflicts, (struct conflict){ name, f });
 			}
 		}
 	}
-	ARRAY_SORT(disputes, compare_disputes);
-	for (size_t i = 0; i < disputes.count; i++)
-		warn_of_dispute(&disputes.items[i], report);
-	free(disputes.items);
+	ARRAY_SORT(conflicts, compare_conflicts);
+	for (size_t i = 0; i < conflicts.count; i++)
+		warn_of_conflict(&conflicts.items[i], report);
+	free(conflicts.items);
 	if (orphans)
 		report_warning(report, "left out %zu value or bitmap line%s without a func line",
 			       orphans, plural(orphans));
@@ -153,5 +142,5 @@ struct profile_stats profile_stats_of(const struct profile *profile, struct repo
 			       "left out %zu function%s known only by hash: counters are looked up "
 			       "by name",
 			       nameless, plural(nameless));
-	return survey;
+	return stats;
 }

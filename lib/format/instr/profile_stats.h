@@ -15,7 +15,7 @@ struct profile_stats {
 	uint64_t cut_hashes[2]; /* two different ones, or 0 */
 };
 
-/* Also warns of what no file can hold: rival shapes, orphans, and functions without names. */
+/* Also warns of what no file can hold: conflicts, values without counters, nameless functions. */
 struct profile_stats profile_stats_of(const struct profile *profile, struct report *report);
 
 #endif

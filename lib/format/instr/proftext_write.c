@@ -1,7 +1,6 @@
 #include "format/instr/proftext_write.h"
 
 #include "base/sort.h"
-#include "format/instr/output_func.h"
 #include "format/instr/proftext.h"
 
 static const char *const kind_comments[VALUE_KINDS] = { "IPVK_IndirectCallTarget", "IPVK_MemOPSize",
@@ -12,7 +11,7 @@ struct writer {
 	const struct name_table *names;
 	const struct target *target;
 	struct buffer *out;
-	bool keeps_all_values; /* even those that no binary file has room for */
+	bool keeps_all_values; /* even those that no binary file can hold */
 	size_t lost_names;     /* of targets and traced functions */
 };
 
@@ -40,11 +39,11 @@ static void put_item(struct writer *w, const char *comment, uint64_t number)
 
 static void put_traces(struct writer *w)
 {
-	const struct output_traces *settled = w->target->traces;
+	const struct output_traces *chosen = w->target->traces;
 
-	put_item(w, TRACES_HEADER "\n# Num Temporal Profile Traces:\n", settled->count);
-	put_item(w, "# Temporal Profile Trace Stream Size:\n", settled->seen);
-	for (const struct trace *t = settled->traces; t < settled->traces + settled->count; t++) {
+	put_item(w, TRACES_HEADER "\n# Num Temporal Profile Traces:\n", chosen->count);
+	put_item(w, "# Temporal Profile Trace Stream Size:\n", chosen->seen);
+	for (const struct trace *t = chosen->traces; t < chosen->traces + chosen->count; t++) {
 		put_item(w, "# Weight:\n", t->weight);
 		for (size_t i = 0; i < t->length; i++) {
 			struct bytes text = name_table_resolve(w->names, t->functions[i]).text;
@@ -153,35 +152,35 @@ void proftext_put_function(struct buffer *out, struct bytes name,
 static void put_functions(struct writer *w, const struct sort_item *names, size_t count,
 			  struct output *out)
 {
-	struct output_func settled = { 0 };
+	struct output_func function = { 0 };
 
 	for (const struct sort_item *name = names; name < names + count; name++) {
 		for (const struct func *f = funcs_named(profile_counters(w->profile), name->id); f;
 		     f = f->next) {
 			if (!f->arrays)
 				continue;
-			resolve_conflicts(f, w->target, &settled);
-			put_function(w, bytes_of(name->text, name->len), &settled);
+			resolve_conflicts(f, w->target, &function);
+			put_function(w, bytes_of(name->text, name->len), &function);
 			output_drain(out);
 		}
 	}
-	output_func_free(&settled);
+	output_func_free(&function);
 }
 
 int proftext_write(const struct profile *profile, const struct target *target, struct output *out,
 		   struct report *report)
 {
 	struct writer w = { profile, profile_names(profile), target, &out->buffer, false, 0 };
-	struct sort_item *names = allocate(name_table_size(profile_names(profile)), sizeof *names);
+	struct sort_item *names = allocate(name_table_size(w.names), sizeof *names);
 	size_t count = 0;
 	int status = 0;
 
-	for (name_id id = 0; id < name_table_size(profile_names(profile)); id++)
+	for (name_id id = 0; id < name_table_size(w.names); id++)
 		if (name_is_written(profile, id, target))
-			names[count++] = sort_item(name_at(profile_names(profile), id)->text, id);
+			names[count++] = sort_item(name_at(w.names, id)->text, id);
 	sort_strings(names, count, target->threads);
 	for (size_t i = 0; i < count && status == 0; i++) {
-		const struct name *name = name_at(profile_names(profile), names[i].id);
+		const struct name *name = name_at(w.names, names[i].id);
 
 		if (!fits_as_function(name->text))
 			status = report_fatal(report, "LLVM's text cannot hold the name \"%s\"",

@@ -19,9 +19,10 @@ static struct name respell(struct name name, void *context, struct arena *scratc
 static int respell_record(struct sink *sink, const struct record *record, struct report *report)
 {
 	struct respeller *respeller = (struct respeller *)sink;
+	enum family family = record_kinds[record->type].family;
 	struct record changed = *record;
 
-	if (record_kinds[record->type].family > FAMILY_RUNS)
+	if (family != FAMILY_COUNTERS && family != FAMILY_RUNS)
 		return 0;
 	arena_reset(&respeller->scratch);
 	record_change_names(&changed, respell, NULL, &respeller->scratch);
@@ -54,17 +55,17 @@ static bool has_static_names(const struct name_table *names)
 
 static void warn_of_traces(const struct target *target, struct report *report)
 {
-	const struct output_traces *settled = target->traces;
-	size_t all = settled->count + settled->left_out;
+	const struct output_traces *traces = target->traces;
+	size_t all = traces->count + traces->left_out;
 
-	if (settled->left_out)
+	if (traces->left_out)
 		report_warning(report,
 			       "left out %zu of %zu trace%s, since the limit on their %s is %zu",
-			       settled->left_out, all, plural(all),
-			       target->longest_trace ? "number" : "length", settled->count);
-	if (settled->cut)
+			       traces->left_out, all, plural(all),
+			       target->longest_trace ? "number" : "length", traces->count);
+	if (traces->cut)
 		report_warning(report, "cut %zu trace%s to the limit of %zu function%s",
-			       settled->cut, plural(settled->cut), target->longest_trace,
+			       traces->cut, plural(traces->cut), target->longest_trace,
 			       plural(target->longest_trace));
 }
 

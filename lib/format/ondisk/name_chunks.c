@@ -48,28 +48,30 @@ void name_chunks_free(struct name_chunks *chunks)
 	buffer_free(&chunks->inflated);
 }
 
-int check_chunk_name(struct bytes text, const char *what, struct report *report)
-{
-	if (text.len && !memchr(text.data, NAME_SEPARATOR, text.len))
-		return 0;
-	return report_fatal(
-		report, "the format cannot hold the %s \"%s\", which is empty or has the byte 1",
-		what, excerpt(text).text);
-}
-
-void put_name_chunk(struct buffer *out, const struct bytes *texts, size_t count)
+int put_name_section(struct buffer *out, const struct bytes *texts, size_t count, const char *what,
+		     struct report *report)
 {
 	size_t len = count - 1;
+	size_t start = out->len + 8;
 
-	if (count == 0)
-		return;
-	for (size_t i = 0; i < count; i++)
-		len += texts[i].len;
-	put_uleb(out, len);
-	put_uleb(out, 0);
 	for (size_t i = 0; i < count; i++) {
-		if (i)
-			put_byte(out, NAME_SEPARATOR);
+		if (texts[i].len == 0 || memchr(texts[i].data, NAME_SEPARATOR, texts[i].len))
+			return report_fatal(
+				report,
+				"the format cannot hold the %s \"%s\", which is empty or "
+				"has the byte 1",
+				what, excerpt(texts[i]).text);
+		len += texts[i].len;
+	}
+	put_le64(out, 0);
+	if (count)
+		put_uleb(out, len);
+	for (size_t i = 0; i < count; i++) {
+		/* The first name follows the compressed length, which is 0. */
+		put_byte(out, i ? NAME_SEPARATOR : 0);
 		put_bytes(out, texts[i]);
 	}
+	store_le64(out->data + start - 8, out->len - start);
+	put_zeros(out, padding_of(out->len - start));
+	return 0;
 }

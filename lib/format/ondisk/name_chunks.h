@@ -17,10 +17,11 @@ struct name_chunks {
 int name_chunks_next(struct name_chunks *chunks, const struct input *in);
 void name_chunks_free(struct name_chunks *chunks);
 
-/* Fails if the name would not come back from a chunk. `what` says what it is the name of. */
-int check_chunk_name(struct bytes text, const char *what, struct report *report);
-
-/* One uncompressed chunk, or nothing if there are no names. */
-void put_name_chunk(struct buffer *out, const struct bytes *texts, size_t count);
+/*
+ * A 64-bit size, then one uncompressed chunk unless there are no names, then padding. Fails if a
+ * name would not be read back; `what` says what it is the name of.
+ */
+int put_name_section(struct buffer *out, const struct bytes *texts, size_t count, const char *what,
+		     struct report *report);
 
 #endif

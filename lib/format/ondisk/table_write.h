@@ -18,11 +18,11 @@ struct table_writer {
 	/* Set by the caller. */
 	ARRAY(struct table_entry) entries;
 	/*
- * LLVM's bytes depend on the order in which it adds the entries: that of their keys or, if
- * this is null and each key is its hash, that in which they are given.
- */
+	 * LLVM's bytes depend on the order in which it adds the entries: that of their keys or, if
+	 * this is null and each key is its hash, that in which they are given.
+	 */
 	struct bytes (*key_of)(const struct table_entry *entry, const void *context);
-	/* Appends the data; called on several threads. The entries follow each other in memory. */
+	/* Appends the data; called on several threads. */
 	void (*put_data)(struct buffer *out, const struct table_entry *entry, const void *context);
 	const void *context;
 	bool omit_key_len;

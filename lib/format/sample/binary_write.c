@@ -49,20 +49,21 @@ struct encoder {
 	ref_list refs;
 };
 
-static void put_place(struct buffer *out, uint64_t location)
+static void put_source_loc(struct buffer *out, uint64_t location)
 {
 	put_uleb(out, location >> 32);
 	put_uleb(out, (uint32_t)location);
 }
 
-/* The end of the cells of one kind from refs[i] on, at one location if `same_place`. */
+/* The end of the entries of one kind from refs[i] on, at one location if `same_location`. */
 static size_t end_of_kind(const struct encoder *e, size_t i, size_t end, enum entry_kind kind,
-			  bool same_place)
+			  bool same_location)
 {
 	size_t first = i;
 
-	while (i < end && e->refs.items[i].major == kind &&
-	       (!same_place || e->refs.items[i].minor == e->refs.items[first].minor))
+	while (i < end && e->refs.items[i].entry->kind == kind &&
+	       (!same_location ||
+		e->refs.items[i].entry->location == e->refs.items[first].entry->location))
 		i++;
 	return i;
 }
@@ -78,14 +79,14 @@ static void put_targets(struct encoder *e, size_t first, size_t end)
 
 static void put_vtables(struct encoder *e, size_t first, size_t end)
 {
-	size_t places = 0;
+	size_t locations = 0;
 
 	for (size_t i = first; i < end; i = end_of_kind(e, i, end, ENTRY_VCALL, true))
-		places++;
-	put_uleb(&e->out, places);
+		locations++;
+	put_uleb(&e->out, locations);
 	for (size_t i = first, next; i < end; i = next) {
 		next = end_of_kind(e, i, end, ENTRY_VCALL, true);
-		put_place(&e->out, e->refs.items[i].entry->location);
+		put_source_loc(&e->out, e->refs.items[i].entry->location);
 		put_targets(e, i, next);
 	}
 }
@@ -96,11 +97,11 @@ static size_t put_lines(struct encoder *e, size_t i, size_t end)
 	size_t lines = 0;
 
 	for (size_t j = i; j < end; j++)
-		lines += e->refs.items[j].major == ENTRY_LINE;
+		lines += e->refs.items[j].entry->kind == ENTRY_LINE;
 	put_uleb(&e->out, lines);
 	for (size_t next; lines > 0; lines--, i = next) {
 		next = end_of_kind(e, i + 1, end, ENTRY_CALL, false);
-		put_place(&e->out, e->refs.items[i].entry->location);
+		put_source_loc(&e->out, e->refs.items[i].entry->location);
 		put_uleb(&e->out, e->refs.items[i].entry->count);
 		put_targets(e, i + 1, next);
 	}
@@ -115,7 +116,7 @@ static size_t put_inlined(struct encoder *e, size_t first, size_t end,
 	for (size_t i = first; i < end; i++) {
 		const struct sample_entry *node = e->refs.items[i].entry;
 
-		put_place(&e->out, node->location);
+		put_source_loc(&e->out, node->location);
 		put_uleb(&e->out, e->plan->name_numbers[node->name]);
 		put(e, node);
 	}
@@ -146,7 +147,7 @@ static void put_node_metadata(struct encoder *e, const struct sample_entry *node
 	size_t first = list_in_order(children_of(node), profile_names(e->plan->profile), &e->refs);
 	size_t inlined = first;
 
-	while (inlined < e->refs.count && e->refs.items[inlined].major < ENTRY_NODE)
+	while (inlined < e->refs.count && e->refs.items[inlined].entry->kind != ENTRY_NODE)
 		inlined++;
 	put_inlined(e, inlined, e->refs.count, put_node_metadata);
 	e->refs.count = first;
@@ -209,9 +210,9 @@ static void put_metadata(const struct sample_plan *plan, struct buffer *out)
 {
 	struct encoder e = { .plan = plan };
 
-	for (size_t i = 0;
-	     (plan->flags & SAMPLE_PROBE || plan->has_attributes) && i < plan->functions.count;
-	     i++) {
+	if (!(plan->flags & SAMPLE_PROBE) && !plan->has_attributes)
+		return;
+	for (size_t i = 0; i < plan->functions.count; i++) {
 		put_uleb(&e.out, plan->functions.items[i].key);
 		put_node_metadata(&e, plan->functions.items[i].top->tree);
 	}
@@ -265,7 +266,7 @@ static void put_contexts(const struct sample_plan *plan, struct buffer *out)
 		for (size_t i = 0; i <= key->depth; i++) {
 			put_uleb(out, plan->name_numbers[i < key->depth ? key->callers[i].name
 									: key->name]);
-			put_place(out, i < key->depth ? key->callers[i].location : 0);
+			put_source_loc(out, i < key->depth ? key->callers[i].location : 0);
 		}
 	}
 	free(keys);
@@ -305,14 +306,13 @@ static bool has_part(const struct sample_plan *plan, enum part part)
 
 static void make_part(size_t part, void *context)
 {
-	static void (*const makers[PARTS])(const struct sample_plan *,
-					   struct buffer *) = { [SUMMARY_PART] = put_summary,
-								[NAMES_PART] = put_names,
-								[CONTEXTS_PART] = put_contexts,
-								[SYMBOLS_PART] = put_symbols,
-								[METADATA_PART] = put_metadata };
+	static void (*const makers[PARTS])(const struct sample_plan *, struct buffer *) = {
+		[SUMMARY_PART] = put_summary,   [NAMES_PART] = put_names,
+		[CONTEXTS_PART] = put_contexts, [SYMBOLS_PART] = put_symbols,
+		[METADATA_PART] = put_metadata,
+	};
 	struct writer *w = context;
-	struct buffer made = { 0 };
+	struct buffer made = { 0 }; /* local, so that threads do not share a cache line */
 
 	if (!has_part(w->plan, (enum part)part))
 		return;
@@ -366,8 +366,8 @@ static void put_table(const struct writer *w, const enum part *order, struct buf
 	uint64_t offsets[PARTS];
 	uint64_t count = 0;
 
-	for (enum part part = SUMMARY_PART; part < PARTS; part++)
-		count += has_part(w->plan, part);
+	for (size_t i = 0; i < PARTS; i++)
+		count += has_part(w->plan, order[i]);
 	put_le64(head, count);
 	uint64_t offset = head->len + 32 * count;
 

@@ -76,11 +76,6 @@ static void number_names(struct sample_plan *plan)
 	free(items);
 }
 
-static void put_be32(struct buffer *out, uint32_t value)
-{
-	put_le32(out, swap32(value));
-}
-
 /* Contexts sort frame by frame on name and location, as do their numbers spelled high byte first. */
 static void number_contexts(struct sample_plan *plan)
 {
@@ -92,10 +87,10 @@ static void number_contexts(struct sample_plan *plan)
 
 		text.len = 0;
 		for (size_t j = 0; j < key.depth; j++) {
-			put_be32(&text, plan->name_numbers[key.callers[j].name]);
+			put_le32(&text, swap32(plan->name_numbers[key.callers[j].name]));
 			put_le64(&text, swap64(key.callers[j].location));
 		}
-		put_be32(&text, plan->name_numbers[key.name]);
+		put_le32(&text, swap32(plan->name_numbers[key.name]));
 		items[i] = sort_item(arena_keep(&plan->arena, buffer_bytes(&text)), i);
 	}
 	sort_strings(items, plan->functions.count, plan->target.threads);
