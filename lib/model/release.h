@@ -13,6 +13,9 @@ enum {
 	NEWEST_INDEXED = 14,
 	NEWEST_RAW_HEAP = 5,
 	NEWEST_MEMPROF = 4,
+	MEMPROF_WITH_STACK_TABLE = 2,
+	MEMPROF_WITH_ARRAYS = 3,
+	MEMPROF_WITH_SUMMARY = 4,
 	MEMPROF_WITH_CALLEES = 4, /* the first with call sites' callees, and data accesses */
 };
 
@@ -64,6 +67,7 @@ enum feature {
 	WITH_PARTIAL = SINCE(11),
 	WITH_METADATA = SINCE(12), /* the section; with it came probes and contexts */
 	WITH_BRACKETED_CONTEXTS = RELEASES(12, 13), /* in the table of names */
+	WITH_CS_FLAG = SINCE(13),                   /* of the summary */
 	WITH_FS_DISCRIMINATORS = SINCE(13),
 	WITH_UNIQUE_NAMES = SINCE(13),
 	WITH_ATTRIBUTES = SINCE(13),

@@ -7,15 +7,6 @@
 
 #include "profile/profile.h"
 
-/* The first MemProf version that has each of these. */
-enum {
-	MEMPROF_STACK_TABLE = 2,
-	MEMPROF_LINEAR = 3,
-	MEMPROF_SUMMARY = 4,
-	MEMPROF_CALLEES = 4,
-	MEMPROF_ACCESSES = 4,
-};
-
 /* A function's sites, which follow each other from sites[first], the contexts first. */
 struct heap_record {
 	uint64_t function;

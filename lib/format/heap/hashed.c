@@ -109,7 +109,7 @@ static void id_map_free(struct id_map *map)
 
 int read_hashed(struct heap_reader *r, struct cursor *c)
 {
-	bool has_stacks = r->data->traits.version >= MEMPROF_STACK_TABLE;
+	bool has_stacks = r->data->traits.version >= MEMPROF_WITH_STACK_TABLE;
 	uint64_t offsets[5] = { 0 };
 	struct hashed_ids ids = { 0 };
 
@@ -190,7 +190,7 @@ static void list_items(struct heap_writer *w, struct table_writer *frames,
 int lay_out_hashed(struct heap_writer *w, uint64_t start, struct report *report)
 {
 	struct table_writer *tables = w->tables;
-	bool has_stacks = w->data->traits.version >= MEMPROF_STACK_TABLE;
+	bool has_stacks = w->data->traits.version >= MEMPROF_WITH_STACK_TABLE;
 	size_t count = has_stacks ? 3 : 2;
 
 	w->put_stack = has_stacks ? put_stack_id : put_listed_stack;

@@ -136,7 +136,7 @@ int read_linear(struct heap_reader *r, struct cursor *c)
 {
 	enum { STACKS, RECORDS, TABLE, ACCESSES };
 	uint64_t offsets[4] = { 0 };
-	bool has_summary = r->data->traits.version >= MEMPROF_SUMMARY;
+	bool has_summary = r->data->traits.version >= MEMPROF_WITH_SUMMARY;
 
 	for (int i = 0; i < (has_summary ? 4 : 3); i++)
 		offsets[i] = cursor_u64(c, "the MemProf header");
@@ -238,7 +238,7 @@ static size_t put_arrays(struct heap_writer *w)
 
 int lay_out_linear(struct heap_writer *w, uint64_t start, struct report *report)
 {
-	bool has_summary = w->data->traits.version >= MEMPROF_SUMMARY;
+	bool has_summary = w->data->traits.version >= MEMPROF_WITH_SUMMARY;
 	const struct table_writer *records = &w->tables[RECORD_TABLE];
 
 	w->put_stack = put_linear_stack;

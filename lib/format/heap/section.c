@@ -28,14 +28,14 @@ int heap_section_read(struct heap_data *data, const struct input *in, uint64_t o
 				 version, NEWEST_MEMPROF);
 	}
 	data->traits.version = (int8_t)version;
-	(version >= MEMPROF_LINEAR ? read_linear : read_hashed)(&r, &c);
+	(version >= MEMPROF_WITH_ARRAYS ? read_linear : read_hashed)(&r, &c);
 	*end = r.end;
 	return input_status(in);
 }
 
 int heap_section_lay_out(struct heap_writer *w, uint64_t start, struct report *report)
 {
-	bool linear = w->data->traits.version >= MEMPROF_LINEAR;
+	bool linear = w->data->traits.version >= MEMPROF_WITH_ARRAYS;
 
 	w->frame_numbers = allocate_zeroed(w->data->stacks.frames.count, sizeof *w->frame_numbers);
 	w->stack_numbers = allocate_zeroed(w->data->stacks.nodes.count, sizeof *w->stack_numbers);

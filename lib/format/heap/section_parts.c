@@ -73,7 +73,7 @@ static int read_site(struct heap_reader *r, struct cursor *c, struct heap_site s
 					? cursor_u32(c, "a MemInfoBlock")
 					: cursor_u64(c, "a MemInfoBlock"));
 		site_set_mib(&site, &mib, &r->data->arena);
-	} else if (r->data->traits.version >= MEMPROF_CALLEES) {
+	} else if (r->data->traits.version >= MEMPROF_WITH_CALLEES) {
 		size_t count = cursor_count(c, cursor_u64(c, "the callees"), 8, "the callees");
 		uint64_t *callees = arena_allocate(&r->data->arena, count * sizeof *callees);
 
@@ -136,7 +136,7 @@ static void put_record(struct buffer *out, const struct table_entry *entry, cons
 	put_le64(out, record->call_count);
 	for (size_t i = 0; i < record->call_count; i++, site++) {
 		w->put_stack(out, w, site->stack);
-		if (w->data->traits.version < MEMPROF_CALLEES)
+		if (w->data->traits.version < MEMPROF_WITH_CALLEES)
 			continue;
 		put_le64(out, site->word_count);
 		for (size_t j = 0; j < site->word_count; j++)

@@ -244,7 +244,7 @@ static int read_access_key(struct reader *r, const struct yaml_nest *nest, struc
 static int keep_access(struct reader *r, const struct record *record)
 {
 	accesses_add(&r->data.accesses, record);
-	r->data.traits.version = MEMPROF_ACCESSES;
+	r->data.traits.version = MEMPROF_WITH_CALLEES;
 	return 0;
 }
 
@@ -306,7 +306,7 @@ bool starts_heap_yaml(struct bytes line)
 
 int heap_yaml_read(struct input *in, struct sink *sink)
 {
-	struct reader r = { .y = yaml_over(in), .data.traits.version = MEMPROF_LINEAR };
+	struct reader r = { .y = yaml_over(in), .data.traits.version = MEMPROF_WITH_ARRAYS };
 	int status = 0;
 
 	for (struct yaml_nest top; status == 0 && yaml_next_document(&r.y, &top);)

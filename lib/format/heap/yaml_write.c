@@ -2,12 +2,7 @@
 
 #include "base/yaml_quote.h"
 
-enum {
-	KEY_WIDTH = 16,
-	WRAP_COLUMN = 70,
-	FIRST_WITH_FRAMES_KEY = 21,
-	FIRST_WITHOUT_EMPTY_LISTS = 22
-};
+enum { KEY_WIDTH = 16, WRAP_COLUMN = 70 };
 
 struct writer {
 	const struct heap_data *data;
@@ -100,7 +95,7 @@ static void put_context(struct writer *w, const struct heap_site *site)
 
 static void put_call(struct writer *w, const struct heap_site *site)
 {
-	if (w->release < FIRST_WITH_FRAMES_KEY) {
+	if (!release_has(w->release, WITH_YAML_FRAMES_KEY)) {
 		put_frames(w, site->stack, "      - ", "        ");
 		return;
 	}
@@ -119,7 +114,7 @@ static void start_list(struct writer *w, const char *indent, const char *key, si
 {
 	if (count) {
 		put_format(w->out, "%s%s:\n", indent, key);
-	} else if (w->release < FIRST_WITHOUT_EMPTY_LISTS) {
+	} else if (!release_has(w->release, WITH_YAML_OMITTED_LISTS)) {
 		put_key(w, indent, key);
 		put_string(w->out, "[]\n");
 	}
@@ -186,8 +181,7 @@ static void put_accesses(struct writer *w, const struct record *records, size_t 
 void heap_yaml_write(const struct heap_data *data, const struct name_table *names, unsigned release,
 		     struct output *out)
 {
-	struct writer w = { data, names, release ? release : FIRST_WITHOUT_EMPTY_LISTS,
-			    &out->buffer, 0 };
+	struct writer w = { data, names, release ? release : NEWEST_RELEASE, &out->buffer, 0 };
 
 	put_string(w.out, "---\n");
 	start_list(&w, "", "HeapProfileRecords", data->records.count);
@@ -197,7 +191,7 @@ void heap_yaml_write(const struct heap_data *data, const struct name_table *name
 	}
 	if (data->accesses.records.count)
 		put_accesses(&w, data->accesses.records.items, data->accesses.records.count);
-	else if (!data->records.count && w.release >= FIRST_WITHOUT_EMPTY_LISTS)
+	else if (!data->records.count && release_has(w.release, WITH_YAML_OMITTED_LISTS))
 		put_string(w.out, "{}\n");
 	put_string(w.out, "...\n");
 }

@@ -96,9 +96,11 @@ static void put_function(struct buffer *out, const struct output_func *function,
 static void insert_in_slots(slot_table *slots, const struct func *func, unsigned release)
 {
 	uint64_t mixed = func->hash * 0xbf58476d1ce4e5b9;
-	uint64_t slot = release >= 19 ? mixed ^ mixed >> 31 : func->hash * 37;
+	uint64_t slot =
+		release_has(release, WITH_MIXED_SLOTS) ? mixed ^ mixed >> 31 : func->hash * 37;
+	bool quadratic = !release_has(release, WITH_LINEAR_PROBING);
 
-	for (uint64_t step = 1; slots->items[slot & (slots->count - 1)]; step += release < 23)
+	for (uint64_t step = 1; slots->items[slot & (slots->count - 1)]; step += quadratic)
 		slot += step;
 	slots->items[slot & (slots->count - 1)] = func;
 }

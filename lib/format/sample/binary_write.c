@@ -6,8 +6,6 @@
 #include "base/threads.h"
 #include "format/sample/binary.h"
 
-enum { FIRST_WITH_FIXED_HASHES = 12, FIRST_WITHOUT_COPIES = 15 };
-
 enum part {
 	SUMMARY_PART,
 	NAMES_PART,
@@ -142,7 +140,8 @@ static void put_node_metadata(struct encoder *e, const struct sample_entry *node
 		put_uleb(&e->out, details_of(node)->checksum);
 	if (e->plan->has_attributes)
 		put_uleb(&e->out, details_of(node)->traits.attributes);
-	if (e->plan->flags & SAMPLE_CS || e->plan->target.release < LAYOUT_CURRENT)
+	if (e->plan->flags & SAMPLE_CS ||
+	    !release_has(e->plan->target.release, WITH_CURRENT_LAYOUT))
 		return;
 	size_t first = list_in_order(children_of(node), profile_names(e->plan->profile), &e->refs);
 	size_t inlined = first;
@@ -222,8 +221,8 @@ static void put_metadata(const struct sample_plan *plan, struct buffer *out)
 
 static void put_summary(const struct sample_plan *plan, struct buffer *out)
 {
-	struct sample_summary summary =
-		summarise_samples(&plan->view, plan->target.release < FIRST_WITHOUT_COPIES);
+	struct sample_summary summary = summarise_samples(
+		&plan->view, !release_has(plan->target.release, WITH_UNCOUNTED_COPIES));
 	const uint64_t fields[] = { summary.total,  summary.largest,   summary.largest_head,
 				    summary.counts, summary.functions, CUTOFFS };
 
@@ -245,7 +244,7 @@ static void put_names(const struct sample_plan *plan, struct buffer *out)
 		if (!(plan->flags & SAMPLE_MD5)) {
 			put_bytes(out, name->text);
 			put_byte(out, 0);
-		} else if (plan->target.release >= FIRST_WITH_FIXED_HASHES) {
+		} else if (release_has(plan->target.release, WITH_FIXED_MD5)) {
 			put_le64(out, name->hash);
 		} else {
 			put_uleb(out, name->hash);
@@ -300,8 +299,9 @@ static bool has_part(const struct sample_plan *plan, enum part part)
 	if (part == FLAT_FUNCTIONS_PART || part == FLAT_OFFSETS_PART)
 		return plan->flags & SAMPLE_SPLIT;
 	if (part == CONTEXTS_PART)
-		return plan->target.release >= LAYOUT_CURRENT && !(plan->flags & SAMPLE_SPLIT);
-	return part != METADATA_PART || plan->target.release >= LAYOUT_12;
+		return release_has(plan->target.release, WITH_CURRENT_LAYOUT) &&
+		       !(plan->flags & SAMPLE_SPLIT);
+	return part != METADATA_PART || release_has(plan->target.release, WITH_METADATA);
 }
 
 static void make_part(size_t part, void *context)
@@ -349,9 +349,9 @@ static uint64_t part_flags(const struct sample_plan *plan, enum part part)
 		if (section_traits[i].section == part_types[part] &&
 		    plan->flags & section_traits[i].trait)
 			flags |= section_traits[i].flag;
-	if (part == SUMMARY_PART && release < LAYOUT_13)
+	if (part == SUMMARY_PART && !release_has(release, WITH_CS_FLAG))
 		flags &= ~SUMMARY_CS;
-	if (part == NAMES_PART && plan->flags & SAMPLE_MD5 && release >= FIRST_WITH_FIXED_HASHES)
+	if (part == NAMES_PART && plan->flags & SAMPLE_MD5 && release_has(release, WITH_FIXED_MD5))
 		flags |= NAMES_FIXED;
 	if (part == OFFSETS_PART && has_context_table(plan))
 		flags |= OFFSETS_ORDERED;

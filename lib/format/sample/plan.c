@@ -111,24 +111,20 @@ static int compare_planned(const void *left, const void *right)
 void order_plan(struct sample_plan *plan)
 {
 	size_t spelled = name_table_size(profile_names(plan->profile));
+	uint32_t reverse = release_has(plan->target.release, WITH_CURRENT_LAYOUT) ? 0 : UINT32_MAX;
 
 	number_names(plan);
 	for (size_t i = 0; i < plan->view.tops.count; i++) {
 		const struct sample_top *top = &plan->view.tops.items[i];
+		size_t id = plan->flags & SAMPLE_CS ? spelled + i : top->key.name;
 
 		ARRAY_PUSH(plan->functions,
-			   (struct planned){
-				   top, top->tree->count,
-				   plan->name_numbers[plan->flags & SAMPLE_CS ? spelled + i
-									      : top->key.name],
-				   0 });
+			   (struct planned){ top, top->tree->count, plan->name_numbers[id], 0 });
 	}
 	if (has_context_table(plan))
 		number_contexts(plan);
 	for (size_t i = 0; i < plan->functions.count; i++)
-		plan->functions.items[i].tie = plan->target.release < LAYOUT_CURRENT
-						       ? ~plan->functions.items[i].key
-						       : plan->functions.items[i].key;
+		plan->functions.items[i].tie = plan->functions.items[i].key ^ reverse;
 	ARRAY_SORT(plan->functions, compare_planned);
 }
 

@@ -37,8 +37,8 @@ struct sample_plan {
 /* Do keys stand for entries of a table of contexts? */
 static inline bool has_context_table(const struct sample_plan *plan)
 {
-	return plan->flags & SAMPLE_CS &&
-	       (plan->target.release >= LAYOUT_CURRENT || plan->target.form == SAMPLE_TEXT);
+	return plan->flags & SAMPLE_CS && (release_has(plan->target.release, WITH_CURRENT_LAYOUT) ||
+					   plan->target.form == SAMPLE_TEXT);
 }
 
 /* Make the tables, and put the functions in order. */

@@ -103,7 +103,7 @@ static void put_body(struct writer *w, const struct sample_entry *node, size_t d
 	size_t first = list_in_order(children_of(node), w->names, &w->refs);
 	size_t end = w->refs.count;
 	size_t vtables = end;
-	bool has_metadata = depth == 1 || w->plan->target.release >= LAYOUT_CURRENT;
+	bool has_metadata = depth == 1 || release_has(w->plan->target.release, WITH_CURRENT_LAYOUT);
 
 	while (vtables > first && w->refs.items[vtables - 1].entry->kind == ENTRY_VCALL)
 		vtables--;
