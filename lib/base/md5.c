@@ -188,21 +188,18 @@ static void hash_batch(group_hasher *hash_group, size_t lanes, const struct byte
 /* Returns the variant's number of lanes, or 0 if it is not available. */
 static size_t find_hasher(enum md5_variant variant, group_hasher **hash_group)
 {
-	switch (variant) {
-	case MD5_VECTOR128:
-		*hash_group = hash_group_vector128;
-		return 8;
 #if defined(__x86_64__) && defined(HAVE_CPU_SUPPORTS)
-	case MD5_AVX2:
-		*hash_group = hash_group_avx2;
-		return __builtin_cpu_supports("avx2") ? 16 : 0;
-	case MD5_AVX512:
+	if (variant == MD5_AVX512) {
 		*hash_group = hash_group_avx512;
 		return __builtin_cpu_supports("avx512vl") ? 32 : 0;
-#endif
-	default:
-		return 0;
 	}
+	if (variant == MD5_AVX2) {
+		*hash_group = hash_group_avx2;
+		return __builtin_cpu_supports("avx2") ? 16 : 0;
+	}
+#endif
+	*hash_group = hash_group_vector128;
+	return variant == MD5_VECTOR128 ? 8 : 0;
 }
 
 #endif /* HAVE_VECTORS */
@@ -230,8 +227,10 @@ bool md5_hash_many_by(enum md5_variant variant, const struct bytes *inputs, size
 
 void md5_hash_many(const struct bytes *inputs, size_t count, uint64_t *hashes)
 {
-	enum md5_variant variant = MD5_VARIANTS - 1;
+	static const enum md5_variant fastest_first[] = { MD5_AVX512, MD5_AVX2, MD5_VECTOR128,
+							  MD5_SCALAR };
 
-	while (!md5_hash_many_by(variant, inputs, count, hashes))
-		variant--;
+	for (size_t i = 0; i < COUNT_OF(fastest_first); i++)
+		if (md5_hash_many_by(fastest_first[i], inputs, count, hashes))
+			return;
 }

@@ -4,6 +4,7 @@
 #include "base/deflate.h"
 #include "base/huffman.h"
 #include "base/inflate.h"
+#include "random.h"
 
 enum {
 	WINDOW = 1 << 15,
@@ -19,14 +20,6 @@ static void require(bool holds, const char *name, size_t len, const char *what)
 		return;
 	fprintf(stderr, "deflate: %s, size %zu: %s\n", name, len, what);
 	exit(1);
-}
-
-static uint32_t next_random(void)
-{
-	static uint64_t state = 1;
-
-	state = state * 6364136223846793005u + 1442695040888963407u;
-	return (uint32_t)(state >> 32);
 }
 
 /* The input has its exact size, so that a sanitizer sees any step outside it. */

@@ -4,6 +4,7 @@
 
 #include "base/adler32.h"
 #include "base/inflate.h"
+#include "random.h"
 
 /* Made by zlib/generate.py. Their checksums, computed by Python's zlib, vouch for the bytes. */
 static const struct fixture {
@@ -43,14 +44,6 @@ static void require(bool holds, const char *name, const char *what)
 		return;
 	fprintf(stderr, "inflate: %s: %s\n", name, what);
 	exit(1);
-}
-
-static uint32_t next_random(void)
-{
-	static uint64_t state = 1;
-
-	state = state * 6364136223846793005u + 1442695040888963407u;
-	return (uint32_t)(state >> 32);
 }
 
 /* Both buffers have their exact size, so that a sanitizer sees any step outside them. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/md5.h"
+#include "random.h"
 
 /* Digests are cut to eight bytes, and written in the order md5sum prints them. */
 static const struct {
@@ -35,14 +36,6 @@ static void require(bool holds, const char *what, size_t len)
 		return;
 	fprintf(stderr, "md5: %s, at length %zu\n", what, len);
 	exit(1);
-}
-
-static uint32_t next_random(void)
-{
-	static uint64_t state = 1;
-
-	state = state * 6364136223846793005u + 1442695040888963407u;
-	return (uint32_t)(state >> 32);
 }
 
 static void test_known_digests(void)
