@@ -2,38 +2,6 @@
 
 #include <assert.h>
 
-static uint64_t sum_of(const struct counter_array *array)
-{
-	uint64_t sum = 0;
-
-	for (size_t i = 0; i < array->length; i++)
-		sum = saturating_add(sum, array->counters[i]);
-	return sum;
-}
-
-const struct counter_array *best_array(const struct func *func)
-{
-	const struct counter_array *best = func->arrays;
-	uint64_t best_sum = best->longer ? sum_of(best) : 0;
-
-	for (const struct counter_array *array = best->longer; array; array = array->longer) {
-		uint64_t sum = sum_of(array);
-
-		if (sum >= best_sum) {
-			best = array;
-			best_sum = sum;
-		}
-	}
-	return best;
-}
-
-bool attachment_fits(const struct attachment *attachment, const struct counter_array *array)
-{
-	if (attachment->type == RECORD_UNIFORM)
-		return attachment->length == array->length;
-	return attachment->type == RECORD_BITMAP || attachment->length == (array->length + 7) / 8;
-}
-
 /* A value belongs to the chosen array only if no other array of the function has its site. */
 static bool belongs_to(const struct value *value, const struct counter_array *chosen,
 		       const struct func *func)
@@ -128,7 +96,7 @@ void output_func_free(struct output_func *out)
 static bool has_run(const struct func *func)
 {
 	for (const struct counter_array *array = func->arrays; array; array = array->longer)
-		if (array->traits.pseudo_count != NOT_PSEUDO || sum_of(array))
+		if (array->traits.pseudo_count != NOT_PSEUDO || array_sum(array))
 			return true;
 	for (const struct attachment *a = attachments_of(func); a; a = a->next)
 		if (a->type == RECORD_BITMAP && bits_set(attachment_bytes(a)))

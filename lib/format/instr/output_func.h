@@ -6,6 +6,7 @@
 #define FORMAT_INSTR_OUTPUT_FUNC_H
 
 #include "format/instr/blocks.h"
+#include "format/instr/conflicts.h"
 #include "format/instr/target.h"
 
 /* A function as it will be written. Zero it before its first use, and free it after its last. */
@@ -17,17 +18,6 @@ struct output_func {
 	value_list chosen_values;
 	struct buffer computed_uniformity;
 };
-
-/* The array with the largest sum, then the longest. `func` has at least one. */
-const struct counter_array *best_array(const struct func *func);
-
-static inline const struct attachment *attachments_of(const struct func *func)
-{
-	return func->extras ? func->extras->attachments : NULL;
-}
-
-/* Does the attachment's length agree with the number of counters? */
-bool attachment_fits(const struct attachment *attachment, const struct counter_array *array);
 
 /* Choose the counters, values and bitmap to write. `func` has at least one array. */
 void resolve_conflicts(const struct func *func, const struct target *target,

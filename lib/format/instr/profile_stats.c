@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "format/instr/output_func.h"
+#include "format/instr/conflicts.h"
 
 /* clang packs up to ten statement kinds into a hash, six bits each; only more go through MD5. */
 static bool is_digest(uint64_t hash)
@@ -95,16 +95,6 @@ static void warn_of_conflict(const struct conflict *conflict, struct report *rep
 			       "%s (hash 0x%016" PRIx64 ") has bitmaps or uniform counters whose "
 			       "lengths disagree; some are left out",
 			       name_excerpt(conflict->name).text, func->hash);
-}
-
-static bool has_conflict(const struct func *func)
-{
-	if (func->arrays->longer)
-		return true;
-	for (const struct attachment *a = attachments_of(func); a; a = a->next)
-		if (!attachment_fits(a, func->arrays) || (a->next && a->next->type == a->type))
-			return true;
-	return false;
 }
 
 struct profile_stats profile_stats_of(const struct profile *profile, struct report *report)
