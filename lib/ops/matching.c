@@ -40,15 +40,15 @@ size_t matched_counts(const struct record *record, uint64_t spare[2], const uint
 	return 0;
 }
 
-/* Spell a sample's stack as lines do, with each name as its hash: a side may have only those. */
-static void put_hashed_stack(struct matching *m, const struct record *record)
+/* A record's frames with each name as its hash, since a side may have only those. */
+static const struct frame *hashed_frames(struct matching *m, const struct record *record)
 {
 	ARRAY_RESERVE(m->frames, record->frame_count);
 	for (size_t i = 0; i < record->frame_count; i++) {
 		m->frames.items[i] = record->frames[i];
 		m->frames.items[i].name = name_of_hash(name_hash(&record->frames[i].name));
 	}
-	put_sample_stack(&m->key, m->frames.items, record->frame_count, record->own_frame);
+	return m->frames.items;
 }
 
 /*
@@ -65,13 +65,14 @@ static size_t make_key(struct matching *m, const struct record *record)
 
 	switch (record_kinds[record->type].family) {
 	case FAMILY_SAMPLES: /* The calling context, which ends at ".", is part of the function. */
-		put_hashed_stack(m, record);
+		put_sample_stack(key, hashed_frames(m, record), record->frame_count,
+				 record->own_frame);
 		function_len += bytes_find(bytes_after(buffer_bytes(key), function_len), ".");
 		put_byte(key, '\0');
 		break;
 	case FAMILY_HEAP:
-		put_uleb(key, stacks_add(&m->heap_stacks, record->frames, record->frame_count,
-					 &m->frame_names));
+		put_uleb(key, stacks_add(&m->heap_stacks, hashed_frames(m, record),
+					 record->frame_count, &m->frame_names));
 		break;
 	case FAMILY_COUNTERS:
 	case FAMILY_RUNS:

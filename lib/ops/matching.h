@@ -18,7 +18,7 @@ struct matching {
 	ARRAY(struct match) matches;
 	unsigned parts[2]; /* the set that each side has */
 	struct stack_table heap_stacks;
-	struct name_table frame_names; /* of `heap_stacks` */
+	struct name_table frame_names; /* for stacks_add, which gets only hashes: it stays empty */
 	struct arena arena;
 	struct buffer key; /* scratch */
 	frame_list frames; /* scratch */
