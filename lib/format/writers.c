@@ -8,10 +8,8 @@
 
 bool has_counters_to_write(const struct profile *profile)
 {
-	const struct target everything = { .sparse = false };
-
 	for (name_id id = 0; id < name_table_size(profile_names(profile)); id++)
-		if (name_is_written(profile, id, &everything))
+		if (name_is_written(profile, id, false))
 			return true;
 	return false;
 }
@@ -36,12 +34,7 @@ static int refuse_sample_options(const struct write_options *options, struct rep
 static int write_counters(const struct profile *profile, const struct write_options *options,
 			  bool text, const char *no_heap, struct output *out, struct report *report)
 {
-	struct target target = { .release = options->release,
-				 .text = text,
-				 .sparse = options->sparse,
-				 .most_traces = options->most_traces,
-				 .longest_trace = options->longest_trace,
-				 .threads = options->threads };
+	struct instr_target target = { .options = options, .text = text };
 	bool has_counters = has_counters_to_write(profile);
 	bool has_heap = profile_has_heap(profile);
 	struct heap_data heap = { 0 };
@@ -115,16 +108,9 @@ int write_yaml(const struct profile *profile, const struct write_options *option
 static int write_samples(const struct profile *profile, const struct write_options *options,
 			 enum sample_form form, struct output *out, struct report *report)
 {
-	struct sample_target target = { .form = form,
-					.release = options->release,
-					.md5 = options->md5,
-					.compress = options->compress,
-					.size_limit = options->size_limit,
-					.threads = options->threads };
-
 	if (!profile_has_samples(profile) && !options->allow_empty)
 		return refuse_empty(report);
-	return samples_write(profile, target, out, report);
+	return samples_write(profile, options, form, out, report);
 }
 
 int write_extbinary(const struct profile *profile, const struct write_options *options,

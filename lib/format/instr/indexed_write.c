@@ -10,7 +10,7 @@ struct writer {
 	const struct profile *profile;
 	const struct name_table *names;
 	const struct counter_store *counters;
-	const struct target *target;
+	const struct instr_target *target;
 	struct table_writer table;
 	struct heap_writer heap;
 	struct counter_summary summaries[2]; /* plain, context-sensitive */
@@ -121,11 +121,11 @@ static void grow_slots(slot_table *slots, unsigned release)
  * LLVM writes the functions of one name in the order of a small hash table, which is followed
  * here up to its second size. Readers take any order.
  */
-static slot_table order_same_name(const struct func *func, const struct target *target)
+static slot_table order_same_name(const struct func *func, const struct instr_target *target)
 {
 	enum { FIRST_SLOTS = 4, FIRST_GROWTH = 3, SECOND_GROWTH = 48 };
-	unsigned release =
-		target->release ? target->release : indexed_version_release(target->version);
+	unsigned release = target->options->release ? target->options->release
+						    : indexed_version_release(target->version);
 	slot_table slots = { 0 };
 	size_t count = 0;
 
@@ -151,7 +151,7 @@ static struct bytes entry_name(const struct table_entry *entry, const void *cont
 }
 
 static void put_functions(struct buffer *out, const struct func *const *funcs, size_t count,
-			  const struct target *target)
+			  const struct instr_target *target)
 {
 	struct output_func function = { 0 };
 
@@ -182,7 +182,7 @@ static void put_entry(struct buffer *out, const struct table_entry *entry, const
 static void put_summaries(struct writer *w)
 {
 	for (name_id id = 0; id < name_table_size(w->names); id++)
-		if (name_is_written(w->profile, id, w->target))
+		if (name_is_written(w->profile, id, w->target->options->sparse))
 			for (const struct func *f = funcs_named(w->counters, id); f; f = f->next)
 				if (f->arrays)
 					summarise(w, f);
@@ -202,7 +202,7 @@ static void list_entries(struct writer *w)
 		const struct name *name = name_at(w->names, id);
 		struct table_entry entry = { name->hash, name->text.len, id, 0 };
 
-		if (!name_is_written(w->profile, id, w->target))
+		if (!name_is_written(w->profile, id, w->target->options->sparse))
 			continue;
 		for (const struct func *f = funcs_named(w->counters, id); f; f = f->next) {
 			if (!f->arrays)
@@ -273,7 +273,7 @@ static void put_tail(struct buffer *tail, uint64_t start, const struct writer *w
 	}
 }
 
-static void put_header(struct buffer *out, const struct target *target,
+static void put_header(struct buffer *out, const struct instr_target *target,
 		       const uint64_t offsets[SECTIONS])
 {
 	put_le64(out, INDEXED_MAGIC);
@@ -297,8 +297,8 @@ static void prepare(size_t task, void *writer)
 	table_order(&w->table);
 }
 
-int indexed_write(const struct profile *profile, const struct target *target, struct output *out,
-		  struct report *report)
+int indexed_write(const struct profile *profile, const struct instr_target *target,
+		  struct output *out, struct report *report)
 {
 	struct writer w = { profile, profile_names(profile), profile_counters(profile), target,
 			    .heap.data = target->heap };
@@ -306,7 +306,7 @@ int indexed_write(const struct profile *profile, const struct target *target, st
 	struct buffer head = { 0 };
 	struct buffer tail = { 0 };
 
-	share_out(2, threads_for(name_table_size(w.names), target->threads), prepare, &w);
+	share_out(2, threads_for(name_table_size(w.names), target->options->threads), prepare, &w);
 	put_header(&head, target, offsets); /* for its size */
 	int status = table_lay_out(&w.table, head.len + w.summary_bytes.len, report);
 
@@ -321,8 +321,8 @@ int indexed_write(const struct profile *profile, const struct target *target, st
 		put_tail(&tail, target->heap ? w.heap.end : w.table.end, &w, offsets);
 		put_header(&out->buffer, target, offsets);
 		put_bytes(&out->buffer, buffer_bytes(&w.summary_bytes));
-		table_write(&w.table, out, target->threads);
-		heap_section_write(&w.heap, out, target->threads);
+		table_write(&w.table, out, target->options->threads);
+		heap_section_write(&w.heap, out, target->options->threads);
 		put_bytes(&out->buffer, buffer_bytes(&tail));
 	}
 	buffer_free(&head);

@@ -5,7 +5,7 @@
 #include "base/output.h"
 #include "format/instr/target.h"
 
-int indexed_write(const struct profile *profile, const struct target *target, struct output *out,
-		  struct report *report);
+int indexed_write(const struct profile *profile, const struct instr_target *target,
+		  struct output *out, struct report *report);
 
 #endif

@@ -12,7 +12,7 @@ static bool belongs_to(const struct value *value, const struct counter_array *ch
 	return true;
 }
 
-static void choose_values(const struct func *func, const struct target *target,
+static void choose_values(const struct func *func, const struct instr_target *target,
 			  struct output_func *out)
 {
 	const struct extras *extras = func->extras;
@@ -62,7 +62,7 @@ static void add_uniformity(struct output_func *out, const struct attachment *att
 	}
 }
 
-void resolve_conflicts(const struct func *func, const struct target *target,
+void resolve_conflicts(const struct func *func, const struct instr_target *target,
 		       struct output_func *out)
 {
 	assert(func->arrays);
@@ -104,12 +104,12 @@ static bool has_run(const struct func *func)
 	return false;
 }
 
-bool name_is_written(const struct profile *profile, name_id name, const struct target *target)
+bool name_is_written(const struct profile *profile, name_id name, bool sparse)
 {
 	if (!name_has_text(name_at(profile_names(profile), name)))
 		return false;
 	for (const struct func *f = funcs_named(profile_counters(profile), name); f; f = f->next)
-		if (f->arrays && (!target->sparse || has_run(f)))
+		if (f->arrays && (!sparse || has_run(f)))
 			return true;
 	return false;
 }
@@ -128,7 +128,7 @@ static int compare_keys(const void *left, const void *right)
 }
 
 /* A repeatable sample: the traces with the lowest hashes of their content and position. */
-struct output_traces choose_traces(const struct run_store *runs, const struct target *target)
+struct output_traces choose_traces(const struct run_store *runs, const struct instr_target *target)
 {
 	struct output_traces chosen = { 0 };
 	ARRAY(struct keyed_trace) keyed = { 0 };
@@ -144,16 +144,16 @@ struct output_traces choose_traces(const struct run_store *runs, const struct ta
 	}
 	ARRAY_SORT(keyed, compare_keys);
 	/* As in LLVM, traces that are cut to nothing do not even count as seen. */
-	if (target->longest_trace) {
-		chosen.count = (size_t)min_u64(keyed.count, target->most_traces);
+	if (target->options->longest_trace) {
+		chosen.count = (size_t)min_u64(keyed.count, target->options->most_traces);
 		chosen.seen = saturating_add(runs->untraced, runs->traces.count);
 	}
 	chosen.left_out = keyed.count - chosen.count;
 	chosen.traces = allocate(chosen.count, sizeof *chosen.traces);
 	for (size_t i = 0; i < chosen.count; i++) {
 		chosen.traces[i] = *keyed.items[i].trace;
-		if (chosen.traces[i].length > target->longest_trace) {
-			chosen.traces[i].length = target->longest_trace;
+		if (chosen.traces[i].length > target->options->longest_trace) {
+			chosen.traces[i].length = target->options->longest_trace;
 			chosen.cut++;
 		}
 	}

@@ -20,7 +20,7 @@ struct output_func {
 };
 
 /* Choose the counters, values and bitmap to write. `func` has at least one array. */
-void resolve_conflicts(const struct func *func, const struct target *target,
+void resolve_conflicts(const struct func *func, const struct instr_target *target,
 		       struct output_func *out);
 void output_func_free(struct output_func *out);
 
@@ -38,7 +38,7 @@ static inline uint64_t stored_counter(const struct counter_array *array, size_t 
 }
 
 /* Will the file have functions under this name? */
-bool name_is_written(const struct profile *profile, name_id name, const struct target *target);
+bool name_is_written(const struct profile *profile, name_id name, bool sparse);
 
 struct output_traces {
 	struct trace *traces; /* the caller frees the array */
@@ -47,6 +47,6 @@ struct output_traces {
 	uint64_t seen;
 };
 
-struct output_traces choose_traces(const struct run_store *runs, const struct target *target);
+struct output_traces choose_traces(const struct run_store *runs, const struct instr_target *target);
 
 #endif

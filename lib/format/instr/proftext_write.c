@@ -9,7 +9,7 @@ static const char *const kind_comments[VALUE_KINDS] = { "IPVK_IndirectCallTarget
 struct writer {
 	const struct profile *profile;
 	const struct name_table *names;
-	const struct target *target;
+	const struct instr_target *target;
 	struct buffer *out;
 	bool keeps_all_values; /* even those that no binary file can hold */
 	size_t lost_names;     /* of targets and traced functions */
@@ -141,7 +141,7 @@ static void put_function(struct writer *w, struct bytes name, const struct outpu
 void proftext_put_function(struct buffer *out, struct bytes name,
 			   const struct output_func *function, const struct name_table *names)
 {
-	const struct target newest = { .version = NEWEST_INDEXED };
+	const struct instr_target newest = { .version = NEWEST_INDEXED };
 
 	put_function(
 		&(struct writer){
@@ -167,8 +167,8 @@ static void put_functions(struct writer *w, const struct sort_item *names, size_
 	output_func_free(&function);
 }
 
-int proftext_write(const struct profile *profile, const struct target *target, struct output *out,
-		   struct report *report)
+int proftext_write(const struct profile *profile, const struct instr_target *target,
+		   struct output *out, struct report *report)
 {
 	struct writer w = { profile, profile_names(profile), target, &out->buffer, false, 0 };
 	struct sort_item *names = allocate(name_table_size(w.names), sizeof *names);
@@ -176,9 +176,9 @@ int proftext_write(const struct profile *profile, const struct target *target, s
 	int status = 0;
 
 	for (name_id id = 0; id < name_table_size(w.names); id++)
-		if (name_is_written(profile, id, target))
+		if (name_is_written(profile, id, target->options->sparse))
 			names[count++] = sort_item(name_at(w.names, id)->text, id);
-	sort_strings(names, count, target->threads);
+	sort_strings(names, count, target->options->threads);
 	for (size_t i = 0; i < count && status == 0; i++) {
 		const struct name *name = name_at(w.names, names[i].id);
 

@@ -10,7 +10,7 @@ void proftext_put_function(struct buffer *out, struct bytes name,
 			   const struct output_func *function, const struct name_table *names);
 
 /* Fails, before writing anything, if a function's name would not be read back. */
-int proftext_write(const struct profile *profile, const struct target *target, struct output *out,
-		   struct report *report);
+int proftext_write(const struct profile *profile, const struct instr_target *target,
+		   struct output *out, struct report *report);
 
 #endif

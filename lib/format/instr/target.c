@@ -105,7 +105,8 @@ static unsigned choose_version(const struct profile *profile, const struct profi
 
 /* No release reads MemProf versions 0 and 1 in a container newer than its own. */
 static unsigned version_around_heap(const struct profile *profile,
-				    const struct profile_stats *stats, const struct target *target)
+				    const struct profile_stats *stats,
+				    const struct instr_target *target)
 {
 	unsigned version = target->heap->traits.container;
 
@@ -140,12 +141,12 @@ static void warn_of_unknown_release(const struct profile_stats *stats, unsigned 
 			"function");
 }
 
-static void warn_of_hashes(const struct profile_stats *stats, const struct target *target,
+static void warn_of_hashes(const struct profile_stats *stats, const struct instr_target *target,
 			   struct report *report)
 {
 	unsigned native = native_version(stats);
 
-	if (!target->release)
+	if (!target->options->release)
 		warn_of_unknown_release(stats, target->version, report);
 	if (hash_scheme(native) == hash_scheme(target->version))
 		return;
@@ -162,9 +163,10 @@ static void warn_of_hashes(const struct profile_stats *stats, const struct targe
 			native, target->version);
 }
 
-static uint32_t flags_lost(const struct target *target)
+static uint32_t flags_lost(const struct instr_target *target)
 {
-	bool has_byte_header = !target->release || release_has(target->release, WITH_BYTE_HEADER);
+	bool has_byte_header = !target->options->release ||
+			       release_has(target->options->release, WITH_BYTE_HEADER);
 
 	if (!target->text)
 		return 0;
@@ -172,7 +174,7 @@ static uint32_t flags_lost(const struct target *target)
 }
 
 static void warn_of_losses(const struct profile *profile, const struct profile_stats *stats,
-			   const struct target *target, struct report *report)
+			   const struct instr_target *target, struct report *report)
 {
 	unsigned version = target->version;
 	struct buffer losses = { 0 };
@@ -197,26 +199,28 @@ static void warn_of_losses(const struct profile *profile, const struct profile_s
 	else if (losses.len)
 		report_warning(report, "left out, since version %u cannot hold them: %s%s", version,
 			       buffer_string(&losses),
-			       target->release ? ""
-					       : "; --llvm N or PROF_LLVM=N names the compiler");
+			       target->options->release
+				       ? ""
+				       : "; --llvm N or PROF_LLVM=N names the compiler");
 	buffer_free(&losses);
 }
 
-int choose_target(const struct profile *profile, struct target *target, struct report *report)
+int choose_target(const struct profile *profile, struct instr_target *target, struct report *report)
 {
 	struct profile_stats stats = profile_stats_of(profile, report);
+	unsigned release = target->options->release;
 
 	for (size_t i = 0; i < COUNT_OF(flag_needs); i++)
-		if (stats.flags & flag_needs[i].flags && target->release &&
-		    !release_has(target->release, flag_needs[i].feature))
+		if (stats.flags & flag_needs[i].flags && release &&
+		    !release_has(release, flag_needs[i].feature))
 			return report_fatal(
 				report,
 				"LLVM %u would misread a profile with the trait \"%s\", "
 				"which needs LLVM %u",
-				target->release, flag_needs[i].word,
+				release, flag_needs[i].word,
 				releases_with(flag_needs[i].feature).first);
-	target->version = choose_version(profile, &stats, target->release);
-	if (target->heap && !target->release)
+	target->version = choose_version(profile, &stats, release);
+	if (target->heap && !release)
 		target->version = version_around_heap(profile, &stats, target);
 	if (target->heap && target->version < V_HEAP)
 		return report_fatal(
@@ -224,8 +228,7 @@ int choose_target(const struct profile *profile, struct target *target, struct r
 			"these front-end counters need version %u, which has no room for heap records; write the two to separate files",
 			target->version);
 	if (target->text)
-		target->version =
-			target->release ? release_indexed_version(target->release) : NEWEST_INDEXED;
+		target->version = release ? release_indexed_version(release) : NEWEST_INDEXED;
 	else if (is_front_end(&stats))
 		warn_of_hashes(&stats, target, report);
 	target->flags =
@@ -236,11 +239,10 @@ int choose_target(const struct profile *profile, struct target *target, struct r
 		target->flags &= ~FLAG_TEMPORAL;
 	target->keeps_bitmaps = stats.bitmap_era == BITMAPS_SINCE_19 ? target->version > V_BITMAPS
 								     : target->version >= V_BITMAPS;
-	target->old_spelling =
-		stats.flags & FLAG_IR &&
-		(target->release ? !release_has(target->release, WITH_SEMICOLON_NAMES)
-				 : version_has_old_spelling(stats.source_version) &&
-					   (target->text || target->version < V_BITMAPS));
+	target->old_spelling = stats.flags & FLAG_IR &&
+			       (release ? !release_has(release, WITH_SEMICOLON_NAMES)
+					: version_has_old_spelling(stats.source_version) &&
+						  (target->text || target->version < V_BITMAPS));
 	warn_of_losses(profile, &stats, target, report);
 	return 0;
 }

@@ -53,7 +53,7 @@ static bool has_static_names(const struct name_table *names)
 	return false;
 }
 
-static void warn_of_traces(const struct target *target, struct report *report)
+static void warn_of_traces(const struct instr_target *target, struct report *report)
 {
 	const struct output_traces *traces = target->traces;
 	size_t all = traces->count + traces->left_out;
@@ -62,14 +62,14 @@ static void warn_of_traces(const struct target *target, struct report *report)
 		report_warning(report,
 			       "left out %zu of %zu trace%s, since the limit on their %s is %zu",
 			       traces->left_out, all, plural(all),
-			       target->longest_trace ? "number" : "length", traces->count);
+			       target->options->longest_trace ? "number" : "length", traces->count);
 	if (traces->cut)
 		report_warning(report, "cut %zu trace%s to the limit of %zu function%s",
-			       traces->cut, plural(traces->cut), target->longest_trace,
-			       plural(target->longest_trace));
+			       traces->cut, plural(traces->cut), target->options->longest_trace,
+			       plural(target->options->longest_trace));
 }
 
-int instr_write(const struct profile *profile, struct target target, struct output *out,
+int instr_write(const struct profile *profile, struct instr_target target, struct output *out,
 		struct report *report)
 {
 	struct output_traces traces = { 0 };
@@ -78,7 +78,7 @@ int instr_write(const struct profile *profile, struct target target, struct outp
 
 	profile_init(&respelled);
 	if (status == 0 && target.old_spelling && has_static_names(profile_names(profile))) {
-		status = copy_in_old_spelling(profile, &respelled, target.threads, report);
+		status = copy_in_old_spelling(profile, &respelled, target.options->threads, report);
 		profile = &respelled;
 	}
 	if (status == 0 && target.flags & FLAG_TEMPORAL) {

@@ -5,8 +5,8 @@
 #include "base/output.h"
 #include "format/instr/target.h"
 
-/* `target` holds what the user asked for. */
-int instr_write(const struct profile *profile, struct target target, struct output *out,
+/* `target` has only its options, `text` and `heap` set. */
+int instr_write(const struct profile *profile, struct instr_target target, struct output *out,
 		struct report *report);
 
 #endif

@@ -343,7 +343,7 @@ static void compress_part(size_t part, void *context)
 static uint64_t part_flags(const struct sample_plan *plan, enum part part)
 {
 	unsigned release = plan->target.release;
-	uint64_t flags = plan->target.compress ? SECTION_COMPRESSED : 0;
+	uint64_t flags = plan->target.options->compress ? SECTION_COMPRESSED : 0;
 
 	for (size_t i = 0; i < COUNT_OF(section_traits); i++)
 		if (section_traits[i].section == part_types[part] &&
@@ -389,12 +389,12 @@ void sample_binary_write(const struct sample_plan *plan, struct output *out)
 {
 	const enum part *order = plan->flags & SAMPLE_SPLIT ? split_order : file_order;
 	bool extensible = plan->target.form == SAMPLE_EXTENSIBLE;
-	unsigned threads = threads_for(plan->functions.count, plan->target.threads);
+	unsigned threads = threads_for(plan->functions.count, plan->target.options->threads);
 	struct writer w = { .plan = plan };
 	struct buffer head = { 0 };
 
 	share_out(PARTS, threads, make_part, &w);
-	if (plan->target.compress)
+	if (plan->target.options->compress)
 		share_out(PARTS, threads, compress_part, &w);
 	put_uleb(&head, SAMPLE_MAGIC | (extensible ? BINARY_EXTENSIBLE : BINARY_RAW));
 	put_uleb(&head, SAMPLE_VERSION);

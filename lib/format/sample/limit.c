@@ -30,7 +30,7 @@ static size_t next_count(size_t count, struct fraction fitting)
 static int write_until_it_fits(struct sample_plan *plan, struct output *trial,
 			       struct report *report)
 {
-	uint64_t limit = plan->target.size_limit;
+	uint64_t limit = plan->target.options->size_limit;
 
 	while (write_plan(plan, trial, report) == 0) {
 		size_t size = trial->buffer.len;
@@ -52,7 +52,7 @@ static int write_until_it_fits(struct sample_plan *plan, struct output *trial,
 
 int write_within_limit(struct sample_plan *plan, struct output *out, struct report *report)
 {
-	if (!plan->target.size_limit)
+	if (!plan->target.options->size_limit)
 		return write_plan(plan, out, report);
 	struct output trial = OUTPUT_TO_MEMORY;
 	size_t all = plan->functions.count;
@@ -63,7 +63,7 @@ int write_within_limit(struct sample_plan *plan, struct output *out, struct repo
 			       "left out the coldest %zu of %zu %s, to fit in %" PRIu64 " bytes",
 			       all - plan->functions.count, all,
 			       plan->flags & SAMPLE_CS ? "contexts" : "functions",
-			       plan->target.size_limit);
+			       plan->target.options->size_limit);
 	if (status == 0)
 		output_bytes(out, buffer_bytes(&trial.buffer));
 	output_free(&trial);

@@ -54,7 +54,7 @@ static void number_names(struct sample_plan *plan)
 	ARRAY(uint64_t) hashes = { 0 };
 
 	plan->name_numbers = allocate_zeroed(ids, sizeof *plan->name_numbers);
-	sort_strings(items, count, plan->target.threads);
+	sort_strings(items, count, plan->target.options->threads);
 	for (size_t i = 0; i < count; i++) {
 		plan->name_numbers[items[i].id] = (uint32_t)i;
 		ARRAY_PUSH(plan->names, items[i].id < name_table_size(names)
@@ -93,7 +93,7 @@ static void number_contexts(struct sample_plan *plan)
 		put_le32(&text, swap32(plan->name_numbers[key.name]));
 		items[i] = sort_item(arena_keep(&plan->arena, buffer_bytes(&text)), i);
 	}
-	sort_strings(items, plan->functions.count, plan->target.threads);
+	sort_strings(items, plan->functions.count, plan->target.options->threads);
 	for (size_t i = 0; i < plan->functions.count; i++)
 		plan->functions.items[items[i].id].key = (uint32_t)i;
 	buffer_free(&text);

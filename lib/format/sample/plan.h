@@ -2,6 +2,7 @@
 #ifndef FORMAT_SAMPLE_PLAN_H
 #define FORMAT_SAMPLE_PLAN_H
 
+#include "format/write_options.h"
 #include "profile/profile.h"
 #include "profile/sample_view.h"
 
@@ -9,10 +10,8 @@ enum sample_form { SAMPLE_EXTENSIBLE, SAMPLE_BINARY, SAMPLE_TEXT };
 
 struct sample_target {
 	enum sample_form form;
-	unsigned release; /* or 0, for the compiler that made the profile */
-	bool md5, compress;
-	uint64_t size_limit; /* in bytes, or 0 */
-	unsigned threads;
+	unsigned release; /* that of the options, or else the likely one */
+	const struct write_options *options;
 };
 
 struct planned {
@@ -24,7 +23,7 @@ struct planned {
 
 struct sample_plan {
 	const struct profile *profile;
-	struct sample_target target; /* with a release */
+	struct sample_target target;
 	struct sample_view view;
 	uint16_t flags; /* those that the file will have */
 	bool has_attributes;

@@ -72,7 +72,7 @@ static unsigned likely_release(const struct sample_plan *plan)
 		release = raised_to(release, WITH_ATTRIBUTES);
 	return release_has(release, WITH_CURRENT_LAYOUT) ||
 			       plan->target.form != SAMPLE_EXTENSIBLE ||
-			       (plan->target.md5 && traits->flags & SAMPLE_CS)
+			       (plan->target.options->md5 && traits->flags & SAMPLE_CS)
 		       ? NEWEST_RELEASE
 		       : release;
 }
@@ -152,11 +152,11 @@ static int choose_name_form(struct sample_plan *plan, const char *output, struct
 		report_warning(
 			report,
 			"some names are known only by hash, and are written as numbers that LLVM will not match; -b PROGRAM may name them");
-	else if ((has_hashes || target.md5) && !can_hash)
+	else if ((has_hashes || target.options->md5) && !can_hash)
 		return report_fatal(report, "%s cannot hold names that are hashes (md5)%s%s",
 				    output, spells_contexts ? " in contexts" : "",
 				    has_hashes ? "; -b PROGRAM may name them" : "");
-	if (has_hashes || target.md5)
+	if (has_hashes || target.options->md5)
 		plan->flags |= SAMPLE_MD5;
 	if (!can_hash)
 		plan->flags &= (uint16_t)~SAMPLE_MD5;
@@ -197,7 +197,7 @@ static int make_plan(struct sample_plan *plan, const char *output, struct buffer
 	if (target.form == SAMPLE_EXTENSIBLE && !release_has(target.release, WITH_EXTBINARY))
 		return report_fatal(report, "LLVM reads extensible files from release %d",
 				    releases_with(WITH_EXTBINARY).first);
-	if (target.compress && target.form != SAMPLE_EXTENSIBLE)
+	if (target.options->compress && target.form != SAMPLE_EXTENSIBLE)
 		return report_fatal(report, "%s cannot be compressed", output);
 	if (stats.far)
 		return report_fatal(
@@ -229,17 +229,18 @@ static int make_plan(struct sample_plan *plan, const char *output, struct buffer
 	return 0;
 }
 
-int samples_write(const struct profile *profile, struct sample_target target, struct output *out,
-		  struct report *report)
+int samples_write(const struct profile *profile, const struct write_options *options,
+		  enum sample_form form, struct output *out, struct report *report)
 {
-	struct sample_plan plan = {
-		profile, target,
-		view_samples(profile_samples(profile), profile_names(profile), report), .flags = 0
-	};
+	struct sample_plan plan = { profile,
+				    { form, options->release, options },
+				    view_samples(profile_samples(profile), profile_names(profile),
+						 report),
+				    .flags = 0 };
 	struct buffer output = { 0 };
 	struct buffer losses = { 0 };
 
-	if (!target.release)
+	if (!options->release)
 		plan.target.release = likely_release(&plan);
 	int status = make_plan(&plan, output_name(&plan, &output), &losses, report);
 

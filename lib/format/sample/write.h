@@ -9,7 +9,7 @@
 unsigned first_release_with_sample_flags(unsigned flags);
 
 /* Warns of all that is left out. Fails, having written nothing, if the result would be wrong. */
-int samples_write(const struct profile *profile, struct sample_target target, struct output *out,
-		  struct report *report);
+int samples_write(const struct profile *profile, const struct write_options *options,
+		  enum sample_form form, struct output *out, struct report *report);
 
 #endif
