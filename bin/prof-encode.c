@@ -93,7 +93,7 @@ static void take_option(struct cli *cli, int key, struct write_options *wanted)
 	case MAX_TRACE_LENGTH:
 		wanted->longest_trace = (size_t)min_u64(cli_number(cli, 0, UINT64_MAX), SIZE_MAX);
 		break;
-	case ALLOW_EMPTY:
+	default:
 		wanted->allow_empty = true;
 	}
 }
