@@ -15,6 +15,6 @@ int main(int argc, char *argv[])
 	int status = cli_open(cli);
 
 	if (status == 0)
-		status = stream_inputs(&cli->inputs, &cli->printer.sink, NULL, &cli->report);
+		status = stream_inputs(&cli->inputs, &cli->printer.sink, &cli->report);
 	return cli_finish(cli, status);
 }

@@ -83,9 +83,8 @@ int main(int argc, char *argv[])
 	int status = cli_open(cli);
 
 	if (status == 0)
-		status = filter.by_count
-				 ? cli_merge(cli, filter_merged, &filter)
-				 : stream_inputs(&cli->inputs, &filter.sink, NULL, &cli->report);
+		status = filter.by_count ? cli_merge(cli, filter_merged, &filter)
+					 : stream_inputs(&cli->inputs, &filter.sink, &cli->report);
 	if (status == 0)
 		status = filter_finish(&filter, &cli->report);
 	filter_free(&filter);

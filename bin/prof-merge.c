@@ -25,12 +25,9 @@ static int print_merged(struct cli *cli, struct profile *profile, void *context)
 
 static int merge_groups(struct cli *cli)
 {
-	struct grouped_merge merge;
-	struct input_pos place = { 0 };
-
-	grouped_init(&merge, &place, &cli->printer.sink);
-	merge.group.sums_heap = cli->inputs.options.sums_heap;
-	int status = stream_inputs(&cli->inputs, &merge.sink, &place, &cli->report);
+	struct grouped_merge merge =
+		grouped_merge(cli->inputs.options.sums_heap, &cli->printer.sink);
+	int status = stream_inputs(&cli->inputs, &merge.sink, &cli->report);
 
 	if (status == 0)
 		status = grouped_finish(&merge, &cli->report);

@@ -44,7 +44,7 @@ int main(int argc, char *argv[])
 	int status = cli_open(cli);
 
 	if (status == 0)
-		status = stream_inputs(&cli->inputs, &renamer.sink, NULL, &cli->report);
+		status = stream_inputs(&cli->inputs, &renamer.sink, &cli->report);
 	if (status == 0)
 		renamer_finish(&renamer, &cli->report);
 	renamer_free(&renamer);

@@ -37,7 +37,7 @@ static void take_option(struct cli *cli, int key, struct reshaping *how)
 
 static int print_reshaped(struct cli *cli, struct profile *profile, void *how)
 {
-	if (!profile_has_samples(profile) && name_table_size(&profile->names))
+	if (!profile_has_samples(profile) && name_table_size(profile_names(profile)))
 		return report_fatal(&cli->report, "the input is no sample profile");
 	return reshape(profile, how, &cli->report) < 0 ? -1 : cli_print_profile(cli, profile);
 }

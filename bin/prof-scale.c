@@ -27,11 +27,10 @@ static int multiply(struct cli *cli)
 	const char *factor = cli_operand("FACTOR or --total N");
 	struct scaler scaling = scaler((struct fraction){ 1, 1 }, &cli->printer.sink);
 
-	if (!parse_fraction(bytes_of_string(factor), &scaling.factor))
+	if (!parse_fraction(bytes_of_string(factor), &scaling.scale.factor))
 		cli_usage_error("expected a factor such as 3, 0.5 or 1/3, found \"%s\"", factor);
-	int status = cli_open(cli) < 0
-			     ? -1
-			     : stream_inputs(&cli->inputs, &scaling.sink, NULL, &cli->report);
+	int status =
+		cli_open(cli) < 0 ? -1 : stream_inputs(&cli->inputs, &scaling.sink, &cli->report);
 
 	arena_free(&scaling.scratch);
 	return status;

@@ -235,10 +235,3 @@ void report_at_line(const struct input *in, const char *format, ...)
 	va_end(arguments);
 	report_failure(in->report, FAILURE_DAMAGE, "%s:%" PRIu64 ": %s", in->name, in->line, cause);
 }
-
-const char flaw_kind[] = "%s: %s";
-
-void report_flaw(const struct input *in, const char *flaw)
-{
-	report_warning(in->report, flaw_kind, in->name, flaw);
-}

@@ -10,9 +10,9 @@
 
 struct input {
 	const char *name; /* the path, or "<stdin>" */
+	size_t number;    /* its position among the inputs */
 	struct report *report;
-	bool salvage;  /* readers go on past damage where they can, and still return -1 */
-	bool verbatim; /* names, counters and the order of values stay as the file has them */
+	bool salvage;          /* readers go on past damage where they can, and still return -1 */
 	bool newline_optional; /* the last line may be unended: true of files, not of pipes */
 	uint64_t line;         /* the number of the last line returned */
 
@@ -76,9 +76,10 @@ void report_at_offset(const struct input *in, uint64_t offset, const char *forma
 	PRINTF_LIKE(3);
 void report_at_line(const struct input *in, const char *format, ...) PRINTF_LIKE(2);
 
-/* Warn of a fault that loses us nothing, but that a compiler would stumble over. */
-extern const char flaw_kind[];
-void report_flaw(const struct input *in, const char *flaw);
+static inline void report_flaw(const struct input *in, const char *flaw)
+{
+	report_warning_of(in->report, WARNING_FLAW, "%s: %s", in->name, flaw);
+}
 
 /* Expressions worth -1 that report damage: in binary input, on the last line, or anywhere. */
 #define damage_at(in, ...) (report_at_offset(in, __VA_ARGS__), -1)

@@ -19,6 +19,15 @@ static inline uint64_t saturating_add(uint64_t a, uint64_t b)
 	return a + b < a ? UINT64_MAX : a + b;
 }
 
+/* Saturating. Returns whether *sum has stopped at the limit. */
+static inline bool add_overflows(uint64_t *sum, uint64_t more)
+{
+	bool overflows = *sum + more < more;
+
+	*sum = saturating_add(*sum, more);
+	return overflows;
+}
+
 static inline uint64_t saturating_multiply(uint64_t a, uint64_t b)
 {
 	uint64_t product;

@@ -15,7 +15,7 @@ void report_failure(struct report *report, enum failure failure, const char *for
 	va_end(arguments);
 }
 
-void report_warning(struct report *report, const char *format, ...)
+void report_warning_of(struct report *report, enum warning_kind kind, const char *format, ...)
 {
 	char text[MESSAGE_SIZE];
 	va_list arguments;
@@ -25,7 +25,7 @@ void report_warning(struct report *report, const char *format, ...)
 	va_start(arguments, format);
 	vsnprintf(text, sizeof text, format, arguments);
 	va_end(arguments);
-	report->warn(report->context, format, text);
+	report->warn(report->context, &(struct warning){ kind, format, text });
 }
 
 struct excerpt excerpt(struct bytes text)

@@ -14,18 +14,33 @@ enum failure {
 	FAILURE_FATAL,
 };
 
+enum warning_kind {
+	WARNING_PLAIN,
+	WARNING_FLAW,          /* the file loses us nothing, but a compiler would stumble over it */
+	WARNING_ABSENT_VALUES, /* a raw file has no value data, and LLVM takes it for truncated */
+	WARNING_INPUT_TOTALS,  /* how many inputs were lost; it is shown last */
+};
+
+struct warning {
+	enum warning_kind kind;
+	const char *format; /* warnings with equal formats are repeats, of which a few are shown */
+	const char *text;
+};
+
 struct report {
 	enum failure failure;
 	char message[MESSAGE_SIZE];
-	/* Gets each warning; those of one kind have the same `kind` pointer. Null drops them. */
-	void (*warn)(void *context, const char *kind, const char *text);
+	const struct input *input; /* the profile that is being read, or null */
+	void (*warn)(void *context, const struct warning *warning); /* null drops them */
 	void *context;
 };
 
 /* Record a failure, unless one as grave is recorded: the first cause is the useful one. */
 void report_failure(struct report *report, enum failure failure, const char *format, ...)
 	PRINTF_LIKE(3);
-void report_warning(struct report *report, const char *format, ...) PRINTF_LIKE(2);
+void report_warning_of(struct report *report, enum warning_kind kind, const char *format, ...)
+	PRINTF_LIKE(3);
+#define report_warning(report, ...) report_warning_of(report, WARNING_PLAIN, __VA_ARGS__)
 
 /* An expression worth -1, which is what library functions return on failure. */
 #define report_fatal(report, ...) (report_failure(report, FAILURE_FATAL, __VA_ARGS__), -1)

@@ -98,7 +98,7 @@ static int run(struct cli *cli, const struct llvm_arguments *arguments)
 	int status = add_input(cli, &cli->inputs.sources, arguments->operands.items[0]);
 
 	if (status == 0)
-		status = stream_inputs(&cli->inputs, &collector.sink, NULL, &cli->report);
+		status = stream_inputs(&cli->inputs, &collector.sink, &cli->report);
 	if (status == 0)
 		status = print_order(cli, &collector);
 	runs_free(&collector.runs);

@@ -4,8 +4,6 @@
 
 #include "base/keyset.h"
 #include "format/format.h"
-#include "format/heap/raw_dumps.h"
-#include "format/instr/raw.h"
 
 /* A sink that notes what the records of a file show. */
 struct checker {
@@ -45,11 +43,13 @@ static int note_record(struct sink *sink, const struct record *record, struct re
 	return 0;
 }
 
-static void note_warning(void *checker, const char *kind, const char *text)
+static void note_warning(void *context, const struct warning *warning)
 {
-	((struct checker *)checker)->file.lacks_values |= kind == absent_values_kind;
-	if (kind == flaw_kind)
-		snprintf(((struct checker *)checker)->flaw, MESSAGE_SIZE, "%s", text);
+	struct checker *checker = context;
+
+	checker->file.lacks_values |= warning->kind == WARNING_ABSENT_VALUES;
+	if (warning->kind == WARNING_FLAW)
+		snprintf(checker->flaw, MESSAGE_SIZE, "%s", warning->text);
 }
 
 static void put_families(struct buffer *line, unsigned families)
@@ -113,20 +113,6 @@ static void put_cause(struct buffer *line, const char *message, const char *name
 		put_byte(line, (unsigned char)*message < ' ' ? '?' : *message);
 }
 
-/* Without its program, a raw heap profile can only be checked for its structure. */
-static void read_all(const struct inputs *inputs, struct input *in, const struct format *format,
-		     struct sink *sink)
-{
-	struct raw_dumps dumps;
-
-	if (format != &heap_raw_format || programs_are_offered(inputs->programs)) {
-		read_opened(inputs, in, format, sink);
-	} else if (input_read_all(in) == 0) {
-		raw_dumps_load(&dumps, in);
-		raw_dumps_free(&dumps);
-	}
-}
-
 enum verdict check_input(const struct inputs *inputs, const char *path, struct buffer *line)
 {
 	static const char *const words[] = { [VERDICT_SOUND] = "sound",
@@ -138,14 +124,15 @@ enum verdict check_input(const struct inputs *inputs, const char *path, struct b
 				   .file.heap.version = NO_MEMPROF };
 	struct report report = { .warn = note_warning, .context = &checker };
 	struct name name = name_of(bytes_of_string(path));
-	const struct format *format = &empty_format;
-	struct input in = { 0 };
+	struct reading reading = { .sink = &checker.sink, .programs = inputs->programs };
+	struct profile_file file = { 0 };
 
-	if (input_open(&in, path, &report) == 0) {
-		in.salvage = true;
-		if (detect_format(&in, &format) == 0)
-			read_all(inputs, &in, format, &checker.sink);
+	if (profile_file_open(&file, path, DAMAGED_SALVAGE, &report) == 0) {
+		if (file.format == &heap_raw_format && !programs_are_offered(inputs->programs))
+			reading.programs = NULL;
+		profile_file_read(&file, reading, 1);
 	}
+	const struct format *format = file.format ? file.format : &empty_format;
 	enum verdict verdict = report.failure == FAILURE_FATAL ? VERDICT_UNREADABLE
 			       : report.failure                ? VERDICT_DAMAGED
 			       : format == &empty_format       ? VERDICT_EMPTY
@@ -156,14 +143,14 @@ enum verdict check_input(const struct inputs *inputs, const char *path, struct b
 		put_byte(line, '-');
 	else
 		put_name(line, &name);
-	checker.file.bytes = input_bytes(&in);
+	checker.file.bytes = input_bytes(&file.in);
 	put_description(line, format, &checker, verdict != VERDICT_DAMAGED);
 	put_format(line, "\t%s", words[verdict]);
 	if (verdict_is_bad(verdict))
-		put_cause(line, report.failure ? report.message : checker.flaw, in.name);
+		put_cause(line, report.failure ? report.message : checker.flaw, file.in.name);
 	put_byte(line, '\n');
-	input_close(&in);
-	input_free(&in);
+	profile_file_close(&file);
+	profile_file_free(&file);
 	keyset_free(&checker.heap_functions);
 	return verdict;
 }

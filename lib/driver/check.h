@@ -2,7 +2,7 @@
 #ifndef DRIVER_CHECK_H
 #define DRIVER_CHECK_H
 
-#include "driver/read.h"
+#include "driver/inputs.h"
 
 enum verdict { VERDICT_SOUND, VERDICT_EMPTY, VERDICT_FLAWED, VERDICT_DAMAGED, VERDICT_UNREADABLE };
 

@@ -5,12 +5,9 @@
 #ifndef DRIVER_CLI_H
 #define DRIVER_CLI_H
 
-#include <stdnoreturn.h>
-
-#include "base/output.h"
-#include "driver/read.h"
+#include "driver/merge.h"
+#include "driver/messages.h"
 #include "format/write.h"
-#include "lines/print.h"
 
 #define PROFPIPE_VERSION "0.1"
 
@@ -18,34 +15,6 @@
 enum { FIRST_LONG_OPTION = 256 };
 
 enum { MOST_THREADS = 1024 };
-
-/* Tables of these end with a zeroed one. */
-struct cli_option {
-	int key;
-	const char *name;     /* null for an option that is only a letter */
-	const char *argument; /* its name in the help, or null */
-	const char *help;
-};
-
-struct cli_tool {
-	const char *name;
-	const char *operands; /* for the usage line */
-	const char *summary;
-	const struct cli_option *options;
-	bool takes_pair;   /* its operands are A B, each a file or a directory */
-	bool writes_lines; /* so that it must end them with an error line if it fails */
-};
-
-struct cli {
-	const struct cli_tool *tool;
-	struct inputs inputs;
-	struct sources second; /* of a pair */
-	struct output output;
-	struct line_printer printer; /* to the output */
-	struct report report;
-	const char *argument; /* of the latest option */
-	bool strict;          /* the next warning ends the run */
-};
 
 struct cli *cli_start(const struct cli_tool *tool, int argc, char *argv[]);
 
@@ -67,27 +36,12 @@ const char *cli_operand(const char *what);
 
 /* Open the output and find the inputs. */
 int cli_open(struct cli *cli);
-/* In its place, for a tool that reads its own arguments and adds the inputs itself. */
+/* Instead, for a tool that reads its own arguments and adds the inputs itself. */
 int cli_open_output(struct cli *cli, const char *path);
 /* Fails if the format is binary, as the default (null) is, and the open output a terminal. */
 int cli_check_format(struct cli *cli, const struct format *format);
 
-/* Add all inputs up, and pass the finished profile to `use`. */
-int cli_merge(struct cli *cli, int (*use)(struct cli *, struct profile *, void *context),
-	      void *context);
-/* Likewise for each of a pair, which must be of kinds that mix. */
-int cli_merge_pair(struct cli *cli, const struct profile *both[2]);
-/* Read one more file or directory into a profile of its own. Null after a failure. */
-const struct profile *cli_merge_aside(struct cli *cli, const char *path);
-int cli_print_profile(struct cli *cli, const struct profile *profile);
-
 /* Put the output in place if `status` is 0, else report the failure. Returns the exit status. */
 int cli_finish(struct cli *cli, int status);
-
-/* After cli_finish: say why the job, though done, counts as failed. Returns the exit status. */
-int cli_fail_gate(const char *format, ...) PRINTF_LIKE(1);
-
-/* Wrong usage: exits with status 2. */
-noreturn void cli_usage_error(const char *format, ...) PRINTF_LIKE(1);
 
 #endif

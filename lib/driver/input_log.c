@@ -1,72 +1,70 @@
 #include "driver/input_log.h"
 
-void ledger_init(struct ledger *ledger, const struct inputs *inputs, struct report *report)
+void input_log_init(struct input_log *log, const struct inputs *inputs, size_t done,
+		    struct report *report)
 {
-	*ledger = (struct ledger){ .inputs = inputs, .report = report };
-	ledger->outcomes = allocate_zeroed(inputs->sources.list.count, sizeof *ledger->outcomes);
-	pthread_mutex_init(&ledger->lock, NULL);
+	*log = (struct input_log){ .inputs = inputs,
+				   .report = report,
+				   .started = done,
+				   .published = done,
+				   .results[INPUT_READ] = done };
+	if (inputs->done)
+		*inputs->done += done;
+	log->statuses = allocate_zeroed(inputs->sources.list.count, sizeof *log->statuses);
+	pthread_mutex_init(&log->lock, NULL);
 }
 
-void ledger_pass(struct ledger *ledger, size_t count)
+static void hold(void *context, const struct warning *warning)
 {
-	ledger->started = ledger->published = ledger->fates[FATE_READ] = count;
-	if (ledger->inputs->done)
-		*ledger->inputs->done += count;
+	struct input_status *status = context;
+
+	ARRAY_PUSH(status->warnings, (struct warning){ warning->kind, warning->format,
+						       duplicate_string(warning->text) });
 }
 
-static void hold(void *context, const char *kind, const char *text)
+bool input_log_start(struct input_log *log, size_t *input, struct report *report)
 {
-	struct outcome *outcome = context;
+	pthread_mutex_lock(&log->lock);
+	bool more = !log->failed && log->started < log->inputs->sources.list.count;
 
-	ARRAY_PUSH(outcome->messages, (struct held_message){ kind, duplicate_string(text) });
-}
-
-bool ledger_start(struct ledger *ledger, size_t *input, struct report *report)
-{
-	pthread_mutex_lock(&ledger->lock);
-	bool more = !ledger->failed && ledger->started < ledger->inputs->sources.list.count;
-
-	*input = more ? ledger->started++ : 0;
-	pthread_mutex_unlock(&ledger->lock);
+	*input = more ? log->started++ : 0;
+	pthread_mutex_unlock(&log->lock);
 	report->failure = FAILURE_NONE;
+	report->input = NULL;
 	report->warn = hold;
-	report->context = &ledger->outcomes[*input];
+	report->context = &log->statuses[*input];
 	return more;
 }
 
-static void publish(struct ledger *ledger, const struct outcome *outcome)
+static void publish(struct input_log *log, const struct input_status *status)
 {
-	struct report *report = ledger->report;
+	struct report *report = log->report;
 
-	ledger->fates[outcome->fate]++;
-	if (ledger->inputs->done)
-		++*ledger->inputs->done;
-	for (size_t i = 0; i < outcome->messages.count && !report->failure; i++) {
-		const struct held_message *message = &outcome->messages.items[i];
-
-		if (!message->kind)
-			report_failure(report, FAILURE_FATAL, "%s", message->text);
-		else if (report->warn)
-			report->warn(report->context, message->kind, message->text);
-	}
+	log->results[status->result]++;
+	if (log->inputs->done)
+		++*log->inputs->done;
+	for (size_t i = 0; i < status->warnings.count && !report->failure && report->warn; i++)
+		report->warn(report->context, &status->warnings.items[i]);
+	if (status->failure)
+		report_failure(report, FAILURE_FATAL, "%s", status->failure);
 }
 
-static enum fate judge(const struct ledger *ledger, size_t input, struct report *report,
-		       bool was_empty)
+static enum input_result judge(const struct input_log *log, size_t input, struct report *report,
+			       bool was_empty)
 {
-	enum damage_policy policy = ledger->inputs->options.damaged;
-	const char *path = ledger->inputs->sources.list.items[input].path;
+	enum damage_policy policy = log->inputs->options.damaged;
+	const char *path = log->inputs->sources.list.items[input].path;
 	struct stat file;
 
 	if (was_empty) {
 		report_warning(report, "%s: empty; passed over",
 			       strcmp(path, "-") ? path : "<stdin>");
-		return FATE_EMPTY;
+		return INPUT_EMPTY;
 	}
 	if (report->failure == FAILURE_NONE)
-		return FATE_READ;
+		return INPUT_READ;
 	if (report->failure == FAILURE_DAMAGE && policy == DAMAGED_SKIP && stat(path, &file) == 0 &&
-	    sources_is_output(&ledger->inputs->sources, &file)) {
+	    sources_is_output(&log->inputs->sources, &file)) {
 		struct report damage = *report;
 
 		report_failure(report, FAILURE_FATAL,
@@ -74,62 +72,63 @@ static enum fate judge(const struct ledger *ledger, size_t input, struct report 
 			       damage.message);
 	}
 	if (report->failure == FAILURE_FATAL || policy == DAMAGED_FAIL) {
-		hold(report->context, NULL, report->message);
-		return FATE_FAILED;
+		log->statuses[input].failure = duplicate_string(report->message);
+		return INPUT_FAILED;
 	}
 	report_warning(report, "%s; %s", report->message,
 		       policy == DAMAGED_SKIP ? "skipped" : "salvaged what is sound");
-	return policy == DAMAGED_SKIP ? FATE_SKIPPED : FATE_SALVAGED;
+	return policy == DAMAGED_SKIP ? INPUT_SKIPPED : INPUT_SALVAGED;
 }
 
-void ledger_record(struct ledger *ledger, size_t input, struct report *report, bool was_empty)
+void input_log_end(struct input_log *log, size_t input, struct report *report, bool was_empty)
 {
-	enum fate fate = judge(ledger, input, report, was_empty);
+	enum input_result result = judge(log, input, report, was_empty);
 
-	pthread_mutex_lock(&ledger->lock);
-	ledger->outcomes[input].fate = fate;
-	ledger->failed |= fate == FATE_FAILED;
-	while (ledger->published < ledger->started &&
-	       ledger->outcomes[ledger->published].fate != FATE_PENDING)
-		publish(ledger, &ledger->outcomes[ledger->published++]);
-	pthread_mutex_unlock(&ledger->lock);
+	pthread_mutex_lock(&log->lock);
+	log->statuses[input].result = result;
+	log->failed |= result == INPUT_FAILED;
+	while (log->published < log->started &&
+	       log->statuses[log->published].result != INPUT_PENDING)
+		publish(log, &log->statuses[log->published++]);
+	pthread_mutex_unlock(&log->lock);
 }
 
-const char closing_kind[] = "%zu input%s: %zu read, %zu empty, %zu skipped, %zu salvaged";
-
-static int check_loss(const struct ledger *ledger)
+static int check_loss(const struct input_log *log)
 {
-	const size_t *fates = ledger->fates;
-	size_t lost = ledger->published - fates[FATE_READ];
+	const size_t *results = log->results;
+	size_t lost = log->published - results[INPUT_READ];
 
 	if (lost)
-		report_warning(ledger->report, closing_kind, ledger->published,
-			       plural(ledger->published), fates[FATE_READ], fates[FATE_EMPTY],
-			       fates[FATE_SKIPPED], fates[FATE_SALVAGED]);
+		report_warning_of(log->report, WARNING_INPUT_TOTALS,
+				  "%zu input%s: %zu read, %zu empty, %zu skipped, %zu salvaged",
+				  log->published, plural(log->published), results[INPUT_READ],
+				  results[INPUT_EMPTY], results[INPUT_SKIPPED],
+				  results[INPUT_SALVAGED]);
 
-	if (ledger->inputs->options.needs_survivor && fates[FATE_SKIPPED] == ledger->published)
-		return report_fatal(ledger->report, "every input is damaged");
-	if (lost <= multiply_fraction(ledger->published, ledger->inputs->options.max_loss, NULL))
+	if (log->inputs->options.needs_survivor && results[INPUT_SKIPPED] == log->published)
+		return report_fatal(log->report, "every input is damaged");
+	if (lost <= multiply_fraction(log->published, log->inputs->options.max_loss, NULL))
 		return 0;
 	return report_fatal(
-		ledger->report,
+		log->report,
 		"%zu of %zu inputs were damaged or empty, which is more than --max-loss "
 		"allows",
-		lost, ledger->published);
+		lost, log->published);
 }
 
-int ledger_close(struct ledger *ledger)
+int input_log_close(struct input_log *log)
 {
-	int status = ledger->failed ? -1 : check_loss(ledger);
+	bool failed = log->failed || check_loss(log) < 0;
 
-	for (size_t input = 0; input < ledger->started; input++) {
-		struct outcome *outcome = &ledger->outcomes[input];
+	for (size_t input = 0; input < log->started; input++) {
+		struct input_status *status = &log->statuses[input];
 
-		for (size_t i = 0; i < outcome->messages.count; i++)
-			free(outcome->messages.items[i].text);
-		free(outcome->messages.items);
+		for (size_t i = 0; i < status->warnings.count; i++)
+			free((char *)status->warnings.items[i].text);
+		free(status->warnings.items);
+		free(status->failure);
 	}
-	free(ledger->outcomes);
-	pthread_mutex_destroy(&ledger->lock);
-	return status;
+	free(log->statuses);
+	pthread_mutex_destroy(&log->lock);
+	return failed ? -1 : 0;
 }

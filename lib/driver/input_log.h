@@ -2,45 +2,47 @@
 #ifndef DRIVER_INPUT_LOG_H
 #define DRIVER_INPUT_LOG_H
 
-#include "driver/read.h"
+#include <pthread.h>
 
-enum fate { FATE_PENDING, FATE_READ, FATE_EMPTY, FATE_SKIPPED, FATE_SALVAGED, FATE_FAILED, FATES };
+#include "driver/inputs.h"
 
-struct held_message {
-	const char *kind; /* null for a failure */
-	char *text;
+enum input_result {
+	INPUT_PENDING,
+	INPUT_READ,
+	INPUT_EMPTY,
+	INPUT_SKIPPED,
+	INPUT_SALVAGED,
+	INPUT_FAILED,
+	INPUT_RESULTS
 };
 
-struct outcome {
-	enum fate fate;
-	ARRAY(struct held_message) messages;
+struct input_status {
+	enum input_result result;
+	ARRAY(struct warning) warnings; /* with copies of their texts */
+	char *failure;
 };
 
-struct ledger {
+struct input_log {
 	pthread_mutex_t lock;
 	const struct inputs *inputs;
 	struct report *report;
-	struct outcome *outcomes;
+	struct input_status *statuses;
 	size_t started, published;
-	size_t fates[FATES];
+	size_t results[INPUT_RESULTS];
 	bool failed;
 };
 
-void ledger_init(struct ledger *ledger, const struct inputs *inputs, struct report *report);
-
-/* Before any other is started: the first `count` inputs have been read without a word. */
-void ledger_pass(struct ledger *ledger, size_t count);
+/* The first `done` inputs have been read without a word. */
+void input_log_init(struct input_log *log, const struct inputs *inputs, size_t done,
+		    struct report *report);
 
 /* Claim the next input, and get a report for it. Returns false if there is no more to do. */
-bool ledger_start(struct ledger *ledger, size_t *input, struct report *report);
+bool input_log_start(struct input_log *log, size_t *input, struct report *report);
 
 /* Judge an input by its report. */
-void ledger_record(struct ledger *ledger, size_t input, struct report *report, bool was_empty);
+void input_log_end(struct input_log *log, size_t input, struct report *report, bool was_empty);
 
-/* The kind of the warning that counts the inputs when any was lost. It belongs last. */
-extern const char closing_kind[];
-
-/* Fails if an input did, or too many were lost. Frees the ledger. */
-int ledger_close(struct ledger *ledger);
+/* Fails if an input did, or too many were lost. Frees the log. */
+int input_log_close(struct input_log *log);
 
 #endif

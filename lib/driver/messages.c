@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "driver/input_log.h"
 #include "driver/progress.h"
 #include "lines/print.h"
 
@@ -17,8 +16,8 @@ static struct cli *running;
 
 static char closing[MESSAGE_SIZE];
 
-static struct warning_kind {
-	const char *kind;
+static struct repeats {
+	const char *format;
 	size_t count;
 	char last[MESSAGE_SIZE];
 } kinds[MOST_KINDS];
@@ -70,7 +69,7 @@ int cli_fail_gate(const char *format, ...)
 
 void messages_summarise(void)
 {
-	for (struct warning_kind *k = kinds; k < kinds + MOST_KINDS && k->kind; k++) {
+	for (struct repeats *k = kinds; k < kinds + MOST_KINDS && k->format; k++) {
 		char prefix[64];
 
 		if (k->count <= SHOWN_OF_A_KIND)
@@ -103,22 +102,23 @@ void messages_fail(const char *message)
 	output_flush(out);
 }
 
-static void warn(void *context, const char *kind, const char *text)
+static void warn(void *context, const struct warning *warning)
 {
-	struct warning_kind *k = kinds;
+	const char *text = warning->text;
+	struct repeats *k = kinds;
 
 	(void)context;
 	if (running->strict) {
 		messages_fail(text);
 		_exit(1);
 	}
-	if (kind == closing_kind) {
+	if (warning->kind == WARNING_INPUT_TOTALS) {
 		snprintf(closing, sizeof closing, "%s", text);
 		return;
 	}
-	while (k < kinds + MOST_KINDS - 1 && k->kind && k->kind != kind)
+	while (k < kinds + MOST_KINDS - 1 && k->format && strcmp(k->format, warning->format) != 0)
 		k++;
-	k->kind = kind;
+	k->format = warning->format;
 	if (++k->count <= SHOWN_OF_A_KIND)
 		say("warning: ", text);
 	else

@@ -2,7 +2,9 @@
 #ifndef DRIVER_MESSAGES_H
 #define DRIVER_MESSAGES_H
 
-#include "driver/cli.h"
+#include <stdnoreturn.h>
+
+#include "driver/tool.h"
 
 /* Route the warnings of cli->report here, and clean up after signals and lack of memory. */
 void messages_start(struct cli *cli);
@@ -12,5 +14,11 @@ void messages_summarise(void);
 
 /* Say why the run failed, here and down the pipe, and leave the old output in place. */
 void messages_fail(const char *message);
+
+/* After cli_finish: say why the job, though done, counts as failed. Returns the exit status. */
+int cli_fail_gate(const char *format, ...) PRINTF_LIKE(1);
+
+/* Wrong usage: exits with status 2. */
+noreturn void cli_usage_error(const char *format, ...) PRINTF_LIKE(1);
 
 #endif

@@ -1,6 +1,7 @@
 #include "driver/progress.h"
 
 #include <poll.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>

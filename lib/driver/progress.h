@@ -2,7 +2,7 @@
 #ifndef DRIVER_PROGRESS_H
 #define DRIVER_PROGRESS_H
 
-#include "driver/cli.h"
+#include "driver/tool.h"
 
 /* Show it from the first second on, if standard error is a terminal and there are files to count. */
 void progress_start(const struct cli *cli);

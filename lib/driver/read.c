@@ -3,249 +3,149 @@
 #include "base/system.h"
 #include "base/threads.h"
 #include "driver/input_log.h"
-#include "driver/together.h"
-#include "format/format.h"
-#include "format/heap/raw.h"
-#include "format/heap/yaml_read.h"
-#include "format/instr/indexed.h"
-#include "format/instr/proftext.h"
-#include "format/instr/raw.h"
-#include "format/sample/read.h"
-#include "lines/parse.h"
+#include "format/instr/indexed_merge.h"
+#include "format/instr/raw_layout.h"
 #include "model/namer.h"
-#include "model/weigher.h"
+#include "model/scale.h"
+#include "profile/adder.h"
 
 /* One run over the inputs, shared by its threads. It has a sink or a profile. */
-struct reading {
+struct run {
 	const struct inputs *inputs;
-	struct ledger ledger;
 	struct sink *sink;
 	struct profile *profile;
-	struct raw_cache named_layouts, bound_layouts;
+	struct input_log log;
+	struct raw_cache cache, slot_cache;
 };
 
-/* Lines are used as they come, so one that is to be skipped whole must be tried first. */
-static int read_lines(struct input *in, enum damage_policy policy, struct sink *sink)
+/* A sum applies weights and the programs' names itself; a stream needs a sink for each. */
+static void read_file(struct run *run, struct profile_file *file, uint64_t weight)
 {
-	if (policy == DAMAGED_SKIP) {
-		struct report *report = in->report;
-		struct report quiet = { 0 };
-		struct sink trial = null_sink();
+	const struct inputs *inputs = run->inputs;
+	struct reading reading = { .programs = inputs->programs, .cache = &run->cache };
 
-		if (input_read_all(in) < 0)
-			return -1;
-		in->report = &quiet;
-		lines_read(in, &trial);
-		in->report = report;
-		report_failure(report, quiet.failure, "%s", quiet.message);
-		if (quiet.failure)
-			return -1;
-		input_rewind(in);
-	}
-	return lines_read(in, sink);
-}
-
-static int read_samples(const struct reading *reading, struct input *in,
-			int (*read)(struct input *, struct profile_adder *), struct sink *sink,
-			struct profile_adder *adder)
-{
-	struct profile alone;
-	struct profile_adder own = profile_adder(&alone, in, 0);
-
-	if (adder)
-		return read(in, adder);
-	profile_init(&alone);
-	int status = read(in, &own);
-
-	adder_unlock(&own);
-	in->line = 0;
-	if (input_may_continue(in, status) && profile_finish(&alone, in->report) == 0)
-		profile_walk(&alone, reading->inputs->options.threads, sink, in->report);
-	profile_free(&alone);
-	return input_status(in);
-}
-
-/* `adder` is given if a reader may add straight to its profile, and leave a part there on failure. */
-static int read_records(struct reading *reading, struct input *in, const struct format *format,
-			struct sink *sink, struct profile_adder *adder)
-{
-	if (format == &lines_format)
-		return read_lines(in, reading->inputs->options.damaged, sink);
-	if (format == &raw_format)
-		return raw_read(in, &reading->named_layouts, sink);
-	if (format == &indexed_format)
-		return indexed_read(in, sink, adder);
-	if (format == &proftext_format)
-		return proftext_read(in, sink);
-	if (format == &heap_raw_format)
-		return heap_raw_read(in, reading->inputs->programs, sink);
-	if (format == &heap_yaml_format)
-		return heap_yaml_read(in, sink);
-	if (is_sample_binary(format))
-		return read_samples(reading, in, sample_binary_read, sink, adder);
-	if (format == &sample_text_format)
-		return read_samples(reading, in, sample_text_read, sink, adder);
-	if (format == &sample_gcov_format)
-		return read_samples(reading, in, sample_gcov_read, sink, adder);
-	return 0;
-}
-
-/* A mapped file that shrinks ends the run, so it is for runs that any damage would end. */
-static int load(struct input *in, const struct format *format, enum damage_policy policy)
-{
-	/* Smaller files fit in the cache, and are faster to read. */
-	enum { SMALLEST_MAPPING = 8 << 20 };
-
-	if (format == &lines_format)
-		return 0;
-	return (format == &raw_format || format == &indexed_format || is_sample_binary(format)) &&
-			       policy == DAMAGED_FAIL
-		       ? input_map_all(in, SMALLEST_MAPPING)
-		       : input_read_all(in);
-}
-
-static void read_content(struct reading *reading, struct input *in, const struct format *format,
-			 size_t input)
-{
-	uint64_t weight = reading->inputs->sources.list.items[input].weight;
-	struct profile_adder adder = profile_adder(reading->profile, in, input);
-	struct weigher weighed = weigher(weight, reading->profile ? &adder.sink : reading->sink);
-	struct namer named =
-		namer(&reading->inputs->program_names, weight == 1 ? weighed.next : &weighed.sink);
-	struct sink *sink = name_table_size(named.names) ? &named.sink : named.next;
-	bool is_direct = sink == &adder.sink && reading->inputs->options.damaged == DAMAGED_FAIL;
-
-	if (load(in, format, reading->inputs->options.damaged) < 0)
+	if (run->profile) {
+		reading.sink = adder_open(run->profile, weight);
+		reading.slot_cache = &run->slot_cache;
+		reading.failure_discards = file->policy == DAMAGED_FAIL;
+		profile_file_read(file, reading, 1);
+		adder_close(reading.sink);
 		return;
-	if (format != &raw_format || !reading->profile ||
-	    !raw_add(in, &reading->bound_layouts, &adder, weight))
-		read_records(reading, in, format, sink, is_direct ? &adder : NULL);
-	adder_unlock(&adder);
+	}
+	struct scaler weighed = scaler((struct fraction){ weight, 1 }, run->sink);
+	struct namer named = namer(&inputs->program_names, weight == 1 ? run->sink : &weighed.sink);
+
+	reading.sink = name_table_size(named.names) ? &named.sink : named.next;
+	profile_file_read(file, reading, inputs->options.threads);
 	arena_free(&weighed.scratch);
 	arena_free(&named.scratch);
 }
 
-static void read_inputs(struct reading *reading, struct input *in, size_t *input)
+static void read_files(void *context)
 {
+	struct run *run = context;
+	struct profile_file file = { 0 };
 	struct report report;
 
-	while (ledger_start(&reading->ledger, input, &report)) {
-		const struct format *format = &lines_format;
+	for (size_t number; input_log_start(&run->log, &number, &report);) {
+		struct source source = run->inputs->sources.list.items[number];
 
-		if (input_open(in, reading->inputs->sources.list.items[*input].path, &report) ==
+		if (profile_file_open(&file, source.path, run->inputs->options.damaged, &report) ==
 		    0) {
-			in->salvage = reading->inputs->options.damaged == DAMAGED_SALVAGE;
-			if (detect_format(in, &format) == 0)
-				read_content(reading, in, format, *input);
-			input_close(in);
+			file.in.number = number;
+			read_file(run, &file, source.weight);
 		}
-		ledger_record(&reading->ledger, *input, &report, format == &empty_format);
+		profile_file_close(&file);
+		input_log_end(&run->log, number, &report, file.format == &empty_format);
 	}
-	input_free(in);
+	profile_file_free(&file);
 }
 
-static void start_reading(struct reading *reading, const struct inputs *inputs,
-			  struct report *report)
+/* The first `done` inputs have been read already. */
+static int read_inputs(struct run *run, size_t done, size_t threads, struct report *report)
 {
-	*reading = (struct reading){ .inputs = inputs };
-	ledger_init(&reading->ledger, inputs, report);
-	raw_cache_init(&reading->named_layouts, inputs->programs, false);
-	raw_cache_init(&reading->bound_layouts, inputs->programs, true);
+	input_log_init(&run->log, run->inputs, done, report);
+	raw_cache_init(&run->cache);
+	raw_cache_init(&run->slot_cache);
+	run_on_threads(threads, read_files, run);
+	raw_cache_free(&run->cache);
+	raw_cache_free(&run->slot_cache);
+	return input_log_close(&run->log);
 }
 
-static int end_reading(struct reading *reading)
+int stream_inputs(const struct inputs *inputs, struct sink *sink, struct report *report)
 {
-	raw_cache_free(&reading->named_layouts);
-	raw_cache_free(&reading->bound_layouts);
-	return ledger_close(&reading->ledger);
+	return read_inputs(&(struct run){ .inputs = inputs, .sink = sink }, 0, 1, report);
 }
 
-/* Passes records on, having noted where each was read. */
-struct tracker {
-	struct sink sink;
-	struct sink *next;
-	struct input_pos *place;
-	struct input in;
-	size_t input;
-};
-
-static int track_record(struct sink *sink, const struct record *record, struct report *report)
+static bool open_large_indexed(struct profile_file *file, const char *path, struct report *report)
 {
-	struct tracker *tracker = (struct tracker *)sink;
+	enum { SMALLEST_FILE = 256 << 10 };
+	struct stat status;
 
-	*tracker->place = (struct input_pos){ tracker->input, tracker->in.name, tracker->in.line };
-	return sink_put(tracker->next, record, report);
+	if (strcmp(path, "-") == 0 || stat(path, &status) < 0 || !S_ISREG(status.st_mode) ||
+	    status.st_size < SMALLEST_FILE)
+		return false;
+	if (profile_file_open(file, path, DAMAGED_FAIL, report) == 0 &&
+	    file->format == &indexed_format && input_map_all(&file->in, 0) == 0)
+		return true;
+	profile_file_close(file);
+	profile_file_free(file);
+	return false;
 }
 
-int stream_inputs(const struct inputs *inputs, struct sink *sink, struct input_pos *place,
-		  struct report *report)
+/*
+ * Add the first inputs by indexed_merge, as long as they are large indexed files, and count them in
+ * *done. This reports nothing. If it returns false, a part of them has been added.
+ */
+static bool add_leading_indexed(const struct inputs *inputs, struct profile *profile, size_t *done)
 {
-	struct tracker tracker = { .sink = { .put = track_record }, .next = sink, .place = place };
-	struct reading reading;
+	enum { MOST_AT_ONCE = 16 };
+	const struct source *sources = inputs->sources.list.items;
+	bool is_sound = true;
 
-	start_reading(&reading, inputs, report);
-	reading.sink = place ? &tracker.sink : sink;
-	read_inputs(&reading, &tracker.in, &tracker.input);
-	return end_reading(&reading);
+	for (size_t count = MOST_AT_ONCE; is_sound && count == MOST_AT_ONCE; *done += count) {
+		struct profile_file files[MOST_AT_ONCE] = { 0 };
+		struct weighted_input weighted[MOST_AT_ONCE];
+		struct report quiet = { 0 };
+
+		for (count = 0;
+		     count < MOST_AT_ONCE && *done + count < inputs->sources.list.count &&
+		     open_large_indexed(&files[count], sources[*done + count].path, &quiet);
+		     count++) {
+			files[count].in.number = *done + count;
+			weighted[count] = (struct weighted_input){ &files[count].in,
+								   sources[*done + count].weight };
+		}
+		is_sound =
+			!count || indexed_merge(weighted, count, profile, inputs->options.threads);
+		for (size_t i = 0; i < count; i++) {
+			profile_file_close(&files[i]);
+			profile_file_free(&files[i]);
+		}
+	}
+	return is_sound;
 }
 
-static void merge_on_thread(void *reading)
+struct profile *merge_inputs(const struct inputs *inputs, struct report *report)
 {
-	struct input in = { 0 };
-	size_t input;
+	struct run run = { .inputs = inputs,
+			   .profile =
+				   profile_new(inputs->options.sums_heap, &inputs->program_names) };
+	uint64_t threads = min_u64(inputs->options.threads, system_spare_files());
+	size_t done = 0;
 
-	read_inputs(reading, &in, &input);
-}
-
-int merge_inputs(const struct inputs *inputs, struct profile *profile, struct report *report)
-{
-	struct reading reading;
-
-	start_reading(&reading, inputs, report);
-	reading.profile = profile;
-	ledger_pass(&reading.ledger, add_leading_indexed(inputs, profile));
-	run_on_threads((size_t)min_u64(min_u64(inputs->options.threads, system_spare_files()),
-				       inputs->sources.list.count),
-		       merge_on_thread, &reading);
-	profile->sums_heap = inputs->options.sums_heap;
-	return end_reading(&reading) < 0 ? -1 : profile_finish(profile, report);
-}
-
-void read_opened(const struct inputs *inputs, struct input *in, const struct format *format,
-		 struct sink *sink)
-{
-	struct reading reading = { .inputs = inputs };
-
-	raw_cache_init(&reading.named_layouts, inputs->programs, false);
-	if (load(in, format, inputs->options.damaged) == 0)
-		read_records(&reading, in, format, sink, NULL);
-	raw_cache_free(&reading.named_layouts);
-}
-
-int inputs_add_program(struct inputs *inputs, const char *path, struct report *report)
-{
-	struct programs *programs = inputs->programs;
-	text_list texts = { 0 };
-
-	if (programs_add(programs, path, report) < 0)
-		return -1;
-	int status =
-		program_strings(programs->list.items[programs->list.count - 1], &texts, report);
-
-	for (size_t i = 0; i < texts.count; i++)
-		add_linkage_names(&inputs->program_names, texts.items[i]);
-	free(texts.items);
-	return status;
-}
-
-int inputs_add_debug_directory(struct inputs *inputs, const char *path, struct report *report)
-{
-	return programs_add_directory(inputs->programs, path, report);
-}
-
-void inputs_free(struct inputs *inputs)
-{
-	sources_free(&inputs->sources);
-	programs_free(inputs->programs);
-	name_table_free(&inputs->program_names);
+	if (!add_leading_indexed(inputs, run.profile, &done)) {
+		profile_free(run.profile);
+		run.profile = profile_new(inputs->options.sums_heap, &inputs->program_names);
+		done = 0;
+	}
+	if (read_inputs(&run, done, (size_t)min_u64(threads, inputs->sources.list.count), report) <
+		    0 ||
+	    profile_finish(run.profile, report) < 0) {
+		profile_free(run.profile);
+		return NULL;
+	}
+	profile_warn_of_versions(run.profile, report);
+	return run.profile;
 }

@@ -4,6 +4,7 @@
 
 #include "base/cursor.h"
 #include "format/instr/raw.h"
+#include "format/instr/raw_part.h"
 #include "format/instr/target.h"
 #include "format/sample/binary.h"
 #include "format/sample/write.h"

@@ -3,11 +3,17 @@
 #include "base/number.h"
 #include "base/wrapped.h"
 #include "format/heap/raw.h"
+#include "format/heap/raw_dumps.h"
 #include "format/heap/yaml_read.h"
 #include "format/instr/indexed.h"
+#include "format/instr/indexed_read.h"
+#include "format/instr/proftext_read.h"
 #include "format/instr/raw.h"
+#include "format/instr/raw_part.h"
 #include "format/sample/binary.h"
-#include "format/sample/read.h"
+#include "format/sample/binary_read.h"
+#include "format/sample/gcov_read.h"
+#include "format/sample/text_read.h"
 #include "lines/fields.h"
 #include "lines/parse.h"
 
@@ -91,34 +97,64 @@ static bool probe_lines(struct bytes start)
 	return start.len != 0;
 }
 
+static int read_nothing(const struct reading *reading)
+{
+	(void)reading;
+	return 0;
+}
+
+static int read_lines(const struct reading *reading)
+{
+	return lines_read(reading->in, reading->sink);
+}
+
+static int read_yaml(const struct reading *reading)
+{
+	return heap_yaml_read(reading->in, reading->sink);
+}
+
+/* Without its program, a raw heap profile can only be checked for its structure. */
+static int read_raw_heap(const struct reading *reading)
+{
+	struct raw_dumps dumps;
+
+	if (reading->programs)
+		return heap_raw_read(reading->in, reading->programs, reading->sink);
+	raw_dumps_load(&dumps, reading->in);
+	raw_dumps_free(&dumps);
+	return input_status(reading->in);
+}
+
 /* The rows have no designators, so that a missing member is a warning. */
 /* clang-format off */
 const struct format
-	/*                       name          family           any    text */
-	empty_format =         { "empty",      FAMILY_COUNTERS, true,  false,
-				 probe_empty, describe_empty, NULL },
-	raw_format =           { "raw",        FAMILY_COUNTERS, false, false,
-				 raw_has_magic, describe_raw, NULL },
-	indexed_format =       { "indexed",    FAMILY_COUNTERS, false, false,
-				 indexed_has_magic, describe_indexed, write_indexed },
-	proftext_format =      { "proftext",   FAMILY_COUNTERS, false, true,
-				 probe_proftext, describe_proftext, write_proftext },
-	heap_raw_format =      { "rawheap",    FAMILY_HEAP,     false, false,
-				 heap_raw_has_magic, describe_raw_heap, NULL },
-	heap_yaml_format =     { "yaml",       FAMILY_HEAP,     false, true,
-				 probe_yaml, describe_yaml, write_yaml },
-	extbinary_format =     { "extbinary",  FAMILY_SAMPLES,  false, false,
-				 probe_extbinary, describe_extbinary, write_extbinary },
-	compact_format =       { "compact",    FAMILY_SAMPLES,  false, false,
-				 probe_compact, describe_compact, NULL },
-	sample_binary_format = { "binary",     FAMILY_SAMPLES,  false, false,
-				 sample_binary_has_magic, describe_sample_binary, write_sample_binary },
-	sample_gcov_format =   { "gcov",       FAMILY_SAMPLES,  false, false,
-				 probe_gcov, describe_gcov, NULL },
-	sample_text_format =   { "sampletext", FAMILY_SAMPLES,  false, true,
-				 probe_sample_text, describe_sample_text, write_sample_text },
-	lines_format =         { "lines",      FAMILY_COUNTERS, true,  true,
-				 probe_lines, describe_lines, NULL };
+	/*                       name          family           any    text   checks first */
+	empty_format =         { "empty",      FAMILY_COUNTERS, true,  false, true,
+				 probe_empty, read_nothing, describe_empty, NULL },
+	raw_format =           { "raw",        FAMILY_COUNTERS, false, false, true,
+				 raw_has_magic, raw_read, describe_raw, NULL },
+	indexed_format =       { "indexed",    FAMILY_COUNTERS, false, false, true,
+				 indexed_has_magic, indexed_read, describe_indexed, write_indexed },
+	proftext_format =      { "proftext",   FAMILY_COUNTERS, false, true,  true,
+				 probe_proftext, proftext_read, describe_proftext, write_proftext },
+	heap_raw_format =      { "rawheap",    FAMILY_HEAP,     false, false, true,
+				 heap_raw_has_magic, read_raw_heap, describe_raw_heap, NULL },
+	heap_yaml_format =     { "yaml",       FAMILY_HEAP,     false, true,  true,
+				 probe_yaml, read_yaml, describe_yaml, write_yaml },
+	extbinary_format =     { "extbinary",  FAMILY_SAMPLES,  false, false, false,
+				 probe_extbinary, sample_binary_read, describe_extbinary, write_extbinary },
+	compact_format =       { "compact",    FAMILY_SAMPLES,  false, false, false,
+				 probe_compact, sample_binary_read, describe_compact, NULL },
+	sample_binary_format = { "binary",     FAMILY_SAMPLES,  false, false, false,
+				 sample_binary_has_magic, sample_binary_read, describe_sample_binary,
+				 write_sample_binary },
+	sample_gcov_format =   { "gcov",       FAMILY_SAMPLES,  false, false, false,
+				 probe_gcov, sample_gcov_read, describe_gcov, NULL },
+	sample_text_format =   { "sampletext", FAMILY_SAMPLES,  false, true,  false,
+				 probe_sample_text, sample_text_read, describe_sample_text,
+				 write_sample_text },
+	lines_format =         { "lines",      FAMILY_COUNTERS, true,  true,  false,
+				 probe_lines, read_lines, describe_lines, NULL };
 /* clang-format on */
 
 const struct format *const formats[] = {

@@ -4,6 +4,7 @@
 
 #include "base/input.h"
 #include "format/describe.h"
+#include "format/reading.h"
 #include "format/writers.h"
 
 struct format {
@@ -11,8 +12,10 @@ struct format {
 	enum family family;
 	bool holds_any_family; /* then `family` is the one that LLVM's tools assume */
 	bool is_text;
+	bool checks_first; /* its reader gives nothing of a damaged file, unless that is salvaged */
 	/* Is a file in this format? `start` has its magic number, or a text's first lines. */
 	bool (*probe)(struct bytes start);
+	int (*read)(const struct reading *reading);
 	describer *describe;
 	profile_writer *write; /* or null */
 };

@@ -1,6 +1,6 @@
 #include "lines/columns.h"
 
-const enum column record_columns[RECORD_TYPES][COLUMNS] = {
+const enum column record_columns[][COLUMNS] = {
 	[RECORD_FUNC] = { COLUMN_HASH, COLUMN_FUNC_TRAITS, COLUMN_COUNTERS, COLUMN_NONE },
 	[RECORD_ICALL] = { COLUMN_HASH, COLUMN_SITE, COLUMN_COUNT, COLUMN_RANKED_TARGET },
 	[RECORD_MEMOP] = { COLUMN_HASH, COLUMN_SITE, COLUMN_COUNT, COLUMN_SIZE },
@@ -24,3 +24,5 @@ const enum column record_columns[RECORD_TYPES][COLUMNS] = {
 	[RECORD_VCALL] = { COLUMN_SAMPLE_STACK, COLUMN_LOCATION, COLUMN_COUNT, COLUMN_TARGET },
 	[RECORD_SYMBOL] = { COLUMN_NONE, COLUMN_NONE, COLUMN_NONE, COLUMN_NONE },
 };
+
+_Static_assert(COUNT_OF(record_columns) == RECORD_TYPES, "each type has a row");

@@ -29,7 +29,7 @@ enum column {
 /* $3, $4, $5, and the tail from $6 on. */
 enum { KEY_COLUMN, DETAIL_COLUMN, COUNT_COLUMN, TAIL_COLUMN, COLUMNS };
 
-extern const enum column record_columns[RECORD_TYPES][COLUMNS];
+extern const enum column record_columns[][COLUMNS];
 
 /* The type of the line that carries a failure down a pipe. It is no record. */
 #define ERROR_LINE_TYPE "error"

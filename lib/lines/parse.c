@@ -355,7 +355,7 @@ static int parse_line(struct parser *p, struct bytes line)
 int lines_read(struct input *in, struct sink *sink)
 {
 	struct parser p = { .in = in };
-	struct usual_lines *run = allocate_zeroed(1, sizeof *run);
+	struct fast_parser *fast = allocate_zeroed(1, sizeof *fast);
 	struct bytes line;
 
 	for (int status; (status = input_line(in, &line)) != 0;) {
@@ -363,12 +363,12 @@ int lines_read(struct input *in, struct sink *sink)
 			status = parse_line(&p, line);
 		if (status > 0)
 			status = sink_put(sink, &p.record, in->report);
-		if (status == 0 && p.record.type <= RECORD_UNIBITS)
-			status = read_usual_lines(in, run, sink);
+		if (status == 0 && record_kinds[p.record.type].family == FAMILY_COUNTERS)
+			status = parse_fast(fast, in, sink);
 		if (!input_may_continue(in, status))
 			break;
 	}
-	free(run);
+	free(fast);
 	arena_free(&p.scratch);
 	free(p.counters.items);
 	free(p.names.items);

@@ -63,7 +63,7 @@ static inline position take_hash(position at, uint64_t *hash)
 }
 
 /* A profile has few different traits, so each is parsed once. */
-static inline position take_traits(struct usual_lines *run, position at, position limit,
+static inline position take_traits(struct fast_parser *p, position at, position limit,
 				   struct func_traits *traits)
 {
 	const uint64_t ones = 0x0101010101010101;
@@ -84,8 +84,8 @@ static inline position take_traits(struct usual_lines *run, position at, positio
 		len += below ? (size_t)__builtin_ctzll(below) / 8 : 8;
 	}
 	struct known_traits *known =
-		&run->known[index_tag(text[0] + text[1] + 3 * text[2] + text[3]) /
-			    (UINT32_MAX / KNOWN_TRAITS + 1)];
+		&p->known[index_tag(text[0] + text[1] + 3 * text[2] + text[3]) /
+			  (UINT32_MAX / KNOWN_TRAITS + 1)];
 
 	if (len == 0 || known->text[0] != text[0] || known->text[1] != text[1] ||
 	    known->text[2] != text[2] || known->text[3] != text[3]) {
@@ -100,103 +100,94 @@ static inline position take_traits(struct usual_lines *run, position at, positio
 	return at + len;
 }
 
-static inline position take_func(struct usual_lines *run, position at, position limit,
-				 struct record *record, size_t *used)
+/* These take the rest of a line, and add it to the batch only if all of it is as expected. */
+static inline position take_func(struct fast_parser *p, position at, position limit,
+				 struct name name)
 {
-	size_t count = *used;
+	size_t count = p->counter_count;
+	struct func_traits traits;
+	uint64_t hash = 0;
 
-	at = take_traits(run, at, limit, &record->traits);
-	while (at && (*at == '\t' || count == *used))
-		at = count < RUN_COUNTERS ? take_number(at, limit, &run->counters[count++]) : NULL;
-	record->counters = run->counters + *used;
-	record->counter_count = count - *used;
-	*used = count;
-	return at;
+	at = take_hash(at, &hash);
+	at = at ? take_traits(p, at, limit, &traits) : NULL;
+	while (at && (*at == '\t' || count == p->counter_count))
+		at = count < FAST_COUNTERS ? take_number(at, limit, &p->counters[count++]) : NULL;
+	if (!at || *at != '\n')
+		return NULL;
+	struct func_counts *func = start_func_counts(&p->batch, name, hash);
+
+	func->traits = traits;
+	func->counters = p->counters + p->counter_count;
+	func->counter_count = count - p->counter_count;
+	p->counter_count = count;
+	return at + 1;
 }
 
-static inline position take_value(position at, position limit, struct record *record,
-				  struct name *target)
+static inline position take_value(struct fast_parser *p, position at, position limit,
+				  struct name name, enum value_kind kind)
 {
+	struct value *value = &p->values[p->value_count];
+	uint64_t hash = 0;
 	uint64_t site;
 
-	at = take_number(at, limit, &site);
+	at = take_hash(at, &hash);
+	at = at ? take_number(at, limit, &site) : NULL;
 	if (!at || site >= MOST_SITES)
 		return NULL;
-	record->site = (uint32_t)site;
-	at = take_number(at, limit, &record->count);
+	*value = (struct value){ .key = p->value_count + 1,
+				 .site = (uint16_t)site,
+				 .kind = (uint8_t)kind };
+	at = take_number(at, limit, &value->count);
 	if (!at || *at != '\t')
 		return NULL;
-	if (record->type == RECORD_MEMOP)
-		return take_number(at, limit, &record->size);
-	record->names = target;
-	record->name_count = 1;
-	return take_name(at + 1, limit, target);
-}
-
-static inline enum record_type usual_type(position at)
-{
-	if (memcmp(at, "\tfunc", 5) == 0)
-		return RECORD_FUNC;
-	if (memcmp(at, "\ticall", 6) == 0)
-		return RECORD_ICALL;
-	return memcmp(at, "\tmemop", 6) == 0 ? RECORD_MEMOP : RECORD_TYPES;
-}
-
-static inline position take_line(struct usual_lines *run, position at, position limit, size_t *used)
-{
-	struct record *record = &run->records[run->count];
-
-	at = take_name(at, limit, &record->name);
-	enum record_type type = at ? usual_type(at) : RECORD_TYPES;
-
-	if (type == RECORD_TYPES)
+	at = kind == VALUE_MEMOP ? take_number(at, limit, &value->key)
+				 : take_name(at + 1, limit, &p->targets[p->value_count]);
+	if (!at || *at != '\n')
 		return NULL;
-	/* Clearing all of it for each line would take longer than the rest. */
-	record->type = type;
-	record->count = record->size = record->site = 0;
-	record->traits = (struct func_traits){ 0 };
-	record->counters = NULL;
-	record->names = NULL;
-	record->counter_count = record->name_count = 0;
-	at = take_hash(at + (type == RECORD_FUNC ? 5 : 6), &record->hash);
-	if (at)
-		at = type == RECORD_FUNC ? take_func(run, at, limit, record, used)
-					 : take_value(at, limit, record, &run->targets[run->count]);
-	return at && *at == '\n' ? at + 1 : NULL;
+	struct func_counts *func = p->batch.count ? &p->funcs[p->batch.count - 1] : NULL;
+
+	if (!func || func->hash != hash || !bytes_equal(func->name.text, name.text))
+		func = start_func_counts(&p->batch, name, hash);
+	if (func->value_count++ == 0)
+		func->values = value;
+	p->value_count++;
+	return at + 1;
 }
 
-/* Replace the records with those of the usual lines that `text` starts with. Returns their size. */
-static size_t take_usual_lines(struct usual_lines *run, struct bytes text)
+static inline position take_line(struct fast_parser *p, position at, position limit)
 {
-	position at = text.data;
-	size_t used = 0;
+	struct name name;
 
-	for (run->count = 0; text.len > SLACK && run->count < LONGEST_RUN; run->count++) {
-		position next = take_line(run, at, text.data + text.len - SLACK, &used);
-
-		if (!next)
-			break;
-		at = next;
-	}
-	return (size_t)(at - text.data);
+	at = take_name(at, limit, &name);
+	if (!at)
+		return NULL;
+	if (memcmp(at, "\tfunc", 5) == 0)
+		return take_func(p, at + 5, limit, name);
+	if (memcmp(at, "\ticall", 6) == 0)
+		return take_value(p, at + 6, limit, name, VALUE_ICALL);
+	return memcmp(at, "\tmemop", 6) == 0 ? take_value(p, at + 6, limit, name, VALUE_MEMOP)
+					     : NULL;
 }
 
-int read_usual_lines(struct input *in, struct usual_lines *run, struct sink *sink)
+int parse_fast(struct fast_parser *p, struct input *in, struct sink *sink)
 {
+	const struct buffer *text = &in->buffer;
+
 	do {
-		struct bytes buffered = bytes_of(in->buffer.data, in->buffer.len);
+		p->batch = (struct counter_batch){ p->funcs, 0, target_at_position, p->targets,
+						   &in->line };
+		p->counter_count = p->value_count = 0;
+		while (text->len - in->position > SLACK && p->batch.count < NAME_BATCH &&
+		       p->value_count < FAST_VALUES) {
+			position next = take_line(p, text->data + in->position,
+						  text->data + text->len - SLACK);
 
-		in->position += take_usual_lines(run, bytes_after(buffered, in->position));
-		if (sink->put_run && run->count) {
-			in->line += run->count;
-			sink->put_run(sink, run->records, run->count);
-			continue;
+			if (!next)
+				break;
+			in->position = (size_t)(next - text->data);
 		}
-		for (size_t i = 0; i < run->count; i++) {
-			in->line++;
-			if (sink_put(sink, &run->records[i], in->report) < 0)
-				return -1;
-		}
-	} while (run->count);
+		if (sink_put_counters(sink, &p->batch, in->report) < 0)
+			return -1;
+	} while (p->batch.count);
 	return 0;
 }

@@ -6,24 +6,26 @@
 #define LINES_PARSE_FAST_H
 
 #include "base/input.h"
-#include "model/record.h"
+#include "model/counter_batch.h"
 
-enum { RUN_COUNTERS = 4096, KNOWN_TRAITS = 64 };
+enum { FAST_COUNTERS = 4096, FAST_VALUES = 512, KNOWN_TRAITS = 64 };
 
 /* Zeroed at first. */
-struct usual_lines {
-	struct record records[LONGEST_RUN];
-	size_t count;
-	/* What the records point to, beside the text. */
-	struct name targets[LONGEST_RUN];
-	uint64_t counters[RUN_COUNTERS];
+struct fast_parser {
+	struct counter_batch batch;
+	/* What the batch points to, beside the text. */
+	struct func_counts funcs[NAME_BATCH];
+	uint64_t counters[FAST_COUNTERS];
+	struct value values[FAST_VALUES];
+	struct name targets[FAST_VALUES];
+	size_t counter_count, value_count;
 	struct known_traits {
 		uint64_t text[4];
 		struct func_traits traits;
 	} known[KNOWN_TRAITS];
 };
 
-/* After input_line has given a line: pass on the usual ones that come next in the buffer. */
-int read_usual_lines(struct input *in, struct usual_lines *run, struct sink *sink);
+/* After input_line has given a line: pass on those of this form that come next in the buffer. */
+int parse_fast(struct fast_parser *p, struct input *in, struct sink *sink);
 
 #endif

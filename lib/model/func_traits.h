@@ -29,7 +29,7 @@ enum value_kind { VALUE_ICALL, VALUE_MEMOP, VALUE_VTABLE, VALUE_KINDS };
 /* A raw file can announce no more sites of a kind in one function. */
 enum { MOST_SITES = UINT16_MAX };
 
-/* A verdict in place of counts. In a merge the lower of two wins. */
+/* LLVM's mark for a hot or warm function whose counts are not known. */
 enum pseudo_count { NOT_PSEUDO, PSEUDO_HOT, PSEUDO_WARM };
 
 struct func_traits {
@@ -41,7 +41,7 @@ struct func_traits {
 
 extern const char *const value_kind_words[VALUE_KINDS];
 
-/* Turn LLVM's mark in the first of `count` counters into a heat, and bring all into range. */
+/* Take a pseudo count out of the first of `count` counters, and bring all into range. */
 enum pseudo_count take_pseudo_count(uint64_t *counters, size_t count);
 
 static inline uint64_t pseudo_count_value(enum pseudo_count pseudo_count)

@@ -40,47 +40,34 @@ unsigned mib_field_named(struct bytes name)
 	return field;
 }
 
-static uint64_t fold(enum fold how, uint64_t a, uint64_t b)
-{
-	if (how == FOLD_SUM)
-		return saturating_add(a, b);
-	return how == FOLD_MIN ? min_u64(a, b) : max_u64(a, b);
-}
-
-void mib_add(struct mib *sum, const struct mib *other, struct arena *arena)
+bool mib_add(struct mib *sum, const struct mib *other, struct arena *arena)
 {
 	size_t len = sum->histogram_len && other->histogram_len
 			     ? (size_t)max_u64(sum->histogram_len, other->histogram_len)
 			     : 0;
 	uint64_t *histogram = arena_allocate(arena, len * sizeof *histogram);
+	bool overflowed = false;
 
 	sum->fields &= other->fields;
-	for (unsigned i = 1; i < MIB_FIELDS; i++)
-		sum->values[i] = sum->fields & MIB_BIT(i) ? fold(mib_fields[i].fold, sum->values[i],
-								 other->values[i])
-							  : 0;
-	for (size_t i = 0; i < len; i++)
-		histogram[i] = saturating_add(i < sum->histogram_len ? sum->histogram[i] : 0,
-					      i < other->histogram_len ? other->histogram[i] : 0);
+	for (unsigned i = 1; i < MIB_FIELDS; i++) {
+		uint64_t *value = &sum->values[i];
+
+		if (!(sum->fields & MIB_BIT(i)))
+			*value = 0;
+		else if (mib_fields[i].fold == FOLD_SUM)
+			overflowed |= add_overflows(value, other->values[i]);
+		else
+			*value = (mib_fields[i].fold == FOLD_MIN ? min_u64 : max_u64)(
+				*value, other->values[i]);
+	}
+	for (size_t i = 0; i < len; i++) {
+		histogram[i] = i < sum->histogram_len ? sum->histogram[i] : 0;
+		overflowed |= add_overflows(&histogram[i],
+					    i < other->histogram_len ? other->histogram[i] : 0);
+	}
 	sum->histogram = histogram;
 	sum->histogram_len = len;
-}
-
-void mib_change_counts(struct mib *mib, uint64_t (*change)(uint64_t, const void *),
-		       const void *context, struct arena *scratch)
-{
-	uint64_t count = mib->values[MIB_ALLOC_COUNT];
-	struct fraction factor = { change(count, context), count };
-	uint64_t *histogram = arena_allocate(scratch, mib->histogram_len * sizeof *histogram);
-
-	for (unsigned i = 1; i < MIB_FIELDS; i++)
-		if (mib_fields[i].fold == FOLD_SUM)
-			mib->values[i] = count ? max_u64(round_fraction(mib->values[i], factor),
-							 mib->values[i] && factor.numerator)
-					       : change(mib->values[i], context);
-	for (size_t i = 0; i < mib->histogram_len; i++)
-		histogram[i] = change(mib->histogram[i], context);
-	mib->histogram = histogram;
+	return overflowed;
 }
 
 /* clang computes in single precision, which decides the cases near a limit. */

@@ -74,12 +74,11 @@ static inline void mib_set(struct mib *mib, unsigned field, uint64_t value)
 	mib->values[field] = value;
 }
 
-/* Combine two in a way that does not depend on their order. A new histogram is in `arena`. */
-void mib_add(struct mib *sum, const struct mib *other, struct arena *arena);
-
-/* Change the number of allocations, and the totals with it, so that the averages stay. */
-void mib_change_counts(struct mib *mib, uint64_t (*change)(uint64_t, const void *),
-		       const void *context, struct arena *scratch);
+/*
+ * Combine two in a way that does not depend on their order. A new histogram is in `arena`.
+ * Returns whether a sum overflowed.
+ */
+bool mib_add(struct mib *sum, const struct mib *other, struct arena *arena);
 
 enum heap_class { HEAP_NOT_COLD, HEAP_COLD, HEAP_HOT };
 

@@ -1,5 +1,7 @@
 #include "model/name_table.h"
 
+#include <assert.h>
+
 static name_id find_hashed(const struct name_table *table, const struct name *name, uint64_t hash)
 {
 	struct index_search search = index_search(&table->by_hash, hash);
@@ -22,9 +24,12 @@ static name_id add_hashed(struct name_table *table, const struct name *name, uin
 		id = (name_id)table->names.count;
 		index_add(&table->by_hash, hash, id);
 		ARRAY_PUSH(table->names, name_of_hash(hash));
+	} else if (name_has_text(name) && !name_has_text(name_at(table, id))) {
+		table->has_late_texts = true;
 	}
 	if (name_has_text(name) && !name_has_text(name_at(table, id)))
-		table->names.items[id].text = arena_keep(&table->texts, name->text);
+		table->names.items[id].text =
+			table->borrows_texts ? name->text : arena_keep(&table->texts, name->text);
 	return id;
 }
 
@@ -59,13 +64,34 @@ name_id name_table_add(struct name_table *table, const struct name *name)
 	return table->latest = add_unhashed(table, name);
 }
 
-void name_table_add_batch(struct name_table *table, const struct name *names, size_t count,
-			  name_id *ids)
+static bool lacks_hash(const struct name *name)
+{
+	return !name->hash && name_has_text(name);
+}
+
+static void hash_names(const struct name *names, size_t count, uint64_t *hashes)
+{
+	struct bytes texts[NAME_BATCH];
+	uint64_t computed[NAME_BATCH];
+	size_t lacking = 0;
+
+	for (size_t i = 0; i < count; i++)
+		if (lacks_hash(&names[i]))
+			texts[lacking++] = names[i].text;
+	if (lacking)
+		md5_hash_many(texts, lacking, computed);
+	for (size_t i = 0, next = 0; i < count; i++)
+		hashes[i] =
+			next < lacking && lacks_hash(&names[i]) ? computed[next++] : names[i].hash;
+}
+
+static void add_hashed_batch(struct name_table *table, const struct name *names,
+			     const uint64_t *hashes, size_t count, name_id *ids)
 {
 	for (size_t i = 0; i < count; i++)
-		index_prefetch(&table->by_hash, names[i].hash);
+		index_prefetch(&table->by_hash, hashes[i]);
 	for (size_t i = 0; i < count; i++) {
-		struct index_search search = index_search(&table->by_hash, names[i].hash);
+		struct index_search search = index_search(&table->by_hash, hashes[i]);
 
 		if (index_next(&search, &ids[i]))
 			__builtin_prefetch(name_at(table, ids[i]));
@@ -78,90 +104,47 @@ void name_table_add_batch(struct name_table *table, const struct name *names, si
 	for (size_t i = 0; i < count; i++)
 		if (ids[i] == NO_NAME || !names[i].text.len ||
 		    !has_text(table, ids[i], names[i].text))
-			ids[i] = add_hashed(table, &names[i], names[i].hash);
+			ids[i] = add_hashed(table, &names[i], hashes[i]);
 }
 
-static void hash_and_add(struct name_table *table, const struct bytes *texts, size_t count,
-			 uint64_t *hashes, name_id *ids)
-{
-	struct name names[NAME_BATCH];
-
-	if (count == 0)
-		return;
-	md5_hash_many(texts, count, hashes);
-	for (size_t i = 0; i < count; i++)
-		names[i] = (struct name){ texts[i], hashes[i] };
-	name_table_add_batch(table, names, count, ids);
-}
-
-void name_table_add_texts(struct name_table *table, const struct bytes *texts, size_t count,
+/* Names that come in the order of earlier ones need no hashing at all. */
+void name_table_add_batch(struct name_table *table, const struct name *names, size_t count,
 			  name_id *ids)
 {
 	uint64_t hashes[NAME_BATCH];
 	size_t known = 0;
 
-	for (; known < count; known++) {
-		if (has_text(table, table->latest + 1, texts[known]))
+	assert(count <= NAME_BATCH);
+	if (count == 1) {
+		*ids = name_table_add(table, names);
+		return;
+	}
+	for (; known < count && lacks_hash(&names[known]); known++) {
+		if (has_text(table, table->latest + 1, names[known].text))
 			table->latest++;
-		else if (!has_text(table, table->latest, texts[known]))
+		else if (!has_text(table, table->latest, names[known].text))
 			break;
 		ids[known] = table->latest;
 	}
-	hash_and_add(table, texts + known, count - known, hashes, ids + known);
+	hash_names(names + known, count - known, hashes);
+	add_hashed_batch(table, names + known, hashes, count - known, ids + known);
 	if (count)
 		table->latest = ids[count - 1];
 }
 
-void name_table_keep_texts(struct name_table *table, const struct bytes *texts, size_t count,
+void name_table_keep_batch(struct name_table *table, const struct name *names, size_t count,
 			   uint64_t *hashes)
 {
 	name_id ids[NAME_BATCH];
 
-	hash_and_add(table, texts, count, hashes, ids);
-}
-
-void name_table_adopt(struct name_table *table, struct arena *texts, const struct name *names,
-		      size_t count)
-{
-	enum { AHEAD = 16 };
-
-	if (table->names.count)
-		return;
-	arena_free(&table->texts);
-	table->texts = *texts;
-	*texts = (struct arena){ 0 };
-	for (size_t i = 0; i < count; i++) {
-		if (i + AHEAD < count)
-			index_prefetch(&table->by_hash, names[i + AHEAD].hash);
-		if (find_hashed(table, &names[i], names[i].hash) != NO_NAME)
-			continue;
-		index_add(&table->by_hash, names[i].hash, table->names.count);
-		ARRAY_PUSH(table->names, names[i]);
-	}
+	assert(count <= NAME_BATCH);
+	hash_names(names, count, hashes);
+	add_hashed_batch(table, names, hashes, count, ids);
 }
 
 name_id name_table_find(const struct name_table *table, const struct name *name)
 {
 	return table->names.count ? find_hashed(table, name, name_hash(name)) : NO_NAME;
-}
-
-void name_table_prefetch(const struct name_table *table, const uint64_t *hashes, size_t count)
-{
-	for (int pass = 0; pass < 3; pass++) {
-		for (size_t i = 0; i < count; i++) {
-			struct index_search search = index_search(&table->by_hash, hashes[i]);
-			name_id id;
-
-			if (pass == 0)
-				index_prefetch(&table->by_hash, hashes[i]);
-			else if (!index_next(&search, &id))
-				continue;
-			else if (pass == 1)
-				__builtin_prefetch(name_at(table, id));
-			else
-				bytes_prefetch(name_at(table, id)->text);
-		}
-	}
 }
 
 void name_table_reset(struct name_table *table)

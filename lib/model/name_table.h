@@ -17,6 +17,8 @@ struct name_table {
 	struct arena texts;
 	struct index by_hash;
 	struct index by_text; /* the names that came without a hash, to spare them MD5 again */
+	bool borrows_texts;   /* set by its owner, who keeps the texts: they are not copied */
+	bool has_late_texts;  /* some name was added as a hash before its text */
 	name_id latest;       /* inputs tend to repeat a name, and the order of earlier ones */
 };
 
@@ -34,18 +36,10 @@ static inline size_t name_table_size(const struct name_table *table)
 /* The name's id; a new name is copied. */
 name_id name_table_add(struct name_table *table, const struct name *name);
 
-/* The same for names that come with their hashes: the waits for memory overlap. */
+/* The same for several names, which are hashed together, and whose waits for memory overlap. */
 enum { NAME_BATCH = 128 };
 void name_table_add_batch(struct name_table *table, const struct name *names, size_t count,
 			  name_id *ids);
-
-/* The same for texts. Those that come in the order of earlier ones need no hashing at all. */
-void name_table_add_texts(struct name_table *table, const struct bytes *texts, size_t count,
-			  name_id *ids);
-
-/* If the table is empty, add hashed names by taking over the arena that holds their texts. */
-void name_table_adopt(struct name_table *table, struct arena *texts, const struct name *names,
-		      size_t count);
 
 /* The name's hash, from which name_table_resolve will give its text back. */
 static inline uint64_t name_table_keep(struct name_table *table, const struct name *name)
@@ -57,8 +51,8 @@ static inline uint64_t name_table_keep(struct name_table *table, const struct na
 	return name_at(table, id)->hash;
 }
 
-/* The same for a batch of texts. */
-void name_table_keep_texts(struct name_table *table, const struct bytes *texts, size_t count,
+/* The same for at most NAME_BATCH names. */
+void name_table_keep_batch(struct name_table *table, const struct name *names, size_t count,
 			   uint64_t *hashes);
 
 /* The name's id, or NO_NAME. */
@@ -74,9 +68,6 @@ static inline struct name name_table_resolve(const struct name_table *table, uin
 			return *name_at(table, id);
 	return name_of_hash(hash);
 }
-
-/* Start fetching the names with these hashes, texts and all. */
-void name_table_prefetch(const struct name_table *table, const uint64_t *hashes, size_t count);
 
 /* Forget all names, keeping some memory for the next ones. */
 void name_table_reset(struct name_table *table);

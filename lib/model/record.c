@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 
-const struct record_kind record_kinds[RECORD_TYPES] = {
+const struct record_kind record_kinds[] = {
 	[RECORD_FUNC] = { "func", SUBJECT_FUNCTION, FAMILY_COUNTERS },
 	[RECORD_ICALL] = { "icall", SUBJECT_FUNCTION, FAMILY_COUNTERS },
 	[RECORD_MEMOP] = { "memop", SUBJECT_FUNCTION, FAMILY_COUNTERS },
@@ -27,9 +27,11 @@ const struct record_kind record_kinds[RECORD_TYPES] = {
 	[RECORD_SYMBOL] = { "symbol", SUBJECT_FUNCTION, FAMILY_SAMPLES },
 };
 
+_Static_assert(COUNT_OF(record_kinds) == RECORD_TYPES, "each type has a row");
+
 enum record_type record_type_of(struct bytes word)
 {
-	enum record_type type = RECORD_FUNC;
+	enum record_type type = 0;
 
 	if (word.len == 0)
 		return RECORD_TYPES;
@@ -47,27 +49,6 @@ int sink_put_pieces(struct sink *sink, const struct pieces *pieces, struct repor
 		if (pieces->give(pieces->context, piece, sink, report) < 0)
 			return -1;
 	return 0;
-}
-
-void record_change_counts(struct record *record, uint64_t (*change)(uint64_t, const void *),
-			  const void *context, struct arena *scratch)
-{
-	uint64_t *counters = arena_allocate(scratch, record->counter_count * sizeof *counters);
-
-	for (size_t i = 0; i < record->counter_count; i++)
-		counters[i] = min_u64(change(record->counters[i], context), COUNTER_MAX);
-	record->counters = counters;
-	/* The number of untraced runs describes a sample of traces, not the program. */
-	if (record->type != RECORD_UNTRACED)
-		record->count = change(record->count, context);
-	if (record->type == RECORD_SAMPLE)
-		record->head = change(record->head, context);
-	if (record->mib) {
-		struct mib *mib = arena_copy(scratch, record->mib, sizeof *mib);
-
-		mib_change_counts(mib, change, context, scratch);
-		record->mib = mib;
-	}
 }
 
 void record_change_names(struct record *record,
@@ -91,6 +72,16 @@ void record_change_names(struct record *record,
 	record->frames = frames;
 }
 
+static int pass_on(struct sink *sink, const struct record *record, struct report *report)
+{
+	return sink_put(((struct relay *)sink)->next, record, report);
+}
+
+struct relay relay(struct sink *next)
+{
+	return (struct relay){ { .put = pass_on }, next };
+}
+
 static int ignore_record(struct sink *sink, const struct record *record, struct report *report)
 {
 	(void)sink;
@@ -99,7 +90,22 @@ static int ignore_record(struct sink *sink, const struct record *record, struct 
 	return 0;
 }
 
+static int ignore_counters(struct sink *sink, const struct counter_batch *batch,
+			   struct report *report)
+{
+	(void)batch;
+	return ignore_record(sink, NULL, report);
+}
+
+static int ignore_samples(struct sink *sink, const struct sample_batch *batch,
+			  struct report *report)
+{
+	(void)batch;
+	return ignore_record(sink, NULL, report);
+}
+
 struct sink null_sink(void)
 {
-	return (struct sink){ .put = ignore_record, .resolves_hashes = true };
+	return (struct sink){ ignore_record, ignore_counters, ignore_samples,
+			      .resolves_hashes = true };
 }

@@ -8,7 +8,7 @@
 #include "model/sample_traits.h"
 #include "model/stack.h"
 
-/* The value types come in the order of enum value_kind. */
+/* A new type goes last: the tables of types then fail to compile until they have it. */
 enum record_type {
 	RECORD_FUNC,
 	RECORD_ICALL,
@@ -47,7 +47,9 @@ struct record_kind {
 	enum family family;
 };
 
-extern const struct record_kind record_kinds[RECORD_TYPES];
+extern const struct record_kind record_kinds[];
+
+_Static_assert(RECORD_TYPES <= 32, "sets of types are the bits of a uint32_t");
 
 /* RECORD_TYPES if there is no such type. */
 enum record_type record_type_of(struct bytes word);
@@ -67,7 +69,7 @@ struct record {
 		struct sample_traits sample;
 	};
 	uint32_t site; /* values */
-	uint32_t rank; /* an unknown target's place at its site, from 1 */
+	uint32_t rank; /* an unknown target's position at its site, from 1 */
 	union {
 		uint64_t size;     /* memop */
 		uint64_t head;     /* sample */
@@ -78,7 +80,7 @@ struct record {
 	size_t counter_count;
 	const struct name *names; /* a target, callees, or the functions of a trace */
 	size_t name_count;
-	const struct frame *frames; /* a stack, or the places of an access */
+	const struct frame *frames; /* a stack, or the source lines of an access */
 	size_t frame_count;
 	size_t own_frame;      /* in a sample's stack */
 	const struct mib *mib; /* alloc */
@@ -91,8 +93,8 @@ static inline bool record_is_inlined(const struct record *record)
 }
 
 struct sink;
-
-enum { LONGEST_RUN = 128 };
+struct counter_batch;
+struct sample_batch;
 
 /* Records in pieces, which threads may give at the same time. Only a sink can make that fail. */
 struct pieces {
@@ -101,14 +103,18 @@ struct pieces {
 	const void *context;
 };
 
-/* Takes records; embed it first in a struct. `put` returns 0, or -1 with a fatal failure. */
+/* Takes records; embed it first in a struct. Its functions return 0, or -1 with a fatal failure. */
 struct sink {
 	int (*put)(struct sink *sink, const struct record *record, struct report *report);
-	bool resolves_hashes; /* it finds the name of a hash itself, so a reader need not */
-	/* Optional: the same as taking the pieces in order, but faster. */
+	/* Optional: each does the same as taking the records one by one, but faster. */
+	int (*put_counters)(struct sink *sink, const struct counter_batch *batch,
+			    struct report *report);
+	int (*put_samples)(struct sink *sink, const struct sample_batch *batch,
+			   struct report *report);
 	int (*put_pieces)(struct sink *sink, const struct pieces *pieces, struct report *report);
-	/* Optional: likewise for func and value records from consecutive lines, up to the one just read. */
-	void (*put_run)(struct sink *sink, const struct record *records, size_t count);
+	bool resolves_hashes; /* it finds the name of a hash itself, so a reader need not */
+	bool fills_slots;     /* see struct func_slot */
+	bool as_stored;       /* it wants counters without the step of format/instr/normalize.h */
 };
 
 static inline int sink_put(struct sink *sink, const struct record *record, struct report *report)
@@ -118,14 +124,18 @@ static inline int sink_put(struct sink *sink, const struct record *record, struc
 
 int sink_put_pieces(struct sink *sink, const struct pieces *pieces, struct report *report);
 
-/* Replace each count in *record by change(count, context). New arrays go in `scratch`. */
-void record_change_counts(struct record *record, uint64_t (*change)(uint64_t, const void *),
-			  const void *context, struct arena *scratch);
-
-/* Likewise for every name in the record, wherever it stands. */
+/* Replace each name in *record, wherever it stands. New arrays go in `scratch`. */
 void record_change_names(struct record *record,
 			 struct name (*change)(struct name, void *, struct arena *), void *context,
 			 struct arena *scratch);
+
+/* A sink that passes every record on, for one that takes only some batches itself. */
+struct relay {
+	struct sink sink;
+	struct sink *next;
+};
+
+struct relay relay(struct sink *next);
 
 /* Takes records and does nothing with them, for a trial reading. */
 struct sink null_sink(void);

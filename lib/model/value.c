@@ -60,19 +60,21 @@ void rank_unknown_targets(struct value *values, size_t count)
 	number_unknown_targets(values + first, count - first);
 }
 
-struct record value_record(const struct record *func, const struct value *value,
-			   const struct name *target)
+enum record_type value_record_type(enum value_kind kind)
 {
-	struct record record = record_beside(func, (enum record_type)(RECORD_ICALL + value->kind));
+	static const enum record_type types[] = { [VALUE_ICALL] = RECORD_ICALL,
+						  [VALUE_MEMOP] = RECORD_MEMOP,
+						  [VALUE_VTABLE] = RECORD_VTABLE };
 
-	record.site = value->site;
-	record.count = value->count;
-	if (value->kind == VALUE_MEMOP) {
-		record.size = value->key;
-	} else {
-		record.names = target;
-		record.name_count = 1;
-		record.rank = value->rank;
-	}
-	return record;
+	_Static_assert(COUNT_OF(types) == VALUE_KINDS, "each kind has a type");
+	return types[kind];
+}
+
+enum value_kind value_kind_of(enum record_type type)
+{
+	enum value_kind kind = 0;
+
+	while (kind < VALUE_KINDS && value_record_type(kind) != type)
+		kind++;
+	return kind;
 }

@@ -5,7 +5,7 @@
 #include "model/record.h"
 
 struct value {
-	uint64_t key; /* a memop size, or the hash of a target; 0 for an unknown target */
+	uint64_t key; /* LLVM's Value: a memop's size, or a target, which is 0 if unknown */
 	uint64_t count;
 	uint32_t rank; /* of an unknown target; else 0 */
 	uint16_t site;
@@ -22,14 +22,9 @@ void rank_unknown_targets(struct value *values, size_t count);
 /* The same, but as they come. The values of each site must be together. */
 void number_unknown_targets(struct value *values, size_t count);
 
-/* The line for a value of `func`. `target` is borrowed, and ignored for a size. */
-struct record value_record(const struct record *func, const struct value *value,
-			   const struct name *target);
+enum record_type value_record_type(enum value_kind kind);
 
-/* A line of `type` that belongs to `func`, for the caller to complete. */
-static inline struct record record_beside(const struct record *func, enum record_type type)
-{
-	return (struct record){ .type = type, .name = func->name, .hash = func->hash };
-}
+/* VALUE_KINDS if records of this type are no values. */
+enum value_kind value_kind_of(enum record_type type);
 
 #endif

@@ -1,7 +1,9 @@
 #include "ops/filter.h"
 
+#include "base/input.h"
 #include "ops/function_stats.h"
 #include "ops/prune.h"
+#include "profile/adder.h"
 
 static bool keeps_function(struct filter *filter, const struct name *name)
 {
@@ -28,19 +30,13 @@ static int put_pruned(struct filter *filter, const struct record *record, struct
 /* A vtable is no function, so only a rule that drops it by name reaches it. */
 static bool keeps_mentioned(struct filter *filter, const struct record *record)
 {
-	switch (record->type) {
-	case RECORD_ICALL:
+	if (record->type == RECORD_ICALL)
 		return name_is_unknown(record->names) || keeps_function(filter, record->names);
-	case RECORD_VTABLE:
+	if (record->type == RECORD_VTABLE)
 		return name_is_unknown(record->names) ||
 		       !selection_drops(&filter->selection, record->names);
-	case RECORD_VTNAME:
-	case RECORD_ACCESS:
-	case RECORD_COLDDATA:
-		return !selection_drops(&filter->selection, &record->name);
-	default:
-		return true;
-	}
+	return record_kinds[record->type].subject != SUBJECT_DATA ||
+	       !selection_drops(&filter->selection, &record->name);
 }
 
 /* A stack with a frame cut out would match nothing, so its frames decide on all of it. */
@@ -65,17 +61,16 @@ static bool has_wanted_type(const struct filter *filter, const struct record *re
 	return !filter->types || filter->types >> record->type & 1;
 }
 
-static int hold_sample(struct filter *filter, const struct record *record)
+static int hold_sample(struct filter *filter, const struct record *record, struct report *report)
 {
 	for (size_t i = 0; i < record->own_frame; i++)
 		if (selection_drops(&filter->selection, &record->frames[i].name))
 			return 0;
 	if (!filter->held) {
-		filter->held = allocate(1, sizeof *filter->held);
-		profile_init(filter->held);
+		filter->held = profile_new(false, NULL);
+		filter->adder = adder_open(filter->held, 1);
 	}
-	samples_add(&filter->held->samples, &filter->held->names, record);
-	return 0;
+	return sink_put(filter->adder, record, report);
 }
 
 static int filter_record(struct sink *sink, const struct record *record, struct report *report)
@@ -93,7 +88,7 @@ static int filter_record(struct sink *sink, const struct record *record, struct 
 	    !keeps_function(filter, &record->name))
 		return 0;
 	if (is_held)
-		return hold_sample(filter, record);
+		return hold_sample(filter, record, report);
 	if (filter->deep && record->type == RECORD_TRACE)
 		return put_pruned(filter, record, report);
 	if (filter->deep && !keeps_mentioned(filter, record))
@@ -109,16 +104,39 @@ static bool keeps_entry(void *context, enum entry_kind kind, const struct name *
 				   : keeps_function(filter, name);
 }
 
+/* Takes the samples that were held. */
+struct pruning {
+	struct filter by_type;
+	struct pruner pruner;
+};
+
+static int put_pruned_samples(struct sink *sink, const struct sample_batch *batch,
+			      struct report *report)
+{
+	struct pruning *p = (struct pruning *)sink;
+	struct filter by_type = filter_for(p->by_type.next);
+
+	by_type.types = p->by_type.types;
+	return prune_samples(&p->pruner, batch, &by_type.sink, report);
+}
+
 int filter_finish(struct filter *filter, struct report *report)
 {
-	struct filter by_type = filter_for(filter->next);
+	struct pruning p = { filter_for(filter->next),
+			     { .keeps = keeps_entry, .context = filter } };
 
 	if (!filter->held)
 		return 0;
-	by_type.types = filter->types;
-	samples_finish(&filter->held->samples);
-	prune_samples(filter->held, keeps_entry, filter);
-	return profile_walk(filter->held, 1, &by_type.sink, report);
+	adder_close(filter->adder);
+	filter->adder = NULL;
+	p.by_type.types = filter->types;
+	p.by_type.sink.put_samples = put_pruned_samples;
+	int status = profile_finish(filter->held, report) < 0
+			     ? -1
+			     : profile_walk(filter->held, 1, &p.by_type.sink, report);
+
+	pruner_free(&p.pruner);
+	return status;
 }
 
 struct filter filter_for(struct sink *next)
@@ -172,11 +190,11 @@ static void judge_counts(struct filter *filter, const struct profile *profile, u
 			stats[count++] = stats[i];
 	sort_function_stats(stats, count);
 	size_t hot = filter->hot.denominator ? count_hot(stats, count, filter->hot) : count;
-	uint64_t places = filter->top;
+	uint64_t left = filter->top;
 
 	for (size_t i = 0; i < count; i++) {
-		if ((i < hot || stats[i].is_hot) && places && stats[i].largest >= filter->min_count)
-			places--;
+		if ((i < hot || stats[i].is_hot) && left && stats[i].largest >= filter->min_count)
+			left--;
 		else
 			name_table_add(&filter->cold, stats[i].name);
 	}
@@ -195,7 +213,7 @@ void filter_free(struct filter *filter)
 	selection_free(&filter->selection);
 	name_table_free(&filter->cold);
 	free(filter->kept_names.items);
-	if (filter->held)
-		profile_free(filter->held);
-	free(filter->held);
+	if (filter->adder)
+		adder_close(filter->adder);
+	profile_free(filter->held);
 }

@@ -22,6 +22,7 @@ struct filter {
 	struct name_table cold; /* what the counts ruled out */
 	ARRAY(struct name) kept_names;
 	struct profile *held; /* samples wait here while `deep` may still change their totals */
+	struct sink *adder;   /* to `held` */
 };
 
 /* A filter that keeps everything, for the caller to narrow. */

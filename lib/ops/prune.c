@@ -2,29 +2,23 @@
 
 enum verdict { UNASKED, KEPT, REMOVED };
 
-struct pruner {
-	const struct name_table *names;
-	bool (*keeps)(void *context, enum entry_kind kind, const struct name *name);
-	void *context;
-	uint8_t (*verdicts)[2]; /* by name id: as a function, and as a vtable */
-	entry_list out;
-};
-
-static bool is_kept(struct pruner *p, const struct sample_entry *entry)
+static bool is_kept(struct pruner *p, const struct name_table *names,
+		    const struct sample_entry *entry)
 {
 	if (entry->kind == ENTRY_LINE)
 		return true;
-	uint8_t *verdict = &p->verdicts[entry->name][entry->kind == ENTRY_VCALL];
+	uint8_t *verdict =
+		&p->verdicts.items[2 * (size_t)entry->name + (entry->kind == ENTRY_VCALL)];
 
 	if (*verdict == UNASKED)
-		*verdict = p->keeps(p->context, entry->kind, name_at(p->names, entry->name))
-				   ? KEPT
-				   : REMOVED;
+		*verdict = p->keeps(p->context, entry->kind, name_at(names, entry->name)) ? KEPT
+											  : REMOVED;
 	return *verdict == KEPT;
 }
 
 /* Returns the total of what it removed. */
-static uint64_t prune_node(struct pruner *p, const struct sample_entry *node)
+static uint64_t prune_node(struct pruner *p, const struct name_table *names,
+			   const struct sample_entry *node)
 {
 	size_t position =
 		open_node(&p->out, node->location, node->name, node->count, *details_of(node));
@@ -32,9 +26,10 @@ static uint64_t prune_node(struct pruner *p, const struct sample_entry *node)
 
 	EACH_ENTRY (entry, children_of(node)) {
 		if (entry->kind == ENTRY_NODE)
-			removed = saturating_add(removed, is_kept(p, entry) ? prune_node(p, entry)
-									    : entry->count);
-		else if (is_kept(p, entry))
+			removed = saturating_add(removed, is_kept(p, names, entry)
+								  ? prune_node(p, names, entry)
+								  : entry->count);
+		else if (is_kept(p, names, entry))
 			ARRAY_PUSH(p->out, *entry);
 	}
 	close_node(&p->out, position);
@@ -42,24 +37,21 @@ static uint64_t prune_node(struct pruner *p, const struct sample_entry *node)
 	return removed;
 }
 
-void prune_samples(struct profile *profile,
-		   bool (*keeps)(void *context, enum entry_kind kind, const struct name *name),
-		   void *context)
+int prune_samples(struct pruner *p, const struct sample_batch *batch, struct sink *sink,
+		  struct report *report)
 {
-	struct pruner p = { &profile->names, keeps, context,
-			    .verdicts = allocate_zeroed(name_table_size(&profile->names),
-							sizeof *p.verdicts) };
+	struct sample_batch pruned = *batch;
 
-	for (size_t i = 0; i < profile->samples.functions.count; i++) {
-		struct sample_function *function = profile->samples.functions.items[i];
+	ARRAY_EXTEND(p->verdicts, 2 * name_table_size(batch->names));
+	p->out.count = 0;
+	EACH_ENTRY (tree, batch->trees)
+		prune_node(p, batch->names, tree);
+	pruned.trees = range_of(&p->out);
+	return sink_put_samples(sink, &pruned, report);
+}
 
-		p.out.count = 0;
-		EACH_ENTRY (tree, range_of(&function->entries))
-			prune_node(&p, tree);
-		function->entries.count = 0;
-		ARRAY_APPEND(function->entries, p.out.items, p.out.count);
-		function->added = function->entries.count;
-	}
-	free(p.out.items);
-	free(p.verdicts);
+void pruner_free(struct pruner *p)
+{
+	free(p->out.items);
+	free(p->verdicts.items);
 }

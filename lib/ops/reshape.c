@@ -1,12 +1,10 @@
 #include "ops/reshape.h"
 
+#include "base/search.h"
 #include "base/sort.h"
+#include "model/scale.h"
+#include "profile/adder.h"
 #include "profile/sample_view.h"
-
-static struct entry_range whole(const struct sample_entry *tree)
-{
-	return (struct entry_range){ tree, tree + tree->size };
-}
 
 static struct sample_key innermost(struct sample_key key, uint32_t frames)
 {
@@ -27,7 +25,7 @@ static void trim(const struct sample_view *view, const struct reshaping *how,
 		const struct sample_top *top = &view->tops.items[i];
 
 		if (top->tree->count >= least)
-			samples_add_trees(kept, top->key, whole(top->tree));
+			samples_add_trees(kept, top->key, whole_tree(top->tree));
 		else if (how->merge_cold)
 			add_as_new(&merged, innermost(top->key, how->cold_depth), top->tree);
 	}
@@ -38,7 +36,7 @@ static void trim(const struct sample_view *view, const struct reshaping *how,
 		EACH_ENTRY (tree, range_of(&function->entries))
 			if (!how->trim_cold || tree->count >= least ||
 			    samples_find(kept, function->key) != NO_FUNCTION)
-				samples_add_trees(kept, function->key, whole(tree));
+				samples_add_trees(kept, function->key, whole_tree(tree));
 	}
 	samples_free(&merged);
 }
@@ -90,27 +88,31 @@ static void flatten(const struct sample_view *view, struct sample_store *flat)
 	}
 }
 
-/* A context that is being filled with those it calls. Cells that have gone get the size 0. */
+/* A context that is being filled with those it calls. Entries that have gone get the size 0. */
 struct nest {
 	struct sample_key key;
 	entry_list entries;
 	size_t body_end;
 };
 
+static bool is_before(const void *entry, const void *location)
+{
+	return ((const struct sample_entry *)entry)->location < *(const uint64_t *)location;
+}
+
+static bool is_in_body(const struct sample_entry *entry)
+{
+	return entry->kind == ENTRY_LINE || entry->kind == ENTRY_CALL;
+}
+
 /* The call is now inlined, so its count is no longer the caller's own. */
 static void remove_call(struct nest *caller, uint64_t location, name_id callee)
 {
 	struct sample_entry *entries = caller->entries.items;
-	size_t line = NODE_ENTRIES;
+	size_t line =
+		NODE_ENTRIES + lower_bound(entries + NODE_ENTRIES, caller->body_end - NODE_ENTRIES,
+					   sizeof *entries, &location, is_before);
 
-	for (size_t high = caller->body_end; line < high;) {
-		size_t middle = line + (high - line) / 2;
-
-		if (entries[middle].location < location)
-			line = middle + 1;
-		else
-			high = middle;
-	}
 	if (line == caller->body_end || entries[line].location != location)
 		return;
 	uint64_t moved = 0;
@@ -136,7 +138,7 @@ static void close_nest(struct nest *nest)
 
 	for (size_t i = NODE_ENTRIES; i < nest->entries.count; i++)
 		if (i >= nest->body_end || entries[i].size)
-			entries[kept++] = entries[i];
+			memmove(&entries[kept++], &entries[i], sizeof *entries);
 	nest->entries.count = kept;
 	close_node(&nest->entries, 0);
 }
@@ -163,7 +165,7 @@ static void nest_contexts(const struct sample_view *view, const struct sample_st
 		nests[i] = (struct nest){ .key = top->key, .body_end = NODE_ENTRIES };
 		push_tree(&nests[i].entries, top->tree);
 		while (nests[i].body_end < top->tree->size &&
-		       top->tree[nests[i].body_end].kind < ENTRY_NODE)
+		       is_in_body(&top->tree[nests[i].body_end]))
 			nests[i].body_end++;
 		order[i] = (uint64_t)top->key.depth << 32 | i;
 	}
@@ -190,11 +192,37 @@ static void nest_contexts(const struct sample_view *view, const struct sample_st
 	free(nests);
 }
 
-static int take_step(struct profile *profile, const struct reshaping *how, bool trims,
+struct step {
+	const struct reshaping *how;
+	bool trims; /* else it changes the layout */
+};
+
+/* Nodes that were only implied have no flags yet, so all get the same. */
+static void give_functions(struct sample_store *store, const struct name_table *names,
+			   unsigned flags, struct sink *sink, struct report *report)
+{
+	if (samples_finish(store))
+		warn_of_overflow(report, NULL);
+	for (size_t i = 0; i < store->functions.count; i++) {
+		struct sample_function *function = store->functions.items[i];
+		entry_list *entries = &function->entries;
+
+		for (size_t tree = 0; tree < entries->count; tree += entries->items[tree].size)
+			set_tree_flags(&entries->items[tree], flags, ~flags);
+		sink_put_samples(
+			sink, &(struct sample_batch){ names, function->key, range_of(entries), 0 },
+			report);
+	}
+}
+
+static int take_step(const struct profile *old, void *context, struct sink *sink,
 		     struct report *report)
 {
-	struct sample_view view = view_samples(&profile->samples, &profile->names, report);
+	const struct reshaping *how = ((struct step *)context)->how;
+	bool trims = ((struct step *)context)->trims;
+	struct sample_view view = view_samples(profile_samples(old), profile_names(old), report);
 	struct sample_store changed = { 0 };
+	struct relay others = relay(sink);
 	bool needs_contexts = trims ? how->merge_cold : how->layout == NEST;
 
 	if (needs_contexts && view.tops.count && !(view.traits.flags & SAMPLE_CS)) {
@@ -207,19 +235,21 @@ static int take_step(struct profile *profile, const struct reshaping *how, bool 
 	else if (how->layout == FLATTEN)
 		flatten(&view, &changed);
 	else
-		nest_contexts(&view, &profile->samples, how->keeps_bases, &changed);
+		nest_contexts(&view, profile_samples(old), how->keeps_bases, &changed);
+	give_functions(&changed, profile_names(old), view.traits.flags & ~(trims ? 0U : SAMPLE_CS),
+		       sink, report);
 	sample_view_free(&view);
-	samples_replace(&profile->samples, &changed);
-	/* Nodes that were only implied have no flags yet. */
-	unsigned flags = trims ? view.traits.flags : view.traits.flags & ~(unsigned)SAMPLE_CS;
-
-	samples_set_flags(&profile->samples, flags, ~flags);
-	return 0;
+	samples_free(&changed);
+	others.sink.put_samples = null_sink().put_samples;
+	return profile_walk(old, 1, &others.sink, report);
 }
 
 int reshape(struct profile *profile, const struct reshaping *how, struct report *report)
 {
-	if ((how->trim_cold || how->merge_cold) && take_step(profile, how, true, report) < 0)
+	if ((how->trim_cold || how->merge_cold) &&
+	    profile_rebuild(profile, take_step, &(struct step){ how, true }, report) < 0)
 		return -1;
-	return how->layout == KEEP_LAYOUT ? 0 : take_step(profile, how, false, report);
+	return how->layout == KEEP_LAYOUT
+		       ? 0
+		       : profile_rebuild(profile, take_step, &(struct step){ how, false }, report);
 }

@@ -1,5 +1,6 @@
 #include "ops/supplement.h"
 
+#include "profile/adder.h"
 #include "profile/sample_view.h"
 
 /* How far above a threshold scaling puts the largest counter. */
@@ -11,18 +12,19 @@ struct thresholds {
 
 /* A name of the sample profile, and what was sampled under it. */
 struct match {
-	struct func *func; /* or null */
-	bool ambiguous;    /* several static functions would have this name */
+	const struct func *func; /* or null */
+	bool ambiguous;          /* several static functions would have this name */
 	bool sampled;
 	uint64_t entries, peak;
 };
 
-/* Of several versions or shapes under one name, the samples could be of any. */
-static struct func *only_func(struct profile *counters, name_id name)
+/* Of several hashes or numbers of counters under one name, the samples could be of any. */
+static const struct func *only_func(const struct profile *counters, name_id name)
 {
-	struct func *only = NULL;
+	const struct func *only = NULL;
 
-	for (struct func *func = counters->counters.by_name.items[name]; func; func = func->next) {
+	for (const struct func *func = funcs_named(profile_counters(counters), name); func;
+	     func = func->next) {
 		if (!func->arrays)
 			continue;
 		if (only || func->arrays->longer)
@@ -86,7 +88,7 @@ static struct name static_symbol(struct bytes text, size_t separator, bool uniqu
 }
 
 /* A function that has the very name goes before static ones, in whatever order they come. */
-static void offer_static(struct match *match, struct func *func, const struct name *symbol,
+static void offer_static(struct match *match, const struct func *func, const struct name *symbol,
 			 const struct name_table *names)
 {
 	if (match->func && names_equal(name_at(names, match->func->name), symbol))
@@ -96,18 +98,18 @@ static void offer_static(struct match *match, struct func *func, const struct na
 }
 
 /* By the ids of `sampled`. No function is matched twice. */
-static struct match *match_names(struct profile *counters, const struct name_table *sampled,
+static struct match *match_names(const struct profile *counters, const struct name_table *sampled,
 				 bool unique)
 {
 	struct match *matches = allocate_zeroed(name_table_size(sampled), sizeof *matches);
 	struct buffer scratch = { 0 };
 
-	for (name_id id = 0; id < counters->counters.by_name.count; id++) {
-		struct func *func = only_func(counters, id);
+	for (name_id id = 0; id < name_table_size(profile_names(counters)); id++) {
+		const struct func *func = only_func(counters, id);
 
 		if (!func)
 			continue;
-		const struct name *name = name_at(&counters->names, id);
+		const struct name *name = name_at(profile_names(counters), id);
 		size_t separator = name->text.len ? new_static_separator(name->text) : 0;
 		name_id found = name_table_find(sampled, name);
 
@@ -118,7 +120,8 @@ static struct match *match_names(struct profile *counters, const struct name_tab
 
 			found = name_table_find(sampled, &symbol);
 			if (found != NO_NAME)
-				offer_static(&matches[found], func, &symbol, &counters->names);
+				offer_static(&matches[found], func, &symbol,
+					     profile_names(counters));
 		}
 	}
 	buffer_free(&scratch);
@@ -168,32 +171,18 @@ static struct thresholds counter_thresholds(const struct counter_store *store)
 	return thresholds_of(cutoffs);
 }
 
-static void scale_counters(uint64_t *counters, size_t length, struct fraction factor)
-{
-	for (size_t i = 0; i < length; i++)
-		counters[i] = min_u64(multiply_fraction(counters[i], factor, NULL), COUNTER_MAX);
-}
+/* What becomes of the functions of one name: nothing, if it is zeroed. */
+struct change {
+	const struct func *func;
+	enum pseudo_count pseudo_count;
+	struct fraction factor;
+};
 
-static void scale_func(struct func *func, struct fraction factor)
+/* Counters that are mostly zero say little of the branches, and get a pseudo count. */
+static struct change warm_up(const struct func *func, enum pseudo_count pseudo_count,
+			     struct thresholds counted, const struct supplementing *how)
 {
-	struct extras *extras = func->extras;
-
-	scale_counters(func->arrays->counters, func->arrays->length, factor);
-	if (!extras)
-		return;
-	for (size_t i = 0; i < extras->value_count; i++)
-		extras->values[i].count = multiply_fraction(extras->values[i].count, factor, NULL);
-	sort_values(extras->values, extras->value_count); /* saturation makes ties */
-	for (struct attachment *a = extras->attachments; a; a = a->next)
-		if (a->type == RECORD_UNIFORM)
-			scale_counters(a->data, a->length, factor);
-}
-
-/* Counters that are mostly zero say little of the branches, and get a mark: this returns true. */
-static bool warm_up(struct func *func, enum pseudo_count pseudo_count, struct thresholds counted,
-		    const struct supplementing *how)
-{
-	struct counter_array *array = func->arrays;
+	const struct counter_array *array = func->arrays;
 	uint64_t goal = saturating_multiply(pseudo_count == PSEUDO_HOT ? counted.hot : counted.cold,
 					    HEADROOM);
 	uint64_t largest = 0;
@@ -205,12 +194,53 @@ static bool warm_up(struct func *func, enum pseudo_count pseudo_count, struct th
 	}
 	if (array->traits.pseudo_count != NOT_PSEUDO || array->length < how->least_counters ||
 	    largest > counted.cold)
-		return false;
+		return (struct change){ 0 };
 	if (largest == 0 || zeros > multiply_fraction(array->length, how->zero_share, NULL))
-		array->traits.pseudo_count = (uint8_t)pseudo_count;
-	else if (goal > largest)
-		scale_func(func, (struct fraction){ goal, largest });
-	return array->traits.pseudo_count != NOT_PSEUDO;
+		return (struct change){ func, pseudo_count, { 1, 1 } };
+	return (struct change){ func, NOT_PSEUDO, { max_u64(goal, largest), largest } };
+}
+
+struct changer {
+	struct sink sink;
+	struct sink *next;
+	const struct name_table *names;
+	struct change *changes; /* by name id */
+	ARRAY(uint64_t) counters;
+};
+
+/* Unlike prof-scale, this rounds down, as LLVM does. */
+static int change_record(struct sink *sink, const struct record *record, struct report *report)
+{
+	struct changer *c = (struct changer *)sink;
+	struct record changed = *record;
+	const struct change *change =
+		record_kinds[record->type].family == FAMILY_COUNTERS
+			? &c->changes[name_table_find(c->names, &record->name)]
+			: NULL;
+
+	if (!change || !change->func || change->func->hash != record->hash)
+		return sink_put(c->next, record, report);
+	c->counters.count = 0;
+	for (size_t i = 0; i < record->counter_count; i++)
+		ARRAY_PUSH(c->counters,
+			   multiply_fraction(record->counters[i], change->factor, NULL));
+	changed.counters = c->counters.items;
+	changed.count = multiply_fraction(record->count, change->factor, NULL);
+	if (record->type == RECORD_FUNC)
+		changed.traits.pseudo_count = (uint8_t)change->pseudo_count;
+	return sink_put(c->next, &changed, report);
+}
+
+static int give_changed(const struct profile *old, void *changes, struct sink *sink,
+			struct report *report)
+{
+	struct changer c = {
+		{ .put = change_record }, sink, profile_names(old), .changes = changes
+	};
+	int status = profile_walk(old, 1, &c.sink, report);
+
+	free(c.counters.items);
+	return status;
 }
 
 static enum pseudo_count pseudo_count_of(const struct match *match, struct thresholds sampled)
@@ -247,15 +277,18 @@ int supplement(struct profile *counters, const struct profile *samples,
 	if (profile_has_samples(counters))
 		return report_fatal(report,
 				    "only counters can be supplemented, and the input has samples");
-	if (!samples->samples.functions.count)
+	if (!profile_samples(samples)->functions.count)
 		return report_fatal(report, "the supplement has no samples");
 
-	struct sample_view view = view_samples(&samples->samples, &samples->names, report);
+	struct sample_view view =
+		view_samples(profile_samples(samples), profile_names(samples), report);
 	struct sample_summary summary = summarise_samples(&view, false);
 	struct thresholds sampled = thresholds_of(summary.cutoffs);
-	struct thresholds counted = counter_thresholds(&counters->counters);
-	struct match *matches =
-		match_names(counters, &samples->names, has_unique_names(&view, &samples->names));
+	struct thresholds counted = counter_thresholds(profile_counters(counters));
+	struct match *matches = match_names(counters, profile_names(samples),
+					    has_unique_names(&view, profile_names(samples)));
+	struct change *changes =
+		allocate_zeroed(name_table_size(profile_names(counters)), sizeof *changes);
 	size_t front_end_marks = 0;
 
 	if (how->cold_count)
@@ -263,20 +296,26 @@ int supplement(struct profile *counters, const struct profile *samples,
 	for (size_t i = 0; i < view.tops.count; i++)
 		credit(matches, &matches[view.tops.items[i].key.name], view.tops.items[i].tree,
 		       view.traits.flags & SAMPLE_CS);
-	for (name_id id = 0; id < name_table_size(&samples->names); id++) {
+	for (name_id id = 0; id < name_table_size(profile_names(samples)); id++) {
 		enum pseudo_count pseudo_count = pseudo_count_of(&matches[id], sampled);
-		struct func *func = matches[id].func;
+		const struct func *func = matches[id].func;
 
-		if (func && pseudo_count != NOT_PSEUDO && warm_up(func, pseudo_count, counted, how))
-			front_end_marks += !(func->arrays->traits.flags & FLAG_IR);
+		if (!func || pseudo_count == NOT_PSEUDO)
+			continue;
+		changes[func->name] = warm_up(func, pseudo_count, counted, how);
+		front_end_marks += changes[func->name].pseudo_count != NOT_PSEUDO &&
+				   !(func->arrays->traits.flags & FLAG_IR);
 	}
 	if (front_end_marks)
 		report_warning(
 			report,
 			"marked %zu function%s of a front-end profile, where clang and llvm-cov will take the mark for a count",
 			front_end_marks, plural(front_end_marks));
-	warn_of_ambiguity(matches, &samples->names, sampled, report);
+	warn_of_ambiguity(matches, profile_names(samples), sampled, report);
 	free(matches);
 	sample_view_free(&view);
-	return 0;
+	int status = profile_rebuild(counters, give_changed, changes, report);
+
+	free(changes);
+	return status;
 }

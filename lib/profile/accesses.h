@@ -5,6 +5,7 @@
 #ifndef PROFILE_ACCESSES_H
 #define PROFILE_ACCESSES_H
 
+#include "model/name_table.h"
 #include "model/record.h"
 
 struct access_store {
@@ -12,12 +13,13 @@ struct access_store {
 	struct arena arena;
 };
 
-void accesses_add(struct access_store *store, const struct record *record);
-void accesses_finish(struct access_store *store);
-
-/* The records of a symbol in a finished store or, if its name has no text, those of literals. */
-size_t accesses_of(const struct access_store *store, const struct name *symbol,
-		   const struct record **first);
+/* The family's row, as profile/families.h describes it. */
+void accesses_add(struct access_store *store, struct name_table *names,
+		  const struct record *record);
+bool accesses_finish(struct access_store *store);
+bool accesses_have(const struct access_store *store, const struct name_table *names, name_id name);
+int accesses_walk(const struct access_store *store, const struct name_table *names, name_id name,
+		  struct sink *sink, struct report *report);
 void accesses_free(struct access_store *store);
 
 #endif

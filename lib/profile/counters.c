@@ -1,5 +1,7 @@
 #include "profile/counters.h"
 
+#include <assert.h>
+
 static struct func *new_func(struct counter_store *store, name_id name, uint64_t hash)
 {
 	struct func *func = arena_allocate(&store->arena, sizeof *func);
@@ -16,7 +18,7 @@ static struct func *index_same_name(struct counter_store *store, struct func *fu
 	return func;
 }
 
-struct func *counters_func(struct counter_store *store, name_id name, uint64_t hash)
+static struct func *func_for(struct counter_store *store, name_id name, uint64_t hash)
 {
 	ARRAY_EXTEND(store->by_name, (size_t)name + 1);
 	struct func *first = store->by_name.items[name];
@@ -48,8 +50,9 @@ static void merge_traits(struct func_traits *sum, const struct func_traits *trai
 			sum->sites[kind] = traits->sites[kind];
 }
 
-struct counter_array *counters_array(struct counter_store *store, struct func *func,
-				     const struct func_traits *traits, size_t length)
+/* Merges the traits in. Null if the array has counts, or a hotter pseudo count than the traits. */
+static struct counter_array *array_for(struct counter_store *store, struct func *func,
+				       const struct func_traits *traits, size_t length)
 {
 	struct counter_array **link = &func->arrays;
 
@@ -66,7 +69,8 @@ struct counter_array *counters_array(struct counter_store *store, struct func *f
 		return *link = array;
 	}
 	merge_traits(&array->traits, traits);
-	if (traits->pseudo_count < array->traits.pseudo_count) {
+	if (traits->pseudo_count != array->traits.pseudo_count &&
+	    (traits->pseudo_count == NOT_PSEUDO || array->traits.pseudo_count == PSEUDO_WARM)) {
 		array->traits.pseudo_count = traits->pseudo_count;
 		memset(array->counters, 0, length * sizeof(uint64_t));
 	}
@@ -95,7 +99,7 @@ static int compare_value_keys(const void *left, const void *right)
 /* Up to this many values are searched, so they never repeat a key. More are sorted in batches. */
 enum { FEW_VALUES = 32 };
 
-static void combine_values(struct extras *extras)
+static void combine_values(struct counter_store *store, struct extras *extras)
 {
 	struct value *values = extras->values;
 	size_t kept = 1;
@@ -107,18 +111,18 @@ static void combine_values(struct extras *extras)
 		struct value *last = &values[kept - 1];
 
 		if (compare_value_keys(last, &values[i]) == 0)
-			last->count = saturating_add(last->count, values[i].count);
+			store->overflowed |= add_overflows(&last->count, values[i].count);
 		else
 			values[kept++] = values[i];
 	}
 	extras->value_count = kept;
 }
 
-static void make_room_for_value(struct counter_store *store, struct extras *extras)
+static void grow_values(struct counter_store *store, struct extras *extras)
 {
 	const struct value *old = extras->values;
 
-	combine_values(extras);
+	combine_values(store, extras);
 	if (2 * extras->value_count < extras->capacity)
 		return;
 	extras->capacity = extras->capacity ? 2 * extras->capacity : 2;
@@ -127,30 +131,27 @@ static void make_room_for_value(struct counter_store *store, struct extras *extr
 		memcpy(extras->values, old, extras->value_count * sizeof *old);
 }
 
-static bool add_to_known_value(struct extras *extras, const struct value *value)
+static void add_value(struct counter_store *store, struct extras *extras, const struct value *value)
 {
-	for (size_t i = 0; extras->value_count <= FEW_VALUES && i < extras->value_count; i++) {
-		struct value *known = &extras->values[i];
-
-		if (compare_value_keys(known, value) == 0) {
-			known->count = saturating_add(known->count, value->count);
-			return true;
+	for (;; grow_values(store, extras)) {
+		for (size_t i = 0; extras->value_count <= FEW_VALUES && i < extras->value_count;
+		     i++) {
+			if (compare_value_keys(&extras->values[i], value) == 0) {
+				store->overflowed |=
+					add_overflows(&extras->values[i].count, value->count);
+				return;
+			}
 		}
-	}
-	return false;
-}
-
-void counters_add_value(struct counter_store *store, struct func *func, const struct value *value)
-{
-	struct extras *extras = extras_of(store, func);
-
-	while (!add_to_known_value(extras, value)) {
 		if (extras->value_count < extras->capacity) {
 			extras->values[extras->value_count++] = *value;
 			return;
 		}
-		make_room_for_value(store, extras);
 	}
+}
+
+static int attachment_rank(enum record_type type)
+{
+	return type == RECORD_BITMAP ? 0 : type == RECORD_UNIFORM ? 1 : 2;
 }
 
 static struct attachment *attachment_of(struct counter_store *store, struct func *func,
@@ -158,7 +159,9 @@ static struct attachment *attachment_of(struct counter_store *store, struct func
 {
 	struct attachment **link = &extras_of(store, func)->attachments;
 
-	while (*link && ((*link)->type != type ? (*link)->type < type : (*link)->length < length))
+	while (*link &&
+	       ((*link)->type != type ? attachment_rank((*link)->type) < attachment_rank(type)
+				      : (*link)->length < length))
 		link = &(*link)->next;
 	if (*link && (*link)->type == type && (*link)->length == length)
 		return *link;
@@ -170,112 +173,178 @@ static struct attachment *attachment_of(struct counter_store *store, struct func
 	return *link = made;
 }
 
-void counters_attach(struct counter_store *store, struct func *func, const struct record *record)
+static void add_bits(struct counter_store *store, struct func *func, enum record_type type,
+		     struct bytes given)
 {
-	size_t length = record->type == RECORD_UNIFORM ? record->counter_count : record->bytes.len;
-	uint64_t *data = attachment_of(store, func, record->type, length)->data;
-	unsigned char *bits = (unsigned char *)data;
+	unsigned char *bits = (unsigned char *)attachment_of(store, func, type, given.len)->data;
 
-	if (record->type == RECORD_UNIFORM)
-		add_counters(data, record->counters, length);
-	for (size_t i = 0; i < record->bytes.len; i++) {
-		if (record->type == RECORD_BITMAP)
-			bits[i] |= record->bytes.data[i];
-		else
-			bits[i] &= record->bytes.data[i];
+	for (size_t i = 0; i < given.len; i++)
+		bits[i] = type == RECORD_BITMAP ? bits[i] | given.data[i] : bits[i] & given.data[i];
+}
+
+static inline void add_counters(struct counter_store *store, uint64_t *sums,
+				const uint64_t *counters, size_t length)
+{
+	for (size_t i = 0; i < length; i++) {
+		sums[i] = saturating_add(sums[i], counters[i]);
+		if (sums[i] > COUNTER_MAX) {
+			sums[i] = COUNTER_MAX;
+			store->overflowed = true;
+		}
 	}
 }
 
-static inline void add_to_func(struct counter_store *store, struct func *func,
-			       const struct record *record, uint64_t target)
+/* One batch on its way into the store. */
+struct addition {
+	struct counter_store *store;
+	struct name_table *names;
+	const struct counter_batch *batch;
+	struct func_slot slots[NAME_BATCH];
+	/* The values whose targets wait to be hashed together. */
+	size_t waiting;
+	struct name targets[NAME_BATCH];
+	const struct value *values[NAME_BATCH];
+	struct extras *owners[NAME_BATCH];
+};
+
+static bool is_bound(const struct func_counts *given)
 {
-	if (record->type == RECORD_FUNC) {
-		struct counter_array *array =
-			counters_array(store, func, &record->traits, record->counter_count);
+	return given->slot && given->slot->func;
+}
 
-		if (array)
-			add_counters(array->counters, record->counters, array->length);
-	} else if (record->type <= RECORD_VTABLE) {
-		struct value value = { record->name_count ? target : record->size, record->count,
-				       record->rank, (uint16_t)record->site,
-				       (uint8_t)(record->type - RECORD_ICALL) };
+static void find_slots(struct addition *a)
+{
+	const struct func_counts *funcs = a->batch->funcs;
+	struct name names[NAME_BATCH];
+	name_id ids[NAME_BATCH];
+	size_t count = 0;
 
-		counters_add_value(store, func, &value);
-	} else {
-		counters_attach(store, func, record);
+	for (size_t i = 0; i < a->batch->count; i++) {
+		if (is_bound(&funcs[i]))
+			a->slots[i] = *funcs[i].slot;
+		else
+			names[count++] = funcs[i].name;
 	}
+	if (count == 0)
+		return;
+	assert(count == a->batch->count);
+	name_table_add_batch(a->names, names, count, ids);
+	for (size_t i = 0; i < count; i++)
+		if (funcs_named(a->store, ids[i]))
+			bytes_prefetch(
+				bytes_of(funcs_named(a->store, ids[i]), 2 * sizeof(struct func)));
+	for (size_t i = 0; i < count; i++) {
+		struct func_slot *slot = &a->slots[i];
+
+		slot->func = func_for(a->store, ids[i], funcs[i].hash);
+		slot->array = funcs[i].counter_count
+				      ? array_for(a->store, slot->func, &funcs[i].traits,
+						  funcs[i].counter_count)
+				      : NULL;
+		if (!funcs[i].slot)
+			continue;
+		assert(slot->array && funcs[i].traits.pseudo_count == NOT_PSEUDO);
+		slot->name_hash = name_at(a->names, ids[i])->hash;
+		*funcs[i].slot = *slot;
+	}
+}
+
+/* Each fetch needs the result of the one before, so they follow at a distance. */
+static void prefetch_after(const struct addition *a, size_t i)
+{
+	enum { AHEAD = 4 };
+	const struct func_counts *funcs = a->batch->funcs + i;
+	const struct func_slot *slots = a->slots + i;
+	size_t left = a->batch->count - i;
+
+	if (left > 3 * AHEAD) {
+		bytes_prefetch(bytes_of(slots[3 * AHEAD].array,
+					sizeof *slots->array +
+						funcs[3 * AHEAD].counter_count * sizeof(uint64_t)));
+		__builtin_prefetch(slots[3 * AHEAD].func);
+	}
+	if (left > 2 * AHEAD && funcs[2 * AHEAD].value_count)
+		__builtin_prefetch(slots[2 * AHEAD].func->extras);
+	const struct extras *soon =
+		left > AHEAD && funcs[AHEAD].value_count ? slots[AHEAD].func->extras : NULL;
+
+	if (soon)
+		bytes_prefetch(bytes_of(soon->values, soon->value_count * sizeof *soon->values));
+}
+
+static void add_waiting_values(struct addition *a)
+{
+	uint64_t hashes[NAME_BATCH];
+
+	name_table_keep_batch(a->names, a->targets, a->waiting, hashes);
+	for (size_t i = 0; i < a->waiting; i++) {
+		struct value value = *a->values[i];
+
+		value.key = hashes[i];
+		add_value(a->store, a->owners[i], &value);
+	}
+	a->waiting = 0;
+}
+
+static void add_values(struct addition *a, const struct func_counts *given, struct extras *extras)
+{
+	for (const struct value *value = given->values; value < given->values + given->value_count;
+	     value++) {
+		if (!a->batch->name_target || value->kind == VALUE_MEMOP || !value->key) {
+			add_value(a->store, extras, value);
+			continue;
+		}
+		a->targets[a->waiting] = a->batch->name_target(a->batch->context, value);
+		a->values[a->waiting] = value;
+		a->owners[a->waiting] = extras;
+		if (++a->waiting == NAME_BATCH)
+			add_waiting_values(a);
+	}
+}
+
+void counters_add_batch(struct counter_store *store, struct name_table *names,
+			const struct counter_batch *batch)
+{
+	struct addition a; /* too large to clear */
+
+	a.store = store;
+	a.names = names;
+	a.batch = batch;
+	a.waiting = 0;
+	find_slots(&a);
+	for (size_t i = 0; i < batch->count; i++) {
+		const struct func_counts *given = &batch->funcs[i];
+		struct counter_array *array = a.slots[i].array;
+		struct func *func = a.slots[i].func;
+
+		prefetch_after(&a, i);
+		/* A later function of the batch may have replaced a pseudo count. */
+		if (array && given->counters &&
+		    array->traits.pseudo_count == given->traits.pseudo_count)
+			add_counters(store, array->counters, given->counters, given->counter_count);
+		if (given->value_count)
+			add_values(&a, given, extras_of(store, func));
+		if (given->bitmap.len)
+			add_bits(store, func, RECORD_BITMAP, given->bitmap);
+		store->has_bitmaps |= given->bitmap.len != 0;
+		if (given->unibits.len)
+			add_bits(store, func, RECORD_UNIBITS, given->unibits);
+		if (given->uniform_count)
+			add_counters(
+				store,
+				attachment_of(store, func, RECORD_UNIFORM, given->uniform_count)
+					->data,
+				given->uniform, given->uniform_count);
+	}
+	if (a.waiting)
+		add_waiting_values(&a);
 }
 
 void counters_add(struct counter_store *store, struct name_table *names,
 		  const struct record *record)
 {
-	name_id name = name_table_add(names, &record->name);
-
-	if (record->type == RECORD_VTNAME) {
-		keyset_add(&store->vtable_names, name);
-		return;
-	}
-	uint64_t target = record->name_count ? name_table_keep(names, record->names) : 0;
-
-	add_to_func(store, counters_func(store, name, record->hash), record, target);
-}
-
-void counters_add_run(struct counter_store *store, struct name_table *names,
-		      const struct record *records, size_t count)
-{
-	_Static_assert((int)LONGEST_RUN <= (int)NAME_BATCH, "the names of a run are one batch");
-	struct bytes subjects[LONGEST_RUN] = { 0 };
-	struct bytes targets[LONGEST_RUN];
-	uint64_t target_hashes[LONGEST_RUN];
-	name_id ids[LONGEST_RUN];
-	uint8_t subject_of[LONGEST_RUN];
-	size_t subject_count = 0;
-	size_t target_count = 0;
-
-	for (size_t i = 0; i < count; i++) {
-		if (i == 0 || records[i].type == RECORD_FUNC ||
-		    !bytes_equal(records[i].name.text, records[i - 1].name.text))
-			subjects[subject_count++] = records[i].name.text;
-		subject_of[i] = (uint8_t)(subject_count - 1);
-		if (records[i].name_count)
-			targets[target_count++] = records[i].names->text;
-	}
-	name_table_add_texts(names, subjects, subject_count, ids);
-	counters_prefetch(store, ids, subject_count);
-	name_table_keep_texts(names, targets, target_count, target_hashes);
-	for (size_t i = 0, target = 0; i < count; target += records[i++].name_count)
-		add_to_func(store, counters_func(store, ids[subject_of[i]], records[i].hash),
-			    &records[i], records[i].name_count ? target_hashes[target] : 0);
-}
-
-void counters_add_func(struct counter_store *store, name_id name, const struct func *other)
-{
-	struct func *func = counters_func(store, name, other->hash);
-
-	func->bitmap_eras |= other->bitmap_eras;
-	for (const struct counter_array *given = other->arrays; given; given = given->longer) {
-		struct counter_array *array =
-			counters_array(store, func, &given->traits, given->length);
-
-		if (array)
-			add_counters(array->counters, given->counters, array->length);
-	}
-	if (!other->extras)
-		return;
-	for (size_t i = 0; i < other->extras->value_count; i++)
-		counters_add_value(store, func, &other->extras->values[i]);
-	for (const struct attachment *a = other->extras->attachments; a; a = a->next) {
-		struct record record = attachment_record(&(struct record){ 0 }, a);
-
-		counters_attach(store, func, &record);
-	}
-}
-
-void counters_move(struct counter_store *store, name_id from, name_id to)
-{
-	for (const struct func *func = funcs_named(store, from); func; func = func->next)
-		counters_add_func(store, to, func);
-	counters_drop(store, from);
+	assert(record->type == RECORD_VTNAME);
+	keyset_add(&store->vtable_names, name_table_add(names, &record->name));
 }
 
 static int compare_same_name(const void *left, const void *right)
@@ -301,30 +370,25 @@ static void order_same_name(struct counter_store *store)
 	}
 }
 
-unsigned counters_finish(struct counter_store *store)
+bool counters_finish(struct counter_store *store)
 {
-	unsigned eras = 0;
-
 	order_same_name(store);
 	for (size_t name = 0; name < store->by_name.count; name++) {
 		for (struct func *func = store->by_name.items[name]; func; func = func->next) {
-			struct extras *extras = func->extras;
-
-			if (!extras)
-				continue;
-			combine_values(extras);
-			sort_values(extras->values, extras->value_count);
-			if (extras->attachments && extras->attachments->type == RECORD_BITMAP)
-				eras |= func->bitmap_eras;
+			if (func->extras) {
+				combine_values(store, func->extras);
+				sort_values(func->extras->values, func->extras->value_count);
+			}
 		}
 	}
-	return eras;
+	return store->overflowed;
 }
 
 void counters_reset(struct counter_store *store)
 {
 	arena_reset(&store->arena);
 	store->by_name.count = store->same_name.count = 0;
+	store->overflowed = store->has_bitmaps = false;
 	index_reset(&store->same_name_index);
 	keyset_free(&store->vtable_names);
 }

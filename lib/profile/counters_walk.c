@@ -1,83 +1,96 @@
-/* The records of a finished store of counters. */
-#include "profile/counters.h"
+#include "profile/counters_walk.h"
+
+struct walk {
+	struct counter_batch batch;
+	size_t capacity;
+	struct sink *sink;
+	struct report *report;
+	int status;
+};
 
 static bool is_vtable_name(const struct counter_store *store, name_id name)
 {
 	return keyset_find(&store->vtable_names, name) != NO_KEY;
 }
 
-bool counters_have(const struct counter_store *store, name_id name)
+bool counters_have(const struct counter_store *store, const struct name_table *names, name_id name)
 {
+	(void)names;
 	return funcs_named(store, name) || is_vtable_name(store, name);
 }
 
-/* Each step needs what the one before has fetched, so each is taken for all names at once. */
-void counters_prefetch_walks(const struct counter_store *store, const struct name_table *names,
-			     const name_id *ids, size_t count)
+static int flush(struct walk *w)
 {
-	const struct extras *extras[NAME_BATCH];
-	uint64_t targets[NAME_BATCH];
-	size_t extra_count = 0;
-	size_t target_count = 0;
-
-	counters_prefetch(store, ids, count);
-	for (size_t i = 0; i < count && extra_count < NAME_BATCH; i++) {
-		const struct func *func = funcs_named(store, ids[i]);
-
-		if (func && func->extras)
-			__builtin_prefetch(extras[extra_count++] = func->extras);
-	}
-	for (size_t i = 0; i < extra_count; i++)
-		bytes_prefetch(
-			bytes_of(extras[i]->values, extras[i]->value_count * sizeof(struct value)));
-	for (size_t i = 0; i < extra_count; i++)
-		for (size_t j = 0; j < extras[i]->value_count && target_count < NAME_BATCH; j++)
-			if (extras[i]->values[j].kind == VALUE_ICALL)
-				targets[target_count++] = extras[i]->values[j].key;
-	if (target_count)
-		name_table_prefetch(names, targets, target_count);
+	if (w->status == 0)
+		w->status = sink_put_counters(w->sink, &w->batch, w->report);
+	w->batch.count = 0;
+	return w->status;
 }
 
-static int walk_extras(const struct extras *extras, const struct name_table *names,
-		       const struct record *func, struct sink *sink, struct report *report)
+static struct func_counts *next_item(struct walk *w, const struct name *name, uint64_t hash)
 {
-	for (size_t i = 0; i < extras->value_count; i++) {
-		const struct value *value = &extras->values[i];
-		struct name target = name_table_resolve(names, value->key);
-		struct record record = value_record(func, value, &target);
+	if (w->batch.count == w->capacity)
+		flush(w);
+	return start_func_counts(&w->batch, *name, hash);
+}
 
-		if (sink_put(sink, &record, report) < 0)
-			return -1;
-	}
-	for (const struct attachment *a = extras->attachments; a; a = a->next) {
-		struct record record = attachment_record(func, a);
+static void walk_func(struct walk *w, const struct name *name, const struct func *func)
+{
+	struct func_counts *item = NULL;
 
-		if (sink_put(sink, &record, report) < 0)
-			return -1;
+	for (struct counter_array *array = func->arrays; array; array = array->longer) {
+		item = next_item(w, name, func->hash);
+		item->traits = array->traits;
+		item->counters = array->counters;
+		item->counter_count = array->length;
 	}
-	return 0;
+	if (!func->extras)
+		return;
+	item = item ? item : next_item(w, name, func->hash);
+	item->values = func->extras->values;
+	item->value_count = func->extras->value_count;
+	for (const struct attachment *a = func->extras->attachments; a; a = a->next) {
+		item = next_item(w, name, func->hash);
+		if (a->type == RECORD_UNIFORM) {
+			item->uniform = a->data;
+			item->uniform_count = a->length;
+		} else {
+			*(a->type == RECORD_BITMAP ? &item->bitmap : &item->unibits) =
+				attachment_bytes(a);
+		}
+	}
+}
+
+static struct name resolve_target(void *names, const struct value *value)
+{
+	return name_table_resolve(names, value->key);
 }
 
 int counters_walk(const struct counter_store *store, const struct name_table *names, name_id name,
 		  struct sink *sink, struct report *report)
 {
-	struct record record = { .type = RECORD_FUNC, .name = *name_at(names, name) };
+	struct func_counts funcs[4];
+	struct walk w = {
+		{ funcs, 0, resolve_target, (void *)names, NULL }, COUNT_OF(funcs), sink, report, 0
+	};
 
-	for (const struct func *func = funcs_named(store, name); func; func = func->next) {
-		record.hash = func->hash;
-		for (const struct counter_array *array = func->arrays; array;
-		     array = array->longer) {
-			record.traits = array->traits;
-			record.counters = array->counters;
-			record.counter_count = array->length;
-			if (sink_put(sink, &record, report) < 0)
-				return -1;
-		}
-		if (func->extras && walk_extras(func->extras, names, &record, sink, report) < 0)
-			return -1;
-	}
-	if (!is_vtable_name(store, name))
-		return 0;
-	record = (struct record){ .type = RECORD_VTNAME, .name = record.name };
-	return sink_put(sink, &record, report);
+	for (const struct func *func = funcs_named(store, name); func; func = func->next)
+		walk_func(&w, name_at(names, name), func);
+	if (flush(&w) < 0 || !is_vtable_name(store, name))
+		return w.status;
+	return sink_put(sink,
+			&(struct record){ .type = RECORD_VTNAME, .name = *name_at(names, name) },
+			report);
+}
+
+int counters_walk_all(const struct counter_store *store, const struct name_table *names,
+		      struct sink *sink, struct report *report)
+{
+	struct func_counts funcs[NAME_BATCH];
+	struct walk w = { { .funcs = funcs }, COUNT_OF(funcs), sink, report, 0 };
+
+	for (name_id name = 0; name < store->by_name.count; name++)
+		for (const struct func *func = funcs_named(store, name); func; func = func->next)
+			walk_func(&w, name_at(names, name), func);
+	return flush(&w);
 }

@@ -1,10 +1,20 @@
 #include "profile/grouped.h"
 
+#include "profile/adder.h"
+
 int grouped_finish(struct grouped_merge *merge, struct report *report)
 {
-	if (profile_finish(&merge->group, report) < 0)
+	if (!merge->adder)
+		return 0;
+	adder_close(merge->adder);
+	merge->adder = NULL;
+	if (profile_finish(merge->group, report) < 0)
 		return -1;
-	return profile_walk(&merge->group, 1, merge->next, report);
+	profile_warn_of_versions(merge->group, report);
+	int status = profile_walk(merge->group, 1, merge->next, report);
+
+	profile_reset(merge->group);
+	return status;
 }
 
 static int add_to_group(struct sink *sink, const struct record *record, struct report *report)
@@ -21,23 +31,24 @@ static int add_to_group(struct sink *sink, const struct record *record, struct r
 		merge->scratch = old;
 		if (grouped_finish(merge, report) < 0)
 			return -1;
-		profile_reset(&merge->group);
 	}
-	profile_add(&merge->group, record, merge->place);
-	return 0;
+	if (!merge->adder)
+		merge->adder = adder_open(merge->group, 1);
+	return sink_put(merge->adder, record, report);
 }
 
-void grouped_init(struct grouped_merge *merge, const struct input_pos *place, struct sink *next)
+struct grouped_merge grouped_merge(bool sums_heap, struct sink *next)
 {
-	*merge = (struct grouped_merge){ .sink = { .put = add_to_group },
-					 .next = next,
-					 .place = place };
-	profile_init(&merge->group);
+	return (struct grouped_merge){ .sink = { .put = add_to_group },
+				       .next = next,
+				       .group = profile_new(sums_heap, NULL) };
 }
 
 void grouped_free(struct grouped_merge *merge)
 {
-	profile_free(&merge->group);
+	if (merge->adder)
+		adder_close(merge->adder);
+	profile_free(merge->group);
 	buffer_free(&merge->subject);
 	buffer_free(&merge->scratch);
 }

@@ -7,13 +7,12 @@
 struct grouped_merge {
 	struct sink sink;
 	struct sink *next;
-	struct profile group;
+	struct profile *group;
+	struct sink *adder;             /* open while a group is being added */
 	struct buffer subject, scratch; /* spellings: of the group's name, and of a record's */
-	const struct input_pos *place;
 };
 
-/* `place` is kept up to date by whoever reads the stream. */
-void grouped_init(struct grouped_merge *merge, const struct input_pos *place, struct sink *next);
+struct grouped_merge grouped_merge(bool sums_heap, struct sink *next);
 
 /* Pass the last group on. */
 int grouped_finish(struct grouped_merge *merge, struct report *report);

@@ -37,7 +37,8 @@ int compare_site_contents(const struct heap_site *a, const struct heap_site *b)
 	return COMPARE(a->word_count, b->word_count);
 }
 
-static int compare_places(const struct heap_site *a, const struct heap_site *b)
+/* Equal stacks have one id in a table, and so one rank. */
+static int compare_contexts(const struct heap_site *a, const struct heap_site *b)
 {
 	if (a->function != b->function)
 		return COMPARE(a->function, b->function);
@@ -51,7 +52,7 @@ static int compare_sites(const void *left, const void *right)
 {
 	const struct heap_site *a = left;
 	const struct heap_site *b = right;
-	int order = compare_places(a, b);
+	int order = compare_contexts(a, b);
 
 	if (order || (order = compare_site_contents(a, b)))
 		return order;
@@ -138,61 +139,71 @@ void heap_add(struct heap_store *store, struct name_table *names, const struct r
 	ARRAY_PUSH(store->sites, site);
 }
 
-static bool absorb(struct heap_store *store, struct heap_site *kept, const struct heap_site *site,
-		   bool sum)
+bool heap_finish(struct heap_store *store)
 {
-	if (compare_places(kept, site) != 0 ||
-	    (site->is_call ? compare_site_contents(kept, site) != 0 : !sum))
-		return false;
-	merge_heap_traits(&kept->traits, &site->traits);
-	if (!site->is_call) {
-		struct mib total = site_mib(kept);
-		struct mib more = site_mib(site);
-
-		mib_add(&total, &more, &store->arena);
-		site_set_mib(kept, &total, &store->arena);
-	}
-	return true;
-}
-
-void heap_finish(struct heap_store *store, bool sum)
-{
-	struct heap_site *sites = store->sites.items;
-	size_t kept = 0;
+	struct heap_site *last = NULL;
+	bool overflowed = false;
+	size_t count = store->sites.count;
 
 	sort_sites(&store->sites, &store->stacks);
-	for (size_t i = 0; i < store->sites.count; i++)
-		if (!kept || !absorb(store, &sites[kept - 1], &sites[i], sum))
-			sites[kept++] = sites[i];
-	store->sites.count = kept;
-}
+	store->sites.count = 0;
+	for (size_t i = 0; i < count; i++) {
+		const struct heap_site *site = &store->sites.items[i];
 
-const struct heap_site *heap_sites_of(const struct heap_store *store, uint64_t function)
-{
-	const struct heap_site *sites = store->sites.items;
-	size_t low = 0;
+		if (!last || compare_contexts(last, site) != 0 ||
+		    (site->is_call ? compare_site_contents(last, site) != 0
+				   : !store->sums_contexts)) {
+			last = &store->sites.items[store->sites.count++];
+			*last = *site;
+			continue;
+		}
+		merge_heap_traits(&last->traits, &site->traits);
+		if (!site->is_call) {
+			struct mib total = site_mib(last);
+			struct mib more = site_mib(site);
 
-	for (size_t high = store->sites.count; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (sites[middle].function < function)
-			low = middle + 1;
-		else
-			high = middle;
+			overflowed |= mib_add(&total, &more, &store->arena);
+			site_set_mib(last, &total, &store->arena);
+		}
 	}
-	return low < store->sites.count && sites[low].function == function ? &sites[low] : NULL;
+	return overflowed;
 }
 
-int heap_walk(const struct heap_store *store, const struct name_table *names, uint64_t function,
+static int compare_functions(const void *hash, const void *site)
+{
+	return COMPARE(*(const uint64_t *)hash, ((const struct heap_site *)site)->function);
+}
+
+/* Any site of a function, or null. Of two texts with one hash, the table's first has the sites. */
+static const struct heap_site *find(const struct heap_store *store, const struct name_table *names,
+				    name_id name)
+{
+	if (!store->sites.count || name == NO_NAME)
+		return NULL;
+	struct name bare = name_of_hash(name_at(names, name)->hash);
+
+	return name_table_find(names, &bare) != name
+		       ? NULL
+		       : bsearch(&bare.hash, store->sites.items, store->sites.count,
+				 sizeof *store->sites.items, compare_functions);
+}
+
+bool heap_have(const struct heap_store *store, const struct name_table *names, name_id name)
+{
+	return find(store, names, name) != NULL;
+}
+
+int heap_walk(const struct heap_store *store, const struct name_table *names, name_id name,
 	      struct sink *sink, struct report *report)
 {
-	const struct heap_site *first = heap_sites_of(store, function);
-	size_t count = 0;
+	const struct heap_site *first = find(store, names, name);
+	const struct heap_site *end = first;
 
-	while (first && first + count < store->sites.items + store->sites.count &&
-	       first[count].function == function)
-		count++;
-	return count ? put_sites(first, count, &store->stacks, names, sink, report) : 0;
+	while (first > store->sites.items && first[-1].function == end->function)
+		first--;
+	while (end < store->sites.items + store->sites.count && end->function == first->function)
+		end++;
+	return put_sites(first, (size_t)(end - first), &store->stacks, names, sink, report);
 }
 
 void heap_free(struct heap_store *store)

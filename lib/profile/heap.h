@@ -36,16 +36,14 @@ struct heap_store {
 	struct stack_table stacks;
 	site_list sites;
 	struct arena arena;
+	bool sums_contexts; /* finishing adds up those that have equal stacks */
 };
 
+/* The family's row, as profile/families.h describes it. Finishing unites equal call sites. */
 void heap_add(struct heap_store *store, struct name_table *names, const struct record *record);
-
-/* Order the sites, and unite equal call sites; with `sum`, also contexts with equal stacks. */
-void heap_finish(struct heap_store *store, bool sum);
-
-/* The first site of a function in a finished store, or null. */
-const struct heap_site *heap_sites_of(const struct heap_store *store, uint64_t function);
-int heap_walk(const struct heap_store *store, const struct name_table *names, uint64_t function,
+bool heap_finish(struct heap_store *store);
+bool heap_have(const struct heap_store *store, const struct name_table *names, name_id name);
+int heap_walk(const struct heap_store *store, const struct name_table *names, name_id name,
 	      struct sink *sink, struct report *report);
 void heap_free(struct heap_store *store);
 

@@ -24,43 +24,54 @@ static const struct clash sample_clashes[] = {
 
 enum { CLASHING_FLAGS = FLAG_IR | FLAG_BYTE | FLAG_ENTRY_ONLY | FLAG_ENTRY | FLAG_LOOP };
 
-static int compare_places(const struct input_pos *a, const struct input_pos *b)
+static int compare_positions(const struct input_pos *a, const struct input_pos *b)
 {
 	return a->input != b->input ? COMPARE(a->input, b->input) : COMPARE(a->line, b->line);
 }
 
-static void note(sighting_list *list, uint32_t flags, version_id source_version,
-		 const struct input_pos *place)
+static void note(kind_list *list, uint32_t flags, version_id source_version,
+		 const struct input_pos *pos)
 {
 	for (size_t i = 0; i < list->count; i++) {
-		struct sighting *known = &list->items[i];
+		struct kind *known = &list->items[i];
 
 		if (known->flags == flags && known->source_version == source_version) {
-			if (place->input < known->place.input)
-				known->place = *place;
+			if (compare_positions(pos, &known->pos) < 0)
+				known->pos = *pos;
 			return;
 		}
 	}
-	ARRAY_PUSH(*list, (struct sighting){ flags, source_version, *place });
+	ARRAY_PUSH(*list, (struct kind){ flags, source_version, *pos });
 }
 
 void kinds_note_func(struct kinds *kinds, const struct func_traits *traits,
-		     const struct input_pos *place)
+		     const struct input_pos *pos)
 {
-	note(&kinds->counters, traits->flags & CLASHING_FLAGS, traits->source_version, place);
+	note(&kinds->counters, traits->flags & CLASHING_FLAGS, traits->source_version, pos);
 }
 
-void kinds_note_sample(struct kinds *kinds, const struct sample_traits *traits,
-		       const struct input_pos *place)
+void kinds_note_sample(struct kinds *kinds, unsigned flags, const struct input_pos *pos)
 {
-	note(&kinds->samples, traits->flags & (SAMPLE_PROBE | SAMPLE_CS), NO_VERSION, place);
+	note(&kinds->samples, flags & (SAMPLE_PROBE | SAMPLE_CS), NO_VERSION, pos);
 }
 
-static int compare_sightings(const void *left, const void *right)
+void kinds_add(struct kinds *kinds, const struct kinds *more)
 {
-	const struct sighting *a = left;
-	const struct sighting *b = right;
-	int order = compare_places(&a->place, &b->place);
+	for (size_t i = 0; i < more->counters.count; i++) {
+		const struct kind *kind = &more->counters.items[i];
+
+		note(&kinds->counters, kind->flags, kind->source_version, &kind->pos);
+	}
+	for (size_t i = 0; i < more->samples.count; i++)
+		kinds_note_sample(kinds, more->samples.items[i].flags, &more->samples.items[i].pos);
+	kinds->bitmap_eras |= more->bitmap_eras;
+}
+
+static int compare_kinds(const void *left, const void *right)
+{
+	const struct kind *a = left;
+	const struct kind *b = right;
+	int order = compare_positions(&a->pos, &b->pos);
 
 	if (order)
 		return order;
@@ -68,37 +79,36 @@ static int compare_sightings(const void *left, const void *right)
 				    : COMPARE(a->source_version, b->source_version);
 }
 
-struct place_text {
+struct pos_text {
 	char text[MESSAGE_SIZE / 2];
 };
 
-static struct place_text place_text(const struct sighting *seen)
+static struct pos_text pos_text(const struct kind *seen)
 {
-	struct place_text out;
+	struct pos_text out;
 
-	if (seen->place.line)
-		snprintf(out.text, sizeof out.text, "%s:%" PRIu64, seen->place.name,
-			 seen->place.line);
+	if (seen->pos.line)
+		snprintf(out.text, sizeof out.text, "%s:%" PRIu64, seen->pos.name, seen->pos.line);
 	else
-		snprintf(out.text, sizeof out.text, "%s", seen->place.name);
+		snprintf(out.text, sizeof out.text, "%s", seen->pos.name);
 	return out;
 }
 
-static int refuse(const char *verb, const struct sighting *a, const char *a_has,
-		  const struct sighting *b, const char *b_has, struct report *report)
+static int refuse(const char *verb, const struct kind *a, const char *a_has, const struct kind *b,
+		  const char *b_has, struct report *report)
 {
 	return report_fatal(report, "cannot %s %s, from %s, with %s, from %s", verb, a_has,
-			    place_text(a).text, b_has, place_text(b).text);
+			    pos_text(a).text, b_has, pos_text(b).text);
 }
 
-static int check_flags(sighting_list *list, const struct clash *clashes, size_t count,
-		       const char *verb, struct report *report)
+static int check_flags(kind_list *list, const struct clash *clashes, size_t count, const char *verb,
+		       struct report *report)
 {
-	const struct sighting *first = list->items;
+	const struct kind *first = list->items;
 
-	ARRAY_SORT(*list, compare_sightings);
+	ARRAY_SORT(*list, compare_kinds);
 	for (size_t i = 1; i < list->count; i++) {
-		const struct sighting *other = &list->items[i];
+		const struct kind *other = &list->items[i];
 
 		for (const struct clash *clash = clashes; clash < clashes + count; clash++) {
 			bool with = first->flags & clash->flag;
@@ -111,16 +121,16 @@ static int check_flags(sighting_list *list, const struct clash *clashes, size_t 
 	return 0;
 }
 
-static const struct sighting *first_of_era(const struct kinds *kinds, unsigned era)
+static const struct kind *first_of_era(const struct kinds *kinds, unsigned era)
 {
-	const struct sighting *seen = kinds->counters.items;
+	const struct kind *seen = kinds->counters.items;
 
 	while (version_bitmap_era(seen->source_version) != era)
 		seen++;
 	return seen;
 }
 
-static bool has_older_hashes(const struct sighting *a, const struct sighting *b)
+static bool has_older_hashes(const struct kind *a, const struct kind *b)
 {
 	return a->source_version != NO_VERSION && b->source_version != NO_VERSION &&
 	       !(a->flags & FLAG_IR) &&
@@ -128,9 +138,9 @@ static bool has_older_hashes(const struct sighting *a, const struct sighting *b)
 		       hash_scheme(source_versions[b->source_version].lowest);
 }
 
-static void check_hash_schemes(struct kinds *kinds, struct report *report)
+void kinds_warn_of_schemes(struct kinds *kinds, struct report *report)
 {
-	const struct sighting *seen = kinds->counters.items;
+	const struct kind *seen = kinds->counters.items;
 
 	for (size_t old = 0; old < kinds->counters.count; old++) {
 		for (size_t i = 0; i < kinds->counters.count && !kinds->warned_of_schemes; i++) {
@@ -141,9 +151,9 @@ static void check_hash_schemes(struct kinds *kinds, struct report *report)
 				report,
 				"%s (%s) and %s (%s) hash functions differently: coverage is "
 				"right, but clang's optimiser will match only the latest",
-				place_text(&seen[old]).text,
+				pos_text(&seen[old]).text,
 				source_versions[seen[old].source_version].word,
-				place_text(&seen[i]).text,
+				pos_text(&seen[i]).text,
 				source_versions[seen[i].source_version].word);
 		}
 	}
@@ -164,7 +174,7 @@ int kinds_check(struct kinds *kinds, struct report *report)
 		return refuse("merge", first_of_era(kinds, BITMAPS_OF_18),
 			      "MC/DC bitmaps of LLVM 18", first_of_era(kinds, BITMAPS_SINCE_19),
 			      "those of later releases", report);
-	check_hash_schemes(kinds, report);
+
 	return 0;
 }
 
@@ -172,10 +182,8 @@ int kinds_check_pair(const struct kinds *a, const struct kinds *b, struct report
 {
 	struct kinds both = { 0 };
 
-	for (const struct kinds *side = a; side; side = side == a ? b : NULL) {
-		ARRAY_APPEND(both.counters, side->counters.items, side->counters.count);
-		ARRAY_APPEND(both.samples, side->samples.items, side->samples.count);
-	}
+	kinds_add(&both, a);
+	kinds_add(&both, b);
 	int status = check_clashes(&both, "compare", report);
 
 	kinds_free(&both);

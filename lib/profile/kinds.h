@@ -1,4 +1,4 @@
-/* The kinds of profile that went into a merge, and which of them must not meet. */
+/* The kinds of profile that went into a sum, and which of them must not meet. */
 #ifndef PROFILE_KINDS_H
 #define PROFILE_KINDS_H
 
@@ -11,32 +11,34 @@ struct input_pos {
 	uint64_t line; /* 0 in a binary file */
 };
 
-/* The earliest place of one kind, so that messages do not depend on the threads. */
-struct sighting {
+/* A kind and its earliest position, so that messages do not depend on the threads. */
+struct kind {
 	uint32_t flags;
 	version_id source_version;
-	struct input_pos place;
+	struct input_pos pos;
 };
 
-typedef ARRAY(struct sighting) sighting_list;
+typedef ARRAY(struct kind) kind_list;
 
 /* A zeroed struct has seen nothing. */
 struct kinds {
-	sighting_list counters, samples;
+	kind_list counters, samples;
 	unsigned bitmap_eras;
 	bool warned_of_schemes;
 };
 
 void kinds_note_func(struct kinds *kinds, const struct func_traits *traits,
-		     const struct input_pos *place);
+		     const struct input_pos *pos);
+void kinds_note_sample(struct kinds *kinds, unsigned flags, const struct input_pos *pos);
+void kinds_add(struct kinds *kinds, const struct kinds *more);
 
-void kinds_note_sample(struct kinds *kinds, const struct sample_traits *traits,
-		       const struct input_pos *place);
-
-/* Fails, naming a place of each, if two kinds would make a wrong profile together. */
+/* Fails, naming a position of each, if two kinds would make a wrong profile together. */
 int kinds_check(struct kinds *kinds, struct report *report);
 /* Likewise between two profiles that are to be compared. */
 int kinds_check_pair(const struct kinds *a, const struct kinds *b, struct report *report);
+
+/* Warn, once, if front ends of several releases hashed the functions. */
+void kinds_warn_of_schemes(struct kinds *kinds, struct report *report);
 void kinds_free(struct kinds *kinds);
 
 #endif

@@ -1,170 +1,166 @@
 #include "profile/profile.h"
 
 #include "base/sort.h"
+#include "model/scale.h"
+#include "profile/families.h"
 #include "profile/versions.h"
 
-void profile_init(struct profile *profile)
+struct profile *profile_new(bool sums_heap, const struct name_table *program_names)
 {
-	*profile = (struct profile){ 0 };
-	pthread_mutex_init(&profile->lock, NULL);
+	struct profile *profile = allocate(1, sizeof *profile);
+
+	*profile = (struct profile){ .sums_heap = sums_heap, .program_names = program_names };
+	profile->lock = allocate(1, sizeof(pthread_mutex_t));
+	pthread_mutex_init(profile->lock, NULL);
+	return profile;
 }
 
 void profile_reset(struct profile *profile)
 {
+	assert(!profile->open_adders);
 	name_table_reset(&profile->names);
-	counters_reset(&profile->counters);
-	runs_free(&profile->runs);
-	heap_free(&profile->heap);
-	accesses_free(&profile->accesses);
-	samples_free(&profile->samples);
+	counters_reset(&profile->counters); /* the one store that is refilled often */
+#define FREE(family, type, name)                                                                   \
+	if ((family) != FAMILY_COUNTERS && profile_has(profile, family))                           \
+		name##_free(&profile->name);
+	EACH_FAMILY(FREE)
+	profile->families = 0;
+	profile->is_finished = profile->overflowed = false;
 }
 
 void profile_free(struct profile *profile)
 {
+	if (!profile)
+		return;
 	profile_reset(profile);
 	counters_free(&profile->counters);
 	name_table_free(&profile->names);
 	kinds_free(&profile->kinds);
-	pthread_mutex_destroy(&profile->lock);
+	pthread_mutex_destroy(profile->lock);
+	free(profile->lock);
+	free(profile);
 }
 
-void profile_add(struct profile *profile, const struct record *record,
-		 const struct input_pos *place)
+void profile_replace(struct profile *profile, struct profile *other)
 {
-	switch (record_kinds[record->type].family) {
-	case FAMILY_COUNTERS:
-		if (record->type == RECORD_FUNC)
-			kinds_note_func(&profile->kinds, &record->traits, place);
-		counters_add(&profile->counters, &profile->names, record);
-		break;
-	case FAMILY_RUNS:
-		runs_add(&profile->runs, &profile->names, record);
-		break;
-	case FAMILY_HEAP:
-		heap_add(&profile->heap, &profile->names, record);
-		break;
-	case FAMILY_SAMPLES:
-		if (record->type == RECORD_SAMPLE)
-			kinds_note_sample(&profile->kinds, &record->sample, place);
-		samples_add(&profile->samples, &profile->names, record);
-		break;
-	case FAMILY_ACCESSES:
-		name_table_keep(&profile->names, &record->name);
-		accesses_add(&profile->accesses, record);
-		break;
-	}
+	struct profile old = *profile;
+
+	*profile = *other;
+	*other = old;
+	profile_free(other);
 }
 
-struct input_pos adder_lock(struct profile_adder *adder)
+bool profile_has(const struct profile *profile, enum family family)
 {
-	if (!adder->locked)
-		pthread_mutex_lock(&adder->profile->lock);
-	adder->locked = true;
-	if (!adder->in)
-		return (struct input_pos){ adder->input, "the input", 0 };
-	return (struct input_pos){ adder->input, adder->in->name, adder->in->line };
+	return profile->families >> family & 1;
 }
 
-void adder_unlock(struct profile_adder *adder)
+#define HAS(family, name, id)                                                                      \
+	(profile_has(profile, family) && name##_have(&profile->name, &profile->names, id))
+
+static bool has_records(const struct profile *profile, name_id id)
 {
-	if (adder->locked)
-		pthread_mutex_unlock(&adder->profile->lock);
-	adder->locked = false;
+#define OR_HAS(family, type, name) || HAS(family, name, id)
+	return false EACH_FAMILY(OR_HAS);
 }
 
-static int add_record(struct sink *sink, const struct record *record, struct report *report)
+static int walk_name(const struct profile *profile, name_id id, struct sink *sink,
+		     struct report *report)
 {
-	struct profile_adder *adder = (struct profile_adder *)sink;
-	struct input_pos place = adder_lock(adder);
-
-	(void)report;
-	profile_add(adder->profile, record, &place);
+#define WALK(family, type, name)                                                                   \
+	if (HAS(family, name, id) &&                                                               \
+	    name##_walk(&profile->name, &profile->names, id, sink, report) < 0)                    \
+		return -1;
+	EACH_FAMILY(WALK)
 	return 0;
 }
 
-static void add_run(struct sink *sink, const struct record *records, size_t count)
+/* Finds the hashes that the programs have a name for. */
+struct name_finder {
+	struct sink sink;
+	const struct name_table *known;
+	struct name_table found;
+	struct arena scratch;
+};
+
+static struct name find_name(struct name name, void *context, struct arena *scratch)
 {
-	struct profile_adder *adder = (struct profile_adder *)sink;
-	struct input_pos place = adder_lock(adder);
-	const struct func_traits *noted = NULL;
+	struct name_finder *finder = context;
+	name_id id = name_has_text(&name) ? NO_NAME : name_table_find(finder->known, &name);
 
-	place.line -= count;
-	for (size_t i = 0; i < count; i++) {
-		const struct func_traits *traits = &records[i].traits;
-
-		place.line++;
-		if (records[i].type != RECORD_FUNC ||
-		    (noted && noted->flags == traits->flags &&
-		     noted->source_version == traits->source_version))
-			continue;
-		kinds_note_func(&adder->profile->kinds, traits, &place);
-		noted = traits;
-	}
-	counters_add_run(&adder->profile->counters, &adder->profile->names, records, count);
-	adder_unlock(adder); /* other threads add while this one parses */
+	(void)scratch;
+	if (id != NO_NAME)
+		name_table_add(&finder->found, name_at(finder->known, id));
+	return name;
 }
 
-struct profile_adder profile_adder(struct profile *profile, const struct input *in, size_t input)
+static int find_names(struct sink *sink, const struct record *record, struct report *report)
 {
-	return (struct profile_adder){
-		{ .put = add_record, .resolves_hashes = true, .put_run = add_run },
-		profile,
-		in,
-		input,
-		false
-	};
+	struct name_finder *finder = (struct name_finder *)sink;
+	struct record copy = *record;
+
+	(void)report;
+	arena_reset(&finder->scratch);
+	record_change_names(&copy, find_name, finder, &finder->scratch);
+	return 0;
 }
 
-void profile_add_counters(struct profile *profile, const struct profile *part)
+static void name_hashes(struct profile *profile)
 {
-	size_t total = name_table_size(&part->names);
-	name_id ids[NAME_BATCH];
+	struct name_finder finder = { { .put = find_names },
+				      profile->program_names,
+				      .found.borrows_texts = true };
 
-	pthread_mutex_lock(&profile->lock);
-	for (name_id first = 0; first < total; first += NAME_BATCH) {
-		size_t count = (size_t)min_u64(NAME_BATCH, total - first);
+	walk_name(profile, NO_NAME, &finder.sink, NULL);
+	for (name_id id = 0; id < name_table_size(&profile->names); id++)
+		walk_name(profile, id, &finder.sink, NULL);
+	for (name_id id = 0; id < name_table_size(&finder.found); id++)
+		name_table_add(&profile->names, name_at(&finder.found, id));
+	name_table_free(&finder.found);
+	arena_free(&finder.scratch);
+}
 
-		name_table_add_batch(&profile->names, name_at(&part->names, first), count, ids);
-		counters_prefetch(&profile->counters, ids, count);
-		for (size_t i = 0; i < count; i++)
-			for (const struct func *f = funcs_named(&part->counters, first + i); f;
-			     f = f->next)
-				counters_add_func(&profile->counters, ids[i], f);
-	}
-	pthread_mutex_unlock(&profile->lock);
+/* Warns at the first record that has a count at the limit, and ends the walk there. */
+static int find_overflow(struct sink *sink, const struct record *record, struct report *report)
+{
+	uint64_t largest = max_u64(record->count, record->type == RECORD_SAMPLE ? record->head : 0);
+
+	(void)sink;
+	for (size_t i = 0; i < record->counter_count; i++)
+		largest = max_u64(largest, record->counters[i]);
+	EACH_MIB_FIELD (field, record->mib ? record->mib->fields : 0)
+		largest = max_u64(largest, record->mib->values[field]);
+	if (largest < COUNTER_MAX)
+		return 0;
+	warn_of_overflow(report, record);
+	return -1;
 }
 
 int profile_finish(struct profile *profile, struct report *report)
 {
-	find_old_spellings(profile);
-	profile->kinds.bitmap_eras |= counters_finish(&profile->counters);
-	runs_finish(&profile->runs);
-	heap_finish(&profile->heap, profile->sums_heap);
-	accesses_finish(&profile->accesses);
-	samples_finish(&profile->samples);
+	assert(!profile->is_finished && !profile->open_adders);
+	join_old_spellings(&profile->counters, &profile->names, &profile->kinds);
+	profile->kinds.bitmap_eras |= bitmap_eras_of(&profile->counters);
+	profile->heap.sums_contexts = profile->sums_heap;
+#define FINISH(family, type, name)                                                                 \
+	profile->overflowed |= profile_has(profile, family) && name##_finish(&profile->name);
+	EACH_FAMILY(FINISH)
+	profile->is_finished = true;
 	if (kinds_check(&profile->kinds, report) < 0)
 		return -1;
-	warn_of_changed_hashes(profile, report);
+	if (profile->program_names && name_table_size(profile->program_names))
+		name_hashes(profile);
+	if (profile->overflowed && !profile->warned_of_overflow &&
+	    profile_walk(profile, 1, &(struct sink){ .put = find_overflow }, report) == 0)
+		warn_of_overflow(report, NULL);
+	profile->warned_of_overflow |= profile->overflowed;
 	return 0;
 }
 
-/* Two texts can share a hash, by which alone the heap store knows a function. */
-static bool has_heap_sites(const struct profile *profile, name_id id)
+void profile_warn_of_versions(struct profile *profile, struct report *report)
 {
-	struct name bare = name_of_hash(name_at(&profile->names, id)->hash);
-
-	return profile->heap.sites.count && heap_sites_of(&profile->heap, bare.hash) &&
-	       name_table_find(&profile->names, &bare) == id;
-}
-
-static bool has_records(const struct profile *profile, name_id id)
-{
-	const struct name *name = name_at(&profile->names, id);
-	const struct record *accesses;
-
-	return counters_have(&profile->counters, id) || samples_have(&profile->samples, id) ||
-	       has_heap_sites(profile, id) ||
-	       (name_has_text(name) && accesses_of(&profile->accesses, name, &accesses));
+	kinds_warn_of_schemes(&profile->kinds, report);
+	warn_of_changed_hashes(profile_counters(profile), &profile->names, report);
 }
 
 /* The names that have records, and NO_NAME for the lines without one, as they are spelled. */
@@ -192,37 +188,6 @@ static size_t list_spellings(const struct profile *profile, struct sort_item *it
 	return count;
 }
 
-static int walk_accesses(const struct profile *profile, const struct name *symbol,
-			 struct sink *sink, struct report *report)
-{
-	const struct record *records;
-	size_t count = accesses_of(&profile->accesses, symbol, &records);
-
-	for (size_t i = 0; i < count; i++)
-		if (sink_put(sink, &records[i], report) < 0)
-			return -1;
-	return 0;
-}
-
-static int walk_name(const struct profile *profile, name_id id, struct sink *sink,
-		     struct report *report)
-{
-	const struct name_table *names = &profile->names;
-
-	if (id == NO_NAME)
-		return runs_walk(&profile->runs, names, sink, report) < 0
-			       ? -1
-			       : walk_accesses(profile, &(struct name){ 0 }, sink, report);
-	const struct name *name = name_at(names, id);
-
-	if (counters_walk(&profile->counters, names, id, sink, report) < 0 ||
-	    samples_walk(&profile->samples, names, id, sink, report) < 0 ||
-	    (has_heap_sites(profile, id) &&
-	     heap_walk(&profile->heap, names, name->hash, sink, report) < 0))
-		return -1;
-	return name_has_text(name) ? walk_accesses(profile, name, sink, report) : 0;
-}
-
 enum { NAMES_IN_PIECE = 256 };
 
 struct sorted_names {
@@ -233,27 +198,12 @@ struct sorted_names {
 
 static int walk_piece(const void *context, size_t piece, struct sink *sink, struct report *report)
 {
-	enum { AT_ONCE = 32 };
 	const struct sorted_names *sorted = context;
-	const struct profile *profile = sorted->profile;
 	size_t end = (size_t)min_u64((piece + 1) * NAMES_IN_PIECE, sorted->count);
-	name_id ids[AT_ONCE];
 
-	for (size_t first = piece * NAMES_IN_PIECE; first < end; first += AT_ONCE) {
-		const struct sort_item *items = sorted->items + first;
-		size_t count = (size_t)min_u64(AT_ONCE, end - first);
-
-		for (size_t i = 0; i < count; i++) {
-			ids[i] = items[i].id;
-			bytes_prefetch(bytes_of(items[i].text, items[i].len));
-			if (ids[i] != NO_NAME)
-				__builtin_prefetch(name_at(&profile->names, ids[i]));
-		}
-		counters_prefetch_walks(&profile->counters, &profile->names, ids, count);
-		for (size_t i = 0; i < count; i++)
-			if (walk_name(profile, ids[i], sink, report) < 0)
-				return -1;
-	}
+	for (size_t i = piece * NAMES_IN_PIECE; i < end; i++)
+		if (walk_name(sorted->profile, sorted->items[i].id, sink, report) < 0)
+			return -1;
 	return 0;
 }
 
@@ -265,6 +215,7 @@ int profile_walk(const struct profile *profile, unsigned threads, struct sink *s
 	};
 	struct arena spellings = { 0 };
 
+	assert(profile->is_finished);
 	sorted.count = list_spellings(profile, sorted.items, &spellings);
 	sort_strings(sorted.items, sorted.count, threads);
 	struct pieces pieces = { (sorted.count + NAMES_IN_PIECE - 1) / NAMES_IN_PIECE, walk_piece,
@@ -275,3 +226,21 @@ int profile_walk(const struct profile *profile, unsigned threads, struct sink *s
 	free(sorted.items);
 	return status;
 }
+
+const struct kinds *profile_kinds(const struct profile *profile)
+{
+	return &profile->kinds;
+}
+
+const struct name_table *profile_names(const struct profile *profile)
+{
+	return &profile->names;
+}
+
+#define ACCESSOR(family, type, name)                                                               \
+	const struct type *profile_##name(const struct profile *profile)                           \
+	{                                                                                          \
+		assert(profile->is_finished);                                                      \
+		return &profile->name;                                                             \
+	}
+EACH_FAMILY(ACCESSOR)

@@ -30,7 +30,7 @@ void runs_add(struct run_store *store, struct name_table *names, const struct re
 	else if (record->type == RECORD_TRACE)
 		add_trace(store, names, record);
 	else
-		store->untraced = saturating_add(store->untraced, record->count);
+		store->overflowed |= add_overflows(&store->untraced, record->count);
 }
 
 int compare_traces(const void *left, const void *right)
@@ -46,10 +46,18 @@ int compare_traces(const void *left, const void *right)
 	return COMPARE(a->length, b->length);
 }
 
-void runs_finish(struct run_store *store)
+bool runs_finish(struct run_store *store)
 {
 	ARRAY_SORT(store->traces, compare_traces);
 	ARRAY_SORT(store->build_ids, compare_texts);
+	return store->overflowed;
+}
+
+bool runs_have(const struct run_store *store, const struct name_table *names, name_id name)
+{
+	(void)names;
+	return name == NO_NAME &&
+	       (store->traces.count || store->build_ids.count || store->untraced);
 }
 
 static int walk_trace(const struct trace *trace, const struct name_table *names, struct sink *sink,
@@ -69,9 +77,10 @@ static int walk_trace(const struct trace *trace, const struct name_table *names,
 	return status;
 }
 
-int runs_walk(const struct run_store *store, const struct name_table *names, struct sink *sink,
-	      struct report *report)
+int runs_walk(const struct run_store *store, const struct name_table *names, name_id name,
+	      struct sink *sink, struct report *report)
 {
+	(void)name;
 	for (size_t i = 0; i < store->build_ids.count; i++) {
 		struct record id = { .type = RECORD_BUILDID, .bytes = store->build_ids.items[i] };
 

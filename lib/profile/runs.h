@@ -17,18 +17,18 @@ struct run_store {
 	uint64_t untraced; /* runs whose traces were seen but not kept */
 	ARRAY(struct bytes) build_ids;
 	struct index build_id_index;
+	bool overflowed;
 };
-
-/* Add a trace, untraced or buildid record. */
-void runs_add(struct run_store *store, struct name_table *names, const struct record *record);
 
 /* By weight, then by content. */
 int compare_traces(const void *left, const void *right);
 
-/* Order the traces, and the build ids bytewise. */
-void runs_finish(struct run_store *store);
-int runs_walk(const struct run_store *store, const struct name_table *names, struct sink *sink,
-	      struct report *report);
+/* The family's row, as profile/families.h describes it. Finishing orders traces and build ids. */
+void runs_add(struct run_store *store, struct name_table *names, const struct record *record);
+bool runs_finish(struct run_store *store);
+bool runs_have(const struct run_store *store, const struct name_table *names, name_id name);
+int runs_walk(const struct run_store *store, const struct name_table *names, name_id name,
+	      struct sink *sink, struct report *report);
 void runs_free(struct run_store *store);
 
 #endif

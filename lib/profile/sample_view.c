@@ -2,20 +2,20 @@
 
 #include <inttypes.h>
 
-struct settler {
+struct resolver {
 	entry_list out;
 	ref_list refs;
-	bool had_rivals;
+	bool had_conflict;
 };
 
-static bool are_rivals(const struct sample_entry *a, const struct sample_entry *b)
+static bool is_same_function(const struct sample_entry *a, const struct sample_entry *b)
 {
 	return a->kind == ENTRY_NODE && b->kind == ENTRY_NODE && a->location == b->location &&
 	       a->name == b->name;
 }
 
-/* This may also take neighbours on different levels for rivals, which only costs time. */
-static bool needs_settling(struct entry_range trees, struct sample_traits *traits)
+/* This may also take neighbours on different levels for one function, which only costs time. */
+static bool needs_resolving(struct entry_range trees, struct sample_traits *traits)
 {
 	const struct sample_entry *line = NULL;
 	bool needs = false;
@@ -27,7 +27,7 @@ static bool needs_settling(struct entry_range trees, struct sample_traits *trait
 			traits->flags |= details_of(entry)->checksum ? SAMPLE_PROBE : 0;
 			needs |= !details_of(entry)->traits.layout ||
 				 (entry + entry->size < trees.end &&
-				  are_rivals(entry, entry + entry->size));
+				  is_same_function(entry, entry + entry->size));
 			line = NULL;
 		} else if (entry->kind == ENTRY_LINE) {
 			line = entry;
@@ -73,40 +73,40 @@ static uint64_t total_of(const struct sample_entry *node)
 	return sum;
 }
 
-static void settle_siblings(struct settler *s, struct entry_range entries);
+static void resolve_entries(struct resolver *r, struct entry_range entries);
 
-static void settle_node(struct settler *s, const struct sample_entry *node)
+static void resolve_node(struct resolver *r, const struct sample_entry *node)
 {
 	size_t position =
-		open_node(&s->out, node->location, node->name, node->count, *details_of(node));
+		open_node(&r->out, node->location, node->name, node->count, *details_of(node));
 
-	settle_siblings(s, children_of(node));
-	close_node(&s->out, position);
-	s->out.items[position].count = total_of(&s->out.items[position]);
+	resolve_entries(r, children_of(node));
+	close_node(&r->out, position);
+	r->out.items[position].count = total_of(&r->out.items[position]);
 	if (!details_of(node)->traits.layout)
-		details_to_change(&s->out.items[position])->traits.layout = LAYOUT_CURRENT;
+		details_to_change(&r->out.items[position])->traits.layout = LAYOUT_CURRENT;
 }
 
-/* A node without a checksum, which sorts first, is no rival: it goes with the winner. */
-static void settle_rivals(struct settler *s, struct entry_range rivals)
+/* A node without a checksum, which sorts first, is added to the one that is chosen. */
+static void choose_checksum(struct resolver *r, struct entry_range nodes)
 {
 	const struct sample_entry *unmarked =
-		details_of(rivals.first)->checksum ? NULL : rivals.first;
-	const struct sample_entry *best = unmarked ? unmarked + unmarked->size : rivals.first;
+		details_of(nodes.first)->checksum ? NULL : nodes.first;
+	const struct sample_entry *best = unmarked ? unmarked + unmarked->size : nodes.first;
 
-	if (best == rivals.end) {
-		settle_node(s, rivals.first);
+	if (best == nodes.end) {
+		resolve_node(r, nodes.first);
 		return;
 	}
-	for (const struct sample_entry *node = best + best->size; node < rivals.end;
+	for (const struct sample_entry *node = best + best->size; node < nodes.end;
 	     node += node->size) {
-		s->had_rivals = true;
+		r->had_conflict = true;
 		if (total_of(node) != total_of(best) ? total_of(node) > total_of(best)
 						     : node->size >= best->size)
 			best = node;
 	}
 	if (!unmarked) {
-		settle_node(s, best);
+		resolve_node(r, best);
 		return;
 	}
 
@@ -116,32 +116,32 @@ static void settle_rivals(struct settler *s, struct entry_range rivals)
 	push_tree(&marked, unmarked);
 	details_to_change(marked.items)->checksum = details_of(best)->checksum;
 	add_trees(&sum, range_of(&marked), (struct entry_range){ best, best + best->size },
-		  &s->refs);
-	settle_node(s, sum.items);
+		  &r->refs);
+	resolve_node(r, sum.items);
 	free(marked.items);
 	free(sum.items);
 }
 
-static void settle_siblings(struct settler *s, struct entry_range entries)
+static void resolve_entries(struct resolver *r, struct entry_range entries)
 {
 	for (const struct sample_entry *entry = entries.first, *previous = NULL, *end;
 	     entry < entries.end; previous = entry, entry = end) {
-		for (end = entry + entry->size; end < entries.end && are_rivals(entry, end);)
+		for (end = entry + entry->size; end < entries.end && is_same_function(entry, end);)
 			end += end->size;
 		if (lacks_line(entry, previous))
-			push_leaf(&s->out, ENTRY_LINE, entry->location, NO_NAME,
+			push_leaf(&r->out, ENTRY_LINE, entry->location, NO_NAME,
 				  sum_of_calls(entry, entries.end));
 		if (entry->kind == ENTRY_NODE)
-			settle_rivals(s, (struct entry_range){ entry, end });
+			choose_checksum(r, (struct entry_range){ entry, end });
 		else
-			ARRAY_PUSH(s->out, *entry);
+			ARRAY_PUSH(r->out, *entry);
 	}
 }
 
 struct sample_view view_samples(const struct sample_store *store, const struct name_table *names,
 				struct report *report)
 {
-	struct settler s = { 0 };
+	struct resolver r = { 0 };
 	struct sample_view view = { 0 };
 	ARRAY(struct name) disputed = { 0 };
 
@@ -150,14 +150,14 @@ struct sample_view view_samples(const struct sample_store *store, const struct n
 		struct sample_top top = { function->key, function->entries.items };
 
 		view.traits.flags |= function->key.depth ? SAMPLE_CS : 0;
-		if (needs_settling(range_of(&function->entries), &view.traits)) {
-			s.out.count = 0;
-			s.had_rivals = false;
+		if (needs_resolving(range_of(&function->entries), &view.traits)) {
+			r.out.count = 0;
+			r.had_conflict = false;
 
-			settle_siblings(&s, range_of(&function->entries));
-			top.tree = arena_copy(&view.arena, s.out.items,
-					      s.out.count * sizeof *s.out.items);
-			if (s.had_rivals)
+			resolve_entries(&r, range_of(&function->entries));
+			top.tree = arena_copy(&view.arena, r.out.items,
+					      r.out.count * sizeof *r.out.items);
+			if (r.had_conflict)
 				ARRAY_PUSH(disputed, *name_at(names, top.key.name));
 		}
 		ARRAY_PUSH(view.tops, top);
@@ -172,8 +172,8 @@ struct sample_view view_samples(const struct sample_store *store, const struct n
 	if (!view.traits.layout)
 		view.traits.layout = LAYOUT_CURRENT;
 	free(disputed.items);
-	free(s.out.items);
-	free(s.refs.items);
+	free(r.out.items);
+	free(r.refs.items);
 	return view;
 }
 

@@ -1,6 +1,6 @@
 /*
  * A finished sample profile as a compiler would get it: one whole tree for each function.
- * Rival checksums are settled, and what lines only implied is made.
+ * Of several checksums one is chosen, and what lines only implied is made.
  */
 #ifndef PROFILE_SAMPLE_VIEW_H
 #define PROFILE_SAMPLE_VIEW_H
@@ -19,7 +19,7 @@ struct sample_view {
 	struct arena arena;
 };
 
-/* Warns of rivals. The store must outlive the view. */
+/* Warns of each such choice. The store must outlive the view. */
 struct sample_view view_samples(const struct sample_store *store, const struct name_table *names,
 				struct report *report);
 void sample_view_free(struct sample_view *view);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "driver/check.h"
+#include "driver/read.h"
 #include "format/write.h"
 #include "lines/parse.h"
 #include "lines/print.h"
@@ -53,10 +54,9 @@ static void trial_store(struct trial *t, struct bytes content)
 		abort();
 }
 
-static void trial_warn(void *trial, const char *kind, const char *text)
+static void trial_warn(void *trial, const struct warning *warning)
 {
-	(void)kind;
-	(void)text;
+	(void)warning;
 	((struct trial *)trial)->warned = true;
 }
 
@@ -66,19 +66,18 @@ static int trial_merge(struct trial *t, struct bytes content, struct output *lin
 {
 	struct write_options options = DEFAULT_WRITE_OPTIONS;
 	struct line_printer printer = line_printer(lines, 1);
-	struct profile profile;
 
 	*report = (struct report){ .warn = trial_warn, .context = t };
 	trial_store(t, content);
-	profile_init(&profile);
-	int status = merge_inputs(&t->inputs, &profile, report);
+	struct profile *profile = merge_inputs(&t->inputs, report);
+	int status = profile ? 0 : -1;
 
 	if (status == 0)
-		profile_walk(&profile, 1, &printer.sink, report);
+		profile_walk(profile, 1, &printer.sink, report);
 	if (status == 0 && encoded)
-		write_profile(&profile, &options, encoded, &(struct report){ 0 });
+		write_profile(profile, &options, encoded, &(struct report){ 0 });
 	insist(status == 0 || report->message[0], "a failure without a message", report);
-	profile_free(&profile);
+	profile_free(profile);
 	return status;
 }
 
@@ -99,7 +98,7 @@ static bool trial_run(struct trial *t, struct bytes content, enum damage_policy 
 
 	if (accepted) {
 		trial_store(t, content);
-		insist(stream_inputs(&t->inputs, &printer.sink, NULL, &report) == 0,
+		insist(stream_inputs(&t->inputs, &printer.sink, &report) == 0,
 		       "merged, but not decoded", &report);
 		t->inputs.options.damaged = DAMAGED_FAIL;
 		insist(trial_merge(t, buffer_bytes(&decoded.buffer), &again, NULL, &report) == 0,

@@ -52,3 +52,9 @@ named_every_way() {
 	only icall
 	prints "f icall $H1 0 7 $ARCHIVE"
 }
+
+@test "samples under a hash get the name that a later line of the input has" {
+	printf '0xdb956436e78dd5fa sample . afdo 5 1\nf sample . afdo 1 1\nmain sample . afdo 7 1\n' >in
+	ok prof-merge in
+	[ "$output" = $'f\tsample\t.\tafdo\t1\t1\nmain\tsample\t.\tafdo\t12\t2' ]
+}

@@ -4,12 +4,14 @@
 #include "format/sample/context.h"
 #include "ops/rename.h"
 #include "ops/selection.h"
+#include "profile/adder.h"
 
-/* Cuts the discriminators of a sample profile. */
+/* Cuts the discriminators of a sample profile, and gives it flags. */
 struct masker {
 	struct sink sink;
 	struct sink *next;
 	uint32_t mask;
+	uint16_t flags;
 	frame_list frames;
 };
 
@@ -18,6 +20,9 @@ static int mask_record(struct sink *sink, const struct record *record, struct re
 	struct masker *masker = (struct masker *)sink;
 	struct record masked = *record;
 
+	if (record_kinds[record->type].family != FAMILY_SAMPLES)
+		return sink_put(masker->next, record, report);
+
 	masker->frames.count = 0;
 	ARRAY_APPEND(masker->frames, record->frames, record->frame_count);
 	for (size_t i = record->own_frame; i < record->frame_count; i++)
@@ -25,12 +30,14 @@ static int mask_record(struct sink *sink, const struct record *record, struct re
 	masked.frames = masker->frames.items;
 	if (record->type != RECORD_SAMPLE)
 		masked.location &= location_of(UINT32_MAX, masker->mask);
+	else
+		masked.sample.flags |= masker->flags;
 	return sink_put(masker->next, &masked, report);
 }
 
 static bool is_flow_sensitive(const struct profile *profile)
 {
-	const struct sample_store *store = &profile->samples;
+	const struct sample_store *store = profile_samples(profile);
 
 	for (size_t i = 0; i < store->functions.count; i++)
 		if (details_of(store->functions.items[i]->entries.items)->traits.flags & SAMPLE_FS)
@@ -38,34 +45,37 @@ static bool is_flow_sensitive(const struct profile *profile)
 	return false;
 }
 
-/* What then coincides is added up, so these steps make a new profile. */
-static int rename_and_mask(struct profile **profile, const struct merge_steps *steps,
-			   unsigned threads, struct report *report)
+static unsigned added_flags(const struct merge_steps *steps)
+{
+	return (steps->partial ? SAMPLE_PARTIAL : 0U) | (steps->split ? SAMPLE_SPLIT : 0U) |
+	       (steps->flow_sensitive ? SAMPLE_FS : 0U);
+}
+
+static bool masks(const struct profile *profile, const struct merge_steps *steps)
+{
+	return steps->last_pass < LAST_PASS &&
+	       (steps->flow_sensitive || is_flow_sensitive(profile));
+}
+
+static int rename_and_mask(const struct profile *old, void *context, struct sink *sink,
+			   struct report *report)
 {
 	enum { BASE_BITS = 8, PASS_BITS = 6 };
-	static struct profile changed;
-	bool masks = steps->last_pass < LAST_PASS && is_flow_sensitive(*profile);
-	struct profile_adder adder = profile_adder(&changed, NULL, 0);
+	const struct merge_steps *steps = context;
 	struct masker masker = { .sink = { .put = mask_record },
-				 .next = &adder.sink,
-				 .mask = UINT32_MAX >>
-					 (32 - BASE_BITS - PASS_BITS * steps->last_pass) };
-	struct renamer renamer = renamer_for(masks ? &masker.sink : &adder.sink);
-
-	if (!masks && !steps->map)
-		return 0;
+				 .next = sink,
+				 .mask = UINT32_MAX,
+				 .flags = (uint16_t)added_flags(steps) };
+	struct renamer renamer = renamer_for(&masker.sink);
 	int status = steps->map ? renamer_add(&renamer, RULE_MAP, steps->map, report) : 0;
 
-	profile_init(&changed);
+	if (masks(old, steps))
+		masker.mask >>= 32 - BASE_BITS - PASS_BITS * steps->last_pass;
 	if (status == 0)
-		status = profile_walk(*profile, threads, &renamer.sink, report);
-	adder_unlock(&adder);
+		status = profile_walk(old, 1, &renamer.sink, report);
 	renamer_free(&renamer);
 	free(masker.frames.items);
-	profile_reset(*profile);
-	*profile = &changed;
-	changed.kinds.warned_of_schemes = true;
-	return status < 0 ? -1 : profile_finish(&changed, report);
+	return status;
 }
 
 /* A function that is known only by hash matches a pattern that is just its name. */
@@ -79,72 +89,76 @@ static int add_pattern(struct name_rules *rules, const char *pattern, struct rep
 	return rules_add_pattern(rules, pattern, report);
 }
 
+struct selector {
+	struct sink sink;
+	struct sink *next;
+	const struct merge_steps *steps;
+	struct selection selection;
+	struct buffer context;
+};
+
 /* Patterns see the whole of a context, without its brackets. */
-static void select_samples(struct profile *profile, struct selection *selection)
+static int select_samples(struct sink *sink, const struct sample_batch *batch,
+			  struct report *report)
 {
-	struct sample_store kept = { 0 };
-	struct buffer context = { 0 };
+	struct selector *s = (struct selector *)sink;
+	struct name name = *name_at(batch->names, batch->key.name);
 
-	for (size_t i = 0; i < profile->samples.functions.count; i++) {
-		const struct sample_function *function = profile->samples.functions.items[i];
-		struct name name = *name_at(&profile->names, function->key.name);
-
-		if (function->key.depth) {
-			context.len = 0;
-			put_bare_context(&context, function->key, &profile->names);
-			name = name_of(buffer_bytes(&context));
-		}
-		if (selection_keeps(selection, &name))
-			samples_add_trees(&kept, function->key, range_of(&function->entries));
+	if (batch->key.depth) {
+		s->context.len = 0;
+		put_bare_context(&s->context, batch->key, batch->names);
+		name = name_of(buffer_bytes(&s->context));
 	}
-	samples_replace(&profile->samples, &kept);
-	buffer_free(&context);
+	return selection_keeps(&s->selection, &name) ? sink_put_samples(s->next, batch, report) : 0;
 }
 
-static int select_functions(struct profile *profile, const struct merge_steps *steps,
-			    struct report *report)
+static int select_record(struct sink *sink, const struct record *record, struct report *report)
 {
-	struct selection selection = { 0 };
-	int status = add_pattern(&selection.keep, steps->keep, report) < 0
-			     ? -1
-			     : add_pattern(&selection.drop, steps->drop, report);
+	struct selector *s = (struct selector *)sink;
+	bool is_kept = record->type == RECORD_VTNAME ? s->steps->keeps_vtable_names
+		       : record->type == RECORD_SYMBOL
+			       ? !s->steps->drops_symbols
+			       : record_kinds[record->type].family != FAMILY_COUNTERS ||
+					 selection_keeps(&s->selection, &record->name);
 
-	if (status == 0 && (selection.keep.given || selection.drop.given)) {
-		for (name_id id = 0; id < name_table_size(&profile->names); id++)
-			if (funcs_named(&profile->counters, id) &&
-			    !selection_keeps(&selection, name_at(&profile->names, id)))
-				counters_drop(&profile->counters, id);
-		select_samples(profile, &selection);
-	}
-	selection_free(&selection);
-	return status;
+	return is_kept ? sink_put(s->next, record, report) : 0;
 }
 
-static int add_symbol(struct input *in, const char *entry, void *context)
+static int add_symbol(struct input *in, const char *entry, void *sink)
 {
-	struct profile *profile = context;
-	struct record symbol = { .type = RECORD_SYMBOL, .name = name_of(bytes_of_string(entry)) };
-
-	(void)in;
-	samples_add(&profile->samples, &profile->names, &symbol);
-	return 0;
+	return sink_put(
+		sink,
+		&(struct record){ .type = RECORD_SYMBOL, .name = name_of(bytes_of_string(entry)) },
+		in->report);
 }
 
-int take_merge_steps(struct profile **profile, const struct merge_steps *steps, unsigned threads,
+static int select_records(const struct profile *old, void *context, struct sink *sink,
+			  struct report *report)
+{
+	const struct merge_steps *steps = context;
+	struct selector s = { { .put = select_record, .put_samples = select_samples },
+			      sink,
+			      .steps = steps };
+	bool failed = add_pattern(&s.selection.keep, steps->keep, report) < 0 ||
+		      add_pattern(&s.selection.drop, steps->drop, report) < 0 ||
+		      profile_walk(old, 1, &s.sink, report) < 0 ||
+		      (steps->symbols && read_list(steps->symbols, add_symbol, sink, report) < 0);
+
+	selection_free(&s.selection);
+	buffer_free(&s.context);
+	return failed ? -1 : 0;
+}
+
+int take_merge_steps(struct profile *profile, const struct merge_steps *steps,
 		     struct report *report)
 {
-	samples_set_flags(&(*profile)->samples,
-			  (steps->partial ? SAMPLE_PARTIAL : 0U) |
-				  (steps->split ? SAMPLE_SPLIT : 0U) |
-				  (steps->flow_sensitive ? SAMPLE_FS : 0U),
-			  0);
-	if (rename_and_mask(profile, steps, threads, report) < 0 ||
-	    reshape(*profile, &steps->reshaping, report) < 0 ||
-	    select_functions(*profile, steps, report) < 0)
+	bool changes = steps->map || added_flags(steps) || masks(profile, steps);
+	bool selects =
+		steps->keep || steps->drop || steps->symbols || steps->drops_symbols ||
+		(!steps->keeps_vtable_names && profile_counters(profile)->vtable_names.keys.count);
+
+	if ((changes && profile_rebuild(profile, rename_and_mask, (void *)steps, report) < 0) ||
+	    reshape(profile, &steps->reshaping, report) < 0)
 		return -1;
-	if (!steps->keeps_vtable_names)
-		keyset_free(&(*profile)->counters.vtable_names);
-	if (steps->drops_symbols)
-		keyset_free(&(*profile)->samples.symbols);
-	return steps->symbols ? read_list(steps->symbols, add_symbol, *profile, report) : 0;
+	return selects ? profile_rebuild(profile, select_records, (void *)steps, report) : 0;
 }

@@ -17,7 +17,7 @@ struct merge_steps {
 };
 
 /* *profile is finished, and may be replaced by one that lasts to the end of the process. */
-int take_merge_steps(struct profile **profile, const struct merge_steps *steps, unsigned threads,
+int take_merge_steps(struct profile *profile, const struct merge_steps *steps,
 		     struct report *report);
 
 #endif

@@ -85,34 +85,28 @@ static void keep_function(struct counter_walk *walk, struct bytes name,
 	ARRAY_PUSH(side->functions, function);
 }
 
-static int read_opened_side(struct cli *cli, struct side *side, struct input *in)
+static int read_opened_side(struct side *side, struct profile_file *file)
 {
-	const struct format *format;
+	const struct format *format = file->format;
 
-	if (detect_format(in, &format) < 0)
-		return -1;
 	if (format != &raw_format && format != &indexed_format && format != &proftext_format)
 		return damage_in_file(
-			in,
+			&file->in,
 			format == &empty_format
 				? "the file is empty"
 				: "not one of LLVM's counter profiles; samples need --sample, and prof-diff takes any kind");
-	in->verbatim = true;
-	return counter_walk_start(&side->walk, in, format) < 0
-		       ? -1
-		       : counter_walk_run(&side->walk, &cli->inputs, in, format);
+	return counter_walk_start(&side->walk, file) < 0 ? -1 : counter_walk_run(&side->walk, file);
 }
 
 static int read_side(struct cli *cli, struct side *side, const char *path)
 {
-	struct input in = { 0 };
-	int status = input_open(&in, path, &cli->report);
+	struct profile_file file = { 0 };
+	int status = profile_file_open(&file, path, DAMAGED_FAIL, &cli->report) < 0
+			     ? -1
+			     : read_opened_side(side, &file);
 
-	if (status == 0) {
-		status = read_opened_side(cli, side, &in);
-		input_close(&in);
-	}
-	input_free(&in);
+	profile_file_close(&file);
+	profile_file_free(&file);
 	return status;
 }
 

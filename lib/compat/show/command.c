@@ -8,6 +8,7 @@
 #include "compat/show/heap_raw.h"
 #include "compat/show/samples.h"
 #include "format/write.h"
+#include "profile/adder.h"
 
 enum show_format { SHOW_TEXT, SHOW_JSON, SHOW_YAML };
 
@@ -131,25 +132,27 @@ static int add_shares(share_list *shares, const char *list, struct report *repor
 }
 
 /* LLVM has no report on lines or YAML: they are shown as the file that prof-encode would write. */
-static int encode_input(struct cli *cli, struct input *in, const struct format *format)
+static int encode_input(struct profile_file *file)
 {
 	struct write_options encoding = DEFAULT_WRITE_OPTIONS;
 	struct output encoded = OUTPUT_TO_MEMORY;
-	struct profile profile;
-	struct profile_adder adder = profile_adder(&profile, in, 0);
+	struct profile *profile = profile_new(false, NULL);
+	struct reading reading = { .sink = adder_open(profile, 1) };
+	struct report *report = file->in.report;
+	int status = profile_file_read(file, reading, 1);
 
-	encoding.format = &indexed_format;
+	encoding.format = file->format = &indexed_format;
 	encoding.release = cli_release_from_environment();
 	encoding.allow_empty = true;
-	profile_init(&profile);
-	read_opened(&cli->inputs, in, format, &adder.sink);
-	adder_unlock(&adder);
-	if (input_status(in) == 0 && profile_finish(&profile, in->report) == 0)
-		write_profile(&profile, &encoding, &encoded, in->report);
-	profile_free(&profile);
-	input_free(in);
-	in->buffer = encoded.buffer;
-	return input_status(in);
+	adder_close(reading.sink);
+	if (status == 0 && profile_finish(profile, report) == 0) {
+		profile_warn_of_versions(profile, report);
+		write_profile(profile, &encoding, &encoded, report);
+	}
+	profile_free(profile);
+	input_free(&file->in);
+	file->in.buffer = encoded.buffer;
+	return input_status(&file->in);
 }
 
 static int refuse_family(const struct input *in, const char *family, const char *option)
@@ -158,8 +161,10 @@ static int refuse_family(const struct input *in, const char *family, const char 
 			    family, option);
 }
 
-static int show_opened(struct cli *cli, struct input *in, const struct format *format)
+static int show_opened(struct cli *cli, struct profile_file *file)
 {
+	const struct format *format = file->format;
+	struct input *in = &file->in;
 	bool wants_heap = given.kind == KIND_MEMORY;
 
 	if (format == &empty_format)
@@ -170,17 +175,13 @@ static int show_opened(struct cli *cli, struct input *in, const struct format *f
 		return refuse_family(in, "heap", "--memory");
 	if (wants_heap && (format == &raw_format || format == &proftext_format))
 		return refuse_family(in, "counter", "--instr");
-	if (format == &lines_format || format == &heap_yaml_format) {
-		if (encode_input(cli, in, format) < 0)
-			return -1;
-		format = &indexed_format;
-	}
-	in->verbatim = true;
+	if ((format == &lines_format || format == &heap_yaml_format) && encode_input(file) < 0)
+		return -1;
 	if (!wants_heap)
-		return show_counters(cli, in, format, &counters);
+		return show_counters(cli, file, &counters);
 	if (input_read_all(in) < 0)
 		return -1;
-	if (format == &indexed_format)
+	if (file->format == &indexed_format)
 		return show_indexed_heap(cli, in);
 	if (!nonempty(given.program))
 		return report_fatal(
@@ -194,15 +195,13 @@ static int show_opened(struct cli *cli, struct input *in, const struct format *f
 
 static int show_file(struct cli *cli, const char *path)
 {
-	struct input in = { 0 };
-	const struct format *format;
+	struct profile_file file = { 0 };
+	int status = profile_file_open(&file, path, DAMAGED_FAIL, &cli->report) < 0
+			     ? -1
+			     : show_opened(cli, &file);
 
-	if (input_open(&in, path, &cli->report) < 0)
-		return -1;
-	int status = detect_format(&in, &format) < 0 ? -1 : show_opened(cli, &in, format);
-
-	input_close(&in);
-	input_free(&in);
+	profile_file_close(&file);
+	profile_file_free(&file);
 	return status;
 }
 

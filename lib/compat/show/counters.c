@@ -336,7 +336,7 @@ static void put_ending(struct lister *l, const struct format *format)
 		put_traces(l);
 }
 
-static int list(struct lister *l, struct cli *cli, struct input *in, const struct format *format)
+static int list(struct lister *l, struct cli *cli, struct profile_file *file)
 {
 	const struct counter_listing *listing = l->listing;
 	bool has_ending = !listing->text && !listing->covered;
@@ -345,7 +345,7 @@ static int list(struct lister *l, struct cli *cli, struct input *in, const struc
 	    listing->shares[listing->share_count - 1] < HOT_SHARE)
 		return report_fatal(&cli->report, "--hot-func-list needs a cutoff of %d or more",
 				    HOT_SHARE);
-	if (counter_walk_start(&l->walk, in, format) < 0)
+	if (counter_walk_start(&l->walk, file) < 0)
 		return -1;
 	l->starts_as_ir = l->walk.flags & FLAG_IR;
 	if (listing->text && l->starts_as_ir)
@@ -355,15 +355,14 @@ static int list(struct lister *l, struct cli *cli, struct input *in, const struc
 			   "The list of functions with the maximum counter less than %" PRIu64
 			   ":\n",
 			   listing->value_cutoff);
-	if (counter_walk_run(&l->walk, &cli->inputs, in, format) < 0)
+	if (counter_walk_run(&l->walk, file) < 0)
 		return -1;
 	if (has_ending)
-		put_ending(l, format);
+		put_ending(l, file->format);
 	return 0;
 }
 
-int show_counters(struct cli *cli, struct input *in, const struct format *format,
-		  const struct counter_listing *listing)
+int show_counters(struct cli *cli, struct profile_file *file, const struct counter_listing *listing)
 {
 	struct lister l = { .walk = { .visit = list_function,
 				      .wants_values = listing->text || listing->traces,
@@ -374,7 +373,7 @@ int show_counters(struct cli *cli, struct input *in, const struct format *format
 
 	for (int kind = 0; kind < VALUE_KINDS; kind++)
 		l.walk.wants_values |= listing->values[kind];
-	int status = list(&l, cli, in, format);
+	int status = list(&l, cli, file);
 
 	counter_walk_free(&l.walk);
 	summary_free(&l.summary.counts);

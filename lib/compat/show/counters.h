@@ -22,8 +22,8 @@ struct counter_listing {
 	size_t share_count;
 };
 
-/* `in` is raw, indexed or text, and to be read verbatim. */
-int show_counters(struct cli *cli, struct input *in, const struct format *format,
+/* The file is raw, indexed or text. */
+int show_counters(struct cli *cli, struct profile_file *file,
 		  const struct counter_listing *listing);
 
 #endif

@@ -1,13 +1,13 @@
 #include "compat/show/counters_walk.h"
 
-#include "format/instr/proftext.h"
+#include "format/instr/proftext_read.h"
 
 /* Gathers the records of one function, which readers give one after another. */
 struct gatherer {
 	struct sink sink;
 	struct counter_walk *walk;
 	struct bytes name;
-	struct output_func function; /* there is one if it has a shape */
+	struct output_func function; /* there is one if it has counters */
 	value_list values[VALUE_KINDS];
 	struct buffer bitmap;
 	bool repeats_bitmaps; /* LLVM shows a text function that has none with the latest one */
@@ -53,7 +53,7 @@ static void add_value(struct gatherer *g, const struct record *record)
 {
 	struct value value = { .count = record->count,
 			       .site = (uint16_t)record->site,
-			       .kind = (uint8_t)(record->type - RECORD_ICALL) };
+			       .kind = (uint8_t)value_kind_of(record->type) };
 
 	value.key = value.kind == VALUE_MEMOP ? record->size
 					      : name_table_keep(&g->walk->names, record->names);
@@ -79,40 +79,29 @@ static int gather(struct sink *sink, const struct record *record, struct report 
 	struct gatherer *g = (struct gatherer *)sink;
 
 	(void)report;
-	switch (record->type) {
-	case RECORD_FUNC:
+	if (record->type == RECORD_FUNC) {
 		end_function(g);
 		start_function(g, record);
-		break;
-	case RECORD_ICALL:
-	case RECORD_MEMOP:
-	case RECORD_VTABLE:
-		if (g->walk->wants_values)
-			add_value(g, record);
-		break;
-	case RECORD_BITMAP:
+	} else if (value_kind_of(record->type) != VALUE_KINDS && g->walk->wants_values) {
+		add_value(g, record);
+	} else if (record->type == RECORD_BITMAP) {
 		g->bitmap.len = 0;
 		put_bytes(&g->bitmap, record->bytes);
-		break;
-	case RECORD_TRACE:
-		if (g->walk->wants_traces)
-			add_trace(g->walk, record);
-		break;
-	case RECORD_UNTRACED:
+	} else if (record->type == RECORD_TRACE && g->walk->wants_traces) {
+		add_trace(g->walk, record);
+	} else if (record->type == RECORD_UNTRACED) {
 		g->walk->traces_seen += record->count;
-		break;
-	case RECORD_BUILDID:
+	} else if (record->type == RECORD_BUILDID) {
 		add_build_id(g->walk, record->bytes);
-		break;
-	default:
-		break;
 	}
 	return 0;
 }
 
-int counter_walk_start(struct counter_walk *walk, struct input *in, const struct format *format)
+int counter_walk_start(struct counter_walk *walk, struct profile_file *file)
 {
-	if (format == &proftext_format)
+	struct input *in = &file->in;
+
+	if (file->format == &proftext_format)
 		return input_read_all(in) < 0 ? -1 : proftext_read_flags(in, &walk->flags);
 	while (input_bytes(in).len < 16 && !in->at_end)
 		if (input_fill(in) < 0)
@@ -124,22 +113,24 @@ int counter_walk_start(struct counter_walk *walk, struct input *in, const struct
 	return 0;
 }
 
-int counter_walk_run(struct counter_walk *walk, const struct inputs *inputs, struct input *in,
-		     const struct format *format)
+int counter_walk_run(struct counter_walk *walk, struct profile_file *file)
 {
-	struct gatherer g = { .sink = { .put = gather, .resolves_hashes = !walk->wants_values },
+	struct gatherer g = { .sink = { .put = gather,
+					.resolves_hashes = !walk->wants_values,
+					.as_stored = true },
 			      .walk = walk,
-			      .repeats_bitmaps = format == &proftext_format };
+			      .repeats_bitmaps = file->format == &proftext_format };
 
-	read_opened(inputs, in, format, &g.sink);
+	profile_file_read(file,
+			  (struct reading){ .sink = &g.sink, .largest_raw_count = UINT64_MAX }, 1);
 	end_function(&g);
-	if (format == &raw_format)
+	if (file->format == &raw_format)
 		walk->version |= (uint64_t)walk->flags << 32;
 	for (int kind = 0; kind < VALUE_KINDS; kind++)
 		free(g.values[kind].items);
 	buffer_free(&g.bitmap);
 	arena_free(&g.arena);
-	return input_status(in);
+	return input_status(&file->in);
 }
 
 void counter_walk_free(struct counter_walk *walk)

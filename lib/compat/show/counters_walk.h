@@ -2,7 +2,7 @@
 #ifndef COMPAT_SHOW_COUNTERS_WALK_H
 #define COMPAT_SHOW_COUNTERS_WALK_H
 
-#include "driver/read.h"
+#include "driver/profile_file.h"
 #include "format/instr/output_func.h"
 
 /* Its functions are the next `length` of the walk's `traced`. */
@@ -13,7 +13,7 @@ struct stored_trace {
 
 /* Set the first three fields of a zeroed walk. The others are complete after counter_walk_run. */
 struct counter_walk {
-	/* The first counter may be a mark of heat. Targets are hashes, for `names`. */
+	/* The first counter may be a pseudo count. Targets are hashes, for `names`. */
 	void (*visit)(struct counter_walk *walk, struct bytes name,
 		      const struct output_func *function);
 	bool wants_values, wants_traces;
@@ -27,10 +27,9 @@ struct counter_walk {
 	uint64_t traces_seen;
 };
 
-/* Read the flags and the version. `in` is raw, indexed or text. Always free the walk. */
-int counter_walk_start(struct counter_walk *walk, struct input *in, const struct format *format);
-int counter_walk_run(struct counter_walk *walk, const struct inputs *inputs, struct input *in,
-		     const struct format *format);
+/* Read the flags and the version. The file is raw, indexed or text. Always free the walk. */
+int counter_walk_start(struct counter_walk *walk, struct profile_file *file);
+int counter_walk_run(struct counter_walk *walk, struct profile_file *file);
 void counter_walk_free(struct counter_walk *walk);
 
 #endif

@@ -1,25 +1,25 @@
 #include "compat/show/samples_file.h"
 
 #include "compat/show/samples_order.h"
-#include "format/format.h"
-#include "lines/parse.h"
+#include "driver/profile_file.h"
+#include "format/sample/context.h"
+#include "profile/adder.h"
 
-static int read_format(struct sample_file *file, struct input *in, const struct format *format)
+static int read_samples(struct sample_file *file, struct profile_file *from)
 {
-	struct profile_adder adder = profile_adder(&file->profile, in, 0);
-	int status = is_sample_binary(format) ? sample_binary_outline(in, &adder, &file->outline)
-		     : format == &sample_text_format ? sample_text_read(in, &adder)
-		     : format == &sample_gcov_format ? sample_gcov_read(in, &adder)
-		     : format == &lines_format       ? lines_read(in, &adder.sink)
-						     : 0;
+	struct reading reading = { .sink = adder_open(file->profile, 1),
+				   .outline = &file->outline };
+	int status = from->format->family == FAMILY_SAMPLES || from->format->holds_any_family
+			     ? profile_file_read(from, reading, 1)
+			     : 0;
 
-	adder_unlock(&adder);
-	if (status == 0 && !is_sample_binary(format) && !profile_has_samples(&file->profile))
-		return damage_in_file(in, "not a sample profile");
-	return status;
+	adder_close(reading.sink);
+	if (status == 0 && !is_sample_binary(from->format) && !profile_has_samples(file->profile))
+		return damage_in_file(&from->in, "not a sample profile");
+	return status < 0 ? -1 : profile_finish(file->profile, from->in.report);
 }
 
-/* In its text, LLVM takes a hash for a name that is made of digits. The index goes stale. */
+/* In its text, LLVM takes a hash for a name that is made of digits.  */
 static void spell_hashes(struct name_table *names)
 {
 	struct buffer digits = { 0 };
@@ -40,8 +40,8 @@ static void spell_hashes(struct name_table *names)
 /* A file of hashes does not learn their names from its symbol list. */
 static void set_symbols_apart(struct sample_file *file, bool is_hashed)
 {
-	struct name_table *names = &file->profile.names;
-	const struct keyset *symbols = &file->profile.samples.symbols;
+	struct name_table *names = &file->names;
+	const struct keyset *symbols = &profile_samples(file->profile)->symbols;
 
 	for (size_t i = 0; i < symbols->keys.count; i++) {
 		struct name *name = &names->names.items[symbols->keys.items[i]];
@@ -77,34 +77,53 @@ int compare_listed_keys(const void *left, const void *right)
 	}
 }
 
-/* The order of the file is lost when the profile is finished, so it is noted first. */
-static int list_functions(struct sample_file *file, struct report *report)
+/* In the order of the file. */
+static void list_functions(struct sample_file *file, struct report *report)
 {
-	const struct sample_store *store = &file->profile.samples;
+	const struct sample_store *store = profile_samples(file->profile);
+	const struct name_table *names = profile_names(file->profile);
 
+	ARRAY_APPEND(file->names.names, names->names.items, name_table_size(names));
+	ARRAY_EXTEND(file->functions, store->functions.count);
+	file->view = view_samples(store, names, report);
 	for (size_t i = 0; i < store->functions.count; i++)
-		ARRAY_PUSH(file->functions,
-			   (struct listed_function){ .key = store->functions.items[i]->key,
-						     .names = &file->profile.names });
-	if (profile_finish(&file->profile, report) < 0)
-		return -1;
-	file->view = view_samples(store, &file->profile.names, report);
+		file->functions.items[store->functions.items[i]->arrival] =
+			(struct listed_function){ file->view.tops.items[i].key,
+						  file->view.tops.items[i].tree, &file->names, 0 };
+}
+
+/* Later releases take the contexts that release 12 wrote for plain names. */
+static void turn_contexts_into_names(struct sample_file *file)
+{
+	struct buffer text = { 0 };
+
 	for (size_t i = 0; i < file->functions.count; i++) {
 		struct listed_function *function = &file->functions.items[i];
+		struct sample_entry *tree = arena_copy(&file->names.texts, function->tree,
+						       function->tree->size * sizeof *tree);
 
-		function->tree = file->view.tops.items[samples_find(store, function->key)].tree;
+		text.len = 0;
+		put_context(&text, function->key, &file->names);
+		struct name name = name_of(arena_keep(&file->names.texts, buffer_bytes(&text)));
+
+		name.hash = name_hash(&name);
+		tree->name = (name_id)file->names.names.count;
+		ARRAY_PUSH(file->names.names, name);
+		function->key = (struct sample_key){ .name = tree->name };
+		function->tree = tree;
 	}
-	return 0;
+	file->view.traits.flags &= (uint16_t)~SAMPLE_CS;
+	buffer_free(&text);
 }
 
 /* The functions are still in the order of the file, which contexts keep. */
-static void settle_ties(struct sample_file *file)
+static void number_ties(struct sample_file *file)
 {
 	size_t count = file->functions.count;
 	uint64_t *hashes = allocate(count, sizeof *hashes);
 
 	for (size_t i = 0; i < count; i++)
-		hashes[i] = name_at(&file->profile.names, file->functions.items[i].key.name)->hash;
+		hashes[i] = name_at(&file->names, file->functions.items[i].key.name)->hash;
 	size_t *positions = hash_table_positions(hashes, count);
 
 	for (size_t i = 0; i < count; i++)
@@ -114,25 +133,26 @@ static void settle_ties(struct sample_file *file)
 	free(hashes);
 }
 
-static int read_opened_file(struct sample_file *file, struct input *in, bool sections_only)
+static int read_opened_file(struct sample_file *file, struct profile_file *from, bool sections_only)
 {
-	const struct format *format;
+	const struct format *format = from->format;
 
-	if (detect_format(in, &format) < 0 || input_read_all(in) < 0)
-		return -1;
-	in->verbatim = true;
 	if (sections_only && is_sample_binary(format))
-		return sample_binary_outline(in, NULL, &file->outline);
-	if (read_format(file, in, format) < 0 || list_functions(file, in->report) < 0)
+		return profile_file_read(from, (struct reading){ .outline = &file->outline }, 1);
+	if (read_samples(file, from) < 0)
 		return -1;
+	list_functions(file, from->in.report);
+	if (is_sample_binary(format) && file->view.traits.layout == LAYOUT_12 &&
+	    file->view.traits.flags & SAMPLE_CS)
+		turn_contexts_into_names(file);
 	if (!is_sample_binary(format)) {
 		file->outline.summary = summarise_samples(&file->view, false);
 		ARRAY_APPEND(file->outline.cutoffs, file->outline.summary.cutoffs, (size_t)CUTOFFS);
 	}
 	if (format == &sample_text_format)
-		spell_hashes(&file->profile.names);
+		spell_hashes(&file->names);
 	set_symbols_apart(file, is_sample_binary(format) && file->view.traits.flags & SAMPLE_MD5);
-	settle_ties(file);
+	number_ties(file);
 	ARRAY_SORT(file->functions, compare_listed_keys);
 	return 0;
 }
@@ -140,17 +160,15 @@ static int read_opened_file(struct sample_file *file, struct input *in, bool sec
 int sample_file_read(struct sample_file *file, const char *path, bool sections_only,
 		     struct report *report)
 {
-	struct input in = { 0 };
+	struct profile_file from = { 0 };
 
-	*file = (struct sample_file){ 0 };
-	profile_init(&file->profile);
-	int status = input_open(&in, path, report);
+	*file = (struct sample_file){ .profile = profile_new(false, NULL) };
+	int status = profile_file_open(&from, path, DAMAGED_FAIL, report) < 0
+			     ? -1
+			     : read_opened_file(file, &from, sections_only);
 
-	if (status == 0) {
-		status = read_opened_file(file, &in, sections_only);
-		input_close(&in);
-	}
-	input_free(&in);
+	profile_file_close(&from);
+	profile_file_free(&from);
 	return status;
 }
 
@@ -160,7 +178,8 @@ void sample_file_free(struct sample_file *file)
 	free(file->symbols.items);
 	sample_outline_free(&file->outline);
 	sample_view_free(&file->view);
-	profile_free(&file->profile);
+	name_table_free(&file->names);
+	profile_free(file->profile);
 }
 
 uint64_t hot_threshold(const struct sample_file *file)

@@ -2,7 +2,8 @@
 #ifndef COMPAT_SHOW_SAMPLES_FILE_H
 #define COMPAT_SHOW_SAMPLES_FILE_H
 
-#include "format/sample/read.h"
+#include "format/sample/outline.h"
+#include "profile/profile.h"
 
 struct listed_function {
 	struct sample_key key;
@@ -12,7 +13,9 @@ struct listed_function {
 };
 
 struct sample_file {
-	struct profile profile;
+	struct profile *profile;
+	struct name_table
+		names; /* the profile's, by the same ids, as LLVM knows them; not indexed */
 	struct sample_view view;
 	struct sample_outline outline; /* for a file that stores no summary, it is worked out */
 	ARRAY(struct listed_function) functions; /* by key */

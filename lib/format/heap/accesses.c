@@ -52,7 +52,7 @@ static int read_access(struct heap_reader *r, struct cursor *c, struct strings s
 		ARRAY_PUSH(*source_locs, source_loc);
 	}
 	record.frames = source_locs->items;
-	accesses_add(&r->data->accesses, &record);
+	accesses_add(&r->data->accesses, &r->data->names, &record);
 	return 0;
 }
 
@@ -64,8 +64,9 @@ static int read_lists(struct heap_reader *r, struct cursor *c, struct strings st
 	int status = 0;
 
 	while (count--)
-		accesses_add(&r->data->accesses, &(struct record){ .type = RECORD_COLDLITERAL,
-								   .hash = cursor_u64(c, field) });
+		accesses_add(&r->data->accesses, &r->data->names,
+			     &(struct record){ .type = RECORD_COLDLITERAL,
+					       .hash = cursor_u64(c, field) });
 	for (uint64_t left = cursor_u64(c, field); left && status == 0; left--)
 		status = read_access(r, c, strings, &source_locs);
 	free(source_locs.items);
@@ -89,7 +90,7 @@ int read_accesses(struct heap_reader *r, struct cursor c)
 		status = damage_at(r->in, start, "%zu strings are not as many as announced",
 				   chunk.texts.count);
 	for (size_t i = (size_t)count; status >= 0 && i < chunk.texts.count; i++)
-		accesses_add(&r->data->accesses,
+		accesses_add(&r->data->accesses, &r->data->names,
 			     &(struct record){ .type = RECORD_COLDDATA,
 					       .name = name_of(chunk.texts.items[i]) });
 	if (status >= 0)

@@ -1,5 +1,7 @@
 #include "format/heap/target.h"
 
+#include "model/scale.h"
+
 #include <inttypes.h>
 
 enum { DEFAULT_VERSION = 3 };
@@ -127,12 +129,6 @@ static void estimate_fields(struct mib *mib)
 	v[MIB_MIN_ACCESSES] = min_u64(v[MIB_MIN_ACCESSES], v[MIB_MAX_ACCESSES]);
 }
 
-static uint64_t fit_32_bits(uint64_t count, const void *context)
-{
-	(void)context;
-	return min_u64(count, UINT32_MAX);
-}
-
 static bool is_cold_for(const struct mib *mib, unsigned release)
 {
 	return release && !release_has(release, WITH_DENSITY_RULE) ? mib_is_cold_in_16(mib)
@@ -153,7 +149,8 @@ static struct mib fitted_mib(const struct heap_site *site, uint32_t schema, unsi
 
 	mib.histogram_len = 0;
 	if (cut)
-		mib_change_counts(&mib, fit_32_bits, NULL, scratch);
+		scale_mib(&(struct scale){ .factor = { UINT32_MAX, mib.values[MIB_ALLOC_COUNT] } },
+			  &mib, scratch);
 	if (schema & ~mib.fields) {
 		estimate_fields(&mib);
 		changes->filled++;
@@ -253,6 +250,7 @@ int heap_prepare(struct heap_data *data, const struct profile *profile,
 	expand_records(data, &sites, &profile_heap(profile)->stacks);
 	free(sites.items);
 	for (size_t i = 0; version >= MEMPROF_WITH_CALLEES && i < accesses; i++)
-		accesses_add(&data->accesses, &profile_accesses(profile)->records.items[i]);
+		accesses_add(&data->accesses, &data->names,
+			     &profile_accesses(profile)->records.items[i]);
 	return 0;
 }

@@ -243,7 +243,7 @@ static int read_access_key(struct reader *r, const struct yaml_nest *nest, struc
 
 static int keep_access(struct reader *r, const struct record *record)
 {
-	accesses_add(&r->data.accesses, record);
+	accesses_add(&r->data.accesses, &r->data.names, record);
 	r->data.traits.version = MEMPROF_WITH_CALLEES;
 	return 0;
 }

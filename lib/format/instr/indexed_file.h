@@ -1,4 +1,4 @@
-/* What the parts of the reader of indexed files share. */
+/* An open indexed file: its header, and all its sections but the functions. */
 #ifndef FORMAT_INSTR_INDEXED_FILE_H
 #define FORMAT_INSTR_INDEXED_FILE_H
 
@@ -27,18 +27,10 @@ void indexed_close(struct indexed_file *file);
 /* Give everything but the functions to `sink`. A null sink only checks, and must come first. */
 int indexed_read_sections(struct indexed_file *file, struct sink *sink);
 
-/* Likewise for the functions. */
-int indexed_read_functions(const struct indexed_file *file, struct sink *sink);
+/* Must hashes be looked up in this file before they go to `sink`? */
+bool indexed_needs_names(const struct indexed_file *file, const struct sink *sink);
 
-/*
- * Add the functions that `walk` gives to a profile, checking them on the way. Faults go to the
- * walk's input.
- */
-int indexed_add_functions(const struct indexed_file *file, struct table_reader *walk,
-			  struct profile_adder *adder, bool check_names);
-
-/* The name of a call target, as far as `sink` needs it. A respelled one is in `scratch`. */
-struct name indexed_function_named(const struct indexed_file *file, uint64_t hash,
-				   const struct sink *sink, struct arena *scratch);
+/* The function of this file that has the hash, or else just the hash. */
+struct name indexed_function_named(const struct indexed_file *file, uint64_t hash);
 
 #endif

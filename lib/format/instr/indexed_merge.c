@@ -1,18 +1,18 @@
-/*
- * Indexed files keep their functions in the order of their hashes. So the same slice of each is
- * added up in a profile small enough for the cache, and only the sum goes to the shared one.
- */
+#include "format/instr/indexed_merge.h"
+
 #include <stdatomic.h>
 
 #include "base/md5.h"
 #include "base/threads.h"
-#include "format/instr/indexed_file.h"
+#include "format/instr/indexed_read.h"
+#include "profile/adder.h"
 
 enum { SLICE_BUCKETS = 1024 };
 
-struct together {
+struct merge {
 	struct indexed_file *files;
-	size_t count, first_input;
+	const struct weighted_input *inputs;
+	size_t count;
 	struct profile *profile;
 	size_t period; /* the fewest buckets of any file; larger tables repeat the slices */
 	atomic_size_t next_slice;
@@ -21,8 +21,8 @@ struct together {
 };
 
 struct worker {
-	struct together *all;
-	struct profile slice;
+	struct merge *all;
+	struct profile *slice;
 	struct table_window window;
 	struct report report;
 };
@@ -31,21 +31,27 @@ static int add_from_file(struct worker *w, size_t number, size_t slice)
 {
 	const struct indexed_file *file = &w->all->files[number];
 	struct input in = *file->in;
-	struct profile_adder adder = profile_adder(&w->slice, &in, 0);
+	struct sink *adder = adder_open(w->slice, w->all->inputs[number].weight);
+	int status = 0;
 
 	in.report = &w->report;
 	in.mapping = bytes_of(NULL, 0);
-	for (size_t bucket = slice * SLICE_BUCKETS; bucket < file->table.bucket_count;
-	     bucket += w->all->period) {
+	w->report.input = &in;
+	for (size_t bucket = slice * SLICE_BUCKETS;
+	     bucket < file->table.bucket_count && status == 0; bucket += w->all->period) {
 		struct table_reader walk;
 
 		if (table_open_window(&walk, &file->table, &in, bucket, SLICE_BUCKETS, &w->window) <
 			    0 ||
-		    indexed_add_functions(file, &walk, &adder, false) < 0)
-			return -1;
-		atomic_fetch_add(&w->all->items[number], (size_t)(UINT64_MAX - walk.items_left));
+		    indexed_read_functions(file, &walk, false, adder) < 0)
+			status = -1;
+		else
+			atomic_fetch_add(&w->all->items[number],
+					 (size_t)(UINT64_MAX - walk.items_left));
 	}
-	return 0;
+	adder_close(adder);
+	w->report.input = NULL;
+	return status;
 }
 
 /* Equal names were compared as they were added, so each is hashed only once. */
@@ -70,64 +76,55 @@ static bool names_match_hashes(const struct name_table *names)
 
 static bool add_slice(struct worker *w, size_t slice)
 {
-	profile_reset(&w->slice);
+	profile_reset(w->slice);
 	for (size_t i = 0; i < w->all->count; i++)
 		if (add_from_file(w, i, slice) < 0)
 			return false;
-	if (!names_match_hashes(&w->slice.names))
+	if (!names_match_hashes(profile_names(w->slice)))
 		return false;
-	profile_add_counters(w->all->profile, &w->slice);
+	profile_add_part(w->all->profile, w->slice);
 	return true;
 }
 
 static void add_slices(void *context)
 {
-	struct worker w = { .all = context };
-	struct together *all = w.all;
+	struct worker w = { .all = context, .slice = profile_new(false, NULL) };
+	struct merge *all = w.all;
 
-	profile_init(&w.slice);
 	for (size_t slice;
 	     !all->failed && (slice = all->next_slice++) < all->period / SLICE_BUCKETS;)
 		if (!add_slice(&w, slice))
 			all->failed = true;
-	profile_free(&w.slice);
+	profile_free(w.slice);
 	table_window_free(&w.window);
 }
 
-/* All but the functions. */
-static bool start_file(struct together *all, size_t number, struct input *in)
+/* Add all but the functions. */
+static bool start_file(struct merge *all, struct indexed_file *file, struct weighted_input input)
 {
-	struct indexed_file *file = &all->files[number];
-	struct profile_adder adder = profile_adder(all->profile, in, all->first_input + number);
-
-	if (indexed_open(file, in) < 0 || file->old_spelling || file->has_heap ||
+	if (indexed_open(file, input.in) < 0 || file->old_spelling || file->has_heap ||
 	    file->lacks_cutoffs || file->table.bucket_count < SLICE_BUCKETS ||
 	    indexed_read_sections(file, NULL) < 0)
 		return false;
-	struct input_pos place = adder_lock(&adder);
+	struct sink *adder = adder_open(all->profile, input.weight);
 
-	if (file->table.items_left)
-		kinds_note_func(&all->profile->kinds, &file->traits, &place);
-	indexed_read_sections(file, &adder.sink);
-	index_reserve(&all->profile->names.by_hash, (size_t)file->table.items_left);
-	adder_unlock(&adder);
-	input_release(in);
+	indexed_read_sections(file, adder);
+	adder_close(adder);
+	input_release(input.in);
 	all->period = (size_t)min_u64(all->period, file->table.bucket_count);
 	return true;
 }
 
-bool indexed_add_together(struct input *ins, size_t count, size_t first_input,
-			  struct profile *profile, unsigned threads)
+bool indexed_merge(const struct weighted_input *inputs, size_t count, struct profile *profile,
+		   unsigned threads)
 {
-	struct together all = { allocate_zeroed(count, sizeof *all.files),
-				count,
-				first_input,
-				profile,
-				SIZE_MAX,
-				.items = allocate_zeroed(count, sizeof *all.items) };
+	struct merge all = {
+		allocate_zeroed(count, sizeof *all.files),         inputs, count, profile, SIZE_MAX,
+		.items = allocate_zeroed(count, sizeof *all.items)
+	};
 
 	for (size_t i = 0; i < count && !all.failed; i++)
-		all.failed = !start_file(&all, i, &ins[i]);
+		all.failed = !start_file(&all, &all.files[i], inputs[i]);
 	if (!all.failed)
 		run_on_threads(threads, add_slices, &all);
 	for (size_t i = 0; i < count; i++) {

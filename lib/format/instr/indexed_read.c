@@ -1,233 +1,187 @@
-#include <inttypes.h>
+#include "format/instr/indexed_read.h"
 
+#include "base/md5.h"
 #include "format/instr/blocks.h"
-#include "format/instr/indexed_file.h"
-#include "model/namer.h"
+#include "format/instr/normalize.h"
 #include "profile/summary.h"
 
-static void reach(struct indexed_file *file, uint64_t end)
+struct reader {
+	const struct indexed_file *file;
+	const struct input *in;
+	struct sink *sink;
+	struct counter_batch batch;
+	/* What the batch points to. */
+	struct arena arena;
+	value_list values;
+};
+
+static struct bytes read_packed_bytes(struct cursor *c, const char *field)
 {
-	file->end = (size_t)max_u64(file->end, end);
+	uint64_t len = cursor_u64(c, field);
+	struct bytes bytes = cursor_bytes(c, len, field);
+
+	cursor_bytes(c, padding_of(len), field);
+	return bytes;
 }
 
-static struct cursor section_at(const struct indexed_file *file, uint64_t offset, const char *field)
+static int flush(struct reader *r)
 {
-	struct cursor whole = cursor_over(input_bytes(file->in));
+	struct value *values = r->values.items;
 
-	return cursor_at(&whole, offset, field);
-}
+	for (size_t i = 0; values && i < r->batch.count; values += r->batch.funcs[i++].value_count)
+		r->batch.funcs[i].values = values;
+	int status = r->sink ? put_stored_counters(r->sink, &r->batch, r->file->old_spelling,
+						   r->in->report)
+			     : 0;
 
-static void skip_summary(struct indexed_file *file, struct cursor *c)
-{
-	uint64_t fields = cursor_u64(c, "the summary");
-	uint64_t cutoffs = cursor_u64(c, "the summary");
-
-	cursor_array(c, fields, 8, "the summary");
-	cursor_array(c, cutoffs, 24, "the summary");
-	file->lacks_cutoffs |= cutoffs == 0;
-}
-
-static int read_header(struct indexed_file *file, struct cursor *c)
-{
-	cursor_u64(c, "the header");
-	uint64_t word = cursor_u64(c, "the header");
-	uint32_t flags = (uint32_t)(word >> 32);
-
-	file->version = (uint32_t)word;
-	if (!c->missing && (file->version < 1 || file->version > NEWEST_INDEXED))
-		return damage_at(file->in, 8,
-				 "unknown indexed version %u; versions 1 to %d are known",
-				 file->version, NEWEST_INDEXED);
-	cursor_u64(c, "the header");
-	uint64_t hash_type = cursor_u64(c, "the header");
-
-	if (hash_type != 0)
-		return damage_at(file->in, 24, "unknown hash type %" PRIu64, hash_type);
-	for (int i = 0; i < SECTIONS; i++)
-		if (file->version >= section_since[i])
-			file->offsets[i] = cursor_u64(c, "the header");
-	if (file->version >= V_SUMMARY)
-		skip_summary(file, c);
-	if (file->version >= V_SUMMARY && flags & FLAG_CS)
-		skip_summary(file, c);
-	file->has_heap = flags & FLAG_HEAP && file->version >= V_HEAP;
-
-	file->traits.flags = flags & ~FLAGS_OF_FILE;
-	file->traits.source_version = indexed_version_id(file->version);
-	file->old_spelling = !file->in->verbatim && func_traits_have_old_spelling(&file->traits);
-	return cursor_check(c, file->in);
-}
-
-/* A section that starts with its size. */
-static struct cursor sized_section(struct indexed_file *file, enum section section,
-				   const char *field)
-{
-	struct cursor c = section_at(file, file->offsets[section], field);
-	uint64_t size = cursor_u64(&c, field);
-	struct cursor content = cursor_section(&c, size, field);
-
-	if (section == SECTION_VTABLE_NAMES)
-		cursor_bytes(&c, padding_of(size), field);
-	reach(file, c.pos);
-	return c.missing ? c : content;
-}
-
-static int read_ids(struct indexed_file *file, struct sink *sink)
-{
-	if (file->version < V_BUILD_IDS)
-		return 0;
-	struct cursor c = sized_section(file, SECTION_BUILD_IDS, "the binary ids");
-
-	return cursor_check(&c, file->in) < 0 ? -1 : read_build_ids(c, file->in, sink);
-}
-
-static int read_vtable_names(struct indexed_file *file, struct sink *sink)
-{
-	if (sink)
-		return put_vtable_names(&file->vtable_names, sink, file->in->report);
-	if (file->version < V_VTABLES)
-		return 0;
-	struct cursor c = sized_section(file, SECTION_VTABLE_NAMES, "the vtable names");
-
-	return cursor_check(&c, file->in) < 0 ? -1
-					      : read_name_chunks(c, file->in, &file->vtable_names);
-}
-
-static int read_trace(struct indexed_file *file, struct cursor *c, struct sink *sink)
-{
-	struct record record = { .type = RECORD_TRACE, .count = cursor_u64(c, "a trace") };
-	struct bytes hashes = cursor_array(c, cursor_u64(c, "a trace"), 8, "a trace");
-
-	if (cursor_check(c, file->in) < 0)
-		return -1;
-	if (!sink)
-		return 0;
-	struct arena scratch = { 0 };
-	struct name *names = arena_allocate(&scratch, hashes.len / 8 * sizeof *names);
-
-	for (size_t i = 0; i < hashes.len / 8; i++)
-		names[i] = indexed_function_named(file, load_le64(hashes.data + 8 * i), sink,
-						  &scratch);
-	record.names = names;
-	record.name_count = hashes.len / 8;
-	int status = sink_put(sink, &record, file->in->report);
-
-	arena_free(&scratch);
+	r->batch.count = r->values.count = 0;
+	arena_reset(&r->arena);
 	return status;
 }
 
-static int read_traces(struct indexed_file *file, struct sink *sink)
+/* Before they were packed, each byte of a bitmap took a word. */
+static struct bytes read_bitmap_words(struct reader *r, struct cursor *c)
 {
-	if (file->version < V_TRACES || !(file->traits.flags & FLAG_TEMPORAL))
-		return 0;
-	struct cursor c = section_at(file, file->offsets[SECTION_TRACES], "the traces");
-	uint64_t count = cursor_u64(&c, "the traces");
-	uint64_t seen = cursor_u64(&c, "the traces");
-	struct record untraced = { .type = RECORD_UNTRACED, .count = seen - count };
+	struct bytes words = cursor_array(c, cursor_u64(c, "a bitmap"), 8, "a bitmap");
+	unsigned char *bytes = words.len ? arena_allocate(&r->arena, words.len / 8) : NULL;
 
-	for (uint64_t i = 0; i < count; i++)
-		if (read_trace(file, &c, sink) < 0)
-			return -1;
-	if (cursor_check(&c, file->in) < 0)
-		return -1;
-	reach(file, c.pos);
-	return sink && seen > count ? sink_put(sink, &untraced, file->in->report) : 0;
+	for (size_t i = 0; i < words.len / 8; i++)
+		bytes[i] = words.data[8 * i];
+	return bytes_of(bytes, words.len / 8);
 }
 
-/* The heap section has only hashes, and the counters beside it have names. */
-static void name_heap_functions(struct indexed_file *file)
+/* Appends the function to the batch, which is not full. */
+static int parse_function(struct reader *r, struct cursor *c, const struct table_item *item)
 {
-	struct input quiet = *file->in;
-	struct table_reader walk = file->table;
-	struct arena scratch = { 0 };
+	unsigned version = r->file->version;
+	size_t start = c->pos;
+	size_t first_value = r->values.count;
+	struct func_counts *func =
+		start_func_counts(&r->batch, (struct name){ item->key, item->hash },
+				  cursor_u64(c, "a function's hash"));
+	uint64_t count = version >= V_SEVERAL_HASHES ? cursor_u64(c, "the number of counters")
+						     : cursor_left(c) / 8;
+	struct bytes counters = cursor_array(c, count, 8, "the counters");
 
-	quiet.report = &(struct report){ 0 };
-	walk.in = &quiet;
-	for (struct table_item item; table_next(&walk, &item) > 0; arena_reset(&scratch)) {
-		struct name name = name_of(item.key);
-
-		add_linkage_names(&file->heap.names,
-				  file->old_spelling ? name_in_new_spelling(name, &scratch).text
-						     : name.text);
+	if (version >= V_PACKED_BITMAPS) {
+		func->bitmap = read_packed_bytes(c, "a bitmap");
+		func->unibits = read_packed_bytes(c, "the uniformity bits");
+	} else if (version >= V_BITMAPS) {
+		func->bitmap = read_bitmap_words(r, c);
 	}
-	arena_free(&scratch);
-}
-
-static int read_heap(struct indexed_file *file, struct sink *sink)
-{
-	if (!file->has_heap)
-		return 0;
-	file->heap.traits.container = (uint8_t)file->version;
-	if (!sink)
-		return heap_section_read(&file->heap, file->in, file->offsets[SECTION_HEAP],
-					 &file->end);
-	if (file->heap.sites.count)
-		name_heap_functions(file);
-	return heap_data_put(&file->heap, sink, file->in->report);
-}
-
-static void check_end(const struct indexed_file *file)
-{
-	struct cursor rest = section_at(file, file->end, "the end");
-
-	cursor_skip_zeros(&rest);
-	if (cursor_left(&rest))
-		report_at_offset(
-			file->in, rest.pos, "%s",
-			indexed_has_magic(bytes_after(input_bytes(file->in), rest.pos))
-				? "a second indexed profile: these cannot be concatenated, "
-				  "so name each file"
-				: "expected the end of the file");
-}
-
-int indexed_read_sections(struct indexed_file *file, struct sink *sink)
-{
-	static int (*const steps[])(struct indexed_file *,
-				    struct sink *) = { read_ids, read_vtable_names, read_traces,
-						       read_heap };
-
-	for (size_t i = 0; i < COUNT_OF(steps); i++)
-		if (!input_may_continue(file->in, steps[i](file, sink)))
-			return -1;
-	if (!sink)
-		check_end(file);
-	return input_status(file->in);
-}
-
-int indexed_open(struct indexed_file *file, struct input *in)
-{
-	struct cursor c = cursor_over(input_bytes(in));
-
-	*file = (struct indexed_file){ .in = in };
-	if (read_header(file, &c) < 0 ||
-	    !input_may_continue(in,
-				table_open(&file->table, in, c, file->offsets[SECTION_TABLE], 0)))
+	if (cursor_check(c, r->in) < 0)
 		return -1;
-	reach(file, file->offsets[SECTION_TABLE] + 16 + file->table.buckets.len);
+	if (count == 0)
+		return damage_at(r->in, start, "%s has no counters",
+				 name_excerpt(&func->name).text);
+	func->traits = r->file->traits;
+	if (version >= V_VALUES &&
+	    read_value_block(c, r->in, func->traits.sites, r->sink ? &r->values : NULL) < 0)
+		return -1;
+	func->value_count = r->values.count - first_value;
+	func->counter_count = r->sink ? (size_t)count : 0;
+	func->counters = arena_allocate(&r->arena, func->counter_count * sizeof *func->counters);
+	for (size_t i = 0; i < func->counter_count; i++)
+		func->counters[i] = load_le64(counters.data + 8 * i);
 	return 0;
 }
 
-void indexed_close(struct indexed_file *file)
+/* An item has all the functions of one name, and at least one. */
+static int read_item(struct reader *r, struct table_item *item)
 {
-	name_table_free(&file->vtable_names);
-	heap_data_free(&file->heap);
+	do {
+		if (r->batch.count == NAME_BATCH && flush(r) < 0)
+			return -1;
+		size_t values = r->values.count;
+
+		if (parse_function(r, &item->data, item) < 0) {
+			r->batch.count--;
+			r->values.count = values;
+			return -1;
+		}
+	} while (cursor_left(&item->data));
+	return 0;
 }
 
-int indexed_read(struct input *in, struct sink *sink, struct profile_adder *adder)
+static int read_items(struct reader *r, struct table_item *items, size_t count, bool check_names)
 {
-	struct indexed_file file;
+	struct bytes keys[NAME_BATCH];
+	uint64_t hashes[NAME_BATCH];
 
-	if (indexed_open(&file, in) == 0 &&
-	    input_may_continue(in, indexed_read_sections(&file, NULL))) {
-		struct table_reader walk = file.table;
-		bool one_pass = adder && !file.old_spelling;
-		int status = one_pass ? indexed_add_functions(&file, &walk, adder, true)
-				      : indexed_read_functions(&file, NULL);
+	for (size_t i = 0; i < count; i++)
+		keys[i] = items[i].key;
+	if (check_names)
+		md5_hash_many(keys, count, hashes);
+	for (size_t i = 0; i < count; i++) {
+		int status = check_names && hashes[i] != items[i].hash
+				     ? damage_at(r->in, items[i].offset,
+						 "the name \"%s\" does not match its stored MD5",
+						 excerpt(keys[i]).text)
+				     : read_item(r, &items[i]);
 
-		if (input_may_continue(in, status) &&
-		    input_may_continue(in, indexed_read_sections(&file, sink)) && !one_pass)
-			indexed_read_functions(&file, sink);
+		if (!input_may_continue(r->in, status))
+			return -1;
 	}
+	return flush(r);
+}
+
+static struct name name_target(void *context, const struct value *value)
+{
+	const struct indexed_file *file = context;
+
+	return value->kind == VALUE_ICALL ? indexed_function_named(file, value->key)
+					  : name_table_resolve(&file->vtable_names, value->key);
+}
+
+int indexed_read_functions(const struct indexed_file *file, struct table_reader *walk,
+			   bool check_names, struct sink *sink)
+{
+	enum { RELEASE_EVERY = 4 << 20 };
+	struct func_counts funcs[NAME_BATCH];
+	struct reader r = { file, walk->in, sink,
+			    .batch = { .funcs = funcs, .context = (void *)file } };
+	struct table_item items[NAME_BATCH];
+	size_t released = 0;
+	int status;
+
+	r.batch.name_target = sink && indexed_needs_names(file, sink) ? name_target : NULL;
+	do {
+		size_t count = 0;
+
+		while (count < NAME_BATCH && (status = table_next(walk, &items[count])) > 0)
+			count++;
+		if (count && read_items(&r, items, count, check_names) < 0)
+			status = -1;
+		if (walk->items.pos - released > RELEASE_EVERY) {
+			input_release(walk->in);
+			released = walk->items.pos;
+		}
+	} while (status > 0);
+	free(r.values.items);
+	arena_free(&r.arena);
+	return status;
+}
+
+static int read_all_functions(const struct indexed_file *file, bool check_names, struct sink *sink)
+{
+	struct table_reader walk = file->table;
+
+	return indexed_read_functions(file, &walk, check_names, sink);
+}
+
+int indexed_read(const struct reading *reading)
+{
+	struct input *in = reading->in;
+	struct indexed_file file;
+	bool one_pass = reading->failure_discards;
+
+	/* The first of two passes checks the names, but a salvage must find the bad ones again. */
+	if (indexed_open(&file, in) == 0 &&
+	    input_may_continue(in, indexed_read_sections(&file, NULL)) &&
+	    input_may_continue(in,
+			       read_all_functions(&file, true, one_pass ? reading->sink : NULL)) &&
+	    input_may_continue(in, indexed_read_sections(&file, reading->sink)) && !one_pass)
+		read_all_functions(&file, input_status(in) < 0, reading->sink);
 	if (file.lacks_cutoffs && input_status(in) == 0)
 		report_flaw(in, NO_CUTOFFS);
 	indexed_close(&file);

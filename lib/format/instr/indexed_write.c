@@ -3,6 +3,7 @@
 #include "base/threads.h"
 #include "format/heap/section.h"
 #include "format/instr/indexed.h"
+#include "format/instr/output_func.h"
 #include "format/ondisk/name_chunks.h"
 #include "profile/summary.h"
 

@@ -1,5 +1,8 @@
+#include "format/instr/proftext_read.h"
+
 #include <strings.h>
 
+#include "format/instr/normalize.h"
 #include "format/instr/proftext.h"
 
 static const struct {
@@ -23,12 +26,11 @@ struct reader {
 	struct bytes item; /* the next one; its data is null at the end */
 	struct func_traits traits;
 	bool has_old_static_names, has_new_static_names;
-	bool respell;
+	bool old_spelling;
 	ARRAY(uint64_t) counters;
 	ARRAY(struct name) names;
 	value_list values; /* the key of a named target is its position in `names`, from 1 */
 	struct buffer bitmap;
-	struct arena scratch;
 };
 
 static void advance(struct reader *r)
@@ -82,27 +84,21 @@ static int take_number(struct reader *r, const char *what, uint64_t most, uint64
 	return 0;
 }
 
-static struct name function_name(struct reader *r, struct bytes text)
-{
-	return r->respell ? name_in_new_spelling(name_of(text), &r->scratch) : name_of(text);
-}
-
 static int read_trace(struct reader *r)
 {
-	struct record record = { .type = RECORD_TRACE };
+	uint64_t weight;
 
-	if (take_number(r, "the weight of a trace", UINT64_MAX, &record.count) < 0)
+	if (take_number(r, "the weight of a trace", UINT64_MAX, &weight) < 0)
 		return -1;
 	if (!r->item.data)
 		return expected(r, "the functions of a trace");
 	r->names.count = 0;
 	for (struct bytes rest = r->item, text; bytes_split(&rest, ',', &text);)
 		if (trim_blanks(text).len)
-			ARRAY_PUSH(r->names, function_name(r, trim_blanks(text)));
+			ARRAY_PUSH(r->names, name_of(trim_blanks(text)));
 	advance(r);
-	record.names = r->names.items;
-	record.name_count = r->names.count;
-	return sink_put(r->sink, &record, r->in->report);
+	return put_stored_trace(r->sink, weight, r->names.items, r->names.count, r->old_spelling,
+				r->in->report);
 }
 
 static int read_traces(struct reader *r)
@@ -179,8 +175,7 @@ static int read_value(struct reader *r, uint64_t kind, uint64_t site)
 	    (kind == VALUE_MEMOP && !parse_decimal(target, &value.key)))
 		return expected(r, "VALUE:COUNT");
 	if (kind != VALUE_MEMOP && !bytes_are(target, EXTERNAL_SYMBOL)) {
-		ARRAY_PUSH(r->names,
-			   kind == VALUE_ICALL ? function_name(r, target) : name_of(target));
+		ARRAY_PUSH(r->names, name_of(target));
 		value.key = r->names.count;
 	}
 	ARRAY_PUSH(r->values, value);
@@ -219,37 +214,12 @@ static int read_values(struct reader *r, uint16_t sites[VALUE_KINDS])
 	for (; kinds > 0; kinds--)
 		if (read_kind(r, sites) < 0)
 			return -1;
-	if (r->values.count && !r->in->verbatim)
-		rank_unknown_targets(r->values.items, r->values.count);
 	return 0;
-}
-
-static int put_function(struct reader *r, const struct record *func)
-{
-	struct record bitmap = record_beside(func, RECORD_BITMAP);
-
-	if (sink_put(r->sink, func, r->in->report) < 0)
-		return -1;
-	for (size_t i = 0; i < r->values.count; i++) {
-		const struct value *value = &r->values.items[i];
-		struct name target = value->kind != VALUE_MEMOP && value->key
-					     ? r->names.items[value->key - 1]
-					     : name_of_hash(0);
-		struct record record = value_record(func, value, &target);
-
-		if (sink_put(r->sink, &record, r->in->report) < 0)
-			return -1;
-	}
-	bitmap.bytes = buffer_bytes(&r->bitmap);
-	return bitmap.bytes.len ? sink_put(r->sink, &bitmap, r->in->report) : 0;
 }
 
 static int read_function(struct reader *r)
 {
-	arena_reset(&r->scratch);
-	struct record func = { .type = RECORD_FUNC,
-			       .name = function_name(r, r->item),
-			       .traits = r->traits };
+	struct func_counts func = { .name = name_of(r->item), .traits = r->traits };
 
 	r->has_old_static_names |= old_static_separator(r->item) < r->item.len;
 	r->has_new_static_names |= new_static_separator(r->item) < r->item.len;
@@ -257,12 +227,14 @@ static int read_function(struct reader *r)
 	if (take_number(r, "a function's hash", UINT64_MAX, &func.hash) < 0 ||
 	    read_counters(r) < 0 || read_bitmap(r) < 0 || read_values(r, func.traits.sites) < 0)
 		return -1;
-	if (!r->in->verbatim)
-		func.traits.pseudo_count =
-			(uint8_t)take_pseudo_count(r->counters.items, r->counters.count);
 	func.counters = r->counters.items;
 	func.counter_count = r->counters.count;
-	return put_function(r, &func);
+	func.values = r->values.items;
+	func.value_count = r->values.count;
+	func.bitmap = buffer_bytes(&r->bitmap);
+	struct counter_batch batch = { &func, 1, target_at_position, r->names.items, NULL };
+
+	return put_stored_counters(r->sink, &batch, r->old_spelling, r->in->report);
 }
 
 static int read_headers(struct reader *r, struct sink *sink)
@@ -296,23 +268,24 @@ int proftext_read_flags(struct input *in, uint32_t *flags)
 	return status;
 }
 
-int proftext_read(struct input *in, struct sink *sink)
+int proftext_read(const struct reading *reading)
 {
+	struct input *in = reading->in;
 	struct reader r = { .in = in };
 	struct sink trial = null_sink();
 
 	read_text(&r, &trial);
 	/* Only the spelling of its static functions tells a text's age. */
-	r.respell = !in->verbatim && r.traits.flags & FLAG_IR && r.has_old_static_names &&
-		    !r.has_new_static_names;
-	if (r.respell)
+	r.old_spelling =
+		r.traits.flags & FLAG_IR && r.has_old_static_names && !r.has_new_static_names;
+	if (r.old_spelling)
 		r.traits.source_version = indexed_version_id(V_OLDEST_WRITTEN);
 	if (input_may_continue(in, input_status(in)))
-		read_text(&r, sink);
+		read_text(&r, reading->sink);
 	free(r.counters.items);
 	free(r.names.items);
 	free(r.values.items);
 	buffer_free(&r.bitmap);
-	arena_free(&r.scratch);
+
 	return input_status(in);
 }

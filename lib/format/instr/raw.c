@@ -1,22 +1,14 @@
 #include "format/instr/raw.h"
 
 #include "format/instr/blocks.h"
+#include "format/instr/normalize.h"
 #include "format/instr/raw_file.h"
 
-/* `names` is the table of the profile that the layout is bound to, if it is. */
-static struct name function_name(const struct raw_layout *layout, size_t function,
-				 const struct name_table *names)
+/* Once a layout has slots, the sum has its names. */
+static struct name function_name(const struct raw_layout *layout, size_t function)
 {
-	return names ? *name_at(names, layout->bindings[function].func->name)
-		     : layout->names[function];
-}
-
-static struct name target_name(const struct raw_layout *layout, const struct value *value,
-			       const struct name_table *names)
-{
-	if (value->kind == VALUE_ICALL && value->key)
-		return function_name(layout, (size_t)value->key - 1, names);
-	return name_table_resolve(&layout->vtable_names, value->key);
+	return layout->names ? layout->names[function]
+			     : name_of_hash(layout->slots[function].name_hash);
 }
 
 struct first_call {
@@ -34,10 +26,10 @@ static int compare_first_calls(const void *left, const void *right)
 }
 
 /* The timestamps of all modules make one trace. */
-static int put_trace(const struct raw_file *file, const struct name_table *names, uint64_t weight,
-		     struct sink *sink)
+static int put_trace(const struct raw_file *file, struct sink *sink)
 {
 	ARRAY(struct first_call) calls = { 0 };
+	bool old_spelling = false;
 
 	for (size_t m = 0; m < file->modules.count; m++) {
 		const struct raw_part *part = &file->modules.items[m].part;
@@ -51,37 +43,34 @@ static int put_trace(const struct raw_file *file, const struct name_table *names
 							 part->big_endian)
 						: 0;
 
+			old_spelling |= func_traits_have_old_spelling(&part->traits);
 			if (time != 0 && time != UINT64_MAX)
-				ARRAY_PUSH(calls,
-					   (struct first_call){ time, function->name_hash,
-								function_name(layout, i, names) });
+				ARRAY_PUSH(calls, (struct first_call){ time, function->name_hash,
+								       function_name(layout, i) });
 		}
 	}
 	if (calls.count == 0)
 		return 0;
 	struct name *order = allocate(calls.count, sizeof *order);
-	struct record record = {
-		.type = RECORD_TRACE, .count = weight, .names = order, .name_count = calls.count
-	};
 
 	ARRAY_SORT(calls, compare_first_calls);
 	for (size_t i = 0; i < calls.count; i++)
 		order[i] = calls.items[i].name;
-	int status = sink_put(sink, &record, file->in->report);
+	int status = put_stored_trace(sink, 1, order, calls.count, old_spelling, file->in->report);
 
 	free(order);
 	free(calls.items);
 	return status;
 }
 
-const char absent_values_kind[] =
-	"%s: value data is absent, as it is in continuous mode and from the buffer interface; the counters are complete";
-
 static void warn_of_losses(const struct raw_file *file)
 {
-	for (size_t i = 0; i < file->modules.count && input_status(file->in) == 0; i++) {
+	bool lacks_values = false;
+
+	for (size_t i = 0; i < file->modules.count; i++) {
 		const struct raw_part *part = &file->modules.items[i].part;
 
+		lacks_values |= file->modules.items[i].lacks_values;
 		if (part->correlation && !part->correlation->has_bitmaps &&
 		    cursor_left(&part->bitmaps))
 			report_warning(
@@ -89,270 +78,188 @@ static void warn_of_losses(const struct raw_file *file)
 				"%s: its MC/DC bitmaps are left out, since %s does not describe them",
 				file->in->name, part->correlation->program);
 	}
-	if (file->lacks_values && input_status(file->in) == 0)
-		report_warning(file->in->report, absent_values_kind, file->in->name);
+	if (lacks_values)
+		report_warning_of(
+			file->in->report, WARNING_ABSENT_VALUES,
+			"%s: value data is absent, as it is in continuous mode and from the buffer interface; the counters are complete",
+			file->in->name);
 }
 
-static void prefetch_targets(const struct raw_layout *layout, const struct value *soon,
-			     const struct value *later)
+/* A module on its way to a sink. Its functions are given in their order. */
+struct giver {
+	const struct input *in;
+	struct sink *sink;
+	struct raw_module *module;
+	size_t next_range;
+	struct counter_batch batch;
+	struct arena counters;
+	int status;
+};
+
+static int flush(struct giver *g)
 {
-	if (soon->kind == VALUE_ICALL && soon->key)
-		bytes_prefetch(layout->names[soon->key - 1].text);
-	if (later->kind == VALUE_ICALL && later->key)
-		__builtin_prefetch(&layout->names[later->key - 1]);
+	if (g->status == 0)
+		g->status = put_stored_counters(
+			g->sink, &g->batch, func_traits_have_old_spelling(&g->module->part.traits),
+			g->in->report);
+	g->batch.count = 0;
+	arena_reset(&g->counters);
+	return g->status;
 }
 
-static int put_values(const struct raw_module *module, const struct value_range *range,
-		      const struct record *func, struct sink *sink, struct report *report)
+/* The function with all counters zero. */
+static struct func_counts *declare_function(struct giver *g, size_t i)
+{
+	const struct raw_layout *layout = g->module->layout;
+
+	if (g->batch.count == NAME_BATCH)
+		flush(g);
+	struct func_counts *func =
+		start_func_counts(&g->batch, layout->names ? layout->names[i] : name_of_hash(0),
+				  layout->functions[i].hash);
+
+	func->slot = layout->slots ? &layout->slots[i] : NULL;
+	func->traits = g->module->part.traits;
+	memcpy(func->traits.sites, layout->functions[i].sites, sizeof func->traits.sites);
+	func->counter_count = raw_count_of(g->module, i);
+	return func;
+}
+
+static void give_function(struct giver *g, size_t i)
+{
+	const struct raw_module *module = g->module;
+	struct func_counts *func = declare_function(g, i);
+	size_t size = func->counter_count * sizeof *func->counters;
+
+	func->counters = raw_counts(module, i, arena_allocate(&g->counters, size));
+	func->bitmap = raw_bitmap(module, i);
+	if (module->layout->uniform_len) {
+		func->uniform = raw_uniform_counts(module, i, arena_allocate(&g->counters, size));
+		func->uniform_count = func->counter_count;
+	}
+	for (; g->next_range < module->ranges.count &&
+	       module->ranges.items[g->next_range].function <= i;
+	     g->next_range++) {
+		const struct value_range *range = &module->ranges.items[g->next_range];
+
+		if (range->function == i) {
+			func->values = module->values.items + range->first;
+			func->value_count = range->count;
+		}
+	}
+}
+
+static struct name name_target(void *context, const struct value *value)
+{
+	const struct raw_layout *layout = context;
+
+	return value->kind == VALUE_ICALL ? layout->names[value->key - 1]
+					  : name_table_resolve(&layout->vtable_names, value->key);
+}
+
+static int give_all(struct giver *g)
+{
+	const struct raw_module *module = g->module;
+
+	g->batch.name_target = name_target;
+	g->batch.context = module->layout;
+	for (size_t i = 0, wild = 0; i < module->layout->count; i++) {
+		if (wild < module->wild.count && module->wild.items[wild] == i)
+			wild++;
+		else if (module->layout->functions[i].counter_count)
+			give_function(g, i);
+	}
+	return flush(g) < 0
+		       ? -1
+		       : put_vtable_names(&module->layout->vtable_names, g->sink, g->in->report);
+}
+
+/* The first run of a binary declares all its functions to the sum. */
+static void fill_slots(struct giver *g)
+{
+	struct raw_layout *layout = g->module->layout;
+
+	pthread_mutex_lock(&layout->building);
+	if (!layout->slots) {
+		layout->slots = allocate_zeroed(layout->count, sizeof *layout->slots);
+		for (size_t i = 0; i < layout->count; i++)
+			declare_function(g, i);
+		flush(g);
+		put_vtable_names(&layout->vtable_names, g->sink, g->in->report);
+		raw_layout_drop_names(layout);
+	}
+	pthread_mutex_unlock(&layout->building);
+}
+
+/* Most functions of a run have nothing to add to their slots. */
+static int give_live(struct giver *g)
 {
 	enum { AHEAD = 8 };
+	const struct raw_module *module = g->module;
+	const struct raw_layout *layout = module->layout;
+	const uint32_t *live = module->live.items;
 
-	for (size_t i = range->first; i < range->first + range->count; i++) {
-		const struct value *value = &module->values.items[i];
-		struct name target = target_name(module->layout, value, NULL);
-		struct record record = value_record(func, value, &target);
-
-		if (i + 2 * AHEAD < module->values.count)
-			prefetch_targets(module->layout, value + AHEAD, value + 2 * AHEAD);
-		if (sink_put(sink, &record, report) < 0)
-			return -1;
-	}
-	return 0;
-}
-
-static int put_function(struct raw_file *file, const struct raw_module *module, size_t function,
-			const struct value_range *range, struct record *func, struct sink *sink)
-{
-	struct report *report = file->in->report;
-
-	func->name = module->layout->names[function];
-	func->hash = module->layout->functions[function].hash;
-	func->traits = raw_traits(module, function);
-	func->counters = raw_counts(file, module, function);
-	func->counter_count = raw_count_of(module, function);
-	if (sink_put(sink, func, report) < 0 ||
-	    (range && put_values(module, range, func, sink, report) < 0))
-		return -1;
-	if (module->layout->functions[function].bitmap_len) {
-		struct record bitmap = record_beside(func, RECORD_BITMAP);
-
-		bitmap.bytes = raw_bitmap(module, function);
-		if (sink_put(sink, &bitmap, report) < 0)
-			return -1;
-	}
-	if (module->layout->uniform_len == 0)
-		return 0;
-	struct record uniform = *func;
-
-	uniform.type = RECORD_UNIFORM;
-	uniform.counters = raw_uniform_counts(file, module, function);
-	return sink_put(sink, &uniform, report);
-}
-
-static int put_module(struct raw_file *file, const struct raw_module *module, struct sink *sink)
-{
-	struct record func = { .type = RECORD_FUNC }; /* cleared once, since that takes time */
-	size_t next_wild = 0;
-	size_t next_range = 0;
-
-	if (read_build_ids(module->part.build_ids, file->in, sink) < 0)
-		return -1;
-	for (size_t i = 0; i < module->layout->count; i++) {
-		const struct value_range *range = NULL;
-
-		if (next_range < module->ranges.count &&
-		    module->ranges.items[next_range].function == i)
-			range = &module->ranges.items[next_range++];
-		if (next_wild < module->wild.count && module->wild.items[next_wild] == i)
-			next_wild++;
-		else if (module->layout->functions[i].counter_count &&
-			 put_function(file, module, i, range, &func, sink) < 0)
-			return -1;
-	}
-	return put_vtable_names(&module->layout->vtable_names, sink, file->in->report);
-}
-
-int raw_read(struct input *in, struct raw_cache *cache, struct sink *sink)
-{
-	struct raw_file file;
-
-	if (input_may_continue(in, raw_file_load(&file, in, cache))) {
-		size_t done = 0;
-
-		warn_of_losses(&file);
-		while (done < file.modules.count &&
-		       put_module(&file, &file.modules.items[done], sink) == 0)
-			done++;
-		if (done == file.modules.count)
-			put_trace(&file, NULL, 1, sink);
-	}
-	raw_file_free(&file);
-	return input_status(in);
-}
-
-/* Give each function of a new binary its place in the profile, with all that never changes. */
-static void bind_layout(const struct raw_module *module, struct profile_adder *adder,
-			struct report *report)
-{
-	struct raw_layout *layout = module->layout;
-	struct profile *profile = adder->profile;
-	name_id ids[NAME_BATCH];
-
-	layout->bindings = allocate(layout->count, sizeof *layout->bindings);
-	index_reserve(&profile->names.by_hash, layout->count);
-	name_table_adopt(&profile->names, &layout->texts, layout->names, layout->count);
-	for (size_t i = 0; i < layout->count; i++) {
-		struct func_traits traits = raw_traits(module, i);
-		struct binding *binding = &layout->bindings[i];
-
-		if (i % NAME_BATCH == 0) {
-			size_t count = (size_t)min_u64(NAME_BATCH, layout->count - i);
-
-			name_table_add_batch(&profile->names, layout->names + i, count, ids);
-			counters_prefetch(&profile->counters, ids, count);
-		}
-		binding->func = counters_func(&profile->counters, ids[i % NAME_BATCH],
-					      layout->functions[i].hash);
-		binding->array = counters_array(&profile->counters, binding->func, &traits,
-						raw_count_of(module, i));
-	}
-
-	put_vtable_names(&layout->vtable_names, &adder->sink, report);
-	raw_layout_drop_names(layout);
-}
-
-static uint64_t *weigh(uint64_t *counts, size_t count, uint64_t weight)
-{
-	for (size_t i = 0; weight != 1 && i < count; i++)
-		counts[i] = saturating_multiply(counts[i], weight);
-	return counts;
-}
-
-/* Turn call targets into the hashes of their names, which takes no lock unless they are respelled. */
-static void hash_targets(struct raw_module *module, const struct name_table *respelled)
-{
+	fill_slots(g);
 	for (size_t i = 0; i < module->values.count; i++) {
 		struct value *value = &module->values.items[i];
 
 		if (value->kind == VALUE_ICALL && value->key)
-			value->key = respelled
-					     ? target_name(module->layout, value, respelled).hash
-					     : module->layout->functions[value->key - 1].name_hash;
+			value->key = layout->slots[value->key - 1].name_hash;
 	}
-}
+	for (size_t n = 0; n < module->live.count || g->next_range < module->ranges.count;) {
+		uint32_t with_values = g->next_range < module->ranges.count
+					       ? module->ranges.items[g->next_range].function
+					       : UINT32_MAX;
 
-static void add_values(const struct raw_module *module, struct profile *profile, uint64_t weight)
-{
-	enum { AHEAD = 4 };
-	const struct binding *bindings = module->layout->bindings;
-
-	for (size_t r = 0; r < module->ranges.count; r++) {
-		const struct value_range *range = &module->ranges.items[r];
-
-		if (r + 3 * AHEAD < module->ranges.count) {
-			const struct extras *soon = bindings[range[AHEAD].function].func->extras;
-
-			__builtin_prefetch(bindings[range[3 * AHEAD].function].func);
-			__builtin_prefetch(bindings[range[2 * AHEAD].function].func->extras);
-			if (soon)
-				bytes_prefetch(bytes_of(soon->values,
-							soon->value_count * sizeof *soon->values));
+		if (n + 2 * AHEAD < module->live.count) {
+			__builtin_prefetch(&layout->functions[live[n + 2 * AHEAD]]);
+			__builtin_prefetch(&layout->slots[live[n + 2 * AHEAD]]);
+			__builtin_prefetch(section_start(&module->part.counters) +
+					   layout->functions[live[n + AHEAD]].counters_at);
 		}
-		for (size_t i = 0; i < range->count; i++) {
-			struct value value = module->values.items[range->first + i];
-
-			value.count = saturating_multiply(value.count, weight);
-			counters_add_value(&profile->counters, bindings[range->function].func,
-					   &value);
-		}
+		raw_pace(g->in, 4 * n + 3);
+		give_function(g, n < module->live.count && live[n] <= with_values ? live[n++]
+										  : with_values);
 	}
+	return flush(g);
 }
 
-static void add_counts(struct raw_file *file, const struct raw_module *module, uint64_t weight)
+static void put_file(const struct raw_file *file, struct sink *sink, int (*give)(struct giver *))
 {
-	enum { AHEAD = 8 };
-	const struct raw_layout *layout = module->layout;
-	const uint32_t *live = module->live.items;
+	struct func_counts funcs[NAME_BATCH];
+	int status = 0;
 
-	for (size_t i = 0; i < module->live.count; i++) {
-		size_t count = raw_count_of(module, live[i]);
+	if (input_status(file->in) == 0)
+		warn_of_losses(file);
+	for (size_t i = 0; i < file->modules.count && status == 0; i++) {
+		struct giver g = { file->in, sink, &file->modules.items[i], .batch.funcs = funcs };
 
-		if (i + 2 * AHEAD < module->live.count) {
-			const struct raw_function *soon = &layout->functions[live[i + AHEAD]];
-			size_t size = soon->counter_count * raw_counter_size(&module->part);
-
-			__builtin_prefetch(&layout->functions[live[i + 2 * AHEAD]]);
-			__builtin_prefetch(&layout->bindings[live[i + 2 * AHEAD]]);
-			bytes_prefetch(
-				bytes_of(layout->bindings[live[i + AHEAD]].array->counters, size));
-			bytes_prefetch(bytes_of(
-				section_start(&module->part.counters) + soon->counters_at, size));
-		}
-		raw_pace(file->in, 4 * i + 3);
-		add_counters(layout->bindings[live[i]].array->counters,
-			     weigh(raw_counts(file, module, live[i]), count, weight), count);
+		status = read_build_ids(g.module->part.build_ids, file->in, sink) < 0 ? -1
+										      : give(&g);
+		arena_free(&g.counters);
 	}
+	if (status == 0)
+		put_trace(file, sink);
 }
 
-static void add_attachments(struct raw_file *file, const struct raw_module *module,
-			    struct counter_store *store, uint64_t weight)
+int raw_read(const struct reading *reading)
 {
-	const struct raw_layout *layout = module->layout;
-
-	for (size_t i = 0; i < layout->with_bitmaps.count; i++) {
-		size_t function = layout->with_bitmaps.items[i];
-		struct record bitmap = { .type = RECORD_BITMAP,
-					 .bytes = raw_bitmap(module, function) };
-
-		counters_attach(store, layout->bindings[function].func, &bitmap);
-	}
-	for (size_t i = 0; layout->uniform_len && i < layout->count; i++) {
-		struct record uniform = { .type = RECORD_UNIFORM,
-					  .counter_count = raw_count_of(module, i) };
-
-		uniform.counters =
-			weigh(raw_uniform_counts(file, module, i), uniform.counter_count, weight);
-		counters_attach(store, layout->bindings[i].func, &uniform);
-	}
-}
-
-static void add_module(struct raw_file *file, struct raw_module *module,
-		       struct profile_adder *adder, uint64_t weight)
-{
-	bool respelled = func_traits_have_old_spelling(&module->part.traits);
-
-	if (!respelled)
-		hash_targets(module, NULL);
-	struct input_pos place = adder_lock(adder);
-	struct profile *profile = adder->profile;
-
-	if (!module->layout->bindings)
-		bind_layout(module, adder, file->in->report);
-	if (respelled)
-		hash_targets(module, &profile->names);
-	if (module->layout->count)
-		kinds_note_func(&profile->kinds, &module->part.traits, &place);
-	read_build_ids(module->part.build_ids, file->in, &adder->sink);
-	add_counts(file, module, weight);
-
-	add_values(module, profile, weight);
-	add_attachments(file, module, &profile->counters, weight);
-}
-
-bool raw_add(struct input *in, struct raw_cache *cache, struct profile_adder *adder,
-	     uint64_t weight)
-{
+	struct input *in = reading->in;
 	struct raw_file file;
-	bool sound = raw_file_load(&file, in, cache) == 0;
 
-	if (sound) {
-		for (size_t i = 0; i < file.modules.count; i++)
-			add_module(&file, &file.modules.items[i], adder, weight);
-		put_trace(&file, &adder->profile->names, weight, &adder->sink);
-		adder_unlock(adder);
-		warn_of_losses(&file);
+	/* Slots serve only sound files. A damaged one is loaded again, with the names that tell how. */
+	if (reading->sink->fills_slots && reading->slot_cache) {
+		bool is_sound = raw_file_load(&file, reading, reading->slot_cache) == 0;
+
+		if (is_sound)
+			put_file(&file, reading->sink, give_live);
+		raw_file_free(&file);
+		if (is_sound)
+			return input_status(in);
+		in->report->failure = FAILURE_NONE;
 	}
-	in->report->failure = FAILURE_NONE;
+	if (input_may_continue(in, raw_file_load(&file, reading, reading->cache)))
+		put_file(&file, reading->sink, give_all);
 	raw_file_free(&file);
-	return sound;
+	return input_status(in);
 }

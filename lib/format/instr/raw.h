@@ -1,21 +1,13 @@
-/* Raw counter profiles, as instrumented programs write them. `in` has been read whole. */
+/* Raw counter profiles, as instrumented programs write them. */
 #ifndef FORMAT_INSTR_RAW_H
 #define FORMAT_INSTR_RAW_H
 
-#include "format/instr/raw_layout.h"
-#include "profile/profile.h"
+#include "format/reading.h"
 
-/* Give the file's records to `sink`; none if it is damaged, unless it is being salvaged. */
-int raw_read(struct input *in, struct raw_cache *cache, struct sink *sink);
+/* No program runs long enough to count further; LLVM draws the same line. */
+#define LARGEST_RAW_COUNT ((uint64_t)1 << 56)
 
-/*
- * The fast way to the same sums, with a cache that binds. Returns false, having added and
- * reported nothing, if the file is damaged: raw_read then says how.
- */
-bool raw_add(struct input *in, struct raw_cache *cache, struct profile_adder *adder,
-	     uint64_t weight);
-
-/* The kind of the warning about a file that LLVM takes for truncated. */
-extern const char absent_values_kind[];
+/* A damaged file gives no records, unless it is being salvaged. */
+int raw_read(const struct reading *reading);
 
 #endif

@@ -3,17 +3,14 @@
 #include <inttypes.h>
 
 #include "format/instr/blocks.h"
+#include "format/instr/raw_values.h"
 
-/* No program runs long enough to count further; LLVM draws the same line. */
-#define LARGEST_RAW_COUNT ((uint64_t)1 << 56)
-
-static uint64_t *load_counts(struct raw_file *file, const unsigned char *at, size_t count,
-			     bool big_endian)
+static uint64_t *load_counts(const unsigned char *at, size_t count, bool big_endian,
+			     uint64_t *counts)
 {
-	ARRAY_RESERVE(file->counters, count);
 	for (size_t i = 0; i < count; i++)
-		file->counters.items[i] = load64(at + 8 * i, big_endian);
-	return file->counters.items;
+		counts[i] = load64(at + 8 * i, big_endian);
+	return counts;
 }
 
 static size_t counts_offset(const struct raw_module *module, size_t function)
@@ -24,28 +21,26 @@ static size_t counts_offset(const struct raw_module *module, size_t function)
 	       (raw_timestamp_counters(part) ? 8 : 0);
 }
 
-uint64_t *raw_counts(struct raw_file *file, const struct raw_module *module, size_t function)
+uint64_t *raw_counts(const struct raw_module *module, size_t function, uint64_t *counts)
 {
 	const unsigned char *at = module->part.counters.data + counts_offset(module, function);
 	size_t count = raw_count_of(module, function);
 
 	if (raw_counter_size(&module->part) == 8)
-		return load_counts(file, at, count, module->part.big_endian);
-	ARRAY_RESERVE(file->counters, count);
+		return load_counts(at, count, module->part.big_endian, counts);
 	for (size_t i = 0; i < count; i++)
-		file->counters.items[i] = at[i] == 0; /* running a block clears its byte */
-	return file->counters.items;
+		counts[i] = at[i] == 0; /* running a block clears its byte */
+	return counts;
 }
 
-uint64_t *raw_uniform_counts(struct raw_file *file, const struct raw_module *module,
-			     size_t function)
+uint64_t *raw_uniform_counts(const struct raw_module *module, size_t function, uint64_t *counts)
 {
 	const struct raw_part *part = &module->part;
 	size_t offset =
 		module->layout->functions[function].uniform_at + 8 * raw_timestamp_counters(part);
 
-	return load_counts(file, section_start(&part->uniform) + offset,
-			   raw_count_of(module, function), part->big_endian);
+	return load_counts(section_start(&part->uniform) + offset, raw_count_of(module, function),
+			   part->big_endian, counts);
 }
 
 struct bytes raw_bitmap(const struct raw_module *module, size_t function)
@@ -56,28 +51,27 @@ struct bytes raw_bitmap(const struct raw_module *module, size_t function)
 			record->bitmap_len);
 }
 
-static void sort_out_function(struct raw_file *file, struct raw_module *module, uint32_t function)
+static void check_counts(const struct raw_file *file, struct raw_module *module, uint32_t function)
 {
-	const uint64_t *counts = raw_counts(file, module, function);
-	size_t count = raw_count_of(module, function);
+	size_t start = counts_offset(module, function);
+	const unsigned char *counts = module->part.counters.data + start;
+	size_t count = raw_counter_size(&module->part) == 8 ? raw_count_of(module, function) : 0;
 	uint64_t largest = 0;
 	size_t at = 0;
 
 	for (size_t i = 0; i < count; i++)
-		largest = max_u64(largest, counts[i]);
-	if (largest <= LARGEST_RAW_COUNT || file->in->verbatim) {
-		if (largest)
-			ARRAY_PUSH(module->live, function);
+		largest = max_u64(largest, load64(counts + 8 * i, module->part.big_endian));
+	if (largest <= file->reading->largest_raw_count)
 		return;
-	}
 	ARRAY_PUSH(module->wild, function);
-	while (counts[at] != largest)
+	while (load64(counts + 8 * at, module->part.big_endian) != largest)
 		at++;
-	/* A shared layout may be giving up its names, so its users get no details. */
-	report_at_offset(file->in, counts_offset(module, function) + 8 * at,
+	/* Another thread may be dropping the names of a layout that gets slots. */
+	report_at_offset(file->in, start + 8 * at,
 			 "counter %zu of %s is %" PRIu64 ", and no real count exceeds 2^56", at + 1,
-			 file->cache->binds ? "a function"
-					    : name_excerpt(&module->layout->names[function]).text,
+			 file->cache == file->reading->slot_cache
+				 ? "a function"
+				 : name_excerpt(&module->layout->names[function]).text,
 			 largest);
 }
 
@@ -107,12 +101,16 @@ static void find_live_functions(struct raw_file *file, struct raw_module *module
 		size_t end = start + layout->functions[i].counter_count * counter_size;
 
 		raw_pace(file->in, i);
-		if ((start >= idle_from && end <= idle_to) || start == end)
+		if (start == end)
 			continue;
-		idle_from = start;
-		idle_to = idle_end(&module->part.counters, start, idle);
-		if (end > idle_to)
-			sort_out_function(file, module, i);
+		if (start < idle_from || end > idle_to) {
+			idle_from = start;
+			idle_to = idle_end(&module->part.counters, start, idle);
+		}
+		if (end <= idle_to && i && !layout->functions[i].bitmap_len && !layout->uniform_len)
+			continue;
+		ARRAY_PUSH(module->live, i);
+		check_counts(file, module, i);
 	}
 }
 
@@ -125,7 +123,7 @@ static int find_records(const struct raw_file *file, struct raw_part *part,
 	if ((end->missing && !file->in->salvage) || cursor_left(&part->counters) == 0 ||
 	    read_build_ids(part->build_ids, file->in, NULL) < 0)
 		return -1;
-	return correlate(part, file->cache->programs, is_whole ? FAILURE_FATAL : FAILURE_DAMAGE,
+	return correlate(part, file->reading->programs, is_whole ? FAILURE_FATAL : FAILURE_DAMAGE,
 			 file->in);
 }
 
@@ -135,7 +133,7 @@ static int load_module(struct raw_file *file, struct cursor *c)
 	struct raw_part part;
 	int status = raw_part_read(&part, c, file->in);
 
-	if (part.needs_correlation && find_records(file, &part, c) < 0)
+	if (part.needs_correlation && file->reading->programs && find_records(file, &part, c) < 0)
 		return -1;
 	if (status < 0 && (!file->in->salvage || part.function_count == 0))
 		return -1;
@@ -146,14 +144,15 @@ static int load_module(struct raw_file *file, struct cursor *c)
 		module->part.build_ids.end = part.build_ids.pos;
 	module->layout = raw_layout_get(file->cache, &part, file->in);
 	find_live_functions(file, module);
-	return status < 0 ? -1 : raw_read_values(file, module, c);
+	return status < 0 ? -1 : raw_read_values(module, c, file->in);
 }
 
-int raw_file_load(struct raw_file *file, const struct input *in, struct raw_cache *cache)
+int raw_file_load(struct raw_file *file, const struct reading *reading, struct raw_cache *cache)
 {
+	const struct input *in = reading->in;
 	struct cursor c = cursor_over(input_bytes(in));
 
-	*file = (struct raw_file){ .in = in, .cache = cache };
+	*file = (struct raw_file){ reading, in, .cache = cache };
 	while (cursor_left(&c) && load_module(file, &c) == 0)
 		cursor_skip_zeros(&c);
 	return input_status(in);
@@ -171,5 +170,4 @@ void raw_file_free(struct raw_file *file)
 		free(module->ranges.items);
 	}
 	free(file->modules.items);
-	free(file->counters.items);
 }

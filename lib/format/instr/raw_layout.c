@@ -29,7 +29,7 @@ static void read_functions(struct raw_layout *layout, const struct raw_part *par
 {
 	/* Records may share counters, but not so often that a small file stands for a vast profile. */
 	enum { MOST_SHARING = 16, SLACK = 1 << 16 };
-	uint64_t room =
+	uint64_t allowance =
 		MOST_SHARING * ((uint64_t)layout->counters_len + layout->bitmaps_len) + SLACK;
 
 	layout->functions = allocate(layout->count, sizeof *layout->functions);
@@ -43,29 +43,21 @@ static void read_functions(struct raw_layout *layout, const struct raw_part *par
 		uint64_t size = (uint64_t)function->counter_count * raw_counter_size(part) +
 				function->bitmap_len;
 
-		if (!fault && size > room)
+		if (!fault && size > allowance)
 			fault = "shares its counters with too many others";
-		room -= fault ? 0 : size;
+		allowance -= fault ? 0 : size;
 		if (raw_has_sites(function))
 			ARRAY_PUSH(layout->with_sites, i);
 		if (fault) {
 			report_fault(part, i, fault, in);
 			function->counter_count = 0;
-		} else if (function->bitmap_len) {
-			ARRAY_PUSH(layout->with_bitmaps, i);
 		}
 	}
 }
 
 static struct name keep_name(struct raw_layout *layout, struct bytes text, uint64_t hash)
 {
-	struct name name = { arena_keep(&layout->texts, text), hash };
-
-	if (layout->respells) {
-		name = name_in_new_spelling(name, &layout->texts);
-		name.hash = name_hash(&name);
-	}
-	return name;
+	return (struct name){ arena_keep(&layout->texts, text), hash };
 }
 
 /* Name the first function that has each hash. Names of no function are unused code. */
@@ -166,9 +158,9 @@ static void drop_user(struct raw_layout *layout)
 	buffer_free(&layout->packed_vtable_names);
 	free(layout->functions);
 	free(layout->with_sites.items);
-	free(layout->with_bitmaps.items);
+
 	name_table_free(&layout->vtable_names);
-	free(layout->bindings);
+	free(layout->slots);
 	pthread_mutex_destroy(&layout->building);
 	free(layout);
 }
@@ -192,7 +184,7 @@ static struct raw_layout *take_out(struct raw_cache *cache, size_t position)
 static size_t layout_size(const struct raw_layout *layout)
 {
 	return layout->packed_names.len +
-	       layout->count * (sizeof(struct raw_function) + sizeof(struct binding));
+	       layout->count * (sizeof(struct raw_function) + sizeof(struct func_slot));
 }
 
 static uint64_t outline_hash(const struct raw_layout *layout)
@@ -208,7 +200,7 @@ static void admit(struct raw_cache *cache, struct raw_layout *layout)
 {
 	size_t total = 0;
 
-	cache->needs_room |= keyset_find(&cache->dropped, outline_hash(layout)) != NO_KEY;
+	cache->needs_full_budget |= keyset_find(&cache->dropped, outline_hash(layout)) != NO_KEY;
 	layout->users++;
 	ARRAY_PUSH(cache->layouts, layout);
 	if (cache->largest < layout_size(layout))
@@ -216,7 +208,7 @@ static void admit(struct raw_cache *cache, struct raw_layout *layout)
 	for (size_t i = 0; i < cache->layouts.count; i++)
 		total += layout_size(cache->layouts.items[i]);
 	while (cache->layouts.count > MOST_LAYOUTS ||
-	       (total > (cache->needs_room ? FULL_BUDGET : FIRST_BUDGET) &&
+	       (total > (cache->needs_full_budget ? FULL_BUDGET : FIRST_BUDGET) &&
 		total / 4 > cache->largest)) {
 		total -= layout_size(cache->layouts.items[0]);
 		keyset_add(&cache->dropped, outline_hash(cache->layouts.items[0]));
@@ -281,7 +273,6 @@ struct raw_layout *raw_layout_get(struct raw_cache *cache, const struct raw_part
 	admit(cache, layout);
 	pthread_mutex_unlock(&cache->lock);
 
-	layout->respells = !in->verbatim && func_traits_have_old_spelling(&layout->traits);
 	read_functions(layout, part, in);
 	if (part->correlation)
 		copy_names(layout);
@@ -293,9 +284,9 @@ struct raw_layout *raw_layout_get(struct raw_cache *cache, const struct raw_part
 	return layout;
 }
 
-void raw_cache_init(struct raw_cache *cache, struct programs *programs, bool binds)
+void raw_cache_init(struct raw_cache *cache)
 {
-	*cache = (struct raw_cache){ .binds = binds, .programs = programs };
+	*cache = (struct raw_cache){ 0 };
 	pthread_mutex_init(&cache->lock, NULL);
 }
 

@@ -7,14 +7,9 @@
 
 #include <pthread.h>
 
+#include "base/keyset.h"
 #include "format/instr/correlate.h"
-#include "profile/counters.h"
-
-/* Where a function of a layout is added up. */
-struct binding {
-	struct func *func;
-	struct counter_array *array;
-};
+#include "model/counter_batch.h"
 
 struct raw_layout {
 	/* With the functions, these tell whether a profile comes from the same binary. */
@@ -26,16 +21,15 @@ struct raw_layout {
 	size_t count;
 	struct raw_function *functions; /* one that cannot be salvaged has no counters */
 	ARRAY(uint32_t) with_sites;     /* the functions that have value sites */
-	ARRAY(uint32_t) with_bitmaps;
+
 	struct name_table vtable_names;
 
-	/* A layout has names until it is bound to a profile, which then has them. */
+	/* A layout has names until a sum, which then has them, fills its slots. */
 	struct name *names;
-	bool respells;
 	struct arena texts;
-	struct binding *bindings;
+	struct func_slot *slots;
 
-	pthread_mutex_t building; /* held until the fields above are set */
+	pthread_mutex_t building; /* held while the fields above are being set */
 	bool sound;
 	unsigned users; /* the cache is one */
 };
@@ -46,12 +40,10 @@ struct raw_cache {
 	ARRAY(struct raw_layout *) layouts; /* the least recently used first */
 	size_t largest;
 	struct keyset dropped; /* hashes of their outlines */
-	bool needs_room;
-	bool binds;                /* its layouts are bound to a profile */
-	struct programs *programs; /* for files that need correlation */
+	bool needs_full_budget;
 };
 
-void raw_cache_init(struct raw_cache *cache, struct programs *programs, bool binds);
+void raw_cache_init(struct raw_cache *cache);
 void raw_cache_free(struct raw_cache *cache);
 
 /* The layout of `part`. Damage is reported, and what can be salvaged is still returned. */

@@ -34,16 +34,27 @@ static const uint8_t header_since[HEADER_FIELDS] = {
 	[VTABLES] = 10,           [VTABLE_NAMES_SIZE] = 10,
 };
 
-/* Newest first. */
-static const struct {
-	unsigned since;
-	struct record_format wide, narrow;
-} record_formats[] = {
-	{ 11, { 16, 24, 32, 40, 56, 60, 68, 3, 72 }, { 16, 20, 24, 28, 36, 40, 48, 3, 56 } },
-	{ 10, { 16, 0, 24, 32, 48, 52, 60, 3, 64 }, { 16, 0, 20, 24, 32, 36, 44, 3, 48 } },
-	{ 9, { 16, 0, 24, 32, 48, 52, 56, 2, 64 }, { 16, 0, 20, 24, 32, 36, 40, 2, 48 } },
-	{ 4, { 16, 0, 0, 24, 40, 44, 0, 2, 48 }, { 16, 0, 0, 20, 28, 32, 0, 2, 40 } },
-};
+/*
+ * A function record is two hashes, then pointers, then smaller numbers. Versions 9 and 11 each add
+ * a pointer, and 10 a kind of value.
+ */
+static inline struct record_format record_format(unsigned version, bool wide)
+{
+	unsigned pointer = wide ? 8 : 4;
+	struct record_format format = { .counters = 16, .value_kinds = version >= 10 ? 3 : 2 };
+	unsigned end = format.counters;
+
+	format.uniform = version >= 11 ? (uint8_t)(end += pointer) : 0;
+	format.bitmap = version >= 9 ? (uint8_t)(end += pointer) : 0;
+	format.address = (uint8_t)(end += pointer);
+	format.counter_count = (uint8_t)(end += 2 * pointer); /* after that of the values */
+	format.sites = (uint8_t)(end += 4);
+	end += version >= 10 ? 8 : 4;
+	format.bitmap_len = version >= 9 ? (uint8_t)end : 0;
+	end += version >= 9 ? 4 : 0;
+	format.size = (uint8_t)(end + padding_of(end));
+	return format;
+}
 
 static bool is_magic(uint64_t word)
 {
@@ -71,7 +82,6 @@ static int read_version(struct raw_part *part, struct cursor *c, const struct in
 				 "expected another raw profile or the end of the file");
 	c->big_endian = part->big_endian = magic.len && is_magic(load_be64(magic.data));
 	uint64_t word = cursor_u64(c, "the header");
-	size_t row = 0;
 
 	if (cursor_check(c, in) < 0)
 		return -1;
@@ -83,9 +93,7 @@ static int read_version(struct raw_part *part, struct cursor *c, const struct in
 				 part->version, OLDEST_RAW, NEWEST_RAW);
 	part->traits.flags = (uint32_t)(word >> 32) & ~FLAGS_OF_FILE;
 	part->traits.source_version = raw_version_id(part->version);
-	while (record_formats[row].since > part->version)
-		row++;
-	part->format = part->wide ? record_formats[row].wide : record_formats[row].narrow;
+	part->format = record_format(part->version, part->wide);
 	return 0;
 }
 
@@ -193,19 +201,20 @@ all_match(const struct raw_part *part, const struct raw_function *known, const s
 	return true;
 }
 
-/* This is most of the cost of a known binary's file, so the usual kind gets its own copy. */
+/* This is most of the cost of a known binary's file, so the commonest kind gets its own copy. */
 bool raw_functions_match(const struct raw_part *part, const struct raw_function *functions,
 			 const struct input *in)
 {
-	struct raw_part usual = *part;
+	enum { COMMON_VERSION = 10 };
+	struct raw_part common = *part;
 
-	if (part->big_endian || !part->wide || part->version != record_formats[1].since)
+	if (part->big_endian || !part->wide || part->version != COMMON_VERSION)
 		return all_match(part, functions, in);
-	usual.big_endian = false;
-	usual.wide = usual.relative = true;
-	usual.format = record_formats[1].wide;
-	usual.uniform = (struct cursor){ 0 };
-	return all_match(&usual, functions, in);
+	common.big_endian = false;
+	common.wide = common.relative = true;
+	common.format = record_format(COMMON_VERSION, true);
+	common.uniform = (struct cursor){ 0 };
+	return all_match(&common, functions, in);
 }
 
 static bool all_functions_fit(const struct raw_part *part)
@@ -243,7 +252,7 @@ int raw_part_read(struct raw_part *part, struct cursor *c, const struct input *i
 	if (cursor_check(c, in) < 0)
 		return -1;
 	part->counter_count = header[COUNTERS];
-	part->needs_correlation = header[FUNCTIONS] == 0 && header[COUNTERS] > 0 && !in->verbatim;
+	part->needs_correlation = header[FUNCTIONS] == 0 && header[COUNTERS] > 0;
 	part->counters_delta = header[COUNTERS_DELTA];
 	part->bitmap_delta = header[BITMAP_DELTA];
 	part->uniform_delta = header[UNIFORM_DELTA];

@@ -23,7 +23,7 @@ struct raw_part {
 	size_t function_count, vtable_count;
 	uint64_t counter_count;                /* as the header has it */
 	bool needs_correlation;                /* its function records are in the program */
-	const struct correlation *correlation; /* they, once they are found */
+	const struct correlation *correlation; /* the program's records; null until it is matched */
 	/* In a truncated file, what there is of each. */
 	struct cursor build_ids, records, counters, bitmaps, uniform, names, vtables, vtable_names;
 };

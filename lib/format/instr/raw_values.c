@@ -1,6 +1,7 @@
-/* The value data of a raw file, whose targets are addresses in the process that wrote it. */
+#include "format/instr/raw_values.h"
+
+#include "base/search.h"
 #include "format/instr/blocks.h"
-#include "format/instr/raw_file.h"
 
 static int read_block(struct raw_module *module, uint32_t function, struct cursor *c,
 		      const struct input *in)
@@ -29,12 +30,9 @@ static void resolve_calls(struct raw_module *module, const struct input *in)
 	const struct raw_part *part = &module->part;
 	struct keyset called = { 0 };
 
-	for (size_t i = 0; i < module->values.count; i++) {
-		struct value *value = &module->values.items[i];
-
-		if (value->kind == VALUE_ICALL)
-			value->key = keyset_add(&called, value->key);
-	}
+	for (size_t i = 0; i < module->values.count; i++)
+		if (module->values.items[i].kind == VALUE_ICALL)
+			keyset_add(&called, module->values.items[i].key);
 	uint32_t *targets = allocate_zeroed(called.keys.count, sizeof *targets);
 	/* A word for each key rules out nearly all other addresses, sooner than a search would. */
 	size_t words = called.keys.count;
@@ -60,7 +58,7 @@ static void resolve_calls(struct raw_module *module, const struct input *in)
 		struct value *value = &module->values.items[i];
 
 		if (value->kind == VALUE_ICALL)
-			value->key = targets[value->key];
+			value->key = targets[keyset_find(&called, value->key)];
 	}
 	free(targets);
 	keyset_free(&called);
@@ -75,21 +73,18 @@ static int compare_vtables(const void *left, const void *right)
 					: COMPARE(b->name_hash, a->name_hash);
 }
 
+static bool starts_by(const void *vtable, const void *address)
+{
+	return ((const struct raw_vtable *)vtable)->address <= *(const uint64_t *)address;
+}
+
 static uint64_t vtable_at(const struct raw_vtable *vtables, size_t count, uint64_t address)
 {
-	size_t low = 0;
+	size_t next = lower_bound(vtables, count, sizeof *vtables, &address, starts_by);
 
-	for (size_t high = count; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (vtables[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	if (low == 0 || address - vtables[low - 1].address >= vtables[low - 1].size)
-		return 0;
-	return vtables[low - 1].name_hash;
+	return next && address - vtables[next - 1].address < vtables[next - 1].size
+		       ? vtables[next - 1].name_hash
+		       : 0;
 }
 
 static void resolve_vtables(struct raw_module *module)
@@ -109,7 +104,7 @@ static void resolve_vtables(struct raw_module *module)
 	free(vtables);
 }
 
-int raw_read_values(struct raw_file *file, struct raw_module *module, struct cursor *c)
+int raw_read_values(struct raw_module *module, struct cursor *c, const struct input *in)
 {
 	const struct raw_layout *layout = module->layout;
 	int status = 0;
@@ -118,15 +113,12 @@ int raw_read_values(struct raw_file *file, struct raw_module *module, struct cur
 		return 0;
 	/* Continuous mode and the buffer interface announce sites, but write no data for them. */
 	if (raw_part_ends_at(*c)) {
-		file->lacks_values = true;
+		module->lacks_values = true;
 		return 0;
 	}
 	for (size_t i = 0; i < layout->with_sites.count && status == 0; i++)
-		status = read_block(module, layout->with_sites.items[i], c, file->in);
-	resolve_calls(module, file->in);
+		status = read_block(module, layout->with_sites.items[i], c, in);
+	resolve_calls(module, in);
 	resolve_vtables(module);
-	for (size_t i = 0; !file->in->verbatim && i < module->ranges.count; i++)
-		rank_unknown_targets(module->values.items + module->ranges.items[i].first,
-				     module->ranges.items[i].count);
 	return status;
 }

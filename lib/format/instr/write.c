@@ -3,10 +3,11 @@
 #include "format/instr/indexed_write.h"
 #include "format/instr/output_func.h"
 #include "format/instr/proftext_write.h"
+#include "profile/adder.h"
 
 struct respeller {
 	struct sink sink;
-	struct profile_adder adder;
+	struct sink *adder;
 	struct arena scratch;
 };
 
@@ -26,7 +27,7 @@ static int respell_record(struct sink *sink, const struct record *record, struct
 		return 0;
 	arena_reset(&respeller->scratch);
 	record_change_names(&changed, respell, NULL, &respeller->scratch);
-	return sink_put(&respeller->adder.sink, &changed, report);
+	return sink_put(respeller->adder, &changed, report);
 }
 
 /* A name's hash changes with its spelling, in call targets and traces too. */
@@ -34,10 +35,10 @@ static int copy_in_old_spelling(const struct profile *profile, struct profile *c
 				unsigned threads, struct report *report)
 {
 	struct respeller respeller = { .sink = { .put = respell_record },
-				       .adder = profile_adder(copy, NULL, 0) };
+				       .adder = adder_open(copy, 1) };
 
 	profile_walk(profile, threads, &respeller.sink, report);
-	adder_unlock(&respeller.adder);
+	adder_close(respeller.adder);
 	arena_free(&respeller.scratch);
 	return profile_finish(copy, report);
 }
@@ -73,13 +74,13 @@ int instr_write(const struct profile *profile, struct instr_target target, struc
 		struct report *report)
 {
 	struct output_traces traces = { 0 };
-	struct profile respelled;
+	struct profile *respelled = NULL;
 	int status = choose_target(profile, &target, report);
 
-	profile_init(&respelled);
 	if (status == 0 && target.old_spelling && has_static_names(profile_names(profile))) {
-		status = copy_in_old_spelling(profile, &respelled, target.options->threads, report);
-		profile = &respelled;
+		respelled = profile_new(false, NULL);
+		status = copy_in_old_spelling(profile, respelled, target.options->threads, report);
+		profile = respelled;
 	}
 	if (status == 0 && target.flags & FLAG_TEMPORAL) {
 		traces = choose_traces(profile_runs(profile), &target);
@@ -90,6 +91,6 @@ int instr_write(const struct profile *profile, struct instr_target target, struc
 		status = (target.text ? proftext_write : indexed_write)(profile, &target, out,
 									report);
 	free(traces.traces);
-	profile_free(&respelled);
+	profile_free(respelled);
 	return status;
 }

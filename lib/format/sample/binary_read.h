@@ -1,49 +1,12 @@
-/* The pieces that raw, compact and extensible files are made of. */
+/* Reading the binary encodings of sample profiles: raw, compact and extensible. */
 #ifndef FORMAT_SAMPLE_BINARY_READ_H
 #define FORMAT_SAMPLE_BINARY_READ_H
 
-#include "base/cursor.h"
-#include "format/sample/binary.h"
-#include "format/sample/read.h"
+#include "format/reading.h"
 
-struct binary_reader {
-	struct input *in;
-	struct profile_adder *adder;
-	struct sample_outline *outline;
-	struct sample_traits traits;
-	ARRAY(name_id) names;
-	ARRAY(struct sample_key) contexts; /* what keys stand for, if they are not just names */
-	bool has_contexts;
-	/* An extensible file's metadata, and for each key where its entry starts, plus 1. */
-	struct cursor metadata;
-	size_t *metadata_at;
-	bool has_attributes;
-	uint64_t listed_offsets; /* a digest of the latest table of offsets */
-	size_t function_count;
-	entry_list entries;
-	struct tree_scratch scratch;
-	struct arena arena;
-};
+bool sample_binary_has_magic(struct bytes start);
 
-enum name_form { NAMES_AS_TEXT, NAMES_AS_ULEB, NAMES_AS_WORDS };
-
-/* These check the cursor themselves. */
-int read_sample_summary(struct binary_reader *r, struct cursor *c);
-int read_sample_names(struct binary_reader *r, struct cursor *c, size_t count, enum name_form form,
-		      bool are_symbols);
-int read_name_index(struct binary_reader *r, struct cursor *c, name_id *name);
-int read_location(struct binary_reader *r, struct cursor *c, uint64_t *location);
-int index_metadata(struct binary_reader *r);
-
-/* Read a function and add it to the profile. Gives its key's number. */
-int read_sample_function(struct binary_reader *r, struct cursor *c, size_t *key);
-
-static inline size_t key_count(const struct binary_reader *r)
-{
-	return r->has_contexts ? r->contexts.count : r->names.count;
-}
-
-/* `c` stands after the version. */
-int read_sections(struct binary_reader *r, struct cursor *c);
+/* After damage, the sink has the functions that came before it. */
+int sample_binary_read(const struct reading *reading);
 
 #endif

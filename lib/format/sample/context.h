@@ -2,7 +2,7 @@
 #ifndef FORMAT_SAMPLE_CONTEXT_H
 #define FORMAT_SAMPLE_CONTEXT_H
 
-#include "profile/samples.h"
+#include "model/sample_batch.h"
 
 /* LLVM prints a hash in decimal. No function is called by a large number. */
 struct name name_in_llvm_text(struct bytes text);

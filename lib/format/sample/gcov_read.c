@@ -1,8 +1,9 @@
-/* GCC's AutoFDO files. Words are of 32 bits; a place is an offset and a discriminator of 16 each. */
+#include "format/sample/gcov_read.h"
+
 #include <inttypes.h>
 
 #include "base/cursor.h"
-#include "format/sample/read.h"
+#include "model/sample_batch.h"
 
 #define NAMES_TAG 0xAA000000
 #define FUNCTIONS_TAG 0xAC000000
@@ -12,7 +13,7 @@ enum { CALL_TARGET = 7 };
 struct reader {
 	struct input *in;
 	struct cursor c;
-	struct profile *profile;
+	struct name_table table;
 	ARRAY(name_id) names;
 	ARRAY(bool) counted; /* by name id: a function's body has been read, and was not empty */
 	entry_list entries;
@@ -41,7 +42,7 @@ static int read_names(struct reader *r)
 		struct name name =
 			name_of(bytes_of(text.data, strnlen((const char *)text.data, text.len)));
 
-		ARRAY_PUSH(r->names, name_table_add(&r->profile->names, &name));
+		ARRAY_PUSH(r->names, name_table_add(&r->table, &name));
 	}
 	return cursor_check(&r->c, r->in);
 }
@@ -58,16 +59,16 @@ static int name_numbered(struct reader *r, uint64_t number, name_id *name)
 	return 0;
 }
 
-static uint64_t read_place(struct reader *r)
+static uint64_t read_location(struct reader *r)
 {
-	uint32_t place = cursor_u32(&r->c, "a location");
+	uint32_t word = cursor_u32(&r->c, "a location");
 
-	return location_of(place >> 16, place & 0xffff);
+	return location_of(word >> 16, word & 0xffff);
 }
 
 static int read_position(struct reader *r, uint64_t *total)
 {
-	uint64_t location = read_place(r);
+	uint64_t location = read_location(r);
 	uint32_t targets = cursor_u32(&r->c, "a record");
 	uint64_t count = cursor_u64(&r->c, "a record");
 
@@ -104,7 +105,7 @@ static int read_instance(struct reader *r, uint64_t location, size_t depth)
 	while (inlined--) {
 		size_t child = r->entries.count;
 
-		if (read_instance(r, read_place(r), depth + 1) < 0)
+		if (read_instance(r, read_location(r), depth + 1) < 0)
 			return -1;
 		total = saturating_add(total, r->entries.items[child].count);
 	}
@@ -114,7 +115,7 @@ static int read_instance(struct reader *r, uint64_t location, size_t depth)
 }
 
 /* Each alias of a function repeats its body, so a repeat adds only its head. */
-static int read_function(struct reader *r, const struct input_pos *place)
+static int read_function(struct reader *r, struct sink *sink)
 {
 	uint64_t head = cursor_u64(&r->c, "a function");
 
@@ -130,18 +131,17 @@ static int read_function(struct reader *r, const struct input_pos *place)
 		tree->size = NODE_ENTRIES;
 	}
 	r->counted.items[tree->name] |= tree->count != 0;
-	kinds_note_sample(&r->profile->kinds, &details_of(tree)->traits, place);
-	samples_add_trees(&r->profile->samples, (struct sample_key){ .name = tree->name },
-			  (struct entry_range){ tree, tree + tree->size });
-	return 0;
+	struct sample_batch batch = { &r->table, { .name = tree->name }, whole_tree(tree), 0 };
+
+	return sink_put_samples(sink, &batch, r->in->report);
 }
 
-int sample_gcov_read(struct input *in, struct profile_adder *adder)
+int sample_gcov_read(const struct reading *reading)
 {
+	struct input *in = reading->in;
 	struct reader r = { .in = in,
 			    .c = cursor_over(input_bytes(in)),
-			    .profile = adder->profile };
-	struct input_pos place = adder_lock(adder);
+			    .table.borrows_texts = true };
 	struct bytes header = cursor_bytes(&r.c, 12, "the header");
 	size_t count = 0;
 
@@ -150,8 +150,9 @@ int sample_gcov_read(struct input *in, struct profile_adder *adder)
 	if (!bytes_start_with(header, GCOV_MAGIC "*704"))
 		return damage_at(in, 4, "a gcov file that is no AutoFDO profile of version 407*");
 	if (read_names(&r) == 0 && open_section(&r, FUNCTIONS_TAG, "the functions", &count) == 0)
-		while (count && read_function(&r, &place) == 0)
+		while (count && read_function(&r, reading->sink) == 0)
 			count--;
+	name_table_free(&r.table);
 	free(r.names.items);
 	free(r.counted.items);
 	free(r.entries.items);

@@ -1,8 +1,9 @@
-/* The extensible binary encoding: a table of sections, each of which may be compressed. */
+#include "format/sample/sections_read.h"
+
 #include <inttypes.h>
 
 #include "base/inflate.h"
-#include "format/sample/binary_read.h"
+
 #include "format/sample/context.h"
 
 struct section {
@@ -153,7 +154,7 @@ static int read_names(struct binary_reader *r, struct section *section)
 	if (r->names.count)
 		return damage_at(r->in, section->entry, "a second name table");
 	return read_sample_names(r, c, cursor_count(c, cursor_uleb(c, "the names"), 1, "the names"),
-				 form, false);
+				 form);
 }
 
 static int read_context(struct binary_reader *r, struct cursor *c)
@@ -173,7 +174,7 @@ static int read_context(struct binary_reader *r, struct cursor *c)
 
 		if (read_name_index(r, c, &name) < 0 || read_location(r, c, &location) < 0)
 			return -1;
-		frames[i] = caller_at(&r->adder->profile->names, name, location);
+		frames[i] = caller_at(&r->table, name, location);
 	}
 	ARRAY_PUSH(r->contexts,
 		   (struct sample_key){ frames[count - 1].name, (uint32_t)count - 1, frames });
@@ -187,20 +188,19 @@ static int read_contexts(struct binary_reader *r, struct section *section)
 	int status = cursor_check(c, r->in);
 
 	r->has_contexts = r->traits.flags & SAMPLE_CS;
-	adder_lock(r->adder);
+
 	while (status == 0 && left--)
 		status = read_context(r, c);
-	adder_unlock(r->adder);
+
 	return status;
 }
 
 /* Releases 12 and 13 keep contexts as text among the names. */
 static int parse_named_contexts(struct binary_reader *r)
 {
-	struct name_table *names = &r->adder->profile->names;
+	struct name_table *names = &r->table;
 	const char *fault = NULL;
 
-	adder_lock(r->adder);
 	for (size_t i = 0; i < r->names.count && !fault; i++) {
 		struct sample_key key = { .name = r->names.items[i] };
 
@@ -212,7 +212,7 @@ static int parse_named_contexts(struct binary_reader *r)
 		}
 		ARRAY_PUSH(r->contexts, key);
 	}
-	adder_unlock(r->adder);
+
 	return fault ? damage_in_file(r->in, fault) : 0;
 }
 
@@ -228,7 +228,7 @@ static int read_metadata(struct binary_reader *r, struct section *section)
 
 static int read_symbols(struct binary_reader *r, struct section *section)
 {
-	return read_sample_names(r, &section->content, 0, NAMES_AS_TEXT, true);
+	return read_sample_symbols(r, &section->content);
 }
 
 /* A digest of where the functions are, in any order. */
@@ -314,8 +314,7 @@ static int read_listed(struct binary_reader *r, const section_list *sections)
 	    read_types(r, sections, CONTEXTS, SYMBOLS) < 0)
 		return -1;
 	/* Nothing but their spelling says that release 12's names are contexts. */
-	if (((r->traits.layout == LAYOUT_12 && !r->in->verbatim) ||
-	     r->traits.layout == LAYOUT_13) &&
+	if ((r->traits.layout == LAYOUT_12 || r->traits.layout == LAYOUT_13) &&
 	    parse_named_contexts(r) < 0)
 		return -1;
 	if (r->traits.flags & SAMPLE_CS && !r->has_contexts && r->names.count)
@@ -330,7 +329,7 @@ int read_sections(struct binary_reader *r, struct cursor *c)
 	section_list sections = { 0 };
 	int status = read_table(r, c, &sections);
 
-	if (r->adder && input_may_continue(r->in, status))
+	if (r->sink && input_may_continue(r->in, status))
 		status = read_listed(r, &sections);
 	free(sections.items);
 	return status;

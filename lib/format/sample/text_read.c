@@ -1,17 +1,16 @@
-/* LLVM's text: a header for each function, and below it lines whose indentation is their depth. */
+#include "format/sample/text_read.h"
+
 #include "format/sample/context.h"
-#include "format/sample/read.h"
 
 struct listed {
 	struct sample_key key;
 	size_t tree;
-	struct input_pos place;
+	uint64_t line;
 };
 
 struct reader {
 	struct input *in;
-	struct profile_adder *adder;
-	struct name_table *names;
+	struct name_table names;
 	uint16_t flags; /* which only the whole file shows */
 	entry_list entries;
 	ARRAY(struct listed) functions;
@@ -47,7 +46,7 @@ static name_id add_name(struct reader *r, struct bytes text)
 	struct name name = name_in_llvm_text(text);
 
 	r->flags |= name_has_text(&name) ? 0 : SAMPLE_MD5;
-	return name_table_add(r->names, &name);
+	return name_table_add(&r->names, &name);
 }
 
 static void close_below(struct reader *r, size_t depth)
@@ -58,7 +57,7 @@ static void close_below(struct reader *r, size_t depth)
 
 static int read_header(struct reader *r, struct bytes line)
 {
-	struct listed function = { .tree = r->entries.count, .place = adder_lock(r->adder) };
+	struct listed function = { .tree = r->entries.count, .line = r->in->line };
 	struct node_details details = { .traits.layout = LAYOUT_CURRENT };
 	struct bytes name = line;
 	uint64_t total;
@@ -67,12 +66,12 @@ static int read_header(struct reader *r, struct bytes line)
 	    !name.len)
 		return expected(r, "NAME:TOTAL:HEAD", line);
 	if (name.data[0] == '[') {
-		const char *fault = parse_context(name, r->names, &r->arena, &function.key);
+		const char *fault = parse_context(name, &r->names, &r->arena, &function.key);
 
 		if (fault)
 			return damage_in_line(r->in, "%s", fault);
 		details.traits.flags = SAMPLE_CS;
-		r->flags |= name_has_text(name_at(r->names, function.key.name)) ? 0 : SAMPLE_MD5;
+		r->flags |= name_has_text(name_at(&r->names, function.key.name)) ? 0 : SAMPLE_MD5;
 	} else {
 		function.key.name = add_name(r, name);
 	}
@@ -209,23 +208,21 @@ static int read_line(struct reader *r, struct bytes whole)
 	return line.data[0] == '!' ? read_metadata(r, line) : read_located(r, line);
 }
 
-static void add_function(struct reader *r, const struct listed *function)
+static int put_function(struct reader *r, const struct listed *function, struct sink *sink)
 {
-	struct profile *profile = r->adder->profile;
 	struct sample_entry *tree = &r->entries.items[function->tree];
+	struct sample_batch batch = { &r->names, function->key, whole_tree(tree), function->line };
 
 	set_tree_flags(tree, r->flags, 0);
-	kinds_note_sample(&profile->kinds, &details_of(tree)->traits, &function->place);
-	samples_add_trees(&profile->samples, function->key,
-			  (struct entry_range){ tree, tree + tree->size });
+	return sink_put_samples(sink, &batch, r->in->report);
 }
 
-int sample_text_read(struct input *in, struct profile_adder *adder)
+int sample_text_read(const struct reading *reading)
 {
-	struct reader r = { .in = in, .adder = adder, .names = &adder->profile->names };
+	struct input *in = reading->in;
+	struct reader r = { .in = in, .names.borrows_texts = true };
 	struct bytes line;
 
-	adder_lock(adder);
 	for (int status; (status = input_line(in, &line)) != 0;) {
 		if (status > 0)
 			status = read_line(&r, line);
@@ -238,7 +235,9 @@ int sample_text_read(struct input *in, struct profile_adder *adder)
 	}
 	close_below(&r, 0);
 	for (size_t i = 0; i < r.functions.count; i++)
-		add_function(&r, &r.functions.items[i]);
+		if (put_function(&r, &r.functions.items[i], reading->sink) < 0)
+			break;
+	name_table_free(&r.names);
 	free(r.entries.items);
 	free(r.functions.items);
 	free(r.open.items);

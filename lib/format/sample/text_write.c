@@ -1,5 +1,6 @@
 #include "format/sample/text_write.h"
 
+#include "base/input.h"
 #include "format/sample/context.h"
 
 struct writer {

@@ -1,4 +1,4 @@
-#include "profile/sample_tree.h"
+#include "model/sample_tree.h"
 
 void set_tree_flags(struct sample_entry *tree, unsigned set, unsigned cleared)
 {
@@ -9,10 +9,18 @@ void set_tree_flags(struct sample_entry *tree, unsigned set, unsigned cleared)
 				(uint16_t)((details_of(entry)->traits.flags | set) & ~cleared);
 }
 
+/* The parts of a node's children, numbered in their order. */
+enum { GROUP_BODY, GROUP_NODES, GROUP_VTABLES };
+
+static const uint8_t groups[] = { [ENTRY_LINE] = GROUP_BODY,
+				  [ENTRY_CALL] = GROUP_BODY,
+				  [ENTRY_NODE] = GROUP_NODES,
+				  [ENTRY_VCALL] = GROUP_VTABLES };
+
 static void push_refs(ref_list *refs, struct entry_range entries)
 {
 	EACH_ENTRY (entry, entries) {
-		uint64_t group = entry->kind == ENTRY_LINE ? ENTRY_CALL : entry->kind;
+		uint64_t group = groups[entry->kind];
 
 		ARRAY_PUSH(*refs,
 			   (struct entry_ref){ group << 32 | entry->location >> 32,
@@ -25,7 +33,7 @@ static inline bool precedes(const struct entry_ref *a, const struct entry_ref *b
 {
 	if (a->major != b->major)
 		return a->major < b->major;
-	if (a->minor != b->minor || a->major >> 32 != ENTRY_NODE)
+	if (a->minor != b->minor || a->major >> 32 != GROUP_NODES)
 		return a->minor < b->minor;
 	return details_of(a->entry)->checksum < details_of(b->entry)->checksum;
 }
@@ -37,7 +45,7 @@ static size_t run_end(const struct entry_ref *refs, size_t start, size_t count)
 	return start < count ? start + 1 : count;
 }
 
-/* The cells come as a few runs that are in order, mostly two, so runs are what is merged. */
+/* The entries come as a few runs that are in order, mostly two, so runs are what is merged. */
 static void sort_refs(ref_list *list, size_t first)
 {
 	size_t count = list->count - first;
@@ -61,30 +69,37 @@ static void sort_refs(ref_list *list, size_t first)
 	}
 }
 
-static void add_refs(entry_list *sum, ref_list *refs, size_t first);
+struct addition {
+	entry_list *sum;
+	ref_list *refs;
+	bool overflowed;
+};
 
-static void add_nodes(entry_list *sum, ref_list *refs, size_t first, size_t end, uint64_t total)
+static void add_refs(struct addition *a, size_t first);
+
+static void add_nodes(struct addition *a, size_t first, size_t end, uint64_t total)
 {
-	const struct sample_entry *node = refs->items[first].entry;
+	const struct sample_entry *node = a->refs->items[first].entry;
 	struct node_details details = { .checksum = details_of(node)->checksum };
-	size_t children = refs->count;
+	size_t children = a->refs->count;
 
 	for (size_t i = first; i < end; i++) {
-		const struct sample_entry *other = refs->items[i].entry;
+		const struct sample_entry *other = a->refs->items[i].entry;
 
-		details.head = saturating_add(details.head, details_of(other)->head);
+		a->overflowed |= add_overflows(&details.head, details_of(other)->head);
 		merge_sample_traits(&details.traits, &details_of(other)->traits);
-		push_refs(refs, children_of(other));
+		push_refs(a->refs, children_of(other));
 	}
-	size_t position = open_node(sum, node->location, node->name, total, details);
+	size_t position = open_node(a->sum, node->location, node->name, total, details);
 
-	add_refs(sum, refs, children);
-	close_node(sum, position);
+	add_refs(a, children);
+	close_node(a->sum, position);
 }
 
 /* Add up the references from `first` on, and pop them. */
-static void add_refs(entry_list *sum, ref_list *refs, size_t first)
+static void add_refs(struct addition *a, size_t first)
 {
+	ref_list *refs = a->refs;
 	size_t count = refs->count;
 
 	sort_refs(refs, first);
@@ -94,22 +109,25 @@ static void add_refs(entry_list *sum, ref_list *refs, size_t first)
 
 		for (end = i + 1; end < count && !precedes(&refs->items[i], &refs->items[end]);
 		     end++)
-			total = saturating_add(total, refs->items[end].entry->count);
+			if (add_overflows(&total, refs->items[end].entry->count))
+				a->overflowed = true;
 		if (entry->kind == ENTRY_NODE)
-			add_nodes(sum, refs, i, end, total);
+			add_nodes(a, i, end, total);
 		else
-			push_leaf(sum, entry->kind, entry->location, entry->name, total);
+			push_leaf(a->sum, entry->kind, entry->location, entry->name, total);
 	}
 	refs->count = first;
 }
 
-void add_trees(entry_list *sum, struct entry_range a, struct entry_range b, ref_list *scratch)
+bool add_trees(entry_list *sum, struct entry_range a, struct entry_range b, ref_list *scratch)
 {
+	struct addition addition = { sum, scratch, false };
 	size_t first = scratch->count;
 
 	push_refs(scratch, a);
 	push_refs(scratch, b);
-	add_refs(sum, scratch, first);
+	add_refs(&addition, first);
+	return addition.overflowed;
 }
 
 struct named_entry {

@@ -1,9 +1,9 @@
 /*
- * A function's samples as a tree, laid flat in an array of cells: each node is followed
- * by its details and then by all that is below it. Adding trees up is then a matter of streams.
+ * A function's samples as a tree, laid flat in an array of entries: each node is followed by its
+ * details and then by all that is below it. Two trees are added by merging their arrays.
  */
-#ifndef PROFILE_SAMPLE_TREE_H
-#define PROFILE_SAMPLE_TREE_H
+#ifndef MODEL_SAMPLE_TREE_H
+#define MODEL_SAMPLE_TREE_H
 
 #include <assert.h>
 
@@ -45,7 +45,7 @@ enum { NODE_ENTRIES = 2, MOST_ENTRIES = (1 << 30) - 1 };
 
 typedef ARRAY(struct sample_entry) entry_list;
 
-/* Cells of one level, each with all that is below it. */
+/* Entries of one level, each with all that is below it. */
 struct entry_range {
 	const struct sample_entry *first, *end;
 };
@@ -105,11 +105,9 @@ static inline void close_node(entry_list *entries, size_t node)
 	entries->items[node].size = (entries->count - node) & MOST_ENTRIES;
 }
 
-/* Start fetching a tree. Each cell tells where the next lies, so the processor cannot. */
-static inline void prefetch_entries_of(const struct sample_entry *entries, size_t count)
+static inline struct entry_range whole_tree(const struct sample_entry *tree)
 {
-	for (size_t i = 0; i < count && i < 128; i += 2)
-		__builtin_prefetch(entries + i);
+	return (struct entry_range){ tree, tree + tree->size };
 }
 
 /* Change the flags of every node. */
@@ -129,10 +127,11 @@ typedef ARRAY(struct entry_ref) ref_list;
 /*
  * Append the sum of two sets of trees, in which nothing repeats and all is in order: lines with
  * their calls, then nodes, then vtables, each by location and by the ids of names.
+ * Returns whether a count overflowed.
  */
-void add_trees(entry_list *sum, struct entry_range a, struct entry_range b, ref_list *scratch);
+bool add_trees(entry_list *sum, struct entry_range a, struct entry_range b, ref_list *scratch);
 
-/* Push cells of such a sum in the order of LLVM's files. Returns the position of the first. */
+/* Push the entries of such a sum in the order of LLVM's files. Returns the position of the first. */
 size_t list_in_order(struct entry_range entries, const struct name_table *names, ref_list *list);
 
 #endif

@@ -1,0 +1,94 @@
+#include "driver/profile_file.h"
+
+#include "format/instr/raw.h"
+#include "format/instr/raw_layout.h"
+#include "profile/adder.h"
+
+int profile_file_open(struct profile_file *file, const char *path, enum damage_policy policy,
+		      struct report *report)
+{
+	file->format = NULL;
+	file->policy = policy;
+	if (input_open(&file->in, path, report) < 0)
+		return -1;
+	report->input = &file->in;
+	file->in.salvage = policy == DAMAGED_SALVAGE;
+	return detect_format(&file->in, &file->format);
+}
+
+void profile_file_close(struct profile_file *file)
+{
+	file->in.report->input = NULL;
+	input_close(&file->in);
+}
+
+void profile_file_free(struct profile_file *file)
+{
+	input_free(&file->in);
+}
+
+/* A mapped file that shrinks ends the run, so mapping is for runs that any damage would end. */
+static int load(struct profile_file *file)
+{
+	enum {
+		SMALLEST_MAPPING = 8 << 20
+	}; /* smaller files fit in the cache, and are faster to read */
+
+	if (file->format == &lines_format && file->policy != DAMAGED_SKIP)
+		return 0;
+	return !file->format->is_text && file->policy == DAMAGED_FAIL
+		       ? input_map_all(&file->in, SMALLEST_MAPPING)
+		       : input_read_all(&file->in);
+}
+
+/* Read the file for its damage alone, without its warnings. */
+static int try_reading(struct profile_file *file, struct reading reading)
+{
+	struct report *report = file->in.report;
+	struct report quiet = { 0 };
+	struct sink nowhere = null_sink();
+
+	reading.sink = &nowhere;
+	file->in.report = &quiet;
+	file->format->read(&reading);
+	file->in.report = report;
+	report_failure(report, quiet.failure, "%s", quiet.message);
+	input_rewind(&file->in);
+	return input_status(&file->in);
+}
+
+static void read_sorted(struct profile_file *file, struct reading reading, unsigned threads)
+{
+	struct profile *sum = profile_new(false, NULL);
+	struct sink *sink = reading.sink;
+
+	reading.sink = adder_open(sum, 1);
+	int status = file->format->read(&reading);
+
+	adder_close(reading.sink);
+	file->in.line = 0;
+	if (input_may_continue(&file->in, status) && profile_finish(sum, file->in.report) == 0)
+		profile_walk(sum, threads, sink, file->in.report);
+	profile_free(sum);
+}
+
+int profile_file_read(struct profile_file *file, struct reading reading, unsigned threads)
+{
+	const struct format *format = file->format;
+	struct raw_cache cache;
+
+	if (load(file) < 0)
+		return -1;
+	raw_cache_init(&cache);
+	reading.in = &file->in;
+	reading.cache = reading.cache ? reading.cache : &cache;
+	if (!reading.largest_raw_count)
+		reading.largest_raw_count = LARGEST_RAW_COUNT;
+	if (format->family == FAMILY_SAMPLES && reading.sink && !reading.sink->put_samples)
+		read_sorted(file, reading, threads);
+	else if (file->policy != DAMAGED_SKIP || format->checks_first ||
+		 try_reading(file, reading) == 0)
+		format->read(&reading);
+	raw_cache_free(&cache);
+	return input_status(&file->in);
+}

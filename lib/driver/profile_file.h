@@ -1,0 +1,29 @@
+/* The one way in which a profile is opened, detected and handed to its reader. */
+#ifndef DRIVER_PROFILE_FILE_H
+#define DRIVER_PROFILE_FILE_H
+
+#include "format/format.h"
+
+enum damage_policy { DAMAGED_FAIL, DAMAGED_SKIP, DAMAGED_SALVAGE };
+
+/* Zeroed at first. It keeps its buffer from one file to the next. */
+struct profile_file {
+	struct input in;
+	const struct format *format; /* null if it could not be told */
+	enum damage_policy policy;
+};
+
+/* Always close it. Until then, it is the report's input. */
+int profile_file_open(struct profile_file *file, const char *path, enum damage_policy policy,
+		      struct report *report);
+void profile_file_close(struct profile_file *file);
+void profile_file_free(struct profile_file *file);
+
+/*
+ * Give the records to reading.sink; none of a damaged file that is to be skipped. The input, the
+ * cache and the largest count are filled in where `reading` lacks them. A sink that takes no
+ * batches of samples gets those of a sample format added up and sorted, by `threads`.
+ */
+int profile_file_read(struct profile_file *file, struct reading reading, unsigned threads);
+
+#endif

@@ -1,0 +1,37 @@
+/* A tool, and the state of its run. */
+#ifndef DRIVER_TOOL_H
+#define DRIVER_TOOL_H
+
+#include "base/output.h"
+#include "driver/read.h"
+#include "lines/print.h"
+
+/* Tables of these end with a zeroed one. */
+struct cli_option {
+	int key;
+	const char *name;     /* null for an option that is only a letter */
+	const char *argument; /* its name in the help, or null */
+	const char *help;
+};
+
+struct cli_tool {
+	const char *name;
+	const char *operands; /* for the usage line */
+	const char *summary;
+	const struct cli_option *options;
+	bool takes_pair;   /* its operands are A B, each a file or a directory */
+	bool writes_lines; /* so that it must end them with an error line if it fails */
+};
+
+struct cli {
+	const struct cli_tool *tool;
+	struct inputs inputs;
+	struct sources second; /* of a pair */
+	struct output output;
+	struct line_printer printer; /* to the output */
+	struct report report;
+	const char *argument; /* of the latest option */
+	bool strict;          /* the next warning ends the run */
+};
+
+#endif

@@ -1,0 +1,31 @@
+/* One profile of a raw file, with what has been learned from its counters and values. */
+#ifndef FORMAT_INSTR_RAW_MODULE_H
+#define FORMAT_INSTR_RAW_MODULE_H
+
+#include "format/instr/raw_layout.h"
+
+/* A function's share of its module's values. */
+struct value_range {
+	uint32_t function;
+	size_t first, count;
+};
+
+struct raw_module {
+	struct raw_part part;
+	struct raw_layout *layout;
+	ARRAY(uint32_t)
+	live; /* the first function, and all whose counters or bitmap may add to a sum */
+	ARRAY(uint32_t) wild; /* those with an impossible count */
+	value_list values;    /* the key of a call target is its function's number, from 1 */
+	ARRAY(struct value_range) ranges;
+	bool lacks_values; /* it has value sites, and nothing where their data would be */
+};
+
+/* The number of a function's counts, which its timestamp is not one of. */
+static inline size_t raw_count_of(const struct raw_module *module, size_t function)
+{
+	return module->layout->functions[function].counter_count -
+	       raw_timestamp_counters(&module->part);
+}
+
+#endif

@@ -1,0 +1,22 @@
+/* What the reader of a format is given. It returns 0, or -1 with the failure in in->report. */
+#ifndef FORMAT_READING_H
+#define FORMAT_READING_H
+
+#include "base/input.h"
+#include "model/record.h"
+
+struct reading {
+	struct input *in; /* read whole, unless it is lines */
+	struct sink *sink;
+	bool failure_discards; /* what the sink was given is then not used, so one pass will do */
+	struct programs *programs; /* if null, what only a program could explain is passed over */
+
+	/* For raw counter profiles. */
+	struct raw_cache *cache, *slot_cache; /* the second is for a sink that fills slots */
+	uint64_t largest_raw_count;           /* a larger one is damage */
+
+	/* For binary sample profiles: if given, it is filled in. With no sink, only its sections are. */
+	struct sample_outline *outline;
+};
+
+#endif

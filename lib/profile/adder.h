@@ -1,0 +1,24 @@
+/*
+ * The one way into a profile. An adder is a sink for one input on one thread. Whatever it is given,
+ * records or batches, reaches the profile through one function for each family, which applies the
+ * weight, notes the kinds and holds the lock.
+ */
+#ifndef PROFILE_ADDER_H
+#define PROFILE_ADDER_H
+
+#include "profile/profile.h"
+
+/* Close it before the profile is finished. Messages name the input of the report that it is given. */
+struct sink *adder_open(struct profile *profile, uint64_t weight);
+void adder_close(struct sink *adder);
+
+/* Add an unfinished profile that has only functions with counters, and was never given names for targets. */
+void profile_add_part(struct profile *profile, const struct profile *part);
+
+/* Replace a finished profile with the finished sum of what `give` passes to `sink`. */
+int profile_rebuild(struct profile *profile,
+		    int (*give)(const struct profile *old, void *context, struct sink *sink,
+				struct report *report),
+		    void *context, struct report *report);
+
+#endif
