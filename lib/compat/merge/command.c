@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "compat/merge/steps.h"
-#include "format/write.h"
 #include "ops/supplement.h"
 
 enum form { FORM_DEFAULT, FORM_BINARY, FORM_EXTENSIBLE, FORM_TEXT };
@@ -259,16 +258,13 @@ static void set_up_writing(struct cli *cli)
 
 static int write_merged(struct cli *cli, struct profile *profile, void *context)
 {
-	bool has_samples = profile_has_samples(profile);
+	bool has_others = profile_kinds(profile)->counters.count || profile_has_heap(profile);
 
 	(void)context;
-	if (wanted.kind == KIND_INSTR
-		    ? has_samples
-		    : profile_kinds(profile)->counters.count || profile_has_heap(profile))
-		return report_fatal(&cli->report, "%s",
-				    has_samples && wanted.kind == KIND_INSTR
-					    ? "sample profiles need --sample"
-					    : "--sample is only for sample profiles");
+	if (wanted.kind == KIND_INSTR && profile_has_samples(profile))
+		return report_fatal(&cli->report, "sample profiles need --sample");
+	if (wanted.kind == KIND_SAMPLE && has_others)
+		return report_fatal(&cli->report, "--sample is only for sample profiles");
 	const struct profile *samples =
 		wanted.supplement ? cli_merge_aside(cli, wanted.supplement) : NULL;
 

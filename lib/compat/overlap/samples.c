@@ -28,8 +28,7 @@ struct pair {
 
 struct comparison {
 	const struct overlap_request *request;
-	const struct name_table *names[SIDES];
-	uint64_t thresholds[SIDES]; /* the smallest count that is hot */
+	const struct sample_file *files; /* one for each side */
 	struct samples samples;
 	double similarity;
 	struct presence functions, hot_functions, hot_blocks;
@@ -53,15 +52,15 @@ static void add_block(struct comparison *c, struct pair *pair, const uint64_t co
 
 	pair->samples.common += min_u64(counts[BASE], counts[TEST]);
 	pair->distance += share_moved(counts[BASE], counts[TEST], sums);
-	count_in(&c->hot_blocks, counts[BASE] >= c->thresholds[BASE],
-		 counts[TEST] >= c->thresholds[TEST], blocks);
+	count_in(&c->hot_blocks, counts[BASE] >= c->files[BASE].least_hot,
+		 counts[TEST] >= c->files[TEST].least_hot, blocks);
 }
 
 /* Add a line or a function that the other side lacks. A function is taken as one block. */
 static void add_unique(struct comparison *c, struct pair *pair, int side,
 		       const struct sample_entry *entry)
 {
-	struct block_sums sums = sum_blocks(entry, c->thresholds[side]);
+	struct block_sums sums = sum_blocks(entry, c->files[side].least_hot);
 	uint64_t counts[SIDES] = { 0 };
 
 	counts[side] = sums.sum;
@@ -72,7 +71,7 @@ static void add_unique(struct comparison *c, struct pair *pair, int side,
 /* Push a node's lines and inlined functions, in order. Returns where they end. */
 static size_t push_blocks(struct comparison *c, int side, const struct sample_entry *node)
 {
-	size_t end = list_in_order(children_of(node), c->names[side], &c->refs);
+	size_t end = list_in_order(children_of(node), &c->files[side].names, &c->refs);
 
 	for (size_t i = end; i < c->refs.count; i++)
 		if (c->refs.items[i].entry->kind == ENTRY_LINE ||
@@ -89,8 +88,8 @@ static int compare_sample_entries(const struct comparison *c, const struct sampl
 		return base->kind == ENTRY_LINE ? -1 : 1;
 	if (base->location != test->location || base->kind == ENTRY_LINE)
 		return COMPARE(base->location, test->location);
-	return name_compare(name_at(c->names[BASE], base->name),
-			    name_at(c->names[TEST], test->name));
+	return name_compare(name_at(&c->files[BASE].names, base->name),
+			    name_at(&c->files[TEST].names, test->name));
 }
 
 static void add_nodes(struct comparison *c, struct pair *pair, const struct sample_entry *base_node,
@@ -148,8 +147,6 @@ static void add_function(struct comparison *c, const struct listed_function *bas
 	if (base && test) {
 		double shares[SIDES] = { weight_on(c, &pair, BASE), weight_on(c, &pair, TEST) };
 
-		c->names[BASE] = base->names;
-		c->names[TEST] = test->names;
 		add_nodes(c, &pair, base->tree, test->tree);
 		pair.similarity = function_similarity(pair.distance, shares);
 		c->similarity += pair.similarity * function_weight(shares);
@@ -160,19 +157,19 @@ static void add_function(struct comparison *c, const struct listed_function *bas
 	c->samples.unique[BASE] += pair.samples.unique[BASE];
 	c->samples.unique[TEST] += pair.samples.unique[TEST];
 	count_in(&c->functions, base, test, 1);
-	count_in(&c->hot_functions, base && in_base.largest >= c->thresholds[BASE],
-		 test && in_test.largest >= c->thresholds[TEST], 1);
+	count_in(&c->hot_functions, base && in_base.largest >= c->files[BASE].least_hot,
+		 test && in_test.largest >= c->files[TEST].least_hot, 1);
 	if (test &&
 	    (in_test.largest >= c->request->value_cutoff || (base && wants_details(c, &pair))))
 		ARRAY_PUSH(c->details, pair);
 }
 
-static void add_functions(struct comparison *c, const struct sample_file files[SIDES])
+static void add_functions(struct comparison *c)
 {
-	size_t base_count = files[BASE].functions.count;
-	size_t test_count = files[TEST].functions.count;
-	const struct listed_function *base = files[BASE].functions.items;
-	const struct listed_function *test = files[TEST].functions.items;
+	size_t base_count = c->files[BASE].functions.count;
+	size_t test_count = c->files[TEST].functions.count;
+	const struct listed_function *base = c->files[BASE].functions.items;
+	const struct listed_function *test = c->files[TEST].functions.items;
 
 	for (size_t b = 0, t = 0; b < base_count || t < test_count;) {
 		int order = b == base_count   ? 1
@@ -277,10 +274,9 @@ static void put_details(struct output *out, struct comparison *c)
 static void put_report(struct output *out, const struct overlap_request *request,
 		       const struct sample_file files[SIDES])
 {
-	struct comparison c = { .request = request };
+	struct comparison c = { .request = request, .files = files };
 
 	for (int side = 0; side < SIDES; side++) {
-		c.thresholds[side] = hot_threshold(&files[side]);
 		for (size_t i = 0; i < files[side].functions.count; i++)
 			c.samples.sums[side] +=
 				sum_blocks(files[side].functions.items[i].tree, 0).sum;
@@ -290,7 +286,7 @@ static void put_report(struct output *out, const struct overlap_request *request
 	}
 	if (c.samples.sums[BASE] == 0 || c.samples.sums[TEST] == 0)
 		return;
-	add_functions(&c, files);
+	add_functions(&c);
 	put_program(&out->buffer, &c);
 	put_details(out, &c);
 	free(c.details.items);
@@ -315,17 +311,16 @@ static int check_kinds(const struct overlap_request *request, const struct sampl
 
 int overlap_samples(struct cli *cli, const struct overlap_request *request)
 {
-	struct sample_file files[SIDES];
-	int status = sample_file_read(&files[BASE], request->paths[BASE], false, &cli->report);
+	struct sample_file files[SIDES] = { 0 };
+	int status = 0;
 
-	if (status == 0) {
-		status = sample_file_read(&files[TEST], request->paths[TEST], false, &cli->report);
-		if (status == 0)
-			status = check_kinds(request, files, &cli->report);
-		if (status == 0)
-			put_report(&cli->output, request, files);
-		sample_file_free(&files[TEST]);
-	}
-	sample_file_free(&files[BASE]);
+	for (int side = 0; side < SIDES && status == 0; side++)
+		status = sample_file_read(&files[side], request->paths[side], false, &cli->report);
+	if (status == 0)
+		status = check_kinds(request, files, &cli->report);
+	if (status == 0)
+		put_report(&cli->output, request, files);
+	for (int side = 0; side < SIDES; side++)
+		sample_file_free(&files[side]);
 	return status;
 }

@@ -5,24 +5,19 @@
 #include "compat/show/counters.h"
 #include "compat/show/debug_info.h"
 #include "compat/show/heap.h"
-#include "compat/show/heap_raw.h"
 #include "compat/show/samples.h"
-#include "format/write.h"
 #include "profile/adder.h"
-
-enum show_format { SHOW_TEXT, SHOW_JSON, SHOW_YAML };
 
 static const struct llvm_choice format_words[] = {
 	{ "text", SHOW_TEXT }, { "json", SHOW_JSON }, { "yaml", SHOW_YAML }, { 0 }
 };
 
-static struct counter_listing counters;
-static struct sample_listing samples;
+static struct listing listing;
 static struct {
-	int kind, format;
+	int kind;
 	bool json;
-	const char *function, *program, *debug_info;
-	uint64_t top, value_cutoff, most_warnings;
+	const char *program, *debug_info;
+	uint64_t most_warnings;
 	word_list cutoffs;
 } given;
 
@@ -32,42 +27,41 @@ static const struct llvm_option options[] = {
 	{ "sample", NULL, "the file has samples", .choice = &given.kind, .chosen = KIND_SAMPLE },
 	{ "memory", NULL, "list the file's heap profile", .choice = &given.kind,
 	  .chosen = KIND_MEMORY },
-	{ "all-functions", NULL, "give details of every function",
-	  .flag = &counters.all_functions },
+	{ "all-functions", NULL, "give details of every function", .flag = &listing.all_functions },
 	{ "function", "TEXT",
 	  "give details of functions with TEXT in their names; for samples, the whole name",
-	  .text = &given.function },
+	  .text = &listing.function },
 	{ "value-cutoff", "N", "leave out functions whose counters are all below N",
-	  .number = &given.value_cutoff },
+	  .number = &listing.value_cutoff },
 	{ "showcs", NULL, "take the context-sensitive functions instead of the others",
-	  .flag = &counters.context_sensitive },
-	{ "counts", NULL, "add the counters to the details", .flag = &counters.counts },
+	  .flag = &listing.context_sensitive },
+	{ "counts", NULL, "add the counters to the details", .flag = &listing.counts },
 	{ "ic-targets", NULL, "add the targets of indirect calls",
-	  .flag = &counters.values[VALUE_ICALL] },
+	  .flag = &listing.values[VALUE_ICALL] },
 	{ "memop-sizes", NULL, "add the sizes of memory operations",
-	  .flag = &counters.values[VALUE_MEMOP] },
+	  .flag = &listing.values[VALUE_MEMOP] },
 	{ "show-vtables", NULL, "add the vtables that calls went through",
-	  .flag = &counters.values[VALUE_VTABLE] },
+	  .flag = &listing.values[VALUE_VTABLE] },
 	{ "text", NULL, "give the details in LLVM's text format, and no totals",
-	  .flag = &counters.text },
-	{ "covered", NULL, "only name the functions that ran", .flag = &counters.covered },
+	  .flag = &listing.text },
+	{ "covered", NULL, "only name the functions that ran", .flag = &listing.covered },
 	{ "list-below-cutoff", NULL, "list what --value-cutoff leaves out, instead of the rest",
-	  .flag = &counters.below_cutoff },
-	{ "topn", "N", "list the N functions with the largest counts", .number = &given.top },
-	{ "hot-func-list", NULL, "list the hot functions", .flag = &counters.hot_functions },
+	  .flag = &listing.below_cutoff },
+	{ "topn", "N", "list the N functions with the largest counts", .number = &listing.top },
+	{ "hot-func-list", NULL, "list the hot functions", .flag = &listing.hot_functions },
 	{ "detailed-summary", NULL, "say how many counts make up each share of the total",
-	  .flag = &counters.detailed_summary },
+	  .flag = &listing.detailed_summary },
 	{ "detailed-summary-cutoffs", "N,...", "those shares, in millionths",
 	  .list = &given.cutoffs },
-	{ "binary-ids", NULL, "list the build ids", .flag = &counters.build_ids },
-	{ "profile-version", NULL, "give the file's version", .flag = &counters.version },
-	{ "temporal-profile-traces", NULL, "list the traces", .flag = &counters.traces },
+	{ "binary-ids", NULL, "list the build ids", .flag = &listing.build_ids },
+	{ "profile-version", NULL, "give the file's version", .flag = &listing.version },
+	{ "temporal-profile-traces", NULL, "list the traces", .flag = &listing.traces },
 	{ "show-prof-sym-list", NULL, "list the symbols of a sample profile or of --debug-info",
-	  .flag = &samples.symbols },
+	  .flag = &listing.symbols },
 	{ "show-sec-info-only", NULL, "only list the sections of a sample profile",
-	  .flag = &samples.sections_only },
+	  .flag = &listing.sections_only },
 	{ "show-format", "text|json|yaml",
-	  "json is for samples, and yaml for --memory and --debug-info", .choice = &given.format,
+	  "json is for samples, and yaml for --memory and --debug-info", .choice = &listing.format,
 	  .words = format_words },
 	{ "json", NULL, "the same as --show-format=json", .flag = &given.json },
 	{ "profiled-binary", "PROGRAM", "the program that wrote a raw heap profile",
@@ -99,21 +93,19 @@ static int check_format(struct report *report)
 {
 	bool of_program = nonempty(given.debug_info);
 
-	if (given.format == SHOW_JSON && (of_program || given.kind != KIND_SAMPLE))
+	if (listing.format == SHOW_JSON && (of_program || given.kind != KIND_SAMPLE))
 		return report_fatal(report, "JSON is only for sample profiles");
-	if (given.format == SHOW_YAML && !of_program && given.kind != KIND_MEMORY)
+	if (listing.format == SHOW_YAML && !of_program && given.kind != KIND_MEMORY)
 		return report_fatal(report, "YAML is only for --memory and --debug-info");
 	return 0;
 }
-
-typedef ARRAY(uint32_t) share_list;
 
 static int compare_shares(const void *left, const void *right)
 {
 	return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
-static int add_shares(share_list *shares, const char *list, struct report *report)
+static int add_shares(const char *list, struct report *report)
 {
 	for (const char *rest = list;;) {
 		char *end;
@@ -124,7 +116,7 @@ static int add_shares(share_list *shares, const char *list, struct report *repor
 				report,
 				"--detailed-summary-cutoffs: expected whole numbers between commas, found \"%s\"",
 				list);
-		ARRAY_PUSH(*shares, (uint32_t)share);
+		ARRAY_PUSH(listing.shares, (uint32_t)share);
 		if (!*end)
 			return 0;
 		rest = end + 1;
@@ -178,7 +170,7 @@ static int show_opened(struct cli *cli, struct profile_file *file)
 	if ((format == &lines_format || format == &heap_yaml_format) && encode_input(file) < 0)
 		return -1;
 	if (!wants_heap)
-		return show_counters(cli, file, &counters);
+		return show_counters(cli, file, &listing);
 	if (input_read_all(in) < 0)
 		return -1;
 	if (file->format == &indexed_format)
@@ -213,36 +205,27 @@ static int show(struct cli *cli, const struct llvm_arguments *arguments)
 	if (path && stat(path, &file) == 0 && sources_is_output(&cli->inputs.sources, &file))
 		return report_fatal(&cli->report, "%s: the report would replace the profile", path);
 	if (nonempty(given.debug_info))
-		return show_debug_info(cli, given.debug_info, given.format == SHOW_YAML,
-				       samples.symbols);
+		return show_debug_info(cli, given.debug_info, &listing);
 	if (!path)
 		return report_fatal(&cli->report, "show: expected a file, or --debug-info");
-	return given.kind == KIND_SAMPLE ? show_samples(cli, path, &samples) : show_file(cli, path);
+	return given.kind == KIND_SAMPLE ? show_samples(cli, path, &listing) : show_file(cli, path);
 }
 
 static int run(struct cli *cli, const struct llvm_arguments *arguments)
 {
-	share_list shares = { 0 };
-
 	if (given.json)
-		given.format = SHOW_JSON;
+		listing.format = SHOW_JSON;
 	int status = check_numbers(&cli->report) < 0 ? -1 : check_format(&cli->report);
 
 	for (size_t i = 0; i < given.cutoffs.count && status == 0; i++)
-		status = add_shares(&shares, given.cutoffs.items[i], &cli->report);
-	ARRAY_SORT(shares, compare_shares);
-	counters.shares = shares.items;
-	counters.share_count = shares.count;
-	counters.value_cutoff = given.value_cutoff;
-	samples.function = counters.function = nonempty(given.function);
-	samples.top = counters.top = given.top;
-	samples.all_functions = counters.all_functions;
-	samples.detailed_summary = counters.detailed_summary;
-	samples.hot_functions = counters.hot_functions;
-	samples.json = given.format == SHOW_JSON;
+		status = add_shares(given.cutoffs.items[i], &cli->report);
+	if (!given.cutoffs.count)
+		ARRAY_APPEND(listing.shares, usual_shares, (size_t)CUTOFFS);
+	ARRAY_SORT(listing.shares, compare_shares);
+	listing.function = nonempty(listing.function);
 	if (status == 0)
 		status = show(cli, arguments);
-	free(shares.items);
+	free(listing.shares.items);
 	return status;
 }
 

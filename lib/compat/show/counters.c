@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "compat/show/counters_walk.h"
-#include "compat/show/cutoffs.h"
 #include "format/instr/proftext_write.h"
 
 static const struct {
@@ -28,7 +27,7 @@ typedef ARRAY(uint64_t) site_histogram;
 
 struct lister {
 	struct counter_walk walk;
-	const struct counter_listing *listing;
+	const struct listing *listing;
 	struct output *output;
 	struct buffer *out;
 	bool starts_as_ir; /* LLVM goes by the first module of a raw file for all of them */
@@ -142,7 +141,7 @@ static void put_details(struct lister *l, struct bytes name, const struct output
 static void list_counted(struct lister *l, struct bytes name, const struct output_func *function,
 			 bool chosen)
 {
-	const struct counter_listing *listing = l->listing;
+	const struct listing *listing = l->listing;
 	uint64_t largest = 0;
 	uint64_t sum = 0;
 
@@ -187,7 +186,7 @@ static void list_function(struct counter_walk *walk, struct bytes name,
 			  const struct output_func *function)
 {
 	struct lister *l = (struct lister *)walk;
-	const struct counter_listing *listing = l->listing;
+	const struct listing *listing = l->listing;
 
 	if (walk->flags & FLAG_IR && hash_is_cs(function->hash) != listing->context_sensitive)
 		return;
@@ -283,14 +282,12 @@ static void put_statistics(struct lister *l, enum value_kind kind)
 
 static void put_distribution(struct lister *l)
 {
-	const struct counter_listing *listing = l->listing;
-	size_t count = listing->shares ? listing->share_count : CUTOFFS;
+	const struct listing *listing = l->listing;
+	size_t count = listing->shares.count;
 	struct cutoff *cutoffs = allocate(count, sizeof *cutoffs);
 
 	if (listing->hot_functions || listing->detailed_summary)
-		summary_cutoffs_at(&l->summary.counts,
-				   listing->shares ? listing->shares : usual_shares, count,
-				   cutoffs);
+		summary_cutoffs_at(&l->summary.counts, listing->shares.items, count, cutoffs);
 	ARRAY_SORT(l->ranking, compare_ranks);
 	if (listing->top)
 		put_top(l);
@@ -307,19 +304,17 @@ static void put_distribution(struct lister *l)
 static void put_traces(struct lister *l)
 {
 	const struct counter_walk *walk = &l->walk;
-	size_t next = 0;
 
 	put_format(l->out, "Temporal Profile Traces (samples=%zu seen=%" PRIu64 "):\n",
 		   walk->traces.count, walk->traces_seen);
 	for (size_t i = 0; i < walk->traces.count; i++) {
-		const struct stored_trace *trace = &walk->traces.items[i];
+		const struct trace *trace = &walk->traces.items[i];
 
 		put_format(l->out, "  Temporal Profile Trace %zu (weight=%" PRIu64 " count=%zu):\n",
 			   i, trace->weight, trace->length);
-		for (size_t end = next + trace->length; next < end; next++)
+		for (size_t at = 0; at < trace->length; at++)
 			put_line(l->out, "    ",
-				 name_table_resolve(&walk->names, walk->traced.items[next]).text,
-				 "\n");
+				 name_table_resolve(&walk->names, trace->functions[at]).text, "\n");
 		output_drain(l->output);
 	}
 }
@@ -338,11 +333,11 @@ static void put_ending(struct lister *l, const struct format *format)
 
 static int list(struct lister *l, struct cli *cli, struct profile_file *file)
 {
-	const struct counter_listing *listing = l->listing;
+	const struct listing *listing = l->listing;
 	bool has_ending = !listing->text && !listing->covered;
 
-	if (has_ending && listing->hot_functions && listing->shares &&
-	    listing->shares[listing->share_count - 1] < HOT_SHARE)
+	if (has_ending && listing->hot_functions &&
+	    listing->shares.items[listing->shares.count - 1] < HOT_SHARE)
 		return report_fatal(&cli->report, "--hot-func-list needs a cutoff of %d or more",
 				    HOT_SHARE);
 	if (counter_walk_start(&l->walk, file) < 0)
@@ -362,7 +357,7 @@ static int list(struct lister *l, struct cli *cli, struct profile_file *file)
 	return 0;
 }
 
-int show_counters(struct cli *cli, struct profile_file *file, const struct counter_listing *listing)
+int show_counters(struct cli *cli, struct profile_file *file, const struct listing *listing)
 {
 	struct lister l = { .walk = { .visit = list_function,
 				      .wants_values = listing->text || listing->traces,

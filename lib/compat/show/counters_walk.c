@@ -62,16 +62,12 @@ static void add_value(struct gatherer *g, const struct record *record)
 
 static void add_trace(struct counter_walk *walk, const struct record *record)
 {
-	ARRAY_PUSH(walk->traces, (struct stored_trace){ record->count, record->name_count });
-	for (size_t i = 0; i < record->name_count; i++)
-		ARRAY_PUSH(walk->traced, name_hash(&record->names[i]));
-	walk->traces_seen++;
-}
+	uint64_t *functions = arena_allocate(&walk->arena, record->name_count * sizeof *functions);
 
-static void add_build_id(struct counter_walk *walk, struct bytes id)
-{
-	put_hex_bytes(&walk->build_ids, id);
-	put_byte(&walk->build_ids, '\n');
+	for (size_t i = 0; i < record->name_count; i++)
+		functions[i] = name_hash(&record->names[i]);
+	ARRAY_PUSH(walk->traces, (struct trace){ record->count, functions, record->name_count });
+	walk->traces_seen++;
 }
 
 static int gather(struct sink *sink, const struct record *record, struct report *report)
@@ -92,7 +88,8 @@ static int gather(struct sink *sink, const struct record *record, struct report 
 	} else if (record->type == RECORD_UNTRACED) {
 		g->walk->traces_seen += record->count;
 	} else if (record->type == RECORD_BUILDID) {
-		add_build_id(g->walk, record->bytes);
+		put_hex_bytes(&g->walk->build_ids, record->bytes);
+		put_byte(&g->walk->build_ids, '\n');
 	}
 	return 0;
 }
@@ -138,5 +135,5 @@ void counter_walk_free(struct counter_walk *walk)
 	name_table_free(&walk->names);
 	buffer_free(&walk->build_ids);
 	free(walk->traces.items);
-	free(walk->traced.items);
+	arena_free(&walk->arena);
 }

@@ -5,12 +5,6 @@
 #include "driver/profile_file.h"
 #include "format/instr/output_func.h"
 
-/* Its functions are the next `length` of the walk's `traced`. */
-struct stored_trace {
-	uint64_t weight;
-	size_t length;
-};
-
 /* Set the first three fields of a zeroed walk. The others are complete after counter_walk_run. */
 struct counter_walk {
 	/* The first counter may be a pseudo count. Targets are hashes, for `names`. */
@@ -22,9 +16,9 @@ struct counter_walk {
 	uint64_t version; /* as LLVM reports it */
 	struct name_table names;
 	struct buffer build_ids; /* in hex, one on each line */
-	ARRAY(struct stored_trace) traces;
-	ARRAY(uint64_t) traced;
+	ARRAY(struct trace) traces;
 	uint64_t traces_seen;
+	struct arena arena;
 };
 
 /* Read the flags and the version. The file is raw, indexed or text. Always free the walk. */

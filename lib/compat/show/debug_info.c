@@ -73,17 +73,17 @@ static void put_summary(struct buffer *out, const probe_list *probes, bool with_
 	keyset_free(&offsets);
 }
 
-int show_debug_info(struct cli *cli, const char *path, bool yaml, bool with_symbols)
+int show_debug_info(struct cli *cli, const char *path, const struct listing *listing)
 {
 	struct probes probes = { 0 };
 	struct object object;
 
 	if (object_open(&object, path, &cli->report) == 0 &&
 	    probes_read(&probes, &object, &cli->report) == 0) {
-		if (yaml)
+		if (listing->format == SHOW_YAML)
 			put_yaml(&cli->output.buffer, &probes.dwarf, &probes.counters);
 		else
-			put_summary(&cli->output.buffer, &probes.counters, with_symbols);
+			put_summary(&cli->output.buffer, &probes.counters, listing->symbols);
 	}
 	probes_free(&probes);
 	object_close(&object);

@@ -1,13 +1,11 @@
-/* What "show --memory" prints for an indexed profile. */
+/* What "show --memory" prints. */
 #ifndef COMPAT_SHOW_HEAP_H
 #define COMPAT_SHOW_HEAP_H
 
 #include "driver/cli.h"
-#include "format/heap/summary.h"
 
-/* `in` has been read whole. */
+/* `in` has been read whole. A raw profile's program is among cli->inputs.programs. */
 int show_indexed_heap(struct cli *cli, struct input *in);
-
-void put_heap_summary(struct buffer *out, const struct heap_summary *summary);
+int show_raw_heap(struct cli *cli, struct input *in);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "compat/show/cutoffs.h"
 #include "compat/show/samples_trees.h"
 #include "format/sample/binary.h"
 #include "format/sample/context.h"
@@ -17,11 +16,10 @@ static const char *section_name(uint64_t type)
 		[OFFSETS] = "FuncOffsetTableSection",
 		[METADATA] = "FunctionMetadata",
 		[CONTEXTS] = "CSNameTableSection",
+		[FUNCTIONS] = "LBRProfileSection",
 	};
 
-	if (type == FUNCTIONS)
-		return "LBRProfileSection";
-	return type < COUNT_OF(names) ? names[type] : "UnknownSection";
+	return type < COUNT_OF(names) && names[type] ? names[type] : "UnknownSection";
 }
 
 static void put_section_flags(struct buffer *out, const struct section_entry *section)
@@ -138,7 +136,6 @@ static void put_hot_row(struct buffer *out, const struct listed_function *functi
 static void put_hot_functions(struct output *out, const struct sample_file *file, uint64_t top)
 {
 	ARRAY(struct listed_function) hot = { 0 };
-	uint64_t threshold = hot_threshold(file);
 	uint64_t total = 0;
 	uint64_t hot_total = 0;
 
@@ -146,7 +143,7 @@ static void put_hot_functions(struct output *out, const struct sample_file *file
 		const struct listed_function *function = &file->functions.items[i];
 
 		total += function->tree->count;
-		if (sum_blocks(function->tree, 0).largest >= threshold) {
+		if (sum_blocks(function->tree, 0).largest >= file->least_hot) {
 			hot_total += function->tree->count;
 			ARRAY_PUSH(hot, *function);
 		}
@@ -156,7 +153,7 @@ static void put_hot_functions(struct output *out, const struct sample_file *file
 		   "%zu out of %zu functions with profile (%.2f%%) are considered hot functions"
 		   " (max sample >= %" PRIu64 ").\n",
 		   hot.count, file->functions.count, percentage(hot.count, file->functions.count),
-		   threshold);
+		   file->least_hot);
 	put_format(&out->buffer,
 		   "%" PRIu64 " out of %" PRIu64
 		   " profile counts (%.2f%%) are from hot functions.\n"
@@ -187,16 +184,16 @@ static void put_function_named(struct output *out, const struct sample_file *fil
 	put_sample_functions(out, &found, 1);
 }
 
-static int put_listing(struct cli *cli, struct sample_file *file,
-		       const struct sample_listing *listing)
+static int put_listing(struct cli *cli, struct sample_file *file, const struct listing *listing)
 {
 	struct output *out = &cli->output;
+	bool json = listing->format == SHOW_JSON;
 
 	if (listing->all_functions || !listing->function) {
 		ARRAY_SORT(file->functions, compare_for_listing);
-		(listing->json ? put_sample_json : put_sample_functions)(out, file->functions.items,
-									 file->functions.count);
-	} else if (listing->json) {
+		(json ? put_sample_json : put_sample_functions)(out, file->functions.items,
+								file->functions.count);
+	} else if (json) {
 		return report_fatal(
 			&cli->report,
 			"show: JSON lists all functions, so --function cannot go with it");
@@ -212,7 +209,7 @@ static int put_listing(struct cli *cli, struct sample_file *file,
 	return 0;
 }
 
-int show_samples(struct cli *cli, const char *path, const struct sample_listing *listing)
+int show_samples(struct cli *cli, const char *path, const struct listing *listing)
 {
 	struct sample_file file;
 	int status = sample_file_read(&file, path, listing->sections_only, &cli->report);

@@ -1,6 +1,5 @@
 #include "compat/show/samples_file.h"
 
-#include "compat/show/samples_order.h"
 #include "driver/profile_file.h"
 #include "format/sample/context.h"
 #include "profile/adder.h"
@@ -19,7 +18,7 @@ static int read_samples(struct sample_file *file, struct profile_file *from)
 	return status < 0 ? -1 : profile_finish(file->profile, from->in.report);
 }
 
-/* In its text, LLVM takes a hash for a name that is made of digits.  */
+/* In its text, LLVM takes a hash for a name that is made of digits. */
 static void spell_hashes(struct name_table *names)
 {
 	struct buffer digits = { 0 };
@@ -116,20 +115,64 @@ static void turn_contexts_into_names(struct sample_file *file)
 	buffer_free(&text);
 }
 
+/*
+ * LLVM leaves rows that tie in the order of a hash table: that of libstdc++, on Linux. The table
+ * takes the next size when it has as many items as buckets.
+ */
+static const uint32_t bucket_counts[] = { 13,      29,       59,       127,     257,     541,
+					  1109,    2357,     5087,     10273,   20753,   42043,
+					  85229,   172933,   351061,   712697,  1447153, 2938679,
+					  5967347, 12117689, 24607243, 49969847 };
+
+/*
+ * Turn `items` from the order in which they enter a table to that of a walk. Within a bucket the
+ * latest item comes first, and among the buckets the one whose first use was latest.
+ */
+static void pass_through_table(size_t *items, size_t count, const uint64_t *hashes, size_t buckets)
+{
+	size_t *sizes = allocate_zeroed(buckets, sizeof *sizes);
+	size_t *ends = allocate_zeroed(buckets, sizeof *ends);
+	size_t *walk = allocate(count, sizeof *walk);
+	size_t unclaimed = count;
+
+	for (size_t i = 0; i < count; i++)
+		sizes[hashes[items[i]] % buckets]++;
+	for (size_t i = 0; i < count; i++) {
+		size_t bucket = (size_t)(hashes[items[i]] % buckets);
+
+		if (sizes[bucket]) {
+			ends[bucket] = unclaimed;
+			unclaimed -= sizes[bucket];
+			sizes[bucket] = 0;
+		}
+		walk[--ends[bucket]] = items[i];
+	}
+	memcpy(items, walk, count * sizeof *items);
+	free(walk);
+	free(ends);
+	free(sizes);
+}
+
 /* The functions are still in the order of the file, which contexts keep. */
 static void number_ties(struct sample_file *file)
 {
 	size_t count = file->functions.count;
+	size_t hashed = file->view.traits.flags & SAMPLE_CS ? 0 : count;
 	uint64_t *hashes = allocate(count, sizeof *hashes);
+	size_t *items = allocate(count, sizeof *items);
 
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++) {
 		hashes[i] = name_at(&file->names, file->functions.items[i].key.name)->hash;
-	size_t *positions = hash_table_positions(hashes, count);
-
+		items[i] = i;
+	}
+	/* A table that grows takes the items of the smaller one in the order of a walk. */
+	for (size_t size = 0, held = 0; held < hashed && size < COUNT_OF(bucket_counts); size++) {
+		held = (size_t)min_u64(hashed, bucket_counts[size]);
+		pass_through_table(items, held, hashes, bucket_counts[size]);
+	}
 	for (size_t i = 0; i < count; i++)
-		file->functions.items[i].tie =
-			file->view.traits.flags & SAMPLE_CS ? i : positions[i];
-	free(positions);
+		file->functions.items[items[i]].tie = i;
+	free(items);
 	free(hashes);
 }
 
@@ -149,6 +192,7 @@ static int read_opened_file(struct sample_file *file, struct profile_file *from,
 		file->outline.summary = summarise_samples(&file->view, false);
 		ARRAY_APPEND(file->outline.cutoffs, file->outline.summary.cutoffs, (size_t)CUTOFFS);
 	}
+	file->least_hot = least_hot_count(file->outline.cutoffs.items, file->outline.cutoffs.count);
 	if (format == &sample_text_format)
 		spell_hashes(&file->names);
 	set_symbols_apart(file, is_sample_binary(format) && file->view.traits.flags & SAMPLE_MD5);
@@ -180,11 +224,6 @@ void sample_file_free(struct sample_file *file)
 	sample_view_free(&file->view);
 	name_table_free(&file->names);
 	profile_free(file->profile);
-}
-
-uint64_t hot_threshold(const struct sample_file *file)
-{
-	return least_hot_count(file->outline.cutoffs.items, file->outline.cutoffs.count);
 }
 
 struct block_sums sum_blocks(const struct sample_entry *tree, uint64_t threshold)

@@ -14,10 +14,10 @@ struct listed_function {
 
 struct sample_file {
 	struct profile *profile;
-	struct name_table
-		names; /* the profile's, by the same ids, as LLVM knows them; not indexed */
+	struct name_table names; /* the profile's, by its ids, as LLVM knows them; no index */
 	struct sample_view view;
 	struct sample_outline outline; /* for a file that stores no summary, it is worked out */
+	uint64_t least_hot;            /* the smallest count that the summary takes for hot */
 	ARRAY(struct listed_function) functions; /* by key */
 	ARRAY(struct name) symbols;
 };
@@ -29,9 +29,6 @@ void sample_file_free(struct sample_file *file);
 
 /* Frame by frame. The functions may be of different files. */
 int compare_listed_keys(const void *left, const void *right);
-
-/* The smallest count that the file's summary takes for hot. */
-uint64_t hot_threshold(const struct sample_file *file);
 
 /* What the line records of a tree come to, at every depth. */
 struct block_sums {

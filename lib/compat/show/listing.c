@@ -1,4 +1,4 @@
-#include "compat/show/cutoffs.h"
+#include "compat/show/listing.h"
 
 #include <inttypes.h>
 
