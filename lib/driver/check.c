@@ -9,11 +9,30 @@
 struct checker {
 	struct sink sink;
 	struct file_content file;
-	unsigned families; /* a bit for each */
+	unsigned families; /* as shown_family gives them */
 	size_t functions;
 	struct keyset heap_functions;
 	char flaw[MESSAGE_SIZE];
 };
+
+/* Each is a bit, in the order in which they are printed. */
+static const char *const family_words[] = { "counters", "heap", "samples" };
+
+static unsigned shown_family(enum family family)
+{
+	switch (family) {
+	case FAMILY_COUNTERS:
+		return 1U << 0;
+	case FAMILY_HEAP:
+	case FAMILY_ACCESSES:
+		return 1U << 1;
+	case FAMILY_SAMPLES:
+		return 1U << 2;
+	case FAMILY_RUNS:
+		break;
+	}
+	return 0;
+}
 
 static int note_record(struct sink *sink, const struct record *record, struct report *report)
 {
@@ -22,8 +41,7 @@ static int note_record(struct sink *sink, const struct record *record, struct re
 
 	(void)report;
 	checker->file.types |= 1U << record->type;
-	if (family != FAMILY_RUNS)
-		checker->families |= 1U << (family == FAMILY_ACCESSES ? FAMILY_HEAP : family);
+	checker->families |= shown_family(family);
 	if (record->type == RECORD_FUNC) {
 		checker->file.counters.flags |= record->traits.flags;
 		checker->file.has_vtable_sites |= record->traits.sites[VALUE_VTABLE] != 0;
@@ -52,27 +70,11 @@ static void note_warning(void *context, const struct warning *warning)
 		snprintf(checker->flaw, MESSAGE_SIZE, "%s", warning->text);
 }
 
-static void put_families(struct buffer *line, unsigned families)
-{
-	static const char *const words[] = { [FAMILY_COUNTERS] = "counters",
-					     [FAMILY_HEAP] = "heap",
-					     [FAMILY_SAMPLES] = "samples" };
-	const char *separator = "\t";
-
-	for (unsigned family = 0; family < COUNT_OF(words); family++) {
-		if (families >> family & 1) {
-			put_format(line, "%s%s", separator, words[family]);
-			separator = "+";
-		}
-	}
-	put_string(line, families ? "" : "\t-");
-}
-
 static void put_flags(struct buffer *line, struct checker *checker)
 {
 	put_byte(line, '\t');
 	checker->file.samples.attributes = 0;
-	if (checker->families >> FAMILY_COUNTERS & 1)
+	if (checker->families & shown_family(FAMILY_COUNTERS))
 		put_func_traits_but_sites(line, &checker->file.counters);
 	else if (checker->file.samples.layout)
 		put_sample_traits(line, &checker->file.samples);
@@ -85,9 +87,14 @@ static void put_description(struct buffer *line, const struct format *format,
 {
 	struct buffer version = { 0 };
 	struct release_range readers = format->describe(&checker->file, &version);
+	unsigned families = checker->families;
 
-	put_families(line, checker->families || format->holds_any_family ? checker->families
-									 : 1U << format->family);
+	if (!families && !format->holds_any_family)
+		families = shown_family(format->family);
+	put_string(line, families ? "\t" : "\t-");
+	for (size_t i = 0; families; i++, families >>= 1)
+		if (families & 1)
+			put_format(line, "%s%s", family_words[i], families > 1 ? "+" : "");
 	put_format(line, "\t%s", version.len ? buffer_string(&version) : "-");
 	put_flags(line, checker);
 	if (format == &heap_raw_format && !checker->families)

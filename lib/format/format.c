@@ -125,43 +125,41 @@ static int read_raw_heap(const struct reading *reading)
 	return input_status(reading->in);
 }
 
-/* The rows have no designators, so that a missing member is a warning. */
 /* clang-format off */
-const struct format
-	/*                       name          family           any    text   checks first */
-	empty_format =         { "empty",      FAMILY_COUNTERS, true,  false, true,
-				 probe_empty, read_nothing, describe_empty, NULL },
-	raw_format =           { "raw",        FAMILY_COUNTERS, false, false, true,
-				 raw_has_magic, raw_read, describe_raw, NULL },
-	indexed_format =       { "indexed",    FAMILY_COUNTERS, false, false, true,
-				 indexed_has_magic, indexed_read, describe_indexed, write_indexed },
-	proftext_format =      { "proftext",   FAMILY_COUNTERS, false, true,  true,
-				 probe_proftext, proftext_read, describe_proftext, write_proftext },
-	heap_raw_format =      { "rawheap",    FAMILY_HEAP,     false, false, true,
-				 heap_raw_has_magic, read_raw_heap, describe_raw_heap, NULL },
-	heap_yaml_format =     { "yaml",       FAMILY_HEAP,     false, true,  true,
-				 probe_yaml, read_yaml, describe_yaml, write_yaml },
-	extbinary_format =     { "extbinary",  FAMILY_SAMPLES,  false, false, false,
-				 probe_extbinary, sample_binary_read, describe_extbinary, write_extbinary },
-	compact_format =       { "compact",    FAMILY_SAMPLES,  false, false, false,
-				 probe_compact, sample_binary_read, describe_compact, NULL },
-	sample_binary_format = { "binary",     FAMILY_SAMPLES,  false, false, false,
-				 sample_binary_has_magic, sample_binary_read, describe_sample_binary,
-				 write_sample_binary },
-	sample_gcov_format =   { "gcov",       FAMILY_SAMPLES,  false, false, false,
-				 probe_gcov, sample_gcov_read, describe_gcov, NULL },
-	sample_text_format =   { "sampletext", FAMILY_SAMPLES,  false, true,  false,
-				 probe_sample_text, sample_text_read, describe_sample_text,
-				 write_sample_text },
-	lines_format =         { "lines",      FAMILY_COUNTERS, true,  true,  false,
-				 probe_lines, read_lines, describe_lines, NULL };
+/*        constant              name          family           any    text   checks first */
+#define EACH_FORMAT(X)                                                                             \
+	X(empty_format,         "empty",      FAMILY_COUNTERS, true,  false, true,                 \
+	  probe_empty, read_nothing, describe_empty, NULL)                                         \
+	X(raw_format,           "raw",        FAMILY_COUNTERS, false, false, true,                 \
+	  raw_has_magic, raw_read, describe_raw, NULL)                                             \
+	X(indexed_format,       "indexed",    FAMILY_COUNTERS, false, false, true,                 \
+	  indexed_has_magic, indexed_read, describe_indexed, write_indexed)                        \
+	X(proftext_format,      "proftext",   FAMILY_COUNTERS, false, true,  true,                 \
+	  probe_proftext, proftext_read, describe_proftext, write_proftext)                        \
+	X(heap_raw_format,      "rawheap",    FAMILY_HEAP,     false, false, true,                 \
+	  heap_raw_has_magic, read_raw_heap, describe_raw_heap, NULL)                              \
+	X(heap_yaml_format,     "yaml",       FAMILY_HEAP,     false, true,  true,                 \
+	  probe_yaml, read_yaml, describe_yaml, write_yaml)                                        \
+	X(extbinary_format,     "extbinary",  FAMILY_SAMPLES,  false, false, false,                \
+	  probe_extbinary, sample_binary_read, describe_extbinary, write_extbinary)                \
+	X(compact_format,       "compact",    FAMILY_SAMPLES,  false, false, false,                \
+	  probe_compact, sample_binary_read, describe_compact, NULL)                               \
+	X(sample_binary_format, "binary",     FAMILY_SAMPLES,  false, false, false,                \
+	  sample_binary_has_magic, sample_binary_read, describe_sample_binary, write_sample_binary)\
+	X(sample_gcov_format,   "gcov",       FAMILY_SAMPLES,  false, false, false,                \
+	  probe_gcov, sample_gcov_read, describe_gcov, NULL)                                       \
+	X(sample_text_format,   "sampletext", FAMILY_SAMPLES,  false, true,  false,                \
+	  probe_sample_text, sample_text_read, describe_sample_text, write_sample_text)            \
+	X(lines_format,         "lines",      FAMILY_COUNTERS, true,  true,  false,                \
+	  probe_lines, read_lines, describe_lines, NULL)
 /* clang-format on */
+#define DEFINE(constant, ...) const struct format constant = { __VA_ARGS__ };
+#define ADDRESS(constant, ...) &(constant),
 
-const struct format *const formats[] = {
-	&empty_format,         &raw_format,         &indexed_format,     &proftext_format,
-	&heap_raw_format,      &heap_yaml_format,   &extbinary_format,   &compact_format,
-	&sample_binary_format, &sample_gcov_format, &sample_text_format, &lines_format,
-};
+EACH_FORMAT(DEFINE)
+const struct format *const formats[] = { EACH_FORMAT(ADDRESS) };
+_Static_assert(sizeof((const void *[]){ EACH_FORMAT(ADDRESS) }) == sizeof formats,
+	       "update FORMATS");
 
 static bool find_format(struct bytes start, bool is_text, const struct format **format)
 {
@@ -210,11 +208,6 @@ static bool starts_with_printed_line(struct bytes start)
 	return end && end < start.len && start.data[end] == '\t' && line_has_type(start);
 }
 
-static bool looks_binary(struct bytes start)
-{
-	return memchr(start.data, 0, (size_t)min_u64(start.len, 8)) != NULL;
-}
-
 /* Is this the start of one of LLVM's magic numbers, and nothing more? */
 static bool is_cut_magic(struct bytes start)
 {
@@ -257,7 +250,7 @@ int detect_format(struct input *in, const struct format **format)
 		return -1;
 	if (bytes_start_with(start, "\177ELF"))
 		return damage_in_file(in, "a program, not a profile");
-	if (looks_binary(start))
+	if (memchr(start.data, 0, (size_t)min_u64(start.len, 8)))
 		return damage_at(in, 0, "not a profile: unknown magic number");
 	if (buffer_first_lines(in) < 0)
 		return -1;
