@@ -155,7 +155,6 @@ static int read_raw_heap(const struct reading *reading)
 /* clang-format on */
 #define DEFINE(constant, ...) const struct format constant = { __VA_ARGS__ };
 #define ADDRESS(constant, ...) &(constant),
-
 EACH_FORMAT(DEFINE)
 const struct format *const formats[] = { EACH_FORMAT(ADDRESS) };
 _Static_assert(sizeof((const void *[]){ EACH_FORMAT(ADDRESS) }) == sizeof formats,

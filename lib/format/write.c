@@ -15,6 +15,7 @@ int write_profile(const struct profile *profile, const struct write_options *opt
 	bool samples = profile_has_samples(profile);
 	bool others = has_counters_to_write(profile) || profile_has_heap(profile);
 
+	_Static_assert(RECORD_TYPES == 22, "refuse a new type where a format cannot hold it");
 	if (samples && others)
 		return report_fatal(
 			report,
