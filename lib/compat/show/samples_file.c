@@ -83,7 +83,8 @@ static void list_functions(struct sample_file *file, struct report *report)
 	const struct name_table *names = profile_names(file->profile);
 
 	ARRAY_APPEND(file->names.names, names->names.items, name_table_size(names));
-	ARRAY_EXTEND(file->functions, store->functions.count);
+	ARRAY_RESERVE(file->functions, store->functions.count);
+	file->functions.count = store->functions.count;
 	file->view = view_samples(store, names, report);
 	for (size_t i = 0; i < store->functions.count; i++)
 		file->functions.items[store->functions.items[i]->arrival] =
