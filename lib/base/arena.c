@@ -1,6 +1,7 @@
 #include "base/arena.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 
 enum { FIRST_BLOCK = 960, LARGEST_BLOCK = 32 << 20 };
 
@@ -17,12 +18,8 @@ static void use_block(struct arena *arena, struct arena_block *block)
 
 static void add_block(struct arena *arena, size_t wanted)
 {
-	size_t size = arena->newest ? 4 * arena->newest->size : FIRST_BLOCK;
-
-	if (size > LARGEST_BLOCK)
-		size = LARGEST_BLOCK;
-	if (size < wanted)
-		size = wanted;
+	size_t next = arena->newest ? 4 * arena->newest->size : FIRST_BLOCK;
+	size_t size = (size_t)max_u64(min_u64(next, LARGEST_BLOCK), wanted);
 	struct arena_block *block = allocate(1, sizeof *block + size);
 
 	block->older = arena->newest;

@@ -19,6 +19,12 @@ static inline unsigned char *buffer_reserve(struct buffer *b, size_t size)
 	return b->data + b->len;
 }
 
+/* Take in what was written to buffer_reserve, up to `end`. */
+static inline void buffer_end_at(struct buffer *b, const unsigned char *end)
+{
+	b->len = (size_t)(end - b->data);
+}
+
 /* Append `size` bytes for the caller to fill in. */
 static inline unsigned char *buffer_extend(struct buffer *b, size_t size)
 {
@@ -82,13 +88,7 @@ static inline void put_uleb(struct buffer *b, uint64_t value)
 	for (; value > 0x7f; value >>= 7)
 		*byte++ = (unsigned char)(value | 0x80);
 	*byte++ = (unsigned char)value;
-	b->len = (size_t)(byte - b->data);
-}
-
-/* Take in what was written to buffer_reserve, up to `end`. */
-static inline void buffer_end_at(struct buffer *b, const unsigned char *end)
-{
-	b->len = (size_t)(end - b->data);
+	buffer_end_at(b, byte);
 }
 
 static inline void put_decimal(struct buffer *b, uint64_t value)

@@ -116,28 +116,9 @@ static inline size_t padding_of(uint64_t size)
 	return (size_t)(-size & 7);
 }
 
-/* Compilers fold this to a constant, and the shifts of the swaps to one instruction. */
-static inline bool host_is_little_endian(void)
-{
-	const uint16_t one = 1;
-
-	return *(const unsigned char *)&one;
-}
-
-static inline uint16_t swap16(uint16_t v)
-{
-	return (uint16_t)(v << 8 | v >> 8);
-}
-
-static inline uint32_t swap32(uint32_t v)
-{
-	return v << 24 | (v & 0xff00) << 8 | (v >> 8 & 0xff00) | v >> 24;
-}
-
-static inline uint64_t swap64(uint64_t v)
-{
-	return (uint64_t)swap32((uint32_t)v) << 32 | swap32((uint32_t)(v >> 32));
-}
+#define swap16 __builtin_bswap16
+#define swap32 __builtin_bswap32
+#define swap64 __builtin_bswap64
 
 /* Defines loadN(p, big_endian), load_leN(p), load_beN(p) and store_leN(p, v). */
 #define DEFINE_ACCESS(N)                                                                           \
@@ -145,7 +126,7 @@ static inline uint64_t swap64(uint64_t v)
 	{                                                                                          \
 		uint##N##_t v;                                                                     \
 		memcpy(&v, p, sizeof v);                                                           \
-		return big_endian == host_is_little_endian() ? swap##N(v) : v;                     \
+		return big_endian != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) ? swap##N(v) : v;    \
 	}                                                                                          \
 	static inline uint##N##_t load_le##N(const void *p)                                        \
 	{                                                                                          \

@@ -1,6 +1,5 @@
 #include "base/deflate.h"
 
-#include "base/adler32.h"
 #include "base/huffman.h"
 
 enum {
@@ -200,7 +199,7 @@ static void put_block(struct buffer *out, struct bit_writer *w, const struct blo
 	}
 	if (last)
 		put_bits(w, 0, -w->count % 8);
-	out->len = (size_t)(w->next - out->data);
+	buffer_end_at(out, w->next);
 }
 
 /*

@@ -3,7 +3,6 @@
 #define BASE_DEFLATE_H
 
 #include "base/buffer.h"
-#include "base/bytes.h"
 
 /* Append `plain` to `out` as one zlib stream. */
 void deflate_zlib(struct bytes plain, struct buffer *out);

@@ -1,4 +1,4 @@
-/* What deflate.c and inflate.c both know of RFC 1951. */
+/* What deflate.c and inflate.c both know of RFC 1950 and 1951. */
 #ifndef BASE_DEFLATE_FORMAT_H
 #define BASE_DEFLATE_FORMAT_H
 
@@ -43,5 +43,8 @@ static inline unsigned reverse_code(unsigned code, unsigned bits)
 	code = (code & 0x0f0f) << 4 | (code >> 4 & 0x0f0f);
 	return (unsigned)swap16((uint16_t)code) >> (16 - bits);
 }
+
+/* The checksum that ends a zlib stream. */
+uint32_t adler32(const void *data, size_t len);
 
 #endif

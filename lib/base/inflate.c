@@ -1,6 +1,5 @@
 #include "base/inflate.h"
 
-#include "base/adler32.h"
 #include "base/deflate_format.h"
 #include "base/number.h"
 
@@ -74,11 +73,6 @@ enum { LITERAL = 1 << 12, END = 1 << 13, UNDEFINED = 1 << 14, NOT_IN_TABLE = 1 <
 static inline uint32_t base_value(unsigned base, unsigned extra_bits)
 {
 	return (uint32_t)base << 16 | extra_bits;
-}
-
-static inline uint32_t entry_of(uint32_t meaning, unsigned code_bits)
-{
-	return meaning + (code_bits << 8 | code_bits);
 }
 
 /* Consume an entry's code and extra bits, and give their value. */
@@ -167,7 +161,7 @@ static bool build_huffman(struct huffman *h, enum alphabet alphabet, const unsig
 	for (unsigned i = 0; i < used; i++) {
 		unsigned bits = lengths[present[i]];
 
-		h->sorted[starts[bits]++] = entry_of(meaning_of(alphabet, present[i]), bits);
+		h->sorted[starts[bits]++] = meaning_of(alphabet, present[i]) + (bits << 8 | bits);
 	}
 	fill_table(h, longest < TABLE_BITS ? longest : TABLE_BITS);
 	return true;
@@ -214,24 +208,17 @@ static void use_fixed_codes(struct inflater *z)
 	z->codes_are_fixed = true;
 }
 
-/* Read the code in which a dynamic block's code lengths are written. */
-static bool read_length_code(struct bit_reader *r, struct huffman *h)
-{
-	unsigned char lengths[LENGTH_CODE_SYMBOLS] = { 0 };
-	unsigned count = 4 + take_bits(r, 4);
-
-	for (unsigned i = 0; i < count; i++) {
-		refill(r);
-		lengths[length_code_order[i]] = (unsigned char)take_bits(r, 3);
-	}
-	return build_huffman(h, CODE_LENGTHS, lengths, LENGTH_CODE_SYMBOLS);
-}
-
+/* The lengths are themselves written in a code, which comes first. */
 static bool read_code_lengths(struct bit_reader *r, unsigned char *lengths, unsigned count)
 {
+	unsigned char own_lengths[LENGTH_CODE_SYMBOLS] = { 0 };
 	struct huffman code;
 
-	if (!read_length_code(r, &code))
+	for (unsigned i = 0, given = 4 + take_bits(r, 4); i < given; i++) {
+		refill(r);
+		own_lengths[length_code_order[i]] = (unsigned char)take_bits(r, 3);
+	}
+	if (!build_huffman(&code, CODE_LENGTHS, own_lengths, LENGTH_CODE_SYMBOLS))
 		return false;
 	for (unsigned i = 0; i < count;) {
 		refill(r);

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/number.h"
 #include "base/system.h"
 
 enum { READ_SIZE = 128 << 10, LARGEST_READ = 1 << 30, LONGEST_LINE = 1 << 30 };
@@ -72,7 +73,7 @@ static int read_some(struct input *in, size_t size)
 	if (got == 0 && in->unread)
 		return damage_in_file(in, INPUT_SHRANK);
 	in->buffer.len += (size_t)got;
-	in->unread -= (uint64_t)got < in->unread ? (uint64_t)got : in->unread;
+	in->unread -= min_u64((uint64_t)got, in->unread);
 	return got > 0;
 }
 
@@ -88,11 +89,10 @@ int input_read_all(struct input *in)
 	if (in->unread > SIZE_MAX / 4)
 		return report_fatal(in->report, "%s: too large for this machine", in->name);
 	buffer_reserve(&in->buffer, (size_t)in->unread + READ_SIZE);
-	do {
-		uint64_t size = in->unread ? in->unread : READ_SIZE;
-
-		status = read_some(in, size < LARGEST_READ ? (size_t)size : LARGEST_READ);
-	} while (status > 0);
+	do
+		status = read_some(
+			in, (size_t)min_u64(in->unread ? in->unread : READ_SIZE, LARGEST_READ));
+	while (status > 0);
 	return status;
 }
 
@@ -234,4 +234,34 @@ void report_at_line(const struct input *in, const char *format, ...)
 	vsnprintf(cause, sizeof cause, format, arguments);
 	va_end(arguments);
 	report_failure(in->report, FAILURE_DAMAGE, "%s:%" PRIu64 ": %s", in->name, in->line, cause);
+}
+
+static const struct {
+	const char *magic;
+	const char *cause;
+} wrappings[] = {
+	{ "\x1f\x8b", "compressed with gzip; pipe it through gzip -dc" },
+	{ "\x28\xb5\x2f\xfd", "compressed with zstd; pipe it through zstd -dc" },
+	{ "\xfd\x37zXZ", "compressed with xz; pipe it through xz -dc" },
+	{ "BZh91AY&SY", "compressed with bzip2; pipe it through bzip2 -dc" },
+	{ "PK\3\4", "a zip archive; pipe it through unzip -p" },
+	{ "\xff\xfe", "UTF-16 or UTF-32 text; pipe it through iconv -f UTF-16 -t UTF-8" },
+	{ "\xfe\xff", "UTF-16 text; pipe it through iconv -f UTF-16 -t UTF-8" },
+};
+
+int refuse_wrapped_input(const struct input *in)
+{
+	struct bytes start = input_bytes(in);
+	const unsigned char *b = start.data;
+
+	for (size_t i = 0; i < COUNT_OF(wrappings); i++)
+		if (bytes_start_with(start, wrappings[i].magic))
+			return damage_in_file(in, wrappings[i].cause);
+	if (start.len >= 4 && b[0] && !b[1] && b[2] && !b[3])
+		return damage_in_file(in,
+				      "UTF-16 text; pipe it through iconv -f UTF-16LE -t UTF-8");
+	if (start.len >= 4 && !b[0] && b[1] && !b[2] && b[3])
+		return damage_in_file(in,
+				      "UTF-16 text; pipe it through iconv -f UTF-16BE -t UTF-8");
+	return 0;
 }

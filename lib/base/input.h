@@ -99,4 +99,7 @@ static inline int input_status(const struct input *in)
 	return in->report->failure ? -1 : 0;
 }
 
+/* Fails, with the command that mends it, if what is buffered is compressed or UTF-16 text. */
+int refuse_wrapped_input(const struct input *in);
+
 #endif

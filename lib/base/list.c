@@ -1,7 +1,5 @@
 #include "base/list.h"
 
-#include "base/wrapped.h"
-
 int read_list(const char *path, int (*take)(struct input *in, const char *entry, void *context),
 	      void *context, struct report *report)
 {

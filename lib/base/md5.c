@@ -23,8 +23,9 @@ static void add_blocks(uint32_t state[4], const unsigned char *block, size_t cou
 	}
 }
 
-static inline void add_all(uint32_t state[4], const void *data, size_t len)
+void md5_digest(const void *data, size_t len, unsigned char digest[MD5_SIZE])
 {
+	uint32_t state[4];
 	unsigned char tail[2 * MD5_BLOCK] = { 0 };
 	size_t rest = len % MD5_BLOCK;
 	size_t tail_blocks = padded_blocks(rest);
@@ -37,23 +38,16 @@ static inline void add_all(uint32_t state[4], const void *data, size_t len)
 	memcpy(state, md5_initial, sizeof md5_initial);
 	add_blocks(state, data, len / MD5_BLOCK);
 	add_blocks(state, tail, tail_blocks);
+	for (int i = 0; i < 4; i++)
+		store_le32(digest + 4 * i, state[i]);
 }
 
 uint64_t md5_hash(const void *data, size_t len)
 {
-	uint32_t state[4];
+	unsigned char digest[MD5_SIZE];
 
-	add_all(state, data, len);
-	return (uint64_t)state[1] << 32 | state[0];
-}
-
-void md5_digest(const void *data, size_t len, unsigned char digest[MD5_SIZE])
-{
-	uint32_t state[4];
-
-	add_all(state, data, len);
-	for (int i = 0; i < 4; i++)
-		store_le32(digest + 4 * i, state[i]);
+	md5_digest(data, len, digest);
+	return load_le64(digest);
 }
 
 /*
@@ -227,10 +221,8 @@ bool md5_hash_many_by(enum md5_variant variant, const struct bytes *inputs, size
 
 void md5_hash_many(const struct bytes *inputs, size_t count, uint64_t *hashes)
 {
-	static const enum md5_variant fastest_first[] = { MD5_AVX512, MD5_AVX2, MD5_VECTOR128,
-							  MD5_SCALAR };
+	enum md5_variant variant = MD5_VARIANTS - 1;
 
-	for (size_t i = 0; i < COUNT_OF(fastest_first); i++)
-		if (md5_hash_many_by(fastest_first[i], inputs, count, hashes))
-			return;
+	while (!md5_hash_many_by(variant, inputs, count, hashes))
+		variant--;
 }

@@ -14,7 +14,7 @@ void md5_digest(const void *data, size_t len, unsigned char digest[MD5_SIZE]);
 /* hashes[i] = md5_hash(inputs[i]), several times faster given some dozens of inputs. */
 void md5_hash_many(const struct bytes *inputs, size_t count, uint64_t *hashes);
 
-/* The ways md5_hash_many can work. It takes the fastest that is available. */
+/* The ways md5_hash_many can work, slowest first. It takes the fastest that is available. */
 enum md5_variant { MD5_SCALAR, MD5_VECTOR128, MD5_AVX2, MD5_AVX512, MD5_VARIANTS };
 
 /* For tests. Returns false, having done nothing, if this build or CPU lacks the variant. */

@@ -177,13 +177,13 @@ void sort_numbers(uint64_t *numbers, size_t count)
 {
 	uint64_t *spare = allocate(count, sizeof *spare);
 	uint64_t *from = numbers;
-	uint64_t *to = spare;
 	uint64_t varying = 0;
 
 	for (size_t i = 1; i < count; i++)
 		varying |= numbers[i] ^ numbers[0];
 	for (unsigned shift = 0; shift < 64; shift += 8) {
 		size_t starts[257] = { 0 };
+		uint64_t *to = from == numbers ? spare : numbers;
 
 		if (!(varying >> shift & 255))
 			continue;
@@ -193,10 +193,7 @@ void sort_numbers(uint64_t *numbers, size_t count)
 			starts[digit] += starts[digit - 1];
 		for (size_t i = 0; i < count; i++)
 			to[starts[from[i] >> shift & 255]++] = from[i];
-		uint64_t *sorted = to;
-
-		to = from;
-		from = sorted;
+		from = to;
 	}
 	if (from != numbers)
 		memcpy(numbers, from, count * sizeof *numbers);

@@ -1,4 +1,4 @@
-/* Sorting numbers, and many strings that share long prefixes, as mangled names do. */
+/* Sorting numbers, and many strings that share long prefixes as mangled names do; searching. */
 #ifndef BASE_SORT_H
 #define BASE_SORT_H
 
@@ -24,5 +24,22 @@ void partition_strings(struct sort_item *items, size_t count, const size_t *cuts
 
 /* Ascending. */
 void sort_numbers(uint64_t *numbers, size_t count);
+
+/* The position of the first sorted item that is not before `key`, or `count`. Inline for speed. */
+static inline size_t lower_bound(const void *items, size_t count, size_t size, const void *key,
+				 bool (*is_before)(const void *item, const void *key))
+{
+	size_t low = 0;
+
+	for (size_t high = count; low < high;) {
+		size_t middle = low + (high - low) / 2;
+
+		if (is_before((const char *)items + middle * size, key))
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
 
 #endif

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "base/wrapped.h"
+#include "base/input.h"
 
 enum { DEEPEST_RESPONSE_FILE = 20 };
 

@@ -1,7 +1,6 @@
 #include "format/format.h"
 
 #include "base/number.h"
-#include "base/wrapped.h"
 #include "format/heap/raw.h"
 #include "format/heap/raw_dumps.h"
 #include "format/heap/yaml_read.h"

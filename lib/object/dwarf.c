@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <inttypes.h>
 
-#include "base/search.h"
+#include "base/sort.h"
 
 struct abbreviation {
 	uint64_t code, tag;

@@ -1,6 +1,5 @@
 #include "ops/reshape.h"
 
-#include "base/search.h"
 #include "base/sort.h"
 #include "model/scale.h"
 #include "profile/adder.h"

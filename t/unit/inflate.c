@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/adler32.h"
+#include "base/deflate_format.h"
 #include "base/inflate.h"
 #include "random.h"
 

@@ -5,7 +5,7 @@
  */
 #include "format/heap/data.h"
 
-#include "base/search.h"
+#include "base/sort.h"
 
 /* Sets of the frames of a group, under whose functions it is a call site. */
 enum { OUTER_FRAMES = 1, INNERMOST_FRAME = 2, ALL_FRAMES = OUTER_FRAMES | INNERMOST_FRAME };

@@ -1,6 +1,6 @@
 #include "format/instr/raw_values.h"
 
-#include "base/search.h"
+#include "base/sort.h"
 #include "format/instr/blocks.h"
 
 static int read_block(struct raw_module *module, uint32_t function, struct cursor *c,

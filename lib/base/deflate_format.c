@@ -1,4 +1,4 @@
-#include "base/adler32.h"
+#include "base/deflate_format.h"
 
 enum {
 	MODULUS = 65521,
