@@ -5,6 +5,7 @@
  */
 #include "format/heap/data.h"
 
+#include "base/keyset.h"
 #include "base/sort.h"
 
 /* Sets of the frames of a group, under whose functions it is a call site. */
@@ -304,8 +305,8 @@ static void collapse_sites(struct collapser *c, bool calls)
 
 enum { SITES_IN_PIECE = 256 };
 
-static int give_originals(const void *context, size_t piece, struct sink *sink,
-			  struct report *report)
+static int put_originals(const void *context, size_t piece, struct sink *sink,
+			 struct report *report)
 {
 	const struct collapser *c = context;
 	size_t first = piece * SITES_IN_PIECE;
@@ -315,20 +316,15 @@ static int give_originals(const void *context, size_t piece, struct sink *sink,
 			 &c->data->stacks, &c->data->names, sink, report);
 }
 
-static void collapse_records(struct collapser *c)
-{
-	collapse_sites(c, false);
-	imply_calls(&c->implied, &c->data->stacks);
-	collapse_sites(c, true);
-}
-
 int heap_data_put(struct heap_data *data, struct sink *sink, struct report *report)
 {
 	struct collapser c = { .data = data };
 
-	collapse_records(&c);
+	collapse_sites(&c, false);
+	imply_calls(&c.implied, &data->stacks);
+	collapse_sites(&c, true);
 	struct pieces pieces = { (c.originals.count + SITES_IN_PIECE - 1) / SITES_IN_PIECE,
-				 give_originals, &c };
+				 put_originals, &c };
 	int status = sink_put_pieces(sink, &pieces, report);
 
 	for (size_t i = 0; i < data->accesses.records.count && status == 0; i++)
@@ -349,4 +345,45 @@ void heap_data_free(struct heap_data *data)
 	name_table_free(&data->names);
 	arena_free(&data->arena);
 	*data = (struct heap_data){ 0 };
+}
+
+/* A hash of each stack that ignores inlining. Free the result. */
+static uint64_t *hash_stacks(const struct stack_table *stacks)
+{
+	uint64_t *hashes = allocate(stacks->nodes.count, sizeof *hashes);
+
+	for (stack_id stack = 0; stack < stacks->nodes.count; stack++) {
+		const struct heap_frame *frame = innermost_frame(stacks, stack);
+		stack_id outer = stack_at(stacks, stack)->outer;
+
+		hashes[stack] =
+			hash_pair(hash_pair(outer == NO_STACK ? 0 : hashes[outer], frame->function),
+				  (uint64_t)frame->line << 32 | frame->column);
+	}
+	return hashes;
+}
+
+struct heap_summary summarise_heap(const struct heap_data *data)
+{
+	struct heap_summary summary = { 0 };
+	uint64_t *hashes = hash_stacks(&data->stacks);
+	struct keyset seen = { 0 };
+
+	for (size_t i = 0; i < data->sites.count; i++) {
+		const struct heap_site *site = &data->sites.items[i];
+
+		if (site->is_call ||
+		    keyset_add(&seen, hashes[site->stack]) < summary.fields[HEAP_CONTEXTS])
+			continue;
+		struct mib mib = site_mib(site);
+		bool cold = mib_class(&mib) == HEAP_COLD;
+		uint64_t *largest = &summary.fields[cold ? HEAP_LARGEST_COLD : HEAP_LARGEST_WARM];
+
+		summary.fields[HEAP_CONTEXTS]++;
+		summary.fields[HEAP_COLD_CONTEXTS] += cold;
+		*largest = max_u64(*largest, mib.values[MIB_TOTAL_SIZE]);
+	}
+	keyset_free(&seen);
+	free(hashes);
+	return summary;
 }

@@ -13,6 +13,21 @@ struct heap_record {
 	size_t first, alloc_count, call_count;
 };
 
+/* The figures that MemProf version 4 stores about its contexts. */
+enum {
+	HEAP_CONTEXTS,
+	HEAP_COLD_CONTEXTS,
+	HEAP_HOT_CONTEXTS,
+	HEAP_LARGEST_COLD,
+	HEAP_LARGEST_WARM,
+	HEAP_LARGEST_HOT,
+	HEAP_SUMMARY_FIELDS
+};
+
+struct heap_summary {
+	uint64_t fields[HEAP_SUMMARY_FIELDS];
+};
+
 struct heap_data {
 	ARRAY(struct heap_record) records;
 	site_list sites;
@@ -38,5 +53,8 @@ int heap_data_put(struct heap_data *data, struct sink *sink, struct report *repo
 void expand_records(struct heap_data *data, const site_list *sites,
 		    const struct stack_table *stacks);
 void heap_data_free(struct heap_data *data);
+
+/* As in LLVM, stacks that are equal but for inlining count once, and none is hot. */
+struct heap_summary summarise_heap(const struct heap_data *data);
 
 #endif

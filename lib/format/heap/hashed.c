@@ -20,13 +20,12 @@ struct id_map {
 	id_list values;
 };
 
-struct hashed_ids {
-	struct id_map frames, stacks;
-};
+enum { FRAME_IDS, STACK_IDS, ID_MAPS };
 
-static int define_id(struct heap_reader *r, struct id_map *map, const struct table_item *item,
-		     uint32_t value)
+static int define_id(struct heap_reader *r, int kind, const struct table_item *item, uint32_t value)
 {
+	struct id_map *map = (struct id_map *)r->context + kind;
+
 	if (keyset_add(&map->ids, item->hash) < map->values.count)
 		return damage_at(r->in, item->offset, "the id 0x%016" PRIx64 " is defined twice",
 				 item->hash);
@@ -34,14 +33,15 @@ static int define_id(struct heap_reader *r, struct id_map *map, const struct tab
 	return 0;
 }
 
-static int look_up(struct heap_reader *r, const struct id_map *map, size_t offset, const char *what,
-		   uint32_t *value)
+static int look_up(struct heap_reader *r, int kind, size_t offset, uint32_t *value)
 {
+	const struct id_map *map = (struct id_map *)r->context + kind;
 	uint64_t id = load_le64(r->file.data + offset);
 	uint32_t number = keyset_find(&map->ids, id);
 
 	if (number == NO_KEY)
-		return damage_at(r->in, offset, "no %s has the id 0x%016" PRIx64, what, id);
+		return damage_at(r->in, offset, "no %s has the id 0x%016" PRIx64,
+				 kind == FRAME_IDS ? "frame" : "call stack", id);
 	*value = map->values.items[number];
 	return 0;
 }
@@ -51,8 +51,7 @@ static int read_frame(struct heap_reader *r, struct table_item *item)
 	if (cursor_left(&item->data) != FRAME_SIZE)
 		return damage_at(r->in, item->offset, "a frame of %zu bytes, not %d",
 				 cursor_left(&item->data), FRAME_SIZE);
-	return define_id(r, &((struct hashed_ids *)r->context)->frames, item,
-			 read_heap_frame(r, r->file.data + item->data.pos));
+	return define_id(r, FRAME_IDS, item, read_heap_frame(r, r->file.data + item->data.pos));
 }
 
 static int read_frame_ids(struct heap_reader *r, struct cursor *c, uint64_t count, stack_id *stack)
@@ -70,8 +69,7 @@ static int read_frame_ids(struct heap_reader *r, struct cursor *c, uint64_t coun
 	for (size_t i = (size_t)count; i-- > 0;) {
 		uint32_t frame;
 
-		if (look_up(r, &((struct hashed_ids *)r->context)->frames, start + 8 * i, "frame",
-			    &frame) < 0)
+		if (look_up(r, FRAME_IDS, start + 8 * i, &frame) < 0)
 			return -1;
 		*stack = stacks_push(&r->data->stacks, *stack, frame);
 	}
@@ -84,7 +82,7 @@ static int read_stack_item(struct heap_reader *r, struct table_item *item)
 
 	if (read_frame_ids(r, &item->data, (cursor_left(&item->data) + 7) / 8, &stack) < 0)
 		return -1;
-	return define_id(r, &((struct hashed_ids *)r->context)->stacks, item, stack);
+	return define_id(r, STACK_IDS, item, stack);
 }
 
 static int read_listed_stack(struct heap_reader *r, struct cursor *c, stack_id *stack)
@@ -97,26 +95,19 @@ static int read_stack_id(struct heap_reader *r, struct cursor *c, stack_id *stac
 	cursor_u64(c, "a call stack id");
 	if (cursor_check(c, r->in) < 0)
 		return -1;
-	return look_up(r, &((struct hashed_ids *)r->context)->stacks, c->pos - 8, "call stack",
-		       stack);
-}
-
-static void id_map_free(struct id_map *map)
-{
-	keyset_free(&map->ids);
-	free(map->values.items);
+	return look_up(r, STACK_IDS, c->pos - 8, stack);
 }
 
 int read_hashed(struct heap_reader *r, struct cursor *c)
 {
 	bool has_stacks = r->data->traits.version >= MEMPROF_WITH_STACK_TABLE;
 	uint64_t offsets[5] = { 0 };
-	struct hashed_ids ids = { 0 };
+	struct id_map maps[ID_MAPS] = { 0 };
 
 	for (int i = 0; i < (has_stacks ? 5 : 3); i++)
 		offsets[i] = cursor_u64(c, "the MemProf header");
 	r->read_stack = has_stacks ? read_stack_id : read_listed_stack;
-	r->context = &ids;
+	r->context = maps;
 	int status = read_schema(r, c);
 
 	if (status == 0)
@@ -128,8 +119,10 @@ int read_hashed(struct heap_reader *r, struct cursor *c)
 	if (status == 0)
 		status = read_heap_table(r, *c, offsets[0], 0, read_heap_record);
 	r->context = NULL;
-	id_map_free(&ids.frames);
-	id_map_free(&ids.stacks);
+	for (int i = 0; i < ID_MAPS; i++) {
+		keyset_free(&maps[i].ids);
+		free(maps[i].values.items);
+	}
 	return status;
 }
 

@@ -2,8 +2,6 @@
 
 #include "model/scale.h"
 
-#include <inttypes.h>
-
 enum { DEFAULT_VERSION = 3 };
 
 static uint32_t fields_known_to(unsigned release)
@@ -91,15 +89,6 @@ static void fill(struct mib *mib, unsigned field, uint64_t value)
 		mib_set(mib, field, value);
 }
 
-/* Each total is followed by its minimum and maximum. */
-static void fill_range(struct mib *mib, unsigned total)
-{
-	uint64_t average = scaled(mib->values[total], 1, mib->values[MIB_ALLOC_COUNT]);
-
-	fill(mib, total + 1, average);
-	fill(mib, total + 2, average);
-}
-
 /* Guess what is absent, as if all allocations were alike. Densities are in hundredths. */
 static void estimate_fields(struct mib *mib)
 {
@@ -118,8 +107,11 @@ static void estimate_fields(struct mib *mib)
 		     : scaled(v[MIB_TOTAL_LIFETIME_DENSITY], lifetime, 1000));
 	fill(mib, MIB_TOTAL_ACCESSES, scaled(v[MIB_TOTAL_DENSITY], v[MIB_TOTAL_SIZE], hundredfold));
 	fill(mib, MIB_TOTAL_LIFETIME_DENSITY, scaled(v[MIB_TOTAL_DENSITY], 1000, lifetime));
-	for (size_t i = 0; i < COUNT_OF(totals); i++)
-		fill_range(mib, totals[i]);
+	for (size_t i = 0; i < COUNT_OF(totals); i++) {
+		/* Each total is followed by its minimum and maximum. */
+		fill(mib, totals[i] + 1, scaled(v[totals[i]], 1, count));
+		fill(mib, totals[i] + 2, scaled(v[totals[i]], 1, count));
+	}
 	if (!is_judged_by_averages || mib_is_cold_in_16(mib) == (mib_class(mib) == HEAP_COLD))
 		return;
 	/* The guess must not change the verdict of clang 16. */
@@ -139,8 +131,8 @@ struct changes {
 	size_t filled, cut, reclassed;
 };
 
-static struct mib fitted_mib(const struct heap_site *site, uint32_t schema, unsigned release,
-			     struct changes *changes, struct arena *scratch)
+static void fit_context(struct heap_site *site, uint32_t schema, unsigned release,
+			struct changes *changes, struct arena *arena)
 {
 	struct mib mib = site_mib(site);
 	bool was_cold = is_cold_for(
@@ -150,7 +142,7 @@ static struct mib fitted_mib(const struct heap_site *site, uint32_t schema, unsi
 	mib.histogram_len = 0;
 	if (cut)
 		scale_mib(&(struct scale){ .factor = { UINT32_MAX, mib.values[MIB_ALLOC_COUNT] } },
-			  &mib, scratch);
+			  &mib, arena);
 	if (schema & ~mib.fields) {
 		estimate_fields(&mib);
 		changes->filled++;
@@ -166,7 +158,7 @@ static struct mib fitted_mib(const struct heap_site *site, uint32_t schema, unsi
 	mib.fields = schema;
 	changes->cut += cut;
 	changes->reclassed += was_cold != is_cold_for(&mib, release);
-	return mib;
+	site_set_mib(site, &mib, arena);
 }
 
 static void fit_contexts(site_list *sites, uint32_t schema, unsigned release, struct arena *arena,
@@ -174,14 +166,9 @@ static void fit_contexts(site_list *sites, uint32_t schema, unsigned release, st
 {
 	struct changes changes = { 0 };
 
-	for (size_t i = 0; i < sites->count; i++) {
-		if (!sites->items[i].is_call) {
-			struct mib mib =
-				fitted_mib(&sites->items[i], schema, release, &changes, arena);
-
-			site_set_mib(&sites->items[i], &mib, arena);
-		}
-	}
+	for (size_t i = 0; i < sites->count; i++)
+		if (!sites->items[i].is_call)
+			fit_context(&sites->items[i], schema, release, &changes, arena);
 	if (changes.filled)
 		report_warning(
 			report,

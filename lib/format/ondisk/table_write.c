@@ -10,24 +10,16 @@
  */
 enum { FIRST_BUCKETS = 64, MOST_GROWTHS = 32, PIECE_ENTRIES = 1024 };
 
-/* The number of entries that LLVM's table holds each time it grows. */
-static size_t list_growths(size_t count, size_t growths[MOST_GROWTHS])
-{
-	size_t listed = 0;
-
-	for (size_t full = FIRST_BUCKETS / 4 * 3; full <= count; full *= 2)
-		growths[listed++] = full - 1;
-	return listed;
-}
-
 /* Returns how often the table grows. */
 static size_t set_ages(struct table_writer *table)
 {
 	size_t count = table->entries.count;
-	size_t growths[MOST_GROWTHS];
-	size_t growth_count = list_growths(count, growths);
+	size_t growths[MOST_GROWTHS]; /* the number of entries in the table each time it grows */
+	size_t growth_count = 0;
 	struct sort_item *items = table->key_of ? allocate(count, sizeof *items) : NULL;
 
+	for (size_t full = FIRST_BUCKETS / 4 * 3; full <= count; full *= 2)
+		growths[growth_count++] = full - 1;
 	for (size_t i = 0; items && i < count; i++)
 		items[i] = sort_item(table->key_of(&table->entries.items[i], table->context), i);
 	if (items)
