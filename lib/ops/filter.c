@@ -1,8 +1,7 @@
 #include "ops/filter.h"
 
 #include "base/input.h"
-#include "ops/function_stats.h"
-#include "ops/prune.h"
+#include "ops/function_sum.h"
 #include "profile/adder.h"
 
 static bool keeps_function(struct filter *filter, const struct name *name)
@@ -28,13 +27,17 @@ static int put_pruned(struct filter *filter, const struct record *record, struct
 }
 
 /* A vtable is no function, so only a rule that drops it by name reaches it. */
+static bool keeps_target(struct filter *filter, const struct name *name, bool is_vtable)
+{
+	return is_vtable ? !selection_drops(&filter->selection, name)
+			 : keeps_function(filter, name);
+}
+
 static bool keeps_mentioned(struct filter *filter, const struct record *record)
 {
-	if (record->type == RECORD_ICALL)
-		return name_is_unknown(record->names) || keeps_function(filter, record->names);
-	if (record->type == RECORD_VTABLE)
+	if (record->type == RECORD_ICALL || record->type == RECORD_VTABLE)
 		return name_is_unknown(record->names) ||
-		       !selection_drops(&filter->selection, record->names);
+		       keeps_target(filter, record->names, record->type == RECORD_VTABLE);
 	return record_kinds[record->type].subject != SUBJECT_DATA ||
 	       !selection_drops(&filter->selection, &record->name);
 }
@@ -96,46 +99,82 @@ static int filter_record(struct sink *sink, const struct record *record, struct 
 	return sink_put(filter->next, record, report);
 }
 
-static bool keeps_entry(void *context, enum entry_kind kind, const struct name *name)
-{
-	struct filter *filter = context;
+enum verdict { UNASKED, KEPT, REMOVED };
 
-	return kind == ENTRY_VCALL ? !selection_drops(&filter->selection, name)
-				   : keeps_function(filter, name);
-}
-
-/* Takes the samples that were held. */
-struct pruning {
-	struct filter by_type;
-	struct pruner pruner;
+/* Takes dropped functions out of the held samples. The nodes above one lose its total. */
+struct pruner {
+	struct relay relay;
+	struct filter *filter;
+	ARRAY(uint8_t) verdicts; /* two for each name id: as a function, and as a vtable */
+	entry_list out;
 };
 
-static int put_pruned_samples(struct sink *sink, const struct sample_batch *batch,
-			      struct report *report)
+static bool keeps_entry(struct pruner *p, const struct name_table *names,
+			const struct sample_entry *entry)
 {
-	struct pruning *p = (struct pruning *)sink;
-	struct filter by_type = filter_for(p->by_type.next);
+	if (entry->kind == ENTRY_LINE)
+		return true;
+	bool is_vtable = entry->kind == ENTRY_VCALL;
+	uint8_t *verdict = &p->verdicts.items[2 * (size_t)entry->name + is_vtable];
 
-	by_type.types = p->by_type.types;
-	return prune_samples(&p->pruner, batch, &by_type.sink, report);
+	if (*verdict == UNASKED)
+		*verdict = keeps_target(p->filter, name_at(names, entry->name), is_vtable)
+				   ? KEPT
+				   : REMOVED;
+	return *verdict == KEPT;
+}
+
+/* Returns the total of what it removed. */
+static uint64_t prune_node(struct pruner *p, const struct name_table *names,
+			   const struct sample_entry *node)
+{
+	size_t position =
+		open_node(&p->out, node->location, node->name, node->count, *details_of(node));
+	uint64_t removed = 0;
+
+	EACH_ENTRY (entry, children_of(node)) {
+		if (entry->kind == ENTRY_NODE)
+			removed = saturating_add(removed, keeps_entry(p, names, entry)
+								  ? prune_node(p, names, entry)
+								  : entry->count);
+		else if (keeps_entry(p, names, entry))
+			ARRAY_PUSH(p->out, *entry);
+	}
+	close_node(&p->out, position);
+	p->out.items[position].count -= min_u64(removed, node->count);
+	return removed;
+}
+
+static int prune_samples(struct sink *sink, const struct sample_batch *batch, struct report *report)
+{
+	struct pruner *p = (struct pruner *)sink;
+	struct sample_batch pruned = *batch;
+
+	ARRAY_EXTEND(p->verdicts, 2 * name_table_size(batch->names));
+	p->out.count = 0;
+	EACH_ENTRY (tree, batch->trees)
+		prune_node(p, batch->names, tree);
+	pruned.trees = range_of(&p->out);
+	return sink_put_samples(p->relay.next, &pruned, report);
 }
 
 int filter_finish(struct filter *filter, struct report *report)
 {
-	struct pruning p = { filter_for(filter->next),
-			     { .keeps = keeps_entry, .context = filter } };
+	struct filter by_type = filter_for(filter->next);
+	struct pruner p = { relay(&by_type.sink), .filter = filter };
 
 	if (!filter->held)
 		return 0;
 	adder_close(filter->adder);
 	filter->adder = NULL;
-	p.by_type.types = filter->types;
-	p.by_type.sink.put_samples = put_pruned_samples;
-	int status = profile_finish(filter->held, report) < 0
-			     ? -1
-			     : profile_walk(filter->held, 1, &p.by_type.sink, report);
+	if (profile_finish(filter->held, report) < 0)
+		return -1;
+	by_type.types = filter->types;
+	p.relay.sink.put_samples = prune_samples;
+	int status = profile_walk(filter->held, 1, &p.relay.sink, report);
 
-	pruner_free(&p.pruner);
+	free(p.out.items);
+	free(p.verdicts.items);
 	return status;
 }
 
@@ -154,6 +193,60 @@ int filter_add_types(struct filter *filter, const char *list, struct report *rep
 		filter->types |= 1U << type;
 	}
 	return 0;
+}
+
+struct function_stats {
+	const struct name *name; /* null if the name has no function's records */
+	uint64_t sum, largest;   /* saturating */
+	bool is_hot;             /* it has the pseudo count "hot" */
+};
+
+struct collector {
+	struct sink sink;
+	const struct name_table *names;
+	struct function_stats *stats;
+	unsigned parts;
+};
+
+static int collect_stats(struct sink *sink, const struct record *record, struct report *report)
+{
+	struct collector *collector = (struct collector *)sink;
+	const uint64_t *terms;
+
+	(void)report;
+	if (record_kinds[record->type].subject != SUBJECT_FUNCTION || record->type == RECORD_SYMBOL)
+		return 0;
+	name_id id = name_table_find(collector->names, &record->name);
+	struct function_stats *stats = &collector->stats[id];
+
+	stats->name = name_at(collector->names, id);
+	for (size_t i = sum_terms(record, collector->parts, &terms); i-- > 0;)
+		stats->sum = saturating_add(stats->sum, terms[i]);
+	/* A sample's total is not how often anything ran; it shows only that something did. */
+	for (size_t i = sum_terms(record, ~0U, &terms); i-- > 0;)
+		stats->largest =
+			max_u64(stats->largest, record->type == RECORD_SAMPLE
+							? max_u64(record->head, terms[i] != 0)
+							: terms[i]);
+	if (record->type == RECORD_LINE)
+		stats->largest = max_u64(stats->largest, record->count);
+	/* A pseudo count stands for counts that are large, or at least not zero. */
+	if (record->type == RECORD_FUNC && record->traits.pseudo_count != NOT_PSEUDO) {
+		stats->is_hot |= record->traits.pseudo_count == PSEUDO_HOT;
+		stats->largest = max_u64(stats->largest, stats->is_hot ? COUNTER_MAX : 1);
+	}
+	return 0;
+}
+
+/* Hot ones first, then by falling sum, then by name. */
+static int compare_stats(const void *left, const void *right)
+{
+	const struct function_stats *a = left;
+	const struct function_stats *b = right;
+
+	if (a->is_hot != b->is_hot)
+		return COMPARE(b->is_hot, a->is_hot);
+	return a->sum != b->sum ? COMPARE(b->sum, a->sum) : name_compare(a->name, b->name);
 }
 
 /* How many of the sorted functions it takes to reach a share of their total. */
@@ -180,15 +273,21 @@ static size_t count_hot(const struct function_stats *stats, size_t count, struct
 	return hot;
 }
 
-static void judge_counts(struct filter *filter, const struct profile *profile, unsigned threads)
+int filter_profile(struct filter *filter, const struct profile *profile, unsigned threads,
+		   struct report *report)
 {
-	struct function_stats *stats = function_stats_of(profile, threads);
+	const struct name_table *names = profile_names(profile);
+	struct function_stats *stats = allocate_zeroed(name_table_size(names), sizeof *stats);
+	struct collector collector = {
+		{ .put = collect_stats }, names, stats, summed_parts(profile)
+	};
 	size_t count = 0;
 
-	for (size_t i = 0; i < name_table_size(profile_names(profile)); i++)
+	profile_walk(profile, threads, &collector.sink, NULL);
+	for (size_t i = 0; i < name_table_size(names); i++)
 		if (stats[i].name && selection_keeps(&filter->selection, stats[i].name))
 			stats[count++] = stats[i];
-	sort_function_stats(stats, count);
+	qsort(stats, count, sizeof *stats, compare_stats);
 	size_t hot = filter->hot.denominator ? count_hot(stats, count, filter->hot) : count;
 	uint64_t left = filter->top;
 
@@ -199,12 +298,6 @@ static void judge_counts(struct filter *filter, const struct profile *profile, u
 			name_table_add(&filter->cold, stats[i].name);
 	}
 	free(stats);
-}
-
-int filter_profile(struct filter *filter, const struct profile *profile, unsigned threads,
-		   struct report *report)
-{
-	judge_counts(filter, profile, threads);
 	return profile_walk(profile, threads, &filter->sink, report);
 }
 
