@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "driver/cli.h"
-#include "ops/diff_renames.h"
+#include "ops/diff.h"
 #include "ops/similarity.h"
 
 enum { MIN_SIMILARITY = FIRST_LONG_OPTION, RENAMES };
