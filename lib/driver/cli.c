@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "driver/messages.h"
 #include "driver/progress.h"
 
 enum { DAMAGED = 1024, DEBUG_DIRECTORY, MAX_LOSS, STRICT, HELP, VERSION };
@@ -104,29 +103,21 @@ static struct option_text option_text(const struct cli_option *option)
 	return out;
 }
 
-static noreturn void print_about(struct cli *cli, bool help)
+static void put_help(struct buffer *out, const struct cli_tool *tool)
 {
-	struct buffer *out = &cli->output.buffer;
-
-	if (help)
-		put_format(out, "usage: %s [OPTION ...] %s\n%s\n\n", cli->tool->name,
-			   cli->tool->operands, cli->tool->summary);
-	else
-		put_format(out, "%s (profpipe) " PROFPIPE_VERSION "\n", cli->tool->name);
-	for (size_t i = 0; help && i < state.option_count; i++) {
+	put_format(out, "usage: %s [OPTION ...] %s\n%s\n\n", tool->name, tool->operands,
+		   tool->summary);
+	for (size_t i = 0; i < state.option_count; i++) {
 		const struct cli_option *option = state.options[i];
 		struct option_text name = option_text(option);
 
 		put_format(out, "  %s %-*s %s\n", name.text, 26 - (int)strlen(name.text),
 			   option->argument ? option->argument : "", option->help);
 	}
-	if (help)
-		put_format(
-			out,
-			"\nInputs are profiles in any format, or directories of them; none, or -, "
-			"is standard input.\nThe manual page %s(1) says more.\n",
-			cli->tool->name);
-	_exit(cli_finish(cli, 0));
+	put_format(out,
+		   "\nInputs are profiles in any format, or directories of them; none, or -, "
+		   "is standard input.\nThe manual page %s(1) says more.\n",
+		   tool->name);
 }
 
 static noreturn void bad_argument(const struct cli *cli, const char *wanted)
@@ -233,7 +224,7 @@ static bool take_shared_option(struct cli *cli, int key)
 		inputs_add_program(&cli->inputs, cli_file(cli), &cli->report);
 		break;
 	case DEBUG_DIRECTORY:
-		inputs_add_debug_directory(&cli->inputs, cli->argument, &cli->report);
+		programs_add_directory(cli->inputs.programs, cli->argument, &cli->report);
 		break;
 	case 'j':
 		options->threads = (unsigned)cli_number(cli, 0, MOST_THREADS);
@@ -251,8 +242,12 @@ static bool take_shared_option(struct cli *cli, int key)
 		cli->strict = true;
 		break;
 	case HELP:
+		put_help(&cli->output.buffer, cli->tool);
+		_exit(cli_finish(cli, 0));
 	case VERSION:
-		print_about(cli, key == HELP);
+		put_format(&cli->output.buffer, "%s (profpipe) " PROFPIPE_VERSION "\n",
+			   cli->tool->name);
+		_exit(cli_finish(cli, 0));
 	default:
 		return false;
 	}
@@ -315,7 +310,6 @@ static int find_pair(struct cli *cli)
 		cli_usage_error("expected two operands");
 	if (is_standard_input(operands[0]) && is_standard_input(operands[1]))
 		cli_usage_error("only one operand can be standard input");
-	cli->second.output = cli->inputs.sources.output;
 	if (sources_add(&cli->inputs.sources, (struct source){ operands[0], 1 }, &cli->report) < 0)
 		return -1;
 	return sources_add(&cli->second, (struct source){ operands[1], 1 }, &cli->report);
@@ -350,6 +344,7 @@ int cli_open_output(struct cli *cli, const char *path)
 		return -1;
 	if ((out->target ? stat(out->target, old) : fstat(out->fd, old)) < 0)
 		old->st_mode = 0;
+	cli->second.output = *old;
 	return 0;
 }
 

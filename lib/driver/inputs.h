@@ -3,12 +3,36 @@
 #define DRIVER_INPUTS_H
 
 #include <stdatomic.h>
+#include <sys/stat.h>
 
 #include "base/number.h"
 #include "driver/profile_file.h"
-#include "driver/sources.h"
 #include "model/name_table.h"
 #include "object/programs.h"
+
+struct source {
+	const char *path; /* "-" is standard input */
+	uint64_t weight;
+};
+
+/* A zeroed list is empty. */
+struct sources {
+	ARRAY(struct source) list;
+	struct arena paths;
+	struct stat output; /* the file to pass over in directories, if it is a regular one */
+};
+
+bool sources_is_output(const struct sources *sources, const struct stat *file);
+
+/* Split "WEIGHT,PATH". Fails unless the weight is a whole number from 1. */
+bool parse_weighted_path(const char *text, struct source *source);
+
+/* A file, or all the files below a directory in the order of their paths. Not for threads. */
+int sources_add(struct sources *sources, struct source source, struct report *report);
+
+/* The inputs that a file lists, one [WEIGHT,]PATH on each line. */
+int sources_add_list(struct sources *sources, const char *path, struct report *report);
+void sources_free(struct sources *sources);
 
 struct read_options {
 	enum damage_policy damaged;
@@ -28,8 +52,6 @@ struct inputs {
 
 /* Have a binary explain the inputs. */
 int inputs_add_program(struct inputs *inputs, const char *path, struct report *report);
-/* Look for further ones as PATH/.build-id/xx/rest.debug. `path` must outlast the inputs. */
-int inputs_add_debug_directory(struct inputs *inputs, const char *path, struct report *report);
 void inputs_free(struct inputs *inputs);
 
 #endif

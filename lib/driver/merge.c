@@ -39,7 +39,6 @@ const struct profile *cli_merge_aside(struct cli *cli, const char *path)
 {
 	struct inputs aside = cli->inputs;
 
-	cli->second.output = cli->inputs.sources.output;
 	if (sources_add(&cli->second, (struct source){ path, 1 }, &cli->report) < 0)
 		return NULL;
 	aside.sources = cli->second;

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "driver/progress.h"
-#include "lines/print.h"
 
 enum { SHOWN_OF_A_KIND = 10, MOST_KINDS = 64 };
 

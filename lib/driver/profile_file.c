@@ -30,9 +30,8 @@ void profile_file_free(struct profile_file *file)
 /* A mapped file that shrinks ends the run, so mapping is for runs that any damage would end. */
 static int load(struct profile_file *file)
 {
-	enum {
-		SMALLEST_MAPPING = 8 << 20
-	}; /* smaller files fit in the cache, and are faster to read */
+	/* Smaller files fit in the cache, and are faster to read. */
+	enum { SMALLEST_MAPPING = 8 << 20 };
 
 	if (file->format == &lines_format && file->policy != DAMAGED_SKIP)
 		return 0;

@@ -19,6 +19,7 @@ struct programs {
 };
 
 int programs_add(struct programs *programs, const char *path, struct report *report);
+/* Look for further ones as PATH/.build-id/xx/rest.debug. `path` must outlast `programs`. */
 int programs_add_directory(struct programs *programs, const char *path, struct report *report);
 void programs_free(struct programs *programs);
 

@@ -205,8 +205,8 @@ static int set_up_reading(struct cli *cli)
 		if (inputs_add_program(inputs, wanted.programs.items[i], &cli->report) < 0)
 			return -1;
 	for (size_t i = 0; i < wanted.debug_directories.count; i++)
-		if (inputs_add_debug_directory(inputs, wanted.debug_directories.items[i],
-					       &cli->report) < 0)
+		if (programs_add_directory(inputs->programs, wanted.debug_directories.items[i],
+					   &cli->report) < 0)
 			return -1;
 	return 0;
 }
