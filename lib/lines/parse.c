@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "base/number.h"
 #include "lines/columns.h"
 #include "lines/fields.h"
 #include "lines/parse_fast.h"

@@ -1,6 +1,5 @@
 #include "ops/order.h"
 
-#include "base/number.h"
 #include "ops/partition.h"
 
 /*
@@ -28,7 +27,7 @@ struct orderer {
 	ARRAY(name_id) ids;        /* of the traced; NO_NAME for those left out */
 	ARRAY(size_t) latest_runs; /* by id: the last run that called it, counting from 1 */
 	size_t unnamed, unwritable;
-	struct run *runs;
+	struct run *runs; /* one for each trace */
 	size_t run_count, longest;
 };
 
@@ -55,9 +54,11 @@ static name_id add_name(struct orderer *orderer, uint64_t hash)
 	return name_table_add(orderer->names, &name);
 }
 
-static void add_run(struct orderer *orderer, const struct trace *trace, uint32_t weight)
+static void add_run(struct orderer *orderer, const struct trace *trace, uint64_t divisor)
 {
-	struct run run = { .weight = weight };
+	/* Rounded up, so that no run loses all its weight. */
+	struct run run = { .weight = (uint32_t)(trace->weight / divisor +
+						(trace->weight % divisor != 0)) };
 	size_t number = orderer->run_count + 1;
 
 	ARRAY_RESERVE(run.functions, trace->length);
@@ -80,11 +81,6 @@ static void add_run(struct orderer *orderer, const struct trace *trace, uint32_t
 	orderer->runs[orderer->run_count++] = run;
 }
 
-static uint64_t divide_up(uint64_t a, uint64_t b)
-{
-	return a / b + (a % b != 0);
-}
-
 /* What brings the weights into range. */
 static uint64_t weight_divisor(const struct order_request *request)
 {
@@ -100,17 +96,6 @@ static uint64_t weight_divisor(const struct order_request *request)
 		rests += rest;
 	}
 	return saturating_add(divisor, rests / MOST_STEPS);
-}
-
-static void add_runs(struct orderer *orderer)
-{
-	const struct order_request *request = orderer->request;
-	uint64_t divisor = weight_divisor(request);
-
-	orderer->runs = allocate(request->trace_count, sizeof *orderer->runs);
-	for (size_t i = 0; i < request->trace_count; i++)
-		add_run(orderer, &request->traces[i],
-			(uint32_t)divide_up(request->traces[i].weight, divisor));
 }
 
 static void orderer_free(struct orderer *orderer)
@@ -211,8 +196,11 @@ struct order order_functions(const struct order_request *request, struct report 
 {
 	struct order order = { 0 };
 	struct orderer orderer = { .request = request, .names = &order.names };
+	uint64_t divisor = weight_divisor(request);
 
-	add_runs(&orderer);
+	orderer.runs = allocate(request->trace_count, sizeof *orderer.runs);
+	for (size_t i = 0; i < request->trace_count; i++)
+		add_run(&orderer, &request->traces[i], divisor);
 	warn_of_omissions(&orderer, report);
 	size_t count = name_table_size(&order.names);
 	struct function *ranked = rank_functions(&orderer);

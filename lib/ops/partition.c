@@ -24,8 +24,7 @@ struct part {
 	struct grouping grouping;
 	struct neighbours *neighbours; /* by group */
 	uint32_t *row;
-	const uint32_t
-		*harmonics; /* 1 + 1/2 + ... + 1/n, up to one more than the number of items */
+	const uint32_t *harmonics; /* 1 + 1/2 + ... + 1/n, for n up to item_count + 1 */
 	unsigned threads;
 };
 
@@ -331,30 +330,25 @@ static void separate(const struct split *s, int side, uint32_t *row)
 	free(rest);
 }
 
-static void halve(const struct part *part, struct part halves[2])
-{
-	struct split s = best_split(part);
-	int front = front_side(&s, part->neighbours);
-
-	separate(&s, front, part->row);
-	halves[0] = half_of(part, &s, front, true);
-	halves[1] = half_of(part, &s, !front, false);
-	split_free(&s);
-}
-
 /* Order one of the parts, and free it. */
 static void arrange(size_t which, void *parts)
 {
 	struct part *part = (struct part *)parts + which;
 	size_t count = part->grouping.item_count;
-	bool splits = count >= SMALLEST_SPLIT && part->grouping.group_count > 0;
-	struct part halves[2];
 
-	if (splits)
-		halve(part, halves);
+	if (count < SMALLEST_SPLIT || part->grouping.group_count == 0) {
+		part_free(part);
+		return;
+	}
+	struct split s = best_split(part);
+	int front = front_side(&s, part->neighbours);
+	struct part halves[2] = { half_of(part, &s, front, true),
+				  half_of(part, &s, !front, false) };
+
+	separate(&s, front, part->row);
+	split_free(&s);
 	part_free(part);
-	if (splits)
-		share_out(2, threads_for(count, part->threads), arrange, halves);
+	share_out(2, threads_for(count, part->threads), arrange, halves);
 }
 
 void partition(struct grouping *grouping, unsigned threads, uint32_t *row)

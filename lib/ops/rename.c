@@ -148,13 +148,6 @@ static struct name apply(struct rule *rule, struct name name, struct arena *text
 	return rule->mappings.items[id].to;
 }
 
-static struct name apply_all(struct renamer *renamer, struct name name)
-{
-	for (size_t i = 0; i < renamer->rules.count; i++)
-		name = apply(&renamer->rules.items[i], name, &renamer->texts);
-	return name;
-}
-
 /* The result for a hash must not depend on whether its name has been met, so they are kept apart. */
 static struct name new_name(struct name name, void *context, struct arena *scratch)
 {
@@ -166,9 +159,13 @@ static struct name new_name(struct name name, void *context, struct arena *scrat
 		return name;
 	name_id id = name_table_add(&memo->seen, &name);
 
-	if (id == memo->results.count)
-		ARRAY_PUSH(memo->results, apply_all(renamer, *name_at(&memo->seen, id)));
-	return memo->results.items[id];
+	if (id < memo->results.count)
+		return memo->results.items[id];
+	name = *name_at(&memo->seen, id);
+	for (size_t i = 0; i < renamer->rules.count; i++)
+		name = apply(&renamer->rules.items[i], name, &renamer->texts);
+	ARRAY_PUSH(memo->results, name);
+	return name;
 }
 
 static int rename_record(struct sink *sink, const struct record *record, struct report *report)

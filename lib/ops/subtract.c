@@ -9,8 +9,7 @@ enum { AMOUNT = 1 };
 struct progress {
 	bool is_in_a;
 	uint64_t largest_line; /* of a sample node: the largest line count left in or below it */
-	uint64_t *
-		carried; /* of a heap context: the totals that dropped repeats left over, or null */
+	uint64_t *carried;     /* of a heap context: what dropped repeats left over, or null */
 };
 
 /* How many repeats of a heap context have the same totals in B, and how many of those are in A. */
@@ -50,8 +49,7 @@ static struct equal_repeats *equal_repeats_of(struct subtracter *s, const struct
 	struct name key = name_of(bytes_of(words, count * sizeof *words));
 	name_id id = name_table_add(&s->repeat_keys, &key);
 
-	if (id == s->repeats.count)
-		ARRAY_PUSH(s->repeats, (struct equal_repeats){ 0 });
+	ARRAY_EXTEND(s->repeats, (size_t)id + 1);
 	return &s->repeats.items[id];
 }
 

@@ -234,9 +234,7 @@ static int change_record(struct sink *sink, const struct record *record, struct 
 static int give_changed(const struct profile *old, void *changes, struct sink *sink,
 			struct report *report)
 {
-	struct changer c = {
-		{ .put = change_record }, sink, profile_names(old), .changes = changes
-	};
+	struct changer c = { { .put = change_record }, sink, profile_names(old), changes, { 0 } };
 	int status = profile_walk(old, 1, &c.sink, report);
 
 	free(c.counters.items);

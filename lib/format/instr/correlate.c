@@ -120,15 +120,6 @@ static void add_probes(struct gathering *g, const struct probes *probes)
 	keyset_free(&keys);
 }
 
-static void gather_from_debug_info(struct gathering *g)
-{
-	struct probes probes;
-
-	if (probes_read(&probes, g->object, &g->report) == 0)
-		add_probes(g, &probes);
-	probes_free(&probes);
-}
-
 static const struct correlation *correlation_of(struct program *program,
 						const struct raw_part *part)
 {
@@ -143,7 +134,11 @@ static const struct correlation *correlation_of(struct program *program,
 		made.version = part->version;
 		gather_from_sections(&g, part);
 	} else {
-		gather_from_debug_info(&g);
+		struct probes probes;
+
+		if (probes_read(&probes, g.object, &g.report) == 0)
+			add_probes(&g, &probes);
+		probes_free(&probes);
 	}
 	if (g.report.failure) {
 		made.failure = arena_copy(arena, g.report.message, strlen(g.report.message) + 1);

@@ -2,7 +2,6 @@
 
 #include <stdatomic.h>
 
-#include "base/md5.h"
 #include "base/threads.h"
 #include "format/instr/indexed_read.h"
 #include "profile/adder.h"
@@ -119,10 +118,11 @@ bool indexed_merge(const struct weighted_input *inputs, size_t count, struct pro
 		   unsigned threads)
 {
 	struct merge all = {
-		allocate_zeroed(count, sizeof *all.files),         inputs, count, profile, SIZE_MAX,
-		.items = allocate_zeroed(count, sizeof *all.items)
+		.inputs = inputs, .count = count, .profile = profile, .period = SIZE_MAX
 	};
 
+	all.files = allocate_zeroed(count, sizeof *all.files);
+	all.items = allocate_zeroed(count, sizeof *all.items);
 	for (size_t i = 0; i < count && !all.failed; i++)
 		all.failed = !start_file(&all, &all.files[i], inputs[i]);
 	if (!all.failed)

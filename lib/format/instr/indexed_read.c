@@ -1,6 +1,5 @@
 #include "format/instr/indexed_read.h"
 
-#include "base/md5.h"
 #include "format/instr/blocks.h"
 #include "format/instr/normalize.h"
 #include "profile/summary.h"

@@ -158,7 +158,6 @@ static void drop_user(struct raw_layout *layout)
 	buffer_free(&layout->packed_vtable_names);
 	free(layout->functions);
 	free(layout->with_sites.items);
-
 	name_table_free(&layout->vtable_names);
 	free(layout->slots);
 	pthread_mutex_destroy(&layout->building);
@@ -219,7 +218,6 @@ static void admit(struct raw_cache *cache, struct raw_layout *layout)
 static bool has_same_outline(const struct raw_layout *layout, const struct raw_part *part)
 {
 	return layout->count == part->function_count && layout->correlation == part->correlation &&
-	       layout->packed_names.len == cursor_left(&part->names) &&
 	       layout->traits.flags == part->traits.flags &&
 	       layout->traits.source_version == part->traits.source_version &&
 	       layout->counters_len == cursor_left(&part->counters) &&

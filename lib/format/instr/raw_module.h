@@ -13,8 +13,7 @@ struct value_range {
 struct raw_module {
 	struct raw_part part;
 	struct raw_layout *layout;
-	ARRAY(uint32_t)
-	live; /* the first function, and all whose counters or bitmap may add to a sum */
+	ARRAY(uint32_t) live; /* the first function, and all that may add to a sum */
 	ARRAY(uint32_t) wild; /* those with an impossible count */
 	value_list values;    /* the key of a call target is its function's number, from 1 */
 	ARRAY(struct value_range) ranges;

@@ -225,7 +225,7 @@ int choose_target(const struct profile *profile, struct instr_target *target, st
 	if (target->heap && target->version < V_HEAP)
 		return report_fatal(
 			report,
-			"these front-end counters need version %u, which has no room for heap records; write the two to separate files",
+			"these front-end counters need version %u, which cannot hold heap records; write the two to separate files",
 			target->version);
 	if (target->text)
 		target->version = release ? release_indexed_version(release) : NEWEST_INDEXED;
