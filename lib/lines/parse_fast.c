@@ -175,7 +175,7 @@ int parse_fast(struct fast_parser *p, struct input *in, struct sink *sink)
 
 	do {
 		p->batch = (struct counter_batch){ p->funcs, 0, target_at_position, p->targets,
-						   &in->line };
+						   .line = &in->line };
 		p->counter_count = p->value_count = 0;
 		while (text->len - in->position > SLACK && p->batch.count < NAME_BATCH &&
 		       p->value_count < FAST_VALUES) {

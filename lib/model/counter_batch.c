@@ -104,7 +104,8 @@ int sink_put_counters(struct sink *sink, const struct counter_batch *batch, stru
 int put_record_as_batch(struct sink *sink, const struct record *record, struct report *report)
 {
 	struct func_counts func = { .name = record->name, .hash = record->hash };
-	struct counter_batch batch = { &func, 1, target_at_position, (void *)record->names, NULL };
+	struct counter_batch batch = { &func, 1, target_at_position,
+				       .context = (void *)record->names };
 	struct value value = { record->name_count ? !name_is_unknown(record->names) : record->size,
 			       record->count, record->rank, (uint16_t)record->site, 0 };
 

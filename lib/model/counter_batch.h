@@ -36,6 +36,9 @@ struct counter_batch {
 	/* Names the target that a key stands for. Without it, keys are the hashes of the names. */
 	struct name (*name_target)(void *context, const struct value *value);
 	void *context;
+	/* Hints for an empty sum: how many functions will come, and an arena with all their names, which it may take. */
+	size_t total;
+	struct arena *texts;
 	uint64_t *line; /* if each record is a line: the number of the latest one given */
 };
 

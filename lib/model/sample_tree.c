@@ -19,13 +19,14 @@ static const uint8_t groups[] = { [ENTRY_LINE] = GROUP_BODY,
 
 static void push_refs(ref_list *refs, struct entry_range entries)
 {
+	ARRAY_RESERVE(*refs, refs->count + (size_t)(entries.end - entries.first));
 	EACH_ENTRY (entry, entries) {
 		uint64_t group = groups[entry->kind];
 
-		ARRAY_PUSH(*refs,
-			   (struct entry_ref){ group << 32 | entry->location >> 32,
-					       entry->location << 32 | (name_id)(entry->name + 1),
-					       entry });
+		refs->items[refs->count++] =
+			(struct entry_ref){ group << 32 | entry->location >> 32,
+					    entry->location << 32 | (name_id)(entry->name + 1),
+					    entry };
 	}
 }
 

@@ -10,6 +10,7 @@ struct adder {
 	struct profile *profile;
 	struct scale weight;
 	struct arena scratch;
+	const struct arena *taken; /* whose texts the profile now owns */
 
 	/* The profile's id for each name of the table that sample batches refer to. */
 	const struct name_table *mapped;
@@ -76,6 +77,7 @@ static int add_counters(struct sink *sink, const struct counter_batch *batch, st
 {
 	struct adder *a = (struct adder *)sink;
 	struct counter_batch weighed = *batch;
+	struct name_table *names = &a->profile->names;
 	const struct func_traits *noted = NULL;
 	struct input_pos pos = pos_of(report);
 
@@ -91,7 +93,16 @@ static int add_counters(struct sink *sink, const struct counter_batch *batch, st
 		}
 		pos.line += batch->line ? lines_of(f) : 0;
 	}
-	counters_add_batch(&a->profile->counters, &a->profile->names, &weighed);
+	if (batch->texts && !name_table_size(names)) {
+		arena_free(&names->texts);
+		names->texts = *batch->texts;
+		*batch->texts = (struct arena){ 0 };
+		a->taken = batch->texts;
+	}
+	index_reserve(&names->by_hash, batch->total);
+	names->borrows_texts = batch->texts && batch->texts == a->taken;
+	counters_add_batch(&a->profile->counters, names, &weighed);
+	names->borrows_texts = false;
 	unlock(a);
 	return 0;
 }
@@ -114,7 +125,8 @@ static struct sample_key map_key(struct adder *a, const struct sample_batch *bat
 	struct caller *callers = arena_copy(&a->scratch, key.callers, key.depth * sizeof *callers);
 
 	for (size_t i = 0; i < key.depth; i++)
-		callers[i].name = a->ids.items[callers[i].name];
+		callers[i] = caller_at(&a->profile->names, a->ids.items[callers[i].name],
+				       callers[i].location);
 	return (struct sample_key){ a->ids.items[key.name], key.depth, callers };
 }
 

@@ -70,9 +70,11 @@ int counters_walk(const struct counter_store *store, const struct name_table *na
 		  struct sink *sink, struct report *report)
 {
 	struct func_counts funcs[4];
-	struct walk w = {
-		{ funcs, 0, resolve_target, (void *)names, NULL }, COUNT_OF(funcs), sink, report, 0
-	};
+	struct walk w = { { funcs, 0, resolve_target, .context = (void *)names },
+			  COUNT_OF(funcs),
+			  sink,
+			  report,
+			  0 };
 
 	for (const struct func *func = funcs_named(store, name); func; func = func->next)
 		walk_func(&w, name_at(names, name), func);

@@ -23,7 +23,10 @@ size_t samples_find(const struct sample_store *store, struct sample_key key)
 
 struct sample_function *samples_function(struct sample_store *store, struct sample_key key)
 {
-	size_t known = samples_find(store, key);
+	ARRAY_EXTEND(store->plain, (size_t)key.name + 1);
+	if (!key.depth && store->plain.items[key.name])
+		return store->plain.items[key.name];
+	size_t known = key.depth ? samples_find(store, key) : NO_FUNCTION;
 
 	if (known != NO_FUNCTION)
 		return store->functions.items[known];
@@ -34,6 +37,8 @@ struct sample_function *samples_function(struct sample_store *store, struct samp
 	function->arrival = (uint32_t)store->functions.count;
 	index_add(&store->index, key_hash(key), store->functions.count);
 	ARRAY_PUSH(store->functions, function);
+	if (!key.depth)
+		store->plain.items[key.name] = function;
 	return function;
 }
 
@@ -69,6 +74,8 @@ void function_add(struct sample_function *function, struct entry_range trees,
 	while (atomic_exchange(&function->busy, true))
 		sched_yield();
 
+	bytes_prefetch(
+		bytes_of(function->entries.items, function->entries.count * sizeof *trees.first));
 	if (is_worth_adding(function, count))
 		add_up(function, trees, scratch);
 	else
@@ -152,6 +159,7 @@ void samples_free(struct sample_store *store)
 	for (size_t i = 0; i < store->functions.count; i++)
 		free(store->functions.items[i]->entries.items);
 	free((void *)store->functions.items);
+	free((void *)store->plain.items);
 	free(store->first_named.items);
 	index_free(&store->index);
 	keyset_free(&store->symbols);

@@ -30,6 +30,8 @@ int put_stored_counters(struct sink *sink, struct counter_batch *batch, bool old
 		if (func->value_count)
 			rank_unknown_targets(func->values, func->value_count);
 	}
+	if (old_spelling)
+		normal.texts = NULL;
 	if (!sink->as_stored && old_spelling && batch->name_target) {
 		normal.name_target = respell_target;
 		normal.context = &respelling;

@@ -232,7 +232,7 @@ static int read_function(struct reader *r)
 	func.values = r->values.items;
 	func.value_count = r->values.count;
 	func.bitmap = buffer_bytes(&r->bitmap);
-	struct counter_batch batch = { &func, 1, target_at_position, r->names.items, NULL };
+	struct counter_batch batch = { &func, 1, target_at_position, .context = r->names.items };
 
 	return put_stored_counters(r->sink, &batch, r->old_spelling, r->in->report);
 }

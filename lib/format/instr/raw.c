@@ -182,6 +182,8 @@ static void fill_slots(struct giver *g)
 	pthread_mutex_lock(&layout->building);
 	if (!layout->slots) {
 		layout->slots = allocate_zeroed(layout->count, sizeof *layout->slots);
+		g->batch.total = layout->count;
+		g->batch.texts = &layout->texts;
 		for (size_t i = 0; i < layout->count; i++)
 			declare_function(g, i);
 		flush(g);

@@ -30,9 +30,13 @@ static void resolve_calls(struct raw_module *module, const struct input *in)
 	const struct raw_part *part = &module->part;
 	struct keyset called = { 0 };
 
+	uint32_t *ids =
+		allocate(module->values.count, sizeof *ids); /* of the addresses, in `called` */
+
 	for (size_t i = 0; i < module->values.count; i++)
-		if (module->values.items[i].kind == VALUE_ICALL)
-			keyset_add(&called, module->values.items[i].key);
+		ids[i] = module->values.items[i].kind == VALUE_ICALL
+				 ? keyset_add(&called, module->values.items[i].key)
+				 : NO_KEY;
 	uint32_t *targets = allocate_zeroed(called.keys.count, sizeof *targets);
 	/* A word for each key rules out nearly all other addresses, sooner than a search would. */
 	size_t words = called.keys.count;
@@ -54,12 +58,10 @@ static void resolve_calls(struct raw_module *module, const struct input *in)
 			targets[id] = i + 1;
 	}
 	free(sieve);
-	for (size_t i = 0; i < module->values.count; i++) {
-		struct value *value = &module->values.items[i];
-
-		if (value->kind == VALUE_ICALL)
-			value->key = targets[keyset_find(&called, value->key)];
-	}
+	for (size_t i = 0; i < module->values.count; i++)
+		if (ids[i] != NO_KEY)
+			module->values.items[i].key = targets[ids[i]];
+	free(ids);
 	free(targets);
 	keyset_free(&called);
 }

@@ -41,18 +41,8 @@ static struct name read_name(struct cursor *c, enum name_form form)
 
 int read_sample_names(struct binary_reader *r, struct cursor *c, size_t count, enum name_form form)
 {
-	struct name names[NAME_BATCH];
-	name_id ids[NAME_BATCH];
-
-	for (size_t n; count && !c->missing; count -= n) {
-		n = (size_t)min_u64(count, NAME_BATCH);
-		for (size_t i = 0; i < n; i++)
-			names[i] = read_name(c, form);
-		if (c->missing)
-			break;
-		name_table_add_batch(&r->table, names, n, ids);
-		ARRAY_APPEND(r->names, ids, n);
-	}
+	for (; r->name_count < count && !c->missing; r->name_count += !c->missing)
+		ARRAY_PUSH(r->table.names, read_name(c, form));
 	return cursor_check(c, r->in);
 }
 
@@ -90,9 +80,9 @@ int read_name_index(struct binary_reader *r, struct cursor *c, name_id *name)
 {
 	size_t index;
 
-	if (read_index(r, c, r->names.count, "name", &index) < 0)
+	if (read_index(r, c, r->name_count, "name", &index) < 0)
 		return -1;
-	*name = r->names.items[index];
+	*name = (name_id)index;
 	return 0;
 }
 
@@ -236,9 +226,9 @@ int read_sample_function(struct binary_reader *r, struct cursor *c, size_t *key_
 
 	if (read_key(r, c, key_number) < 0)
 		return -1;
-	struct sample_key key =
-		r->has_contexts ? r->contexts.items[*key_number]
-				: (struct sample_key){ .name = r->names.items[*key_number] };
+	struct sample_key key = r->has_contexts
+					? r->contexts.items[*key_number]
+					: (struct sample_key){ .name = (name_id)*key_number };
 
 	r->entries.count = 0;
 	if (read_node(r, c, 0, key.name, key.depth) < 0)

@@ -11,8 +11,9 @@ struct binary_reader {
 	struct sink *sink;
 	struct sample_outline *outline;
 	struct sample_traits traits;
-	struct name_table table;
-	ARRAY(name_id) names;              /* by their number in the file */
+	struct name_table
+		table; /* the file's names by their numbers, not indexed; then any others */
+	size_t name_count;
 	ARRAY(struct sample_key) contexts; /* what keys stand for, if they are not just names */
 	bool has_contexts;
 	/* An extensible file's metadata, and for each key where its entry starts, plus 1. */
@@ -47,7 +48,7 @@ static inline size_t read_count(struct cursor *c, size_t smallest, const char *f
 
 static inline size_t key_count(const struct binary_reader *r)
 {
-	return r->has_contexts ? r->contexts.count : r->names.count;
+	return r->has_contexts ? r->contexts.count : r->name_count;
 }
 
 #endif

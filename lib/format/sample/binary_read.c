@@ -76,7 +76,7 @@ int sample_binary_read(const struct reading *reading)
 		report_at_offset(in, 0, "unknown encoding %u of a sample profile", encoding);
 	else if (r.sink)
 		read_unsectioned(&r, &c, encoding == BINARY_COMPACT);
-	free(r.names.items);
+
 	free(r.contexts.items);
 	free(r.metadata_at);
 	free(r.entries.items);

@@ -151,7 +151,7 @@ static int read_names(struct binary_reader *r, struct section *section)
 			      : section->flags & NAMES_FIXED ? NAMES_AS_WORDS
 							     : NAMES_AS_ULEB;
 
-	if (r->names.count)
+	if (r->name_count)
 		return damage_at(r->in, section->entry, "a second name table");
 	return read_sample_names(r, c, cursor_count(c, cursor_uleb(c, "the names"), 1, "the names"),
 				 form);
@@ -201,8 +201,8 @@ static int parse_named_contexts(struct binary_reader *r)
 	struct name_table *names = &r->table;
 	const char *fault = NULL;
 
-	for (size_t i = 0; i < r->names.count && !fault; i++) {
-		struct sample_key key = { .name = r->names.items[i] };
+	for (size_t i = 0; i < r->name_count && !fault; i++) {
+		struct sample_key key = { .name = (name_id)i };
 
 		if (bytes_start_with(name_at(names, key.name)->text, "[")) {
 			fault = parse_context(name_at(names, key.name)->text, names, &r->arena,
@@ -317,7 +317,7 @@ static int read_listed(struct binary_reader *r, const section_list *sections)
 	if ((r->traits.layout == LAYOUT_12 || r->traits.layout == LAYOUT_13) &&
 	    parse_named_contexts(r) < 0)
 		return -1;
-	if (r->traits.flags & SAMPLE_CS && !r->has_contexts && r->names.count)
+	if (r->traits.flags & SAMPLE_CS && !r->has_contexts && r->name_count)
 		return damage_in_file(r->in, "a profile of contexts without its table of contexts");
 	return read_types(r, sections, METADATA, METADATA) < 0
 		       ? -1
