@@ -17,17 +17,17 @@ static const uint8_t groups[] = { [ENTRY_LINE] = GROUP_BODY,
 				  [ENTRY_NODE] = GROUP_NODES,
 				  [ENTRY_VCALL] = GROUP_VTABLES };
 
+static inline struct entry_ref ref_to(const struct sample_entry *entry)
+{
+	return (struct entry_ref){ (uint64_t)groups[entry->kind] << 32 | entry->location >> 32,
+				   entry->location << 32 | (name_id)(entry->name + 1), entry };
+}
+
 static void push_refs(ref_list *refs, struct entry_range entries)
 {
 	ARRAY_RESERVE(*refs, refs->count + (size_t)(entries.end - entries.first));
-	EACH_ENTRY (entry, entries) {
-		uint64_t group = groups[entry->kind];
-
-		refs->items[refs->count++] =
-			(struct entry_ref){ group << 32 | entry->location >> 32,
-					    entry->location << 32 | (name_id)(entry->name + 1),
-					    entry };
-	}
+	EACH_ENTRY (entry, entries)
+		refs->items[refs->count++] = ref_to(entry);
 }
 
 static inline bool precedes(const struct entry_ref *a, const struct entry_ref *b)
@@ -78,6 +78,12 @@ struct addition {
 
 static void add_refs(struct addition *a, size_t first);
 
+static void add_details(struct addition *a, struct node_details *sum, const struct sample_entry *node)
+{
+	a->overflowed |= add_overflows(&sum->head, details_of(node)->head);
+	merge_sample_traits(&sum->traits, &details_of(node)->traits);
+}
+
 static void add_nodes(struct addition *a, size_t first, size_t end, uint64_t total)
 {
 	const struct sample_entry *node = a->refs->items[first].entry;
@@ -87,8 +93,7 @@ static void add_nodes(struct addition *a, size_t first, size_t end, uint64_t tot
 	for (size_t i = first; i < end; i++) {
 		const struct sample_entry *other = a->refs->items[i].entry;
 
-		a->overflowed |= add_overflows(&details.head, details_of(other)->head);
-		merge_sample_traits(&details.traits, &details_of(other)->traits);
+		add_details(a, &details, other);
 		push_refs(a->refs, children_of(other));
 	}
 	size_t position = open_node(a->sum, node->location, node->name, total, details);
@@ -120,14 +125,56 @@ static void add_refs(struct addition *a, size_t first)
 	refs->count = first;
 }
 
+/* Merge two ranges that are in order, as they nearly always are. Returns false if one is not. */
+static bool add_ranges(struct addition *a, struct entry_range left, struct entry_range right)
+{
+	struct entry_ref last = { 0 };
+
+	while (left.first < left.end || right.first < right.end) {
+		struct entry_ref l = ref_to(left.first < left.end ? left.first : right.first);
+		struct entry_ref r = right.first < right.end ? ref_to(right.first) : l;
+		bool takes_left = left.first < left.end && !precedes(&r, &l);
+		bool takes_right = right.first < right.end && !precedes(&l, &r);
+		struct entry_ref next = takes_left ? l : r;
+		struct sample_entry entry = *next.entry;
+
+		if (last.entry && !precedes(&last, &next))
+			return false;
+		last = next;
+		left.first += takes_left ? left.first->size : 0;
+		right.first += takes_right ? right.first->size : 0;
+		if (takes_left && takes_right)
+			a->overflowed |= add_overflows(&entry.count, r.entry->count);
+		a->sum->items[a->sum->count++] = entry;
+		if (entry.kind != ENTRY_NODE)
+			continue;
+		size_t node = a->sum->count++ - 1;
+		struct node_details *details = details_to_change(&a->sum->items[node]);
+
+		*details = *details_of(next.entry);
+		if (takes_left && takes_right)
+			add_details(a, details, r.entry);
+		if (!add_ranges(a, children_of(next.entry),
+			   takes_left && takes_right ? children_of(r.entry) : (struct entry_range){ 0 }))
+			return false;
+		close_node(a->sum, node);
+	}
+	return true;
+}
+
 bool add_trees(entry_list *sum, struct entry_range a, struct entry_range b, ref_list *scratch)
 {
 	struct addition addition = { sum, scratch, false };
+	size_t start = sum->count;
 	size_t first = scratch->count;
 
-	push_refs(scratch, a);
-	push_refs(scratch, b);
-	add_refs(&addition, first);
+	ARRAY_RESERVE(*sum, sum->count + (size_t)((a.end - a.first) + (b.end - b.first)));
+	if (!add_ranges(&addition, a, b)) {
+		sum->count = start;
+		push_refs(scratch, a);
+		push_refs(scratch, b);
+		add_refs(&addition, first);
+	}
 	return addition.overflowed;
 }
 

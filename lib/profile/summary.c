@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/sort.h"
 
-const uint32_t usual_shares[CUTOFFS] = { 10000,  100000, 200000, 300000, 400000, 500000,
+const uint32_t default_shares[CUTOFFS] = { 10000,  100000, 200000, 300000, 400000, 500000,
 					 600000, 700000, 800000, 900000, 950000, 990000,
 					 999000, 999900, 999990, 999999 };
 

@@ -9,7 +9,7 @@
 
 enum { CUTOFFS = 16, CUTOFF_SCALE = 1000000, SMALL_COUNTS = 2048 };
 
-/* The share that compilers take for hot; the positions of hot and cold among the usual cutoffs. */
+/* The share that compilers take for hot; the positions of hot and cold among the default cutoffs. */
 enum { HOT_SHARE = 990000, HOT_CUTOFF = 11, COLD_CUTOFF = CUTOFFS - 1 };
 
 /* The largest `counts` counts, none below `least`, make up share / CUTOFF_SCALE of the total. */
@@ -37,7 +37,7 @@ static inline void summary_add(struct summary *summary, uint64_t count)
 }
 
 /* Those of the cutoffs that LLVM stores. */
-extern const uint32_t usual_shares[CUTOFFS];
+extern const uint32_t default_shares[CUTOFFS];
 
 /* `shares` ascend. */
 void summary_cutoffs_at(struct summary *summary, const uint32_t *shares, size_t count,
@@ -45,7 +45,7 @@ void summary_cutoffs_at(struct summary *summary, const uint32_t *shares, size_t 
 
 static inline void summary_cutoffs(struct summary *summary, struct cutoff cutoffs[CUTOFFS])
 {
-	summary_cutoffs_at(summary, usual_shares, CUTOFFS, cutoffs);
+	summary_cutoffs_at(summary, default_shares, CUTOFFS, cutoffs);
 }
 
 /* The smallest count that these cutoffs take for hot, or 0 if none has a large enough share. */

@@ -220,7 +220,7 @@ static int run(struct cli *cli, const struct llvm_arguments *arguments)
 	for (size_t i = 0; i < given.cutoffs.count && status == 0; i++)
 		status = add_shares(given.cutoffs.items[i], &cli->report);
 	if (!given.cutoffs.count)
-		ARRAY_APPEND(listing.shares, usual_shares, (size_t)CUTOFFS);
+		ARRAY_APPEND(listing.shares, default_shares, (size_t)CUTOFFS);
 	ARRAY_SORT(listing.shares, compare_shares);
 	listing.function = nonempty(listing.function);
 	if (status == 0)

@@ -86,7 +86,7 @@ static void warn_of_losses(const struct raw_file *file)
 }
 
 /* A module on its way to a sink. Its functions are given in their order. */
-struct giver {
+struct emitter {
 	const struct input *in;
 	struct sink *sink;
 	struct raw_module *module;
@@ -96,7 +96,7 @@ struct giver {
 	int status;
 };
 
-static int flush(struct giver *g)
+static int flush(struct emitter *g)
 {
 	if (g->status == 0)
 		g->status = put_stored_counters(
@@ -108,7 +108,7 @@ static int flush(struct giver *g)
 }
 
 /* The function with all counters zero. */
-static struct func_counts *declare_function(struct giver *g, size_t i)
+static struct func_counts *declare_function(struct emitter *g, size_t i)
 {
 	const struct raw_layout *layout = g->module->layout;
 
@@ -125,7 +125,7 @@ static struct func_counts *declare_function(struct giver *g, size_t i)
 	return func;
 }
 
-static void give_function(struct giver *g, size_t i)
+static void give_function(struct emitter *g, size_t i)
 {
 	const struct raw_module *module = g->module;
 	struct func_counts *func = declare_function(g, i);
@@ -157,7 +157,7 @@ static struct name name_target(void *context, const struct value *value)
 					  : name_table_resolve(&layout->vtable_names, value->key);
 }
 
-static int give_all(struct giver *g)
+static int give_all(struct emitter *g)
 {
 	const struct raw_module *module = g->module;
 
@@ -175,7 +175,7 @@ static int give_all(struct giver *g)
 }
 
 /* The first run of a binary declares all its functions to the sum. */
-static void fill_slots(struct giver *g)
+static void fill_slots(struct emitter *g)
 {
 	struct raw_layout *layout = g->module->layout;
 
@@ -194,7 +194,7 @@ static void fill_slots(struct giver *g)
 }
 
 /* Most functions of a run have nothing to add to their slots. */
-static int give_live(struct giver *g)
+static int give_live(struct emitter *g)
 {
 	enum { AHEAD = 8 };
 	const struct raw_module *module = g->module;
@@ -226,7 +226,7 @@ static int give_live(struct giver *g)
 	return flush(g);
 }
 
-static void put_file(const struct raw_file *file, struct sink *sink, int (*give)(struct giver *))
+static void put_file(const struct raw_file *file, struct sink *sink, int (*give)(struct emitter *))
 {
 	struct func_counts funcs[NAME_BATCH];
 	int status = 0;
@@ -234,7 +234,7 @@ static void put_file(const struct raw_file *file, struct sink *sink, int (*give)
 	if (input_status(file->in) == 0)
 		warn_of_losses(file);
 	for (size_t i = 0; i < file->modules.count && status == 0; i++) {
-		struct giver g = { file->in, sink, &file->modules.items[i], .batch.funcs = funcs };
+		struct emitter g = { file->in, sink, &file->modules.items[i], .batch.funcs = funcs };
 
 		status = read_build_ids(g.module->part.build_ids, file->in, sink) < 0 ? -1
 										      : give(&g);

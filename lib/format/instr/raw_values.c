@@ -29,9 +29,7 @@ static void resolve_calls(struct raw_module *module, const struct input *in)
 {
 	const struct raw_part *part = &module->part;
 	struct keyset called = { 0 };
-
-	uint32_t *ids =
-		allocate(module->values.count, sizeof *ids); /* of the addresses, in `called` */
+	uint32_t *ids = allocate(module->values.count, sizeof *ids); /* in `called` */
 
 	for (size_t i = 0; i < module->values.count; i++)
 		ids[i] = module->values.items[i].kind == VALUE_ICALL

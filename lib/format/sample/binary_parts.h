@@ -11,8 +11,7 @@ struct binary_reader {
 	struct sink *sink;
 	struct sample_outline *outline;
 	struct sample_traits traits;
-	struct name_table
-		table; /* the file's names by their numbers, not indexed; then any others */
+	struct name_table table; /* first the file's names, by number and not indexed */
 	size_t name_count;
 	ARRAY(struct sample_key) contexts; /* what keys stand for, if they are not just names */
 	bool has_contexts;
