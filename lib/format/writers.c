@@ -72,8 +72,8 @@ int write_indexed(const struct profile *profile, const struct write_options *opt
 int write_proftext(const struct profile *profile, const struct write_options *options,
 		   struct output *out, struct report *report)
 {
-	return write_counters(profile, options, true, "this format cannot hold heap records",
-			      out, report);
+	return write_counters(profile, options, true, "this format cannot hold heap records", out,
+			      report);
 }
 
 int write_yaml(const struct profile *profile, const struct write_options *options,

@@ -36,9 +36,9 @@ struct counter_batch {
 	/* Names the target that a key stands for. Without it, keys are the hashes of the names. */
 	struct name (*name_target)(void *context, const struct value *value);
 	void *context;
-	size_t total; /* of functions, in this batch and the following ones; or 0 */
+	size_t total;        /* of functions, in this batch and the following ones; or 0 */
 	struct arena *texts; /* if it has all their names: an empty sum may take it */
-	uint64_t *line; /* if each record is a line: the number of the latest one given */
+	uint64_t *line;      /* if each record is a line: the number of the latest one given */
 };
 
 /* Batches that come from lines have only func and value records. */

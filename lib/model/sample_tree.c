@@ -78,7 +78,8 @@ struct addition {
 
 static void add_refs(struct addition *a, size_t first);
 
-static void add_details(struct addition *a, struct node_details *sum, const struct sample_entry *node)
+static void add_details(struct addition *a, struct node_details *sum,
+			const struct sample_entry *node)
 {
 	a->overflowed |= add_overflows(&sum->head, details_of(node)->head);
 	merge_sample_traits(&sum->traits, &details_of(node)->traits);
@@ -155,7 +156,8 @@ static bool add_ranges(struct addition *a, struct entry_range left, struct entry
 		if (takes_left && takes_right)
 			add_details(a, details, r.entry);
 		if (!add_ranges(a, children_of(next.entry),
-			   takes_left && takes_right ? children_of(r.entry) : (struct entry_range){ 0 }))
+				takes_left && takes_right ? children_of(r.entry)
+							  : (struct entry_range){ 0 }))
 			return false;
 		close_node(a->sum, node);
 	}

@@ -234,7 +234,8 @@ static void put_file(const struct raw_file *file, struct sink *sink, int (*give)
 	if (input_status(file->in) == 0)
 		warn_of_losses(file);
 	for (size_t i = 0; i < file->modules.count && status == 0; i++) {
-		struct emitter g = { file->in, sink, &file->modules.items[i], .batch.funcs = funcs };
+		struct emitter g = { file->in, sink, &file->modules.items[i],
+				     .batch.funcs = funcs };
 
 		status = read_build_ids(g.module->part.build_ids, file->in, sink) < 0 ? -1
 										      : give(&g);
