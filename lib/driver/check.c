@@ -9,30 +9,11 @@
 struct checker {
 	struct sink sink;
 	struct file_content file;
-	unsigned families; /* as shown_family gives them */
+	uint32_t families; /* a bit for each that has a word */
 	size_t functions;
 	struct keyset heap_functions;
 	char flaw[MESSAGE_SIZE];
 };
-
-/* Each is a bit, in the order in which they are printed. */
-static const char *const family_words[] = { "counters", "heap", "samples" };
-
-static unsigned shown_family(enum family family)
-{
-	switch (family) {
-	case FAMILY_COUNTERS:
-		return 1U << 0;
-	case FAMILY_HEAP:
-	case FAMILY_ACCESSES:
-		return 1U << 1;
-	case FAMILY_SAMPLES:
-		return 1U << 2;
-	case FAMILY_RUNS:
-		break;
-	}
-	return 0;
-}
 
 static int note_record(struct sink *sink, const struct record *record, struct report *report)
 {
@@ -41,7 +22,8 @@ static int note_record(struct sink *sink, const struct record *record, struct re
 
 	(void)report;
 	checker->file.types |= 1U << record->type;
-	checker->families |= shown_family(family);
+	if (family_word(family))
+		checker->families |= 1U << family;
 	if (record->type == RECORD_FUNC) {
 		checker->file.counters.flags |= record->traits.flags;
 		checker->file.has_vtable_sites |= record->traits.sites[VALUE_VTABLE] != 0;
@@ -74,7 +56,7 @@ static void put_flags(struct buffer *line, struct checker *checker)
 {
 	put_byte(line, '\t');
 	checker->file.samples.attributes = 0;
-	if (checker->families & shown_family(FAMILY_COUNTERS))
+	if (checker->families & 1U << FAMILY_COUNTERS)
 		put_func_traits_but_sites(line, &checker->file.counters);
 	else if (checker->file.samples.layout)
 		put_sample_traits(line, &checker->file.samples);
@@ -82,19 +64,32 @@ static void put_flags(struct buffer *line, struct checker *checker)
 		put_byte(line, '-');
 }
 
+/* In alphabetical order, and each word once. */
+static void put_families(struct buffer *line, uint32_t families)
+{
+	put_string(line, families ? "\t" : "\t-");
+	for (const char *last = "", *next;; last = next) {
+		next = NULL;
+		for (unsigned family = 0; families >> family; family++) {
+			const char *word = families >> family & 1 ? family_word(family) : "";
+
+			if (strcmp(word, last) > 0 && (!next || strcmp(word, next) < 0))
+				next = word;
+		}
+		if (!next)
+			return;
+		put_format(line, "%s%s", *last ? "+" : "", next);
+	}
+}
+
 static void put_description(struct buffer *line, const struct format *format,
 			    struct checker *checker, bool is_usable)
 {
 	struct buffer version = { 0 };
 	struct release_range readers = format->describe(&checker->file, &version);
-	unsigned families = checker->families;
 
-	if (!families && !format->holds_any_family)
-		families = shown_family(format->family);
-	put_string(line, families ? "\t" : "\t-");
-	for (size_t i = 0; families; i++, families >>= 1)
-		if (families & 1)
-			put_format(line, "%s%s", family_words[i], families > 1 ? "+" : "");
+	put_families(line, checker->families || format->holds_any_family ? checker->families
+									 : 1U << format->family);
 	put_format(line, "\t%s", version.len ? buffer_string(&version) : "-");
 	put_flags(line, checker);
 	if (format == &heap_raw_format && !checker->families)

@@ -29,6 +29,22 @@ const struct record_kind record_kinds[] = {
 
 _Static_assert(COUNT_OF(record_kinds) == RECORD_TYPES, "each type has a row");
 
+const char *family_word(enum family family)
+{
+	switch (family) {
+	case FAMILY_COUNTERS:
+		return "counters";
+	case FAMILY_HEAP:
+	case FAMILY_ACCESSES:
+		return "heap";
+	case FAMILY_SAMPLES:
+		return "samples";
+	case FAMILY_RUNS:
+		break;
+	}
+	return NULL;
+}
+
 enum record_type record_type_of(struct bytes word)
 {
 	enum record_type type = 0;

@@ -41,6 +41,9 @@ enum subject { SUBJECT_NONE, SUBJECT_FUNCTION, SUBJECT_DATA };
 /* Which part of a profile a record belongs to. */
 enum family { FAMILY_COUNTERS, FAMILY_RUNS, FAMILY_HEAP, FAMILY_ACCESSES, FAMILY_SAMPLES };
 
+/* What users call the family, or null if it only accompanies another. */
+const char *family_word(enum family family);
+
 struct record_kind {
 	const char *word;
 	enum subject subject;
