@@ -71,6 +71,12 @@ warns() {
 	says "$1: warning: *$pattern*"
 }
 
+# notes PATTERN TOOL ARGUMENT...: it succeeds under --strict with one note, which contains the pattern.
+notes() {
+	exits 0 "$2" --strict "${@:3}"
+	says "$2: note: *$1*"
+}
+
 # closes_with READ EMPTY SKIPPED SALVAGED: standard error ends with this count, which is taken off it.
 closes_with() {
 	local total=$(($1 + $2 + $3 + $4)) last=${stderr##*$'\n'} noun=inputs

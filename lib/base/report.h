@@ -19,6 +19,7 @@ enum warning_kind {
 	WARNING_FLAW,          /* the file loses us nothing, but a compiler would stumble over it */
 	WARNING_ABSENT_VALUES, /* a raw file has no value data, and LLVM takes it for truncated */
 	WARNING_INPUT_TOTALS,  /* how many inputs were lost; it is shown last */
+	WARNING_NOTE,          /* only advice: no count was changed or lost, so --strict passes */
 };
 
 struct warning {
@@ -41,6 +42,7 @@ void report_failure(struct report *report, enum failure failure, const char *for
 void report_warning_of(struct report *report, enum warning_kind kind, const char *format, ...)
 	PRINTF_LIKE(3);
 #define report_warning(report, ...) report_warning_of(report, WARNING_PLAIN, __VA_ARGS__)
+#define report_note(report, ...) report_warning_of(report, WARNING_NOTE, __VA_ARGS__)
 
 /* An expression worth -1, which is what library functions return on failure. */
 #define report_fatal(report, ...) (report_failure(report, FAILURE_FATAL, __VA_ARGS__), -1)

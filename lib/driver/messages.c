@@ -17,6 +17,7 @@ static char closing[MESSAGE_SIZE];
 
 static struct repeats {
 	const char *format;
+	const char *label;
 	size_t count;
 	char last[MESSAGE_SIZE];
 } kinds[MOST_KINDS];
@@ -73,9 +74,9 @@ void messages_summarise(void)
 
 		if (k->count <= SHOWN_OF_A_KIND)
 			continue;
-		snprintf(prefix, sizeof prefix,
-			 "warning: %zu more of this kind, the last: ", k->count - SHOWN_OF_A_KIND);
-		say(k->count == SHOWN_OF_A_KIND + 1 ? "warning: " : prefix, k->last);
+		snprintf(prefix, sizeof prefix, "%s%zu more of this kind, the last: ", k->label,
+			 k->count - SHOWN_OF_A_KIND);
+		say(k->count == SHOWN_OF_A_KIND + 1 ? k->label : prefix, k->last);
 		k->count = 0;
 	}
 	if (closing[0])
@@ -107,7 +108,7 @@ static void warn(void *context, const struct warning *warning)
 	struct repeats *k = kinds;
 
 	(void)context;
-	if (running->strict) {
+	if (running->strict && warning->kind != WARNING_NOTE) {
 		messages_fail(text);
 		_exit(1);
 	}
@@ -118,8 +119,9 @@ static void warn(void *context, const struct warning *warning)
 	while (k < kinds + MOST_KINDS - 1 && k->format && strcmp(k->format, warning->format) != 0)
 		k++;
 	k->format = warning->format;
+	k->label = warning->kind == WARNING_NOTE ? "note: " : "warning: ";
 	if (++k->count <= SHOWN_OF_A_KIND)
-		say("warning: ", text);
+		say(k->label, text);
 	else
 		snprintf(k->last, sizeof k->last, "%s", text);
 }
