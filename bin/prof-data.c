@@ -1,3 +1,4 @@
+#include "compat/advice.h"
 #include "compat/merge/command.h"
 #include "compat/order.h"
 #include "compat/overlap/command.h"
@@ -43,6 +44,7 @@ static int run_command(struct cli *cli, const struct llvm_command *command,
 				    command->name, command->operands, count, plural(count));
 	if (cli_open_output(cli, arguments->output ? arguments->output : "-") < 0)
 		return -1;
+	cli->reword = command == &merge_command ? reword_for_merge : reword_for_reports;
 	return command->run(cli, arguments);
 }
 

@@ -27,7 +27,12 @@ static void say(const char *prefix, const char *text)
 {
 	char line[3 * MESSAGE_SIZE + 1];
 	size_t len = 0;
+	struct buffer reworded = { 0 };
 
+	if (running->reword) {
+		running->reword(&reworded, text);
+		text = buffer_string(&reworded);
+	}
 	for (const unsigned char *c = (const unsigned char *)text; *c && len + 4 < sizeof line;
 	     c++) {
 		if (*c < ' ' || *c == 0x7f)
@@ -35,6 +40,7 @@ static void say(const char *prefix, const char *text)
 		else
 			line[len++] = (char)*c;
 	}
+	buffer_free(&reworded);
 	progress_pause();
 	fprintf(stderr, "%s: %s%.*s\n", running->tool->name, prefix, (int)len, line);
 	progress_resume();

@@ -32,6 +32,8 @@ struct cli {
 	struct report report;
 	const char *argument; /* of the latest option */
 	bool strict;          /* the next warning ends the run */
+	/* If not null, it puts each message in the terms of a tool that has other options. */
+	void (*reword)(struct buffer *out, const char *message);
 };
 
 #endif
