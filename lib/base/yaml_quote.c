@@ -76,7 +76,8 @@ void put_yaml_string(struct buffer *out, struct bytes text, enum yaml_style styl
 
 		if (found && style == YAML_AS_LLVM)
 			put_format(out, "\\%c", "\\\"abtnvfre"[found - named]);
-		else if (*quote == '"' && (found || c < ' ' || (c == 0x7f && style == YAML_CAUTIOUS)))
+		else if (*quote == '"' &&
+			 (found || c < ' ' || (c == 0x7f && style == YAML_CAUTIOUS)))
 			put_format(out, "\\x%02X", c);
 		else if (*quote == '\'' && c == '\'')
 			put_string(out, "''");
