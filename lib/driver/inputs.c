@@ -119,13 +119,11 @@ int inputs_add_program(struct inputs *inputs, const char *path, struct report *r
 
 	if (programs_add(programs, path, report) < 0)
 		return -1;
-	int status =
-		program_strings(programs->list.items[programs->list.count - 1], &texts, report);
-
+	program_strings(programs->list.items[programs->list.count - 1], &texts);
 	for (size_t i = 0; i < texts.count; i++)
 		add_linkage_names(&inputs->program_names, texts.items[i]);
 	free(texts.items);
-	return status;
+	return 0;
 }
 
 void inputs_free(struct inputs *inputs)

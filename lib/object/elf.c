@@ -4,7 +4,14 @@
 
 #include "base/inflate.h"
 
-enum { ET_DYN = 3, PT_LOAD = 1, PF_X = 1, NT_GNU_BUILD_ID = 3, ELFCOMPRESS_ZLIB = 1 };
+enum {
+	ET_DYN = 3,
+	PT_LOAD = 1,
+	PF_X = 1,
+	NT_GNU_BUILD_ID = 3,
+	ELFCOMPRESS_ZLIB = 1,
+	ELFCOMPRESS_ZSTD = 2
+};
 enum { SHT_NULL = 0, SHT_SYMTAB = 2, SHT_NOTE = 7, SHT_NOBITS = 8, SHT_DYNSYM = 11 };
 enum { SHF_ALLOC = 2, SHF_COMPRESSED = 0x800, SHN_XINDEX = 0xffff };
 
@@ -13,11 +20,14 @@ static const char *const section_names[] = {
 	[SECTION_BITMAPS] = "__llvm_prf_bits",
 	[SECTION_RECORDS] = "__llvm_covdata",
 	[SECTION_NAMES] = "__llvm_covnames",
+	[SECTION_COMMENT] = ".comment",
 	[DWARF_INFO] = ".debug_info",
 	[DWARF_ABBREV] = ".debug_abbrev",
 	[DWARF_STR] = ".debug_str",
 	[DWARF_STR_OFFSETS] = ".debug_str_offsets",
 	[DWARF_ADDR] = ".debug_addr",
+	[DWARF_RANGES] = ".debug_ranges",
+	[DWARF_RNGLISTS] = ".debug_rnglists",
 	[DWARF_LINE] = ".debug_line",
 	[DWARF_LINE_STR] = ".debug_line_str",
 };
@@ -25,7 +35,6 @@ _Static_assert(COUNT_OF(section_names) == SECTION_IDS, "each section has a name"
 
 struct elf_section {
 	struct object_section section;
-	struct bytes header;
 	uint32_t name_offset, type, link;
 	uint64_t flags;
 };
@@ -51,7 +60,7 @@ static int read_section(const struct object *o, uint64_t table, uint64_t number,
 	struct cursor c = file_at(o, table + header_size * number, field);
 
 	*s = (struct elf_section){ .section.present = true,
-				   .header = bytes_of(c.data + c.pos, header_size) };
+				   .section.header = bytes_of(c.data + c.pos, header_size) };
 	s->name_offset = cursor_u32(&c, field);
 	s->type = cursor_u32(&c, field);
 	s->flags = read_word(o, &c, field);
@@ -62,8 +71,10 @@ static int read_section(const struct object *o, uint64_t table, uint64_t number,
 	s->link = cursor_u32(&c, field);
 	cursor_bytes(&c, o->wide ? 20 : 12, field);
 	if (!c.missing && s->type != SHT_NULL && s->type != SHT_NOBITS) {
-		c = file_at(o, offset, "a section");
-		s->section.content = cursor_bytes(&c, s->section.size, "a section");
+		struct cursor content = file_at(o, offset, "a section");
+
+		s->section.content = cursor_bytes(&content, s->section.size, "a section");
+		s->section.fault = content.missing ? "it does not fit in the file" : NULL;
 		s->section.has_content = true;
 		s->section.compressed = s->flags & SHF_COMPRESSED;
 	}
@@ -97,8 +108,8 @@ static void add_section(struct object *o, const struct elf_section *s,
 	if (s->type == SHT_NOTE)
 		find_build_id(o, s->section.content);
 	if (s->type != SHT_SYMTAB && s->type != SHT_DYNSYM) {
-		ARRAY_PUSH(o->debug_ranges, s->header);
-		if (s->section.has_content && !(s->flags & SHF_ALLOC))
+		ARRAY_PUSH(o->debug_ranges, s->section.header);
+		if (s->section.has_content && !s->section.fault && !(s->flags & SHF_ALLOC))
 			ARRAY_PUSH(o->debug_ranges, s->section.content);
 	} else if (linked) {
 		ARRAY_PUSH(o->symbol_tables, (struct symbol_table){ s->section, linked->section });
@@ -115,6 +126,10 @@ static int read_sections(struct object *o, uint64_t table, uint64_t count, uint6
 	    read_section(o, table, names_number == SHN_XINDEX ? first.link : names_number, &names) <
 		    0)
 		return -1;
+	if (names.section.fault)
+		return report_fatal(o->in.report,
+				    "%s: the names of its sections do not fit in the file",
+				    o->in.name);
 	count = count ? count : first.section.size;
 	while (all.count < count && read_section(o, table, all.count, &s) == 0) {
 		s.section.name = string_at_offset(names.section.content, s.name_offset);
@@ -184,8 +199,10 @@ static const char *elf_decompress(struct object *o, struct object_section *secti
 {
 	static const char field[] = "a compression header";
 	struct cursor c = object_cursor(o, section->content);
+	uint32_t method = cursor_u32(&c, field);
 
-	if (cursor_u32(&c, field) != ELFCOMPRESS_ZLIB)
+	section->in_zstd = method == ELFCOMPRESS_ZSTD;
+	if (method != ELFCOMPRESS_ZLIB)
 		return "not compressed with zlib; run objcopy --decompress-debug-sections on a copy";
 	cursor_bytes(&c, o->wide ? 4 : 0, field);
 	uint64_t size = read_word(o, &c, field);
@@ -207,5 +224,26 @@ static uint32_t elf_next_symbol(const struct object *o, struct cursor *c)
 	return name;
 }
 
-const struct object_kind elf_kind = { section_names, elf_has_magic, elf_read, elf_decompress,
-				      elf_next_symbol };
+static void put_word(const struct object *o, struct buffer *out, uint64_t word)
+{
+	unsigned size = o->wide ? 8 : 4;
+
+	for (unsigned i = 0; i < size; i++)
+		put_byte(out, (unsigned char)(word >> 8 * (o->big_endian ? size - 1 - i : i)));
+}
+
+static void elf_put_moved_header(const struct object *o, const struct object_section *section,
+				 uint64_t offset, struct buffer *out)
+{
+	static const char field[] = "a section header";
+	struct cursor c = object_cursor(o, section->header);
+
+	put_bytes(out, cursor_bytes(&c, 8, field));
+	put_word(o, out, read_word(o, &c, field) & ~(uint64_t)SHF_COMPRESSED);
+	put_word(o, out, section->address);
+	put_word(o, out, offset);
+	put_word(o, out, section->content.len);
+}
+
+const struct object_kind elf_kind = { section_names,  elf_has_magic,   elf_read,
+				      elf_decompress, elf_next_symbol, elf_put_moved_header };

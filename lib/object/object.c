@@ -7,38 +7,41 @@ struct bytes string_at_offset(struct bytes table, uint64_t offset)
 	return bytes_of(text, *text ? strnlen(text, table.len - (size_t)offset) : 0);
 }
 
-int object_content(struct object *object, struct object_section *section, struct cursor *content,
-		   struct report *report)
+struct bytes object_readable(struct object *object, struct object_section *section)
 {
-	if (section->compressed)
+	if (section->compressed && !section->fault)
 		section->fault = object->kind->decompress(object, section);
 	section->compressed = false;
 	if (section->fault || !section->has_content)
 		section->content = bytes_of_string("");
-	*content = object_cursor(object, section->content);
+	return section->content;
+}
+
+int object_content(struct object *object, struct object_section *section, struct cursor *content,
+		   struct report *report)
+{
+	*content = object_cursor(object, object_readable(object, section));
 	return section->fault ? report_fatal(report, "%s: section %s: %s", object->in.name,
 					     excerpt(section->name).text, section->fault)
 			      : 0;
 }
 
 /* A linker may store one name as the end of another, so splitting the names would miss some. */
-int object_symbols(struct object *object, text_list *names, struct report *report)
+void object_symbols(struct object *object, text_list *names)
 {
 	for (size_t i = 0; i < object->symbol_tables.count; i++) {
 		struct symbol_table *table = &object->symbol_tables.items[i];
-		struct cursor symbols, text;
+		struct cursor symbols =
+			object_cursor(object, object_readable(object, &table->symbols));
+		struct bytes text = object_readable(object, &table->names);
 
-		if (object_content(object, &table->symbols, &symbols, report) < 0 ||
-		    object_content(object, &table->names, &text, report) < 0)
-			return -1;
 		while (cursor_left(&symbols) && !symbols.missing) {
 			uint32_t offset = object->kind->next_symbol(object, &symbols);
 
-			if (offset && offset < text.end)
-				ARRAY_PUSH(*names, string_at_offset(table->names.content, offset));
+			if (offset && offset < text.len)
+				ARRAY_PUSH(*names, string_at_offset(text, offset));
 		}
 	}
-	return 0;
 }
 
 void object_close(struct object *object)

@@ -10,11 +10,14 @@ enum section_id {
 	SECTION_BITMAPS,
 	SECTION_RECORDS, /* function records and their names, kept for correlation */
 	SECTION_NAMES,
+	SECTION_COMMENT,
 	DWARF_INFO,
 	DWARF_ABBREV,
 	DWARF_STR,
 	DWARF_STR_OFFSETS,
 	DWARF_ADDR,
+	DWARF_RANGES,
+	DWARF_RNGLISTS,
 	DWARF_LINE,
 	DWARF_LINE_STR,
 	SECTION_IDS
@@ -22,11 +25,12 @@ enum section_id {
 
 /* In a separate debug file, the program's data has an address and a size but no content. */
 struct object_section {
-	struct bytes name;
+	struct bytes name, header;
 	bool present, has_content, compressed;
+	bool in_zstd; /* known once it has been read: a fault to us, but not to the symbolizer */
 	uint64_t address, size;
 	struct bytes content; /* read it with object_content */
-	const char *fault;    /* why it could not be decompressed, or null */
+	const char *fault;    /* why it cannot be read, or null */
 };
 
 struct symbol_table {
@@ -57,6 +61,9 @@ struct object_kind {
 	const char *(*decompress)(struct object *object, struct object_section *section);
 	/* Take a symbol off *c. Returns the offset of its name, or 0 if it has none. */
 	uint32_t (*next_symbol)(const struct object *object, struct cursor *c);
+	/* Put the section's header, changed to say that its plain content is at `offset`. */
+	void (*put_moved_header)(const struct object *object, const struct object_section *section,
+				 uint64_t offset, struct buffer *out);
 };
 
 static inline bool object_has_debug_info(const struct object *object)
@@ -72,12 +79,15 @@ static inline struct cursor object_cursor(const struct object *object, struct by
 /* The string at `offset` of a string table; empty if that is past its end. */
 struct bytes string_at_offset(struct bytes table, uint64_t offset);
 
-/* Decompresses on first use. *content is empty on failure, or if the section has none. */
+/* The content of a section that the job can do without: empty if it has none, or a fault. */
+struct bytes object_readable(struct object *object, struct object_section *section);
+
+/* The same for a section that is needed, whose fault is a failure. */
 int object_content(struct object *object, struct object_section *section, struct cursor *content,
 		   struct report *report);
 
-/* Append the name of each symbol. */
-int object_symbols(struct object *object, text_list *names, struct report *report);
+/* Append the name of each symbol that can be read. */
+void object_symbols(struct object *object, text_list *names);
 void object_close(struct object *object);
 
 #endif

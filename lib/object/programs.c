@@ -163,17 +163,30 @@ int refuse_programs(const struct programs *programs, const struct input *in, str
 	return -1;
 }
 
-int program_strings(struct program *program, text_list *texts, struct report *report)
+void program_strings(struct program *program, text_list *texts)
 {
 	struct object *object = &program->object;
-	struct cursor strings;
 
-	if (object_symbols(object, texts, report) < 0 ||
-	    object_content(object, &object->sections[DWARF_STR], &strings, report) < 0)
-		return -1;
-	for (struct bytes rest = bytes_of(strings.data, strings.end), text;
+	object_symbols(object, texts);
+	for (struct bytes rest = object_readable(object, &object->sections[DWARF_STR]), text;
 	     bytes_split(&rest, 0, &text);)
 		if (text.len)
 			ARRAY_PUSH(*texts, text);
-	return 0;
+}
+
+/* .comment comes second, as it also names the compilers of libraries without debug information. */
+bool program_is_from_clang(struct program *program, const char *version)
+{
+	struct object *object = &program->object;
+	struct bytes text = object_readable(object, &object->sections[DWARF_STR]);
+	struct buffer mark = { 0 };
+
+	put_string(&mark, "clang version ");
+	if (bytes_find(text, buffer_string(&mark)) == text.len)
+		text = object_readable(object, &object->sections[SECTION_COMMENT]);
+	put_string(&mark, version);
+	bool found = bytes_find(text, buffer_string(&mark)) < text.len;
+
+	buffer_free(&mark);
+	return found;
 }

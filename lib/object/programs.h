@@ -46,7 +46,10 @@ void put_build_id(struct buffer *out, struct bytes id);
 /* Fails, saying that `in` was made by the program with `build_id` and what was given instead. */
 int refuse_programs(const struct programs *programs, const struct input *in, struct bytes build_id);
 
-/* Append every string that may be a function's name: those of symbols and debug information. */
-int program_strings(struct program *program, text_list *texts, struct report *report);
+/* Append what may be a function's name: every readable symbol and string of debug information. */
+void program_strings(struct program *program, text_list *texts);
+
+/* Whether a clang whose version starts with `version` compiled some of the program. */
+bool program_is_from_clang(struct program *program, const char *version);
 
 #endif

@@ -1,48 +1,16 @@
 #include "object/symbolizer.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <spawn.h>
 #include <stdio.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/output.h"
+#include "object/debug_copy.h"
 
 extern char **environ;
 
 /* The questions must fit into a pipe, so that neither side can block the other. */
-enum { QUESTIONS_AT_ONCE = 200, NEWEST_SUFFIX = 30, OLDEST_SUFFIX = 9, COPY_FD = 3 };
-
-/*
- * Given a symbol table, the symbolizer prefers any alias to the name in the debug information,
- * which changes the GUID. So it gets a sparse copy of the file that has no symbols.
- */
-static int copy_debug_info(const struct object *object, struct report *report)
-{
-	const char *directory = getenv("TMPDIR");
-	struct bytes file = input_bytes(&object->in);
-	struct buffer path = { 0 };
-
-	put_format(&path, "%s/" OUTPUT_TEMPORARY_PREFIX "XXXXXX",
-		   directory && *directory ? directory : "/tmp");
-	struct output copy = { .name = buffer_string(&path), .fd = mkstemp((char *)path.data) };
-
-	if (copy.fd < 0 || unlink(copy.name) < 0 || fcntl(copy.fd, F_SETFD, FD_CLOEXEC) < 0 ||
-	    ftruncate(copy.fd, (off_t)file.len) < 0)
-		copy.error = errno;
-	for (size_t i = 0; i < object->debug_ranges.count && !copy.error; i++) {
-		struct bytes range = object->debug_ranges.items[i];
-
-		if (lseek(copy.fd, range.data - file.data, SEEK_SET) < 0)
-			copy.error = errno;
-		output_write(&copy, range);
-	}
-	if (output_check(&copy, report) < 0 && copy.fd >= 0)
-		close(copy.fd);
-	buffer_free(&path);
-	return copy.error ? -1 : copy.fd;
-}
+enum { QUESTIONS_AT_ONCE = 200, NEWEST_SUFFIX = 30, OLDEST_SUFFIX = 9 };
 
 /* LLVM_SYMBOLIZER_OPTS would change the answers, and a debuginfod server has nothing to add. */
 static char **quiet_environment(void)
@@ -57,8 +25,7 @@ static char **quiet_environment(void)
 	return kept.items;
 }
 
-static int spawn(struct symbolizer *s, const posix_spawn_file_actions_t *actions,
-		 const struct object *object, struct report *report)
+static int spawn(struct symbolizer *s, int copy, const struct object *object, struct report *report)
 {
 	char *chosen = getenv("LLVM_SYMBOLIZER");
 	char name[32] = "llvm-symbolizer";
@@ -69,65 +36,48 @@ static int spawn(struct symbolizer *s, const posix_spawn_file_actions_t *actions
 			      NULL,
 			      NULL };
 	char **environment = quiet_environment();
+	struct command command = { .arguments = arguments,
+				   .environment = environment,
+				   .input = PROCESS_PIPE,
+				   .extra = &copy,
+				   .quiet = true };
 	struct buffer package = { 0 };
+	struct report attempt = { 0 };
 
 	put_format(&package, "--dwp=%s.dwp", object->in.name);
 	if (access(buffer_string(&package) + strlen("--dwp="), R_OK) == 0)
 		arguments[4] = (char *)package.data;
-	int error = posix_spawnp(&s->process, arguments[0], actions, NULL, arguments, environment);
+	bool missing = process_start(&s->process, &command, &attempt) < 0 && errno == ENOENT;
 
 	/* Debian's packages add their release to the name. */
-	for (int suffix = NEWEST_SUFFIX;
-	     error == ENOENT && arguments[0] == name && suffix >= OLDEST_SUFFIX; suffix--) {
+	for (int suffix = NEWEST_SUFFIX; missing && arguments[0] == name && suffix >= OLDEST_SUFFIX;
+	     suffix--) {
 		snprintf(name, sizeof name, "llvm-symbolizer-%d", suffix);
-		error = posix_spawnp(&s->process, name, actions, NULL, arguments, environment);
+		attempt.failure = FAILURE_NONE;
+		missing = process_start(&s->process, &command, &attempt) < 0 && errno == ENOENT;
 	}
 	buffer_free(&package);
 	free((void *)environment);
-	if (!error)
+	if (!attempt.failure)
 		return 0;
-	s->process = 0;
-	if (arguments[0] == name)
-		return report_fatal(
-			report,
-			"a raw heap profile needs llvm-symbolizer: put it on PATH, or name it in LLVM_SYMBOLIZER");
-	return report_fatal(report, "LLVM_SYMBOLIZER: %s: %s", chosen, strerror(error));
+	if (arguments[0] != name)
+		return report_fatal(report, "LLVM_SYMBOLIZER: %s", attempt.message);
+	return report_fatal(
+		report, "%s",
+		missing ? "a raw heap profile needs llvm-symbolizer: put it on PATH, or name it in LLVM_SYMBOLIZER"
+			: attempt.message);
 }
 
-/* The reading end of the questions stays open here too, so that writing never raises SIGPIPE. */
-static int start(struct symbolizer *s, const struct object *object, struct report *report)
+static int start(struct symbolizer *s, struct object *object, struct report *report)
 {
-	posix_spawn_file_actions_t actions;
-	int answers[2];
-
-	if (!object_has_debug_info(object))
-		return report_fatal(
-			report,
-			"%s: no debug information; build it with -gmlt -fdebug-info-for-profiling",
-			object->in.name);
-	int copy = copy_debug_info(object, report);
+	int copy = debug_copy(object, &s->newline, report);
 
 	if (copy < 0)
 		return -1;
-	if (pipe(s->questions) < 0 || pipe(answers) < 0)
-		return report_fatal(report, "llvm-symbolizer: %s", strerror(errno));
-	for (int i = 0; i < 2; i++) {
-		fcntl(s->questions[i], F_SETFD, FD_CLOEXEC);
-		fcntl(answers[i], F_SETFD, FD_CLOEXEC);
-	}
-	s->answers = (struct input){ .name = "llvm-symbolizer",
-				     .fd = answers[0],
-				     .newline_optional = true };
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, s->questions[0], STDIN_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, answers[1], STDOUT_FILENO);
-	posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-	posix_spawn_file_actions_adddup2(&actions, copy, COPY_FD);
-	int status = spawn(s, &actions, object, report);
+	int status = spawn(s, copy, object, report);
 
-	posix_spawn_file_actions_destroy(&actions);
-	close(answers[1]);
 	close(copy);
+	s->answers = (struct input){ .name = "llvm-symbolizer", .fd = s->process.output };
 	return status;
 }
 
@@ -143,45 +93,96 @@ static bool is_allocator_source(struct bytes path)
 	return false;
 }
 
-static uint32_t number_after(struct bytes line, const char *label)
+/* Unlike input_line, this keeps every byte that a name may have. */
+static bool next_line(struct input *in, struct bytes *line)
 {
-	uint64_t number = 0;
-
-	if (bytes_start_with(line, label))
-		parse_decimal(bytes_after(line, strlen(label)), &number);
-	return (uint32_t)number;
+	for (size_t end = in->position;; end++) {
+		while (end == in->buffer.len)
+			if (input_fill(in) <= 0)
+				return false;
+		if (in->buffer.data[end] == '\n') {
+			*line = bytes_of(in->buffer.data + in->position, end - in->position);
+			in->position = end + 1;
+			return true;
+		}
+	}
 }
 
-/* An answer is, for each frame, a name and some indented lines; then an empty line. */
+/* Whether the line is a label and a number. Up to release 11, one label is not indented. */
+static bool is_field(struct bytes line, const char *label, uint64_t *number)
+{
+	line = trim_blanks(line);
+	return bytes_start_with(line, label) &&
+	       parse_decimal(bytes_after(line, strlen(label)), number);
+}
+
+/*
+ * A name starts with *line and lasts until the file's name, which is left in *line. It has several
+ * lines where debug_copy could not reach it, in zstd or a .dwo file.
+ */
+static bool read_name(struct symbolizer *s, struct bytes *line, struct bytes *name)
+{
+	size_t start = s->answers.position - line->len - 1;
+	uint64_t number;
+
+	do {
+		if (!line->len || is_field(*line, "Column: ", &number) ||
+		    !next_line(&s->answers, line))
+			return false;
+	} while (!bytes_start_with(*line, "  Filename: "));
+	size_t len = s->answers.position - line->len - 2 - start;
+	unsigned char *text = arena_copy(&s->arena, s->answers.buffer.data + start, len);
+
+	for (size_t i = 0; i < len; i++)
+		if (text[i] == s->newline)
+			text[i] = '\n';
+	*name = bytes_of(text, len);
+	return true;
+}
+
+/* From the file's name to the column. Other fields, and further lines of a path, are passed over. */
+static bool read_position(struct input *in, struct source_frame *frame)
+{
+	uint64_t first = 0, number = 0, column;
+	struct bytes line;
+
+	for (bool after_line = false; next_line(in, &line) && line.len;) {
+		if (after_line && is_field(line, "Column: ", &column)) {
+			frame->line_offset = (uint32_t)(number - first);
+			frame->column = (uint32_t)column;
+			return true;
+		}
+		after_line = is_field(line, "Line: ", &number);
+		is_field(line, "Function start line: ", &first);
+	}
+	return false;
+}
+
+/* An answer is one or more frames, each a name and its fields; then an empty line. */
 static int read_answer(struct symbolizer *s, struct source_loc *loc)
 {
 	ARRAY(struct source_frame) frames = { 0 };
-	bool has_line = false;
 	struct bytes line;
-	int status;
+	uint64_t number;
+	bool sound = next_line(&s->answers, &line);
 
-	while ((status = input_line(&s->answers, &line)) > 0 && line.len) {
-		if (line.data[0] != ' ' || !frames.count) {
-			ARRAY_PUSH(frames, (struct source_frame){
-						   .function = arena_keep(&s->arena, line) });
-			continue;
-		}
-		struct source_frame *frame = &frames.items[frames.count - 1];
+	while (sound && (line.len || !frames.count)) {
+		struct source_frame frame = { 0 };
 
-		frame->line_offset += number_after(line, "  Line: ") -
-				      number_after(line, "  Function start line: ");
-		frame->column += number_after(line, "  Column: ");
-		has_line |= bytes_start_with(line, "  Line: ");
-		if (frames.count == 1 && bytes_start_with(line, "  Filename: "))
+		sound = read_name(s, &line, &frame.function);
+		if (sound && !frames.count)
 			loc->in_allocator =
 				is_allocator_source(bytes_after(line, strlen("  Filename: ")));
+		sound = sound && read_position(&s->answers, &frame) &&
+			next_line(&s->answers, &line);
+		while (sound && is_field(line, "Discriminator: ", &number))
+			sound = next_line(&s->answers, &line);
+		ARRAY_PUSH(frames, frame);
 	}
-	bool unknown = frames.count && bytes_are(frames.items[0].function, "??");
-
-	loc->count = unknown ? 0 : frames.count;
+	loc->count = sound && !bytes_are(frames.items[0].function, "??") ? frames.count : 0;
 	loc->frames = arena_copy(&s->arena, frames.items, loc->count * sizeof *frames.items);
 	free(frames.items);
-	return status > 0 && (has_line || unknown) ? 0 : -1;
+	return sound ? 0 : -1;
 }
 
 const struct source_loc *symbolizer_ask(struct symbolizer *s, uint64_t address)
@@ -193,11 +194,11 @@ const struct source_loc *symbolizer_ask(struct symbolizer *s, uint64_t address)
 	return s->locs.items[number];
 }
 
-int symbolizer_answer(struct symbolizer *s, const struct object *object, struct report *report)
+int symbolizer_answer(struct symbolizer *s, struct object *object, struct report *report)
 {
-	if (!s->failed && !s->process && s->locs.count)
+	if (!s->failed && !s->process.id && s->locs.count)
 		s->failed = start(s, object, report) < 0;
-	struct output questions = { .name = "llvm-symbolizer", .fd = s->questions[1] };
+	struct output questions = { .name = "llvm-symbolizer", .fd = s->process.input };
 
 	s->answers.report = report;
 	while (!s->failed && s->answered < s->locs.count) {
@@ -211,6 +212,9 @@ int symbolizer_answer(struct symbolizer *s, const struct object *object, struct 
 		while (!s->failed && s->answered < end)
 			s->failed =
 				questions.error || read_answer(s, s->locs.items[s->answered++]) < 0;
+		/* Anything further would be taken for the next answer. */
+		s->failed |= s->answers.position != s->answers.buffer.len;
+		s->answers.position = s->answers.buffer.len = 0;
 	}
 	output_free(&questions);
 	if (!s->failed)
@@ -222,14 +226,12 @@ int symbolizer_answer(struct symbolizer *s, const struct object *object, struct 
 
 void symbolizer_stop(struct symbolizer *s)
 {
-	if (s->answers.name) {
-		close(s->questions[0]);
-		close(s->questions[1]);
-		input_close(&s->answers);
-		input_free(&s->answers);
-	}
-	if (s->process && !s->failed)
-		waitpid(s->process, NULL, 0);
+	struct report ignored = { 0 }; /* every answer is in */
+
+	if (s->failed)
+		process_abandon(&s->process);
+	process_finish(&s->process, &ignored);
+	buffer_free(&s->answers.buffer);
 	keyset_free(&s->addresses);
 	free((void *)s->locs.items);
 	arena_free(&s->arena);

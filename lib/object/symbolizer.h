@@ -5,9 +5,8 @@
 #ifndef OBJECT_SYMBOLIZER_H
 #define OBJECT_SYMBOLIZER_H
 
-#include <sys/types.h>
-
 #include "base/keyset.h"
+#include "base/process.h"
 #include "object/object.h"
 
 struct source_frame {
@@ -23,9 +22,9 @@ struct source_loc {
 };
 
 struct symbolizer {
-	pid_t process;
+	struct process process;
 	bool failed;
-	int questions[2];
+	unsigned char newline; /* what stands for one in a name */
 	struct input answers;
 	struct keyset addresses;
 	ARRAY(struct source_loc *) locs; /* numbered like the addresses */
@@ -38,7 +37,7 @@ struct symbolizer {
  * It is empty until symbolizer_answer fills it in, and never changes afterwards.
  */
 const struct source_loc *symbolizer_ask(struct symbolizer *s, uint64_t address);
-int symbolizer_answer(struct symbolizer *s, const struct object *object, struct report *report);
+int symbolizer_answer(struct symbolizer *s, struct object *object, struct report *report);
 void symbolizer_stop(struct symbolizer *s);
 
 #endif

@@ -35,7 +35,7 @@ static void use_program(struct program *program, struct report *report)
 	put_build_id(&out, program->object.build_id);
 	for (size_t i = 0; i < program->object.debug_ranges.count; i++, out.len = 0)
 		put_bytes(&out, program->object.debug_ranges.items[i]);
-	program_strings(program, &texts, report);
+	program_strings(program, &texts);
 	for (size_t i = 0; i < texts.count; i++, out.len = 0)
 		put_bytes(&out, texts.items[i]);
 	if (probes_read(&probes, &program->object, report) == 0)

@@ -15,7 +15,7 @@ struct reader {
 	struct programs *programs;
 	struct raw_dumps *dumps;
 	struct owner *owners; /* of each segment */
-	const struct program *first_owner;
+	struct program *first_owner;
 	bool keeps_part_suffix;
 };
 
@@ -84,26 +84,18 @@ static const struct source_loc *ask(const struct reader *r, const struct raw_con
 }
 
 /* Release 17 hashes a name with its .part.N, and 18, whose raw files are the same, without. */
-static int find_suffix_rule(struct reader *r)
+static bool keeps_part_suffix(const struct reader *r)
 {
-	text_list texts = { 0 };
-	struct program *program = r->first_owner ? r->owners[0].program : NULL;
-	int status = program && r->dumps->version == RAW_OF_17_AND_18
-			     ? program_strings(program, &texts, r->in->report)
-			     : 0;
-
-	r->keeps_part_suffix = r->dumps->version < RAW_OF_17_AND_18;
-	for (size_t i = 0; i < texts.count; i++)
-		r->keeps_part_suffix |=
-			bytes_find(texts.items[i], "clang version 17.") < texts.items[i].len;
-	free(texts.items);
-	return status;
+	if (r->dumps->version != RAW_OF_17_AND_18)
+		return r->dumps->version < RAW_OF_17_AND_18;
+	return r->first_owner && program_is_from_clang(r->first_owner, "17.");
 }
 
 static int symbolize(struct reader *r)
 {
-	if (find_owners(r) < 0 || find_suffix_rule(r) < 0)
+	if (find_owners(r) < 0)
 		return -1;
+	r->keeps_part_suffix = keeps_part_suffix(r);
 	for (size_t c = 0; c < r->dumps->contexts.count; c++) {
 		struct raw_context *context = &r->dumps->contexts.items[c];
 
