@@ -18,7 +18,7 @@ PROF_DATA ?= $(PROF_DIR)/$(notdir $(PROF_PROGRAM)).profdata
 PROF_OPTIMISED = $(PROF_DIR)/pgo/$(notdir $(PROF_PROGRAM))
 PROF_TEST ?= $(PROF_TRAIN)
 PROF_GENERATE ?= -fprofile-generate
-PROF_USE ?= -fprofile-use=$(PROF_DATA)
+PROF_USE ?= -fprofile-use=$(call prof_word,$(PROF_DATA))
 PROF_COVER ?= -fprofile-instr-generate -fcoverage-mapping
 
 # The compiler
@@ -40,24 +40,51 @@ prof_version_c := $(if $(filter %.c,$(PROF_SOURCES)),$(call prof_version_of,$(CC
 prof_version_cxx := $(if $(prof_cxx_sources),$(call prof_version_of,$(prof_cxx)))
 prof_version := $(prof_version_c) $(prof_version_cxx)
 
-# Apple's numbers are not LLVM's, so there prof-encode decides.
+# The profiles decide for Apple, whose numbers are not LLVM's, and for a compiler so new that
+# prof-encode does not know it.
+prof_if_known = $(shell prof-encode --llvm $1 --help >/dev/null 2>&1 && echo $1)
 ifeq ($(filter-out undefined environment,$(origin PROF_LLVM)),)
-PROF_LLVM := $(if $(filter __apple_build_version__,$(prof_version)),$(firstword $(prof_version)),$(PROF_LLVM))
+PROF_LLVM := $(if $(filter __apple_build_version__,$(prof_version)),$(call prof_if_known,$(firstword $(prof_version))),$(PROF_LLVM))
 endif
 
 # The llvm-cov beside the compiler, since the one on PATH may be too old for it.
-LLVM_COV ?= $(firstword $(wildcard $(abspath $(shell $(CC) -print-resource-dir)/../../../bin/llvm-cov)) llvm-cov)
+LLVM_COV ?= $(call prof_word,$(shell cd "$$($(CC) -print-resource-dir)/../../../bin" 2>/dev/null && \
+	test -x llvm-cov && echo "$$PWD/llvm-cov" || echo llvm-cov))
+
+# Paths in commands
+
+prof_quote = '$(subst ','\'',$1)'
+prof_special := ' " ` \ $$ & ; | < > ( ) { } [ ] * ? ! \#
+prof_is_special = $(word 2,x$1x)$(strip $(foreach sign,$(prof_special),$(findstring $(sign),$1)))
+prof_word = $(if $(call prof_is_special,$1),$(call prof_quote,$1),$1)
+prof_words = $(foreach path,$1,$(call prof_word,$(path)))
+prof_target = $(call prof_word,$@)
+prof_directory = $(call prof_word,$(@D))
+prof_top = $(call prof_word,$(PROF_DIR))
+
+define prof_newline
+
+
+endef
+
+# Runs get full paths, since they may change directory. The profile runtime expands each % in a
+# path, and a newline ends a command, so such a directory goes by the name that Linux has for
+# make's own, and elsewhere by a dot.
+ifeq ($(findstring %,$(CURDIR))$(findstring $(prof_newline),$(CURDIR)),)
+prof_full_path = $(abspath $1)
+else
+prof_here := $(firstword $(wildcard /proc/$(shell echo $$PPID)/cwd) .)
+prof_full_path = $(if $(filter /%,$1),,$(prof_here)/)$1
+endif
 
 # Settings
 
-prof_quote = '$(subst ','\'',$(strip $1))'
-prof_word = $(if $(word 2,$1),$(call prof_quote,$1),$1)
-
 # $(call prof_setting,FILE,VARIABLE): a file that is new whenever the variable's value is.
 define prof_setting
-$1: $$(shell printf '%s\n' $$(call prof_quote,$$($2)) | cmp -s - $1 || echo prof-force)
-	@mkdir -p $$(@D)
-	@printf '%s\n' $$(call prof_quote,$$($2)) >$$@
+$1: $$(shell printf '%s\n' $$(call prof_quote,$$(strip $$($2))) | \
+		cmp -s - $$(call prof_word,$1) || echo prof-force)
+	@mkdir -p $$(prof_directory)
+	@printf '%s\n' $$(call prof_quote,$$(strip $$($2))) >$$(prof_target)
 endef
 
 # Building
@@ -74,8 +101,8 @@ prof_need_clang = $(if $(filter-out __%,$(prof_version_$1)),,$(error \
 # $(call prof_compile,BUILD,VARIABLE-WITH-FLAGS,SOURCE)
 define prof_compile
 $(call prof_object,$1,$3): $3 $(PROF_DIR)/$1/build.setting
-	$$(call prof_need_clang,$(call prof_language,$3))@mkdir -p $$(@D)
-	$$(prof_compile_$(call prof_language,$3)) $$($2) -MD -MP -c -o $$@ $$<
+	$$(call prof_need_clang,$(call prof_language,$3))@mkdir -p $$(prof_directory)
+	$$(prof_compile_$(call prof_language,$3)) $$($2) -MD -MP -c -o $$(prof_target) $$(call prof_word,$$<)
 endef
 
 # $(call prof_build,BUILD,VARIABLE-WITH-FLAGS)
@@ -85,7 +112,7 @@ prof_$1_build := $$(prof_version) $$(prof_compile_c) $$(prof_compile_cxx) $$(pro
 $(call prof_setting,$(PROF_DIR)/$1/build.setting,prof_$1_build)
 $$(foreach source,$$(PROF_SOURCES),$$(eval $$(call prof_compile,$1,$2,$$(source))))
 $(call prof_program,$1): $(call prof_objects,$1) $(PROF_LINK_DEPS)
-	$$(prof_link) $$($2) -o $$@ $(call prof_objects,$1) $$(prof_libraries)
+	$$(prof_link) $$($2) -o $$(prof_target) $$(call prof_words,$$(call prof_objects,$1)) $$(prof_libraries)
 -include $(patsubst %.o,%.d,$(call prof_objects,$1))
 endef
 
@@ -95,24 +122,24 @@ endef
 define prof_runs
 prof_$1_run := $$(value $2) $$($2)
 $(call prof_setting,$(PROF_DIR)/$1/run.setting,prof_$1_run)
-$(PROF_DIR)/$1/ran: PROF_RUN = $$(call prof_word,$$(abspath $(call prof_program,$1)))
-$(PROF_DIR)/$1/ran: export LLVM_PROFILE_FILE = $$(abspath $(PROF_DIR)/$1/runs)/%p-%m.profraw
+$(PROF_DIR)/$1/ran: PROF_RUN = $$(call prof_word,$$(call prof_full_path,$$(call prof_program,$1)))
+$(PROF_DIR)/$1/ran: export LLVM_PROFILE_FILE = $$(call prof_full_path,$$(PROF_DIR)/$1/runs)/%p-%m.profraw
 $(PROF_DIR)/$1/ran: $(call prof_program,$1) $(PROF_DIR)/$1/run.setting $(PROF_RUN_DEPS)
-	$$(if $$($2),,$$(error set $2 to the commands that run $$$$(PROF_RUN)))@rm -rf $$@ $$(@D)/runs
-	@mkdir $$(@D)/runs
+	$$(if $$($2),,$$(error set $2 to the commands that run $$$$(PROF_RUN)))@rm -rf $$(prof_target) $$(prof_directory)/runs
+	@mkdir $$(prof_directory)/runs
 	$$($2)
-	@find $$(@D)/runs -type f -size +0 | grep -q . || { echo '$2 wrote no profile' >&2; exit 1; }
-	@touch $$@
+	@find $$(prof_directory)/runs -type f -size +0 | grep -q . || { echo '$2 wrote no profile' >&2; exit 1; }
+	@touch $$(prof_target)
 endef
 
 prof_encode = prof-encode $(if $(PROF_LLVM),--llvm $(PROF_LLVM) )$(PROF_ENCODE_FLAGS)
 prof_trains := $(if $(value PROF_TRAIN)$(if $(PROF_INPUTS),,needed),$(PROF_DIR)/instrumented)
-prof_inputs = $(strip $(addsuffix /runs,$(prof_trains)) $(PROF_INPUTS))
+prof_inputs = $(strip $(call prof_words,$(addsuffix /runs,$(prof_trains))) $(PROF_INPUTS))
 prof_merge := $(prof_encode) $(prof_inputs) $(PROF_FILTER)
 
 # Directories are read to any depth, and may hold names that make cannot.
 prof_inputs_changed := $(if $(PROF_INPUTS),$(shell \
-	find $(PROF_INPUTS) -newer $(PROF_DATA) 2>/dev/null | sed 's/.*/prof-force/; q'))
+	find $(PROF_INPUTS) -newer $(call prof_word,$(PROF_DATA)) 2>/dev/null | sed 's/.*/prof-force/; q'))
 
 $(eval $(call prof_build,instrumented,PROF_GENERATE))
 $(eval $(call prof_build,pgo,PROF_USE))
@@ -127,34 +154,36 @@ $(call prof_objects,pgo): $(PROF_DATA)
 # date. The filter gets files and not pipes, since sh heeds only the last status of a pipeline.
 $(PROF_DATA): $(addsuffix /ran,$(prof_trains)) $(PROF_INPUTS) $(prof_inputs_changed) \
 		$(PROF_MERGE_DEPS) $(PROF_DIR)/pgo/merge.setting
-	@mkdir -p $(@D)
+	@mkdir -p $(prof_directory)
 ifeq ($(PROF_FILTER),)
-	$(prof_encode) -o $@ $(prof_inputs)
+	$(prof_encode) -o $(prof_target) $(prof_inputs)
 else
-	prof-merge -o $(PROF_DIR)/pgo/merged.lines $(prof_inputs)
-	($(PROF_FILTER)) <$(PROF_DIR)/pgo/merged.lines >$(PROF_DIR)/pgo/filtered.lines
-	$(prof_encode) -o $@ $(PROF_DIR)/pgo/filtered.lines
+	prof-merge -o $(prof_top)/pgo/merged.lines $(prof_inputs)
+	($(PROF_FILTER)) <$(prof_top)/pgo/merged.lines >$(prof_top)/pgo/filtered.lines
+	$(prof_encode) -o $(prof_target) $(prof_top)/pgo/filtered.lines
 endif
 
 $(PROF_DIR)/coverage/runs.profdata: $(PROF_DIR)/coverage/ran
-	$(prof_encode) -o $@ $(@D)/runs
+	$(prof_encode) -o $(prof_target) $(prof_directory)/runs
 
 # Goals
+
+prof_covered = -instr-profile=$(call prof_words,$< $(call prof_program,coverage))
 
 pgo: $(PROF_OPTIMISED)
 
 coverage: $(PROF_DIR)/coverage/runs.profdata
-	$(LLVM_COV) report $(PROF_COV_FLAGS) -instr-profile=$< $(call prof_program,coverage)
+	$(LLVM_COV) report $(PROF_COV_FLAGS) $(prof_covered)
 
 coverage-html: $(PROF_DIR)/coverage/runs.profdata
-	@rm -rf $(PROF_DIR)/coverage/html
-	$(LLVM_COV) show $(PROF_COV_FLAGS) -instr-profile=$< -format=html \
-		-output-dir=$(PROF_DIR)/coverage/html $(call prof_program,coverage)
+	@rm -rf $(prof_top)/coverage/html
+	$(LLVM_COV) show $(PROF_COV_FLAGS) -format=html -output-dir=$(prof_top)/coverage/html $(prof_covered)
 
 # A profile that was given a place of its own may be under version control, and stays.
 prof-clean:
-	rm -rf $(addprefix $(PROF_DIR)/,instrumented pgo coverage $(notdir $(PROF_PROGRAM)).profdata)
-	@rmdir $(PROF_DIR) 2>/dev/null || :
+	rm -rf $(call prof_words,$(addprefix $(PROF_DIR)/,instrumented pgo coverage \
+		$(notdir $(PROF_PROGRAM)).profdata))
+	@rmdir $(prof_top) 2>/dev/null || :
 
 .PHONY: pgo coverage coverage-html prof-clean prof-force
 .DEFAULT_GOAL := $(prof_goal)

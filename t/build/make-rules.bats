@@ -162,3 +162,44 @@ END
 	exits 2 build pgo PROF_TRAIN=
 	mentions 'set PROF_TRAIN to the commands that run $(PROF_RUN)'
 }
+
+# small DIRECTORY: a project there, whose training leaves it.
+small() {
+	mkdir "$1"
+	echo 'int main(void) { return 0; }' >"$1/m.c"
+	cp "$TOP/share/make/profpipe.mk" "$1"
+	put 'PROF_PROGRAM = app' 'PROF_SOURCES = m.c' 'PROF_TRAIN = cd / && $(PROF_RUN)' 'include profpipe.mk' >"$1/Makefile"
+}
+
+# all_goals DIRECTORY BUILD-DIRECTORY [ARGUMENT...]
+all_goals() {
+	ok build -C "$1" "${@:3}" pgo coverage coverage-html
+	[[ $output == *TOTAL*100.00%* && -x $2/pgo/app && -s $2/coverage/html/index.html ]]
+	ok build -C "$1" "${@:3}" -q pgo
+	ok build -C "$1" "${@:3}" prof-clean
+	[ ! -e "$2" ]
+}
+
+@test "make rules: every goal works below any directory name" {
+	local name
+	project 22
+	for name in "o'b" 'a&b;c|d' 'a  b ' 'a(b,"`$c#:=*\x' 'a%pb' $'a\nb'; do
+		small "$name"
+		all_goals "$name" "$name/prof-build"
+	done
+}
+
+@test "make rules: signs of the shell in the paths of sources and builds stay data" {
+	local name="$BATS_TEST_TMPDIR/o'b&(c)"
+	project 22
+	small "$name"
+	all_goals "$name" "$name/out" 'PROF_DIR=$(CURDIR)/out' 'PROF_SOURCES=$(CURDIR)/m.c' PROF_FILTER=cat
+}
+
+@test "make rules: for a compiler newer than any known release, the runs decide" {
+	project 22
+	compiler+=' -w -U__clang_major__ -D__clang_major__=99'
+	PROF_LLVM=16 ok build pgo
+	same "$(version_of "$PROFILE")" 12 # the oldest that goes with these raw files
+	grep -q -a '\.text\.hot' prof-build/pgo/objects/tally.c.o
+}
