@@ -99,6 +99,32 @@ entered() { grep -q "\"function_entry_count\", i64 $1}" main.ll; }
 	entered 9000
 }
 
+@test "cookbook: the functions that never ran are found for a sparse profile too" {
+	need_llvm 22
+	recipe 'Find functions that never ran'
+	llvm 22 llvm-profdata merge --sparse -o app.profdata runs/*
+	run ! grep -a on_error app.profdata
+	same "$(bash "$(grep -l 'never ran$' ../recipes/*.sh)")" on_error
+}
+
+# With 6009 blocks, an average of exactly 200 seconds comes out lower in single precision.
+@test "cookbook: both pages' edits make many busy blocks cold" {
+	local page edit build=(clang --driver-mode=g++ -O1 -gmlt -fdebug-info-for-profiling busy.cpp)
+	need_llvm 22 clang llvm-symbolizer
+	# shellcheck disable=SC2154 # need_llvm sets it
+	find_llvm 22 llvm-symbolizer && export LLVM_SYMBOLIZER=$llvm_tool
+	put 'char *volatile sink;' '__attribute__((noinline)) void make_archive() { sink = new char[8]; }' \
+		'int main() { for (int i = 0; i < 6009; i++) { make_archive(); *sink = 1; delete[] sink; } }' >busy.cpp
+	llvm 22 "${build[@]}" -fmemory-profile -Wl,--build-id -o busy
+	MEMPROF_OPTIONS=log_path=stdout ./busy >raw
+	for page in "$PAGE" "$TOP/share/doc/heap.md"; do
+		edit=$(grep -o "'.*/make_archive/.*'" "$page" | tr -d "'")
+		prof-merge -b busy raw | mawk "$edit" | prof-encode -o cold
+		llvm 22 "${build[@]}" -fmemory-profile-use=cold -mllvm -optimize-hot-cold-new -S -emit-llvm
+		grep -q '@_Znam12__hot_cold_t(i64 8, i8 1)' busy.ll
+	done
+}
+
 @test "cookbook: clang takes the edited allocation for cold" {
 	local build=(clang --driver-mode=g++ -O1 -gmlt -fdebug-info-for-profiling -S -emit-llvm "$DATA/memprof/src/basic.cpp")
 	need_llvm 22 clang
