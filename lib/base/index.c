@@ -1,11 +1,24 @@
 #include "base/index.h"
 
+#include <time.h>
+
 #include "base/memory.h"
+
+uint64_t index_seed;
+
+/* The clock's nanoseconds and the stack's address are beyond what the author of a file knows. */
+__attribute__((constructor)) static void choose_seed(void)
+{
+	struct timespec now = { 0 };
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	index_seed = hash_pair(hash_pair((uint64_t)now.tv_nsec, (uintptr_t)&now), 0);
+}
 
 uint64_t hash_bytes(struct bytes b)
 {
-	uint64_t even = b.len;
-	uint64_t odd = 0;
+	uint64_t even = index_seed + b.len;
+	uint64_t odd = ~index_seed;
 
 	if (b.len < 16) {
 		unsigned char padded[16] = { 0 };
@@ -51,9 +64,15 @@ void index_reserve(struct index *index, size_t count)
 	index->slots = allocate_zeroed(index->bits < 32 ? (size_t)1 << index->bits : SIZE_MAX,
 				       sizeof *index->slots);
 
-	for (size_t i = 0; old.slots && i < (size_t)1 << old.bits; i++)
-		if (old.slots[i].tag)
-			insert(index, old.slots[i]);
+	size_t size = old.slots ? (size_t)1 << old.bits : 0;
+	size_t gap = 0;
+
+	/* Starting at a gap keeps equal hashes in their order, whatever the seed. */
+	while (gap < size && old.slots[gap].tag)
+		gap++;
+	for (size_t i = gap; i < gap + size; i++)
+		if (old.slots[i & (size - 1)].tag)
+			insert(index, old.slots[i & (size - 1)]);
 	free(old.slots);
 }
 

@@ -31,18 +31,34 @@ struct index_search {
 	uint32_t tag, position, mask;
 };
 
+/* The same in every run, so results may depend on it. */
 static inline uint64_t hash_pair(uint64_t a, uint64_t b)
 {
 	a = (a ^ a >> 32) * 0x9e3779b97f4a7c15;
 	return (a ^ a >> 29) + b;
 }
 
-/* Not stable across hosts: for indexes only. */
+static inline uint32_t hash_tag(uint64_t hash)
+{
+	return (uint32_t)((hash ^ hash >> 31) * 0xd6e8feb86659fd93 >> 32) | 1;
+}
+
+/*
+ * Differs from run to run, so that no file can hold keys that are chosen to collide. What follows
+ * depends on it, and so is for indexes only.
+ */
+extern uint64_t index_seed;
+
+static inline uint64_t index_pair(uint64_t a, uint64_t b)
+{
+	return hash_pair(a + index_seed, b);
+}
+
 uint64_t hash_bytes(struct bytes b);
 
 static inline uint32_t index_tag(uint64_t hash)
 {
-	return (uint32_t)((hash ^ hash >> 31) * 0xd6e8feb86659fd93 >> 32) | 1;
+	return hash_tag(hash + index_seed);
 }
 
 static inline struct index_search index_search(const struct index *index, uint64_t hash)

@@ -407,5 +407,5 @@ const char *inflate_zlib(struct bytes packed, unsigned char *out, size_t out_len
 bool inflate_size_possible(uint64_t packed_len, uint64_t plain_len)
 {
 	return plain_len <= SIZE_MAX / 4 &&
-	       plain_len <= saturating_multiply(packed_len, plain_len > 64 << 20 ? 200 : 1032);
+	       plain_len <= saturating_multiply(packed_len, plain_len > 4 << 20 ? 200 : 1032);
 }

@@ -13,7 +13,7 @@ const char *inflate_zlib(struct bytes packed, unsigned char *out, size_t out_len
 
 /*
  * Ask before allocating a size read from a file. Names shrink twentyfold at most, so past
- * 64 MiB a stream may not grow more than 200 times, though deflate could do 1032.
+ * 4 MiB a stream may not grow more than 200 times, though deflate could do 1032.
  */
 bool inflate_size_possible(uint64_t packed_len, uint64_t plain_len);
 

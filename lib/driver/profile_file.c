@@ -2,6 +2,7 @@
 
 #include "format/instr/raw.h"
 #include "format/instr/raw_layout.h"
+#include "model/meter.h"
 #include "profile/adder.h"
 
 int profile_file_open(struct profile_file *file, const char *path, enum damage_policy policy,
@@ -40,6 +41,28 @@ static int load(struct profile_file *file)
 		       : input_read_all(&file->in);
 }
 
+/* The names of a raw heap profile come from its program, so its size says nothing about them. */
+static int read_metered(struct profile_file *file, struct reading reading)
+{
+	const struct format *format = file->format;
+
+	file->size = format == &lines_format ? 0 : input_bytes(&file->in).len;
+	file->hashes = 0;
+	if (!reading.sink || format == &heap_raw_format)
+		return format->read(&reading);
+	struct meter m = meter(reading.sink, file->in.name, file->size);
+
+	/* A reader that checks first cannot take back what it has given. */
+	if (!format->checks_first || file->policy == DAMAGED_FAIL)
+		m.failure = FAILURE_DAMAGE;
+	reading.sink = &m.sink;
+	int status = format->read(&reading);
+
+	file->size = m.size;
+	file->hashes = m.hashes;
+	return status;
+}
+
 /* Read the file for its damage alone, without its warnings. */
 static int try_reading(struct profile_file *file, struct reading reading)
 {
@@ -49,7 +72,7 @@ static int try_reading(struct profile_file *file, struct reading reading)
 
 	reading.sink = &nowhere;
 	file->in.report = &quiet;
-	file->format->read(&reading);
+	read_metered(file, reading);
 	file->in.report = report;
 	report_failure(report, quiet.failure, "%s", quiet.message);
 	input_rewind(&file->in);
@@ -62,7 +85,7 @@ static void read_sorted(struct profile_file *file, struct reading reading, unsig
 	struct sink *sink = reading.sink;
 
 	reading.sink = adder_open(sum, 1);
-	int status = file->format->read(&reading);
+	int status = read_metered(file, reading);
 
 	adder_close(reading.sink);
 	file->in.line = 0;
@@ -87,7 +110,7 @@ int profile_file_read(struct profile_file *file, struct reading reading, unsigne
 		read_sorted(file, reading, threads);
 	else if (file->policy != DAMAGED_SKIP || format->checks_first ||
 		 try_reading(file, reading) == 0)
-		format->read(&reading);
+		read_metered(file, reading);
 	raw_cache_free(&cache);
 	return input_status(&file->in);
 }

@@ -11,6 +11,7 @@ struct profile_file {
 	struct input in;
 	const struct format *format; /* null if it could not be told */
 	enum damage_policy policy;
+	uint64_t size, hashes; /* after reading: as in struct meter */
 };
 
 /* Always close it. Until then, it is the report's input. */

@@ -1,10 +1,13 @@
 #include "driver/read.h"
 
+#include <stdatomic.h>
+
 #include "base/system.h"
 #include "base/threads.h"
 #include "driver/input_log.h"
 #include "format/instr/indexed_merge.h"
 #include "format/instr/raw_layout.h"
+#include "model/meter.h"
 #include "model/namer.h"
 #include "model/scale.h"
 #include "profile/adder.h"
@@ -16,6 +19,7 @@ struct run {
 	struct profile *profile;
 	struct input_log log;
 	struct raw_cache cache, slot_cache;
+	atomic_size_t kilobytes, hashes; /* of the inputs of a sum; see struct meter */
 };
 
 /* A sum applies weights and the programs' names itself; a stream needs a sink for each. */
@@ -30,6 +34,8 @@ static void read_file(struct run *run, struct profile_file *file, uint64_t weigh
 		reading.failure_discards = file->policy == DAMAGED_FAIL;
 		profile_file_read(file, reading, 1);
 		adder_close(reading.sink);
+		run->kilobytes += (size_t)(file->size / 1024 + 1);
+		run->hashes += (size_t)file->hashes;
 		return;
 	}
 	struct scaler weighed = scaler((struct fraction){ weight, 1 }, run->sink);
@@ -127,6 +133,35 @@ static bool add_leading_indexed(const struct inputs *inputs, struct profile *pro
 	return is_sound;
 }
 
+/*
+ * A sum spells out names that its inputs gave by hash. It is measured if its longest name could
+ * take it past the limit, unless programs gave names.
+ */
+static int meter_sum(const struct run *run, size_t unmetered, struct report *report)
+{
+	const struct name_table *names = profile_names(run->profile);
+	uint64_t size = (uint64_t)run->kilobytes * 1024;
+	uint64_t hashes = run->hashes;
+	uint64_t longest = 0;
+	struct stat status;
+
+	for (size_t i = 0; i < unmetered; i++) {
+		if (stat(run->inputs->sources.list.items[i].path, &status) < 0)
+			continue;
+		size += (uint64_t)status.st_size;
+		hashes += (uint64_t)status.st_size / 8; /* a hash takes at least that */
+	}
+	for (name_id id = 0; hashes && id < name_table_size(names); id++)
+		longest = max_u64(longest, name_at(names, id)->text.len);
+	if (saturating_multiply(longest, hashes) <= meter_allowance(size) ||
+	    name_table_size(&run->inputs->program_names))
+		return 0;
+	struct sink nowhere = { .put = null_sink().put, .put_samples = null_sink().put_samples };
+	struct meter m = meter(&nowhere, "the sum of the inputs", size);
+
+	return profile_walk(run->profile, 1, &m.sink, report);
+}
+
 struct profile *merge_inputs(const struct inputs *inputs, struct report *report)
 {
 	struct run run = { .inputs = inputs,
@@ -142,7 +177,7 @@ struct profile *merge_inputs(const struct inputs *inputs, struct report *report)
 	}
 	if (read_inputs(&run, done, (size_t)min_u64(threads, inputs->sources.list.count), report) <
 		    0 ||
-	    profile_finish(run.profile, report) < 0) {
+	    profile_finish(run.profile, report) < 0 || meter_sum(&run, done, report) < 0) {
 		profile_free(run.profile);
 		return NULL;
 	}

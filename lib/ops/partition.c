@@ -120,7 +120,7 @@ static size_t rank_side(struct split *s, int side, unsigned round, struct candid
 			continue;
 		for (size_t i = g->starts[item]; i < g->starts[item + 1]; i++)
 			gain += s->gains[g->groups[i]];
-		list[count++] = (struct candidate){ gain, index_tag(hash_pair(item, round)), item };
+		list[count++] = (struct candidate){ gain, hash_tag(hash_pair(item, round)), item };
 	}
 	qsort(list, count, sizeof *list, compare_candidates);
 	return count;

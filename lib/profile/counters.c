@@ -12,7 +12,7 @@ static struct func *new_func(struct counter_store *store, name_id name, uint64_t
 
 static struct func *index_same_name(struct counter_store *store, struct func *func)
 {
-	index_add(&store->same_name_index, hash_pair(func->hash, func->name),
+	index_add(&store->same_name_index, index_pair(func->hash, func->name),
 		  store->same_name.count);
 	ARRAY_PUSH(store->same_name, func);
 	return func;
@@ -29,7 +29,7 @@ static struct func *func_for(struct counter_store *store, name_id name, uint64_t
 		return first;
 	if (!first->next)
 		index_same_name(store, first);
-	struct index_search search = index_search(&store->same_name_index, hash_pair(hash, name));
+	struct index_search search = index_search(&store->same_name_index, index_pair(hash, name));
 
 	for (uint32_t id; index_next(&search, &id);) {
 		struct func *func = store->same_name.items[id];

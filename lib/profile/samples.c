@@ -7,7 +7,7 @@ static uint64_t key_hash(struct sample_key key)
 	uint64_t hash = key.name;
 
 	for (size_t i = 0; i < key.depth; i++)
-		hash = hash_pair(hash_pair(hash, key.callers[i].name), key.callers[i].location);
+		hash = index_pair(index_pair(hash, key.callers[i].name), key.callers[i].location);
 	return hash;
 }
 

@@ -8,8 +8,8 @@ static bool frames_equal(const struct heap_frame *a, const struct heap_frame *b)
 
 static uint64_t frame_hash(const struct heap_frame *frame)
 {
-	return hash_pair(frame->function + frame->inlined,
-			 (uint64_t)frame->line << 32 | frame->column);
+	return index_pair(frame->function + frame->inlined,
+			  (uint64_t)frame->line << 32 | frame->column);
 }
 
 uint32_t stacks_frame(struct stack_table *table, const struct heap_frame *frame)
@@ -38,13 +38,13 @@ stack_id stacks_push(struct stack_table *table, stack_id outer, uint32_t frame)
 		return *first;
 	} else {
 		struct index_search search =
-			index_search(&table->node_index, hash_pair(outer, frame));
+			index_search(&table->node_index, index_pair(outer, frame));
 
 		for (stack_id id; index_next(&search, &id);)
 			if (stack_at(table, id)->outer == outer &&
 			    stack_at(table, id)->frame == frame)
 				return id;
-		index_add(&table->node_index, hash_pair(outer, frame), made);
+		index_add(&table->node_index, index_pair(outer, frame), made);
 	}
 	struct stack_node node = {
 		outer, frame, (uint16_t)(outer == NO_STACK ? 1 : stack_at(table, outer)->depth + 1),

@@ -75,10 +75,10 @@ heap_yaml() {
 	same "$(grep -c 'sound$' report)" 400
 }
 
-@test "limits: a stream may inflate 1032-fold up to 64 MiB, and 200-fold beyond" {
+@test "limits: a stream may inflate 1032-fold up to 4 MiB, and 200-fold beyond" {
 	need timeout
 	local sizes packed plain
-	for sizes in '1000 1032000' "100000 $((64 << 20))" '400000 80000000'; do
+	for sizes in '1000 1032000' "10000 $((4 << 20))" '400000 80000000'; do
 		read -r packed plain <<<"$sizes"
 		untraced claims "$packed" $((plain + 1)) >in
 		rejects "* $packed bytes of names cannot inflate to $((plain + 1))" in

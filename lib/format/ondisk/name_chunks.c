@@ -7,6 +7,9 @@
 
 enum { NAME_SEPARATOR = 1 };
 
+/* Names that differ take a byte or more each, however well they are compressed. */
+enum { MOST_NAMES_IN_BYTE = 16 };
+
 int name_chunks_next(struct name_chunks *chunks, const struct input *in)
 {
 	struct cursor *c = &chunks->cursor;
@@ -34,8 +37,12 @@ int name_chunks_next(struct name_chunks *chunks, const struct input *in)
 		rest = bytes_of(plain, (size_t)plain_len);
 	}
 	chunks->texts.count = 0;
-	for (struct bytes text; bytes_split(&rest, NAME_SEPARATOR, &text);)
+	for (struct bytes text; bytes_split(&rest, NAME_SEPARATOR, &text);) {
+		if (packed_len && chunks->texts.count / MOST_NAMES_IN_BYTE >= packed_len)
+			return damage_at(in, start, "more than %d names for each compressed byte",
+					 MOST_NAMES_IN_BYTE);
 		ARRAY_PUSH(chunks->texts, text);
+	}
 	ARRAY_RESERVE(chunks->hashes, chunks->texts.count);
 	md5_hash_many(chunks->texts.items, chunks->texts.count, chunks->hashes.items);
 	return 1;
