@@ -3,9 +3,11 @@
 #include <inttypes.h>
 
 #include "base/cursor.h"
+#include "format/heap/raw_dumps.h"
 #include "format/instr/raw.h"
 #include "format/instr/raw_part.h"
 #include "format/instr/target.h"
+#include "format/raw_stream.h"
 #include "format/sample/binary.h"
 #include "format/sample/write.h"
 
@@ -54,9 +56,23 @@ struct release_range describe_lines(const struct file_content *file, struct buff
 	return describe_empty(file, version);
 }
 
+/* LLVM goes by the first header of a file, and wants every later one aligned. */
+static bool has_uniform_profiles(struct bytes stream)
+{
+	for (size_t at = 0; at < stream.len; at = stream_next_profile(stream, at)) {
+		struct bytes profile = bytes_after(stream, at);
+		uint64_t difference = version_word(profile) ^ version_word(stream);
+
+		if (at % 8 || profile.len < 8 || memcmp(profile.data, stream.data, 8) != 0 ||
+		    difference & ~((uint64_t)FLAGS_OF_FILE << 32))
+			return false;
+	}
+	return true;
+}
+
 struct release_range describe_raw(const struct file_content *file, struct buffer *version)
 {
-	uint32_t number = (uint32_t)version_word(file->bytes);
+	uint32_t number = (uint32_t)version_word(after_stubs(file->bytes));
 	version_id id = raw_version_id(number);
 	struct release_range readers = { source_versions[id].first, source_versions[id].last };
 
@@ -64,6 +80,7 @@ struct release_range describe_raw(const struct file_content *file, struct buffer
 		put_format(version, "raw%" PRIu32, number);
 	narrow(&readers, true, since(first_release_with_flags(file->counters.flags)));
 	narrow(&readers, file->counters.flags & FLAG_TEMPORAL, since_version(V_TRACES));
+	narrow(&readers, !has_uniform_profiles(file->bytes), NO_RELEASES);
 	return id == NO_VERSION || file->lacks_values ? NO_RELEASES : readers;
 }
 
@@ -98,11 +115,20 @@ struct release_range describe_proftext(const struct file_content *file, struct b
 
 struct release_range describe_raw_heap(const struct file_content *file, struct buffer *version)
 {
-	uint64_t number = version_word(file->bytes);
+	uint64_t number = version_word(after_stubs(file->bytes));
+	struct release_range readers = raw_heap_readers(number);
+	struct bytes segments = heap_raw_segments(file->bytes);
 
 	if (number)
 		put_format(version, "raw%" PRIu64, number);
-	return raw_heap_readers(number);
+	/* LLVM refuses dumps whose programs were loaded at different addresses. */
+	for (size_t at = 0; at < file->bytes.len; at = stream_next_profile(file->bytes, at)) {
+		struct bytes dump = bytes_after(file->bytes, at);
+
+		narrow(&readers, true, raw_heap_readers(version_word(dump)));
+		narrow(&readers, !bytes_equal(heap_raw_segments(dump), segments), NO_RELEASES);
+	}
+	return readers;
 }
 
 struct release_range describe_yaml(const struct file_content *file, struct buffer *version)

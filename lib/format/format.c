@@ -9,6 +9,7 @@
 #include "format/instr/proftext_read.h"
 #include "format/instr/raw.h"
 #include "format/instr/raw_part.h"
+#include "format/raw_stream.h"
 #include "format/sample/binary.h"
 #include "format/sample/binary_read.h"
 #include "format/sample/gcov_read.h"
@@ -16,7 +17,7 @@
 #include "lines/fields.h"
 #include "lines/parse.h"
 
-enum { MAGIC_LEN = 12, LONGEST_PREAMBLE = 64 << 20 };
+enum { MAGIC_LEN = 12, STUBS_LEN = 64, LONGEST_PREAMBLE = 64 << 20 };
 
 /* Takes the next line that is neither empty nor a comment. It is empty at the end. */
 static struct bytes take_content_line(struct bytes *text)
@@ -239,6 +240,18 @@ int detect_format(struct input *in, const struct format **format)
 	}
 	if (find_format(start, false, format))
 		return 0;
+	/* The first raw profiles of a stream may have been cut within their magic numbers. */
+	while (is_cut_magic(bytes_of(start.data, 1)) && start.len < STUBS_LEN && !in->at_end) {
+		if (input_fill(in) < 0)
+			return -1;
+		start = input_bytes(in);
+	}
+	struct bytes rest = after_stubs(start);
+
+	if (raw_has_magic(rest) || heap_raw_has_magic(rest)) {
+		*format = raw_has_magic(rest) ? &raw_format : &heap_raw_format;
+		return 0;
+	}
 	if (is_cut_magic(start))
 		return damage_at(
 			in, 0,

@@ -7,10 +7,12 @@
 #include <inttypes.h>
 
 #include "base/keyset.h"
+#include "format/raw_stream.h"
 
 #define MAGIC 0xff6d70726f667281
 
 enum { HEADER_SIZE = 48, LONGEST_BUILD_ID = 32 };
+enum { MAGIC_WORD, VERSION, SIZE, SEGMENTS, BLOCKS, STACKS, WORDS };
 
 /* The traits are those of a file that every release with this runtime reads. */
 static const struct {
@@ -37,6 +39,20 @@ struct dump {
 bool heap_raw_has_magic(struct bytes start)
 {
 	return start.len >= 8 && load_le64(start.data) == MAGIC;
+}
+
+struct bytes heap_raw_segments(struct bytes dump)
+{
+	struct cursor c = cursor_over(dump);
+	uint64_t header[WORDS];
+
+	for (int i = 0; i < WORDS; i++)
+		header[i] = cursor_u64(&c, "");
+	c = cursor_at(&c, header[SEGMENTS], "");
+	uint64_t count = cursor_u64(&c, "");
+	size_t words = header[VERSION] >= FIRST_RAW_WITH_BUILD_IDS ? 4 : 3;
+
+	return cursor_array(&c, count, 8 * words + LONGEST_BUILD_ID, "");
 }
 
 static int read_segment(struct dump *d, struct cursor *c)
@@ -160,7 +176,6 @@ static void add_context(struct raw_dumps *dumps, const struct raw_context *conte
 
 static int read_dump(struct dump *d, struct cursor *file)
 {
-	enum { MAGIC_WORD, VERSION, SIZE, SEGMENTS, BLOCKS, STACKS, WORDS };
 	size_t start = file->pos;
 	uint64_t header[WORDS];
 
@@ -188,7 +203,7 @@ static int read_dump(struct dump *d, struct cursor *file)
 		return -1;
 	for (size_t i = 0; i < d->contexts.count; i++)
 		add_context(d->all, &d->contexts.items[i]);
-	if (start == 0) {
+	if (d->all->version == 0) {
 		d->all->version = d->version;
 		d->all->segments_of_first = d->all->segments.count;
 	}
@@ -198,19 +213,29 @@ static int read_dump(struct dump *d, struct cursor *file)
 
 int raw_dumps_load(struct raw_dumps *dumps, const struct input *in)
 {
-	struct cursor file = cursor_over(input_bytes(in));
-	int status = 0;
+	struct bytes stream = input_bytes(in);
 
 	*dumps = (struct raw_dumps){ 0 };
-	while (status == 0 && cursor_left(&file)) {
-		struct dump d = { .in = in, .all = dumps, .first_segment = dumps->segments.count };
+	for (size_t start = 0; start < stream.len && input_may_continue(in, input_status(in));) {
+		size_t next = input_next_profile(in, start);
+		size_t end =
+			start + size_without_stubs(bytes_of(stream.data + start, next - start));
+		struct cursor c = { .data = stream.data, .pos = start, .end = end };
+		struct report report;
+		struct input dump = input_up_to(in, end, &report);
+		struct dump d = { .in = &dump,
+				  .all = dumps,
+				  .first_segment = dumps->segments.count };
 
-		status = read_dump(&d, &file);
+		start = read_dump(&d, &c) < 0 ? next : c.pos;
+		if (report.failure)
+			dumps->segments.count = d.first_segment;
+		report_failure(in->report, report.failure, "%s", report.message);
 		keyset_free(&d.stack_ids);
 		free(d.stacks.items);
 		free(d.contexts.items);
 	}
-	return status;
+	return input_status(in);
 }
 
 void raw_dumps_free(struct raw_dumps *dumps)

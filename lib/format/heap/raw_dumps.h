@@ -37,7 +37,10 @@ struct raw_dumps {
 
 bool heap_raw_has_magic(struct bytes start);
 
-/* After damage, `dumps` holds the whole ones before it. Always free it. */
+/* The stored segments of the dump that `dump` starts with; empty if they are cut. */
+struct bytes heap_raw_segments(struct bytes dump);
+
+/* After damage, `dumps` holds the whole ones, or without salvage those before it. Always free it. */
 int raw_dumps_load(struct raw_dumps *dumps, const struct input *in);
 void raw_dumps_free(struct raw_dumps *dumps);
 

@@ -6,6 +6,7 @@
 #include "base/md5.h"
 #include "format/instr/blocks.h"
 #include "format/instr/correlate_debug.h"
+#include "format/instr/raw_gaps.h"
 
 struct gathering {
 	struct object *object;
@@ -18,7 +19,9 @@ struct gathering {
 /* Of records that share their counters, the first is taken. */
 static bool is_new(struct gathering *g, uint32_t offset)
 {
-	return keyset_add(&g->offsets, offset) == g->functions.count;
+	size_t known = g->offsets.keys.count;
+
+	return keyset_add(&g->offsets, offset) == known;
 }
 
 static void name_functions(struct gathering *g)
@@ -120,26 +123,50 @@ static void add_probes(struct gathering *g, const struct probes *probes)
 	keyset_free(&keys);
 }
 
+static void gather_from_dwarf(struct gathering *g, struct report *report)
+{
+	struct probes probes;
+
+	if (probes_read(&probes, g->object, report) == 0)
+		add_probes(g, &probes);
+	probes_free(&probes);
+}
+
+/* Each unit of a program has its records in the raw file, in sections or in DWARF. */
+static void gather(struct gathering *g, const struct raw_part *part)
+{
+	struct report quiet = { 0 };
+
+	for (size_t i = 0; i < part->function_count; i++)
+		keyset_add(&g->offsets, raw_function(part, i).counters_at);
+	if (!g->object->sections[SECTION_RECORDS].has_content) {
+		gather_from_dwarf(g, &g->report);
+		return;
+	}
+	gather_from_sections(g, part);
+	gap_list gaps = find_gaps(part, g->functions.items, g->functions.count);
+
+	if (gaps.count && !g->report.failure && object_has_debug_info(g->object))
+		gather_from_dwarf(g, &quiet);
+	free(gaps.items);
+}
+
 static const struct correlation *correlation_of(struct program *program,
 						const struct raw_part *part)
 {
 	for (const struct correlation *known = program->correlations; known; known = known->next)
-		if (known->version == 0 || known->version == part->version)
+		if ((known->version == 0 || known->version == part->version) &&
+		    known->in_file == part->function_count)
 			return known;
 	struct gathering g = { .object = &program->object };
 	struct arena *arena = &g.object->arena;
-	struct correlation made = { .program = g.object->in.name, .next = program->correlations };
+	struct correlation made = { .program = g.object->in.name,
+				    .in_file = part->function_count,
+				    .next = program->correlations };
 
-	if (g.object->sections[SECTION_RECORDS].has_content) {
+	if (g.object->sections[SECTION_RECORDS].has_content)
 		made.version = part->version;
-		gather_from_sections(&g, part);
-	} else {
-		struct probes probes;
-
-		if (probes_read(&probes, g.object, &g.report) == 0)
-			add_probes(&g, &probes);
-		probes_free(&probes);
-	}
+	gather(&g, part);
 	if (g.report.failure) {
 		made.failure = arena_copy(arena, g.report.message, strlen(g.report.message) + 1);
 	} else {
@@ -149,8 +176,6 @@ static const struct correlation *correlation_of(struct program *program,
 			arena_copy(arena, g.functions.items, made.count * sizeof *made.functions);
 		made.names = arena_copy(arena, g.names.items, made.count * sizeof *made.names);
 	}
-	for (size_t i = 0; i < made.count; i++)
-		made.has_bitmaps |= made.functions[i].bitmap_len != 0;
 	keyset_free(&g.offsets);
 	free(g.functions.items);
 	free(g.names.items);

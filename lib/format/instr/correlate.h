@@ -12,15 +12,15 @@ struct correlation {
 	size_t count;
 	const struct raw_function *functions;
 	const struct bytes *names;
-	bool has_bitmaps;
 
 	unsigned version; /* of the raw files that it serves, or 0 for any */
+	size_t in_file;   /* how many other records those files have themselves */
 	const struct correlation *next;
 };
 
 /*
- * Give `part` the function records of its program. If no program matches, the failure is of
- * kind `unmatched`. Threads may share `programs`.
+ * Give `part` the function records of its program, in place of its own and without them.
+ * If no program matches, the failure is of kind `unmatched`. Threads may share `programs`.
  */
 int correlate(struct raw_part *part, struct programs *programs, enum failure unmatched,
 	      const struct input *in);

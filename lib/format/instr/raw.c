@@ -2,7 +2,7 @@
 
 #include "format/instr/blocks.h"
 #include "format/instr/normalize.h"
-#include "format/instr/raw_file.h"
+#include "format/instr/raw_targets.h"
 
 /* Once a layout has slots, the sum has its names. */
 static struct name function_name(const struct raw_layout *layout, size_t function)
@@ -25,13 +25,13 @@ static int compare_first_calls(const void *left, const void *right)
 				  : COMPARE(a->stored_hash, b->stored_hash);
 }
 
-/* The timestamps of all modules make one trace. */
-static int put_trace(const struct raw_file *file, struct sink *sink)
+/* The timestamps of the modules from `first` up to `end` make one trace. */
+static int put_trace(const struct raw_file *file, size_t first, size_t end, struct sink *sink)
 {
 	ARRAY(struct first_call) calls = { 0 };
 	bool old_spelling = false;
 
-	for (size_t m = 0; m < file->modules.count; m++) {
+	for (size_t m = first; m < end; m++) {
 		const struct raw_part *part = &file->modules.items[m].part;
 		const struct raw_layout *layout = file->modules.items[m].layout;
 
@@ -63,21 +63,70 @@ static int put_trace(const struct raw_file *file, struct sink *sink)
 	return status;
 }
 
+/* A stream has a trace for each run, and the next run begins where an image comes again. */
+static void put_traces(const struct raw_file *file, struct sink *sink)
+{
+	struct keyset images = { 0 };
+	size_t first = 0;
+	int status = 0;
+
+	for (size_t m = 0; m < file->modules.count && status == 0 && !sink->as_stored; m++) {
+		const struct raw_module *module = &file->modules.items[m];
+		const struct raw_function *function = module->layout->functions;
+
+		if (!raw_timestamp_counters(&module->part) || module->layout->count == 0)
+			continue;
+		uint64_t image = hash_pair(hash_pair(function->name_hash, function->hash),
+					   module->part.counter_count);
+
+		if (keyset_find(&images, image) != NO_KEY) {
+			status = put_trace(file, first, m, sink);
+			first = m;
+			keyset_free(&images);
+			images = (struct keyset){ 0 };
+		}
+		keyset_add(&images, image);
+	}
+	keyset_free(&images);
+	if (status == 0)
+		put_trace(file, first, file->modules.count, sink);
+}
+
+static bool has_unowned_counts(const struct raw_file *file, size_t m)
+{
+	const struct raw_module *module = &file->modules.items[m];
+	bool has_rest = m + 1 < file->modules.count && module[1].is_rest;
+
+	return !module->is_rest && module->layout->count &&
+	       gaps_hold_counts(&module->part, &module->layout->gaps,
+				&module[has_rest].layout->gaps);
+}
+
 static void warn_of_losses(const struct raw_file *file)
 {
 	bool lacks_values = false;
+	bool lacks_records = false;
 
 	for (size_t i = 0; i < file->modules.count; i++) {
-		const struct raw_part *part = &file->modules.items[i].part;
+		const struct raw_module *module = &file->modules.items[i];
+		const struct raw_part *part = &module->part;
 
-		lacks_values |= file->modules.items[i].lacks_values;
-		if (part->correlation && !part->correlation->has_bitmaps &&
+		lacks_values |= module->lacks_values;
+		lacks_records |= has_unowned_counts(file, i);
+		if (part->correlation && !module->layout->has_bitmaps &&
+		    !(module->is_rest && module[-1].layout->has_bitmaps) &&
 		    cursor_left(&part->bitmaps))
 			report_warning(
 				file->in->report,
 				"%s: its MC/DC bitmaps are left out, since %s does not describe them",
 				file->in->name, part->correlation->program);
 	}
+	if (lacks_records)
+		report_warning(
+			file->in->report,
+			"%s: counts that belong to no known function are left out; if a part of "
+			"the program was built for correlation, that needs the unstripped program",
+			file->in->name);
 	if (lacks_values)
 		report_warning_of(
 			file->in->report, WARNING_ABSENT_VALUES,
@@ -87,6 +136,7 @@ static void warn_of_losses(const struct raw_file *file)
 
 /* A module on its way to a sink. Its functions are given in their order. */
 struct emitter {
+	const struct raw_file *file;
 	const struct input *in;
 	struct sink *sink;
 	struct raw_module *module;
@@ -151,18 +201,26 @@ static void give_function(struct emitter *g, size_t i)
 
 static struct name name_target(void *context, const struct value *value)
 {
-	const struct raw_layout *layout = context;
+	const struct emitter *g = context;
+	const struct raw_file *file = g->file;
 
-	return value->kind == VALUE_ICALL ? layout->names[value->key - 1]
-					  : name_table_resolve(&layout->vtable_names, value->key);
+	if (value->kind == VALUE_ICALL)
+		return target_module(file, value->key)->layout->names[target_function(value->key)];
+	uint32_t shared = keyset_find(&file->shared_vtables, value->key);
+	const struct raw_layout *owner =
+		shared == NO_KEY ? g->module->layout : file->vtable_owners.items[shared];
+
+	return name_table_resolve(&owner->vtable_names, value->key);
 }
 
 static int give_all(struct emitter *g)
 {
 	const struct raw_module *module = g->module;
 
+	if (read_build_ids(module->part.build_ids, g->in, g->sink) < 0)
+		return -1;
 	g->batch.name_target = name_target;
-	g->batch.context = module->layout;
+	g->batch.context = g;
 	for (size_t i = 0, wild = 0; i < module->layout->count; i++) {
 		if (wild < module->wild.count && module->wild.items[wild] == i)
 			wild++;
@@ -175,7 +233,7 @@ static int give_all(struct emitter *g)
 }
 
 /* The first run of a binary declares all its functions to the sum. */
-static void fill_slots(struct emitter *g)
+static int fill_slots(struct emitter *g)
 {
 	struct raw_layout *layout = g->module->layout;
 
@@ -191,6 +249,7 @@ static void fill_slots(struct emitter *g)
 		raw_layout_drop_names(layout);
 	}
 	pthread_mutex_unlock(&layout->building);
+	return g->status;
 }
 
 /* Most functions of a run have nothing to add to their slots. */
@@ -201,12 +260,15 @@ static int give_live(struct emitter *g)
 	const struct raw_layout *layout = module->layout;
 	const uint32_t *live = module->live.items;
 
-	fill_slots(g);
+	if (read_build_ids(module->part.build_ids, g->in, g->sink) < 0)
+		return -1;
 	for (size_t i = 0; i < module->values.count; i++) {
 		struct value *value = &module->values.items[i];
 
 		if (value->kind == VALUE_ICALL && value->key)
-			value->key = layout->slots[value->key - 1].name_hash;
+			value->key = target_module(g->file, value->key)
+					     ->layout->slots[target_function(value->key)]
+					     .name_hash;
 	}
 	for (size_t n = 0; n < module->live.count || g->next_range < module->ranges.count;) {
 		uint32_t with_values = g->next_range < module->ranges.count
@@ -226,23 +288,28 @@ static int give_live(struct emitter *g)
 	return flush(g);
 }
 
-static void put_file(const struct raw_file *file, struct sink *sink, int (*give)(struct emitter *))
+static int each_module(const struct raw_file *file, struct sink *sink,
+		       int (*give)(struct emitter *))
 {
 	struct func_counts funcs[NAME_BATCH];
 	int status = 0;
 
-	if (input_status(file->in) == 0)
-		warn_of_losses(file);
 	for (size_t i = 0; i < file->modules.count && status == 0; i++) {
-		struct emitter g = { file->in, sink, &file->modules.items[i],
+		struct emitter g = { file, file->in, sink, &file->modules.items[i],
 				     .batch.funcs = funcs };
 
-		status = read_build_ids(g.module->part.build_ids, file->in, sink) < 0 ? -1
-										      : give(&g);
+		status = give(&g);
 		arena_free(&g.counters);
 	}
-	if (status == 0)
-		put_trace(file, sink);
+	return status;
+}
+
+static void put_file(const struct raw_file *file, struct sink *sink, int (*give)(struct emitter *))
+{
+	if (input_status(file->in) == 0)
+		warn_of_losses(file);
+	if (each_module(file, sink, give) == 0)
+		put_traces(file, sink);
 }
 
 int raw_read(const struct reading *reading)
@@ -254,7 +321,8 @@ int raw_read(const struct reading *reading)
 	if (reading->sink->fills_slots && reading->slot_cache) {
 		bool is_sound = raw_file_load(&file, reading, reading->slot_cache) == 0;
 
-		if (is_sound)
+		/* All slots come first, since a call may go to a later module. */
+		if (is_sound && each_module(&file, reading->sink, fill_slots) == 0)
 			put_file(&file, reading->sink, give_live);
 		raw_file_free(&file);
 		if (is_sound)

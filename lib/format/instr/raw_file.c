@@ -3,7 +3,9 @@
 #include <inttypes.h>
 
 #include "format/instr/blocks.h"
+#include "format/instr/raw_targets.h"
 #include "format/instr/raw_values.h"
+#include "format/raw_stream.h"
 
 static uint64_t *load_counts(const unsigned char *at, size_t count, bool big_endian,
 			     uint64_t *counts)
@@ -127,34 +129,108 @@ static int find_records(const struct raw_file *file, struct raw_part *part,
 			 file->in);
 }
 
-/* Fails if the next module cannot be found. */
+static struct raw_module *add_module(struct raw_file *file, const struct raw_part *part)
+{
+	ARRAY_PUSH(file->modules, (struct raw_module){ .part = *part });
+	struct raw_module *module = &file->modules.items[file->modules.count - 1];
+
+	if (read_build_ids(part->build_ids, file->in, NULL) < 0)
+		module->part.build_ids.end = part->build_ids.pos;
+	module->layout = raw_layout_get(file->cache, part, file->in);
+	find_live_functions(file, module);
+	return module;
+}
+
+/* Gaps have other causes too, so a program that does not explain them is no failure. */
+static void add_rest(struct raw_file *file, struct raw_part part)
+{
+	struct report quiet = { 0 };
+	struct input in = *file->in;
+
+	in.report = &quiet;
+	if (correlate(&part, file->reading->programs, FAILURE_FATAL, &in) < 0 ||
+	    part.function_count == 0)
+		return;
+	part.build_ids.end = part.build_ids.pos;
+	part.vtable_names.end = part.vtable_names.pos;
+	part.vtable_count = 0;
+	add_module(file, &part)->is_rest = true;
+}
+
+/* Fails if its end is not known. */
 static int load_module(struct raw_file *file, struct cursor *c)
 {
+	struct programs *programs = file->reading->programs;
 	struct raw_part part;
 	int status = raw_part_read(&part, c, file->in);
 
-	if (part.needs_correlation && file->reading->programs && find_records(file, &part, c) < 0)
+	if (part.needs_correlation && programs && find_records(file, &part, c) < 0)
 		return -1;
 	if (status < 0 && (!file->in->salvage || part.function_count == 0))
 		return -1;
-	ARRAY_PUSH(file->modules, (struct raw_module){ .part = part });
-	struct raw_module *module = &file->modules.items[file->modules.count - 1];
+	struct raw_module *module = add_module(file, &part);
 
-	if (read_build_ids(part.build_ids, file->in, NULL) < 0)
-		module->part.build_ids.end = part.build_ids.pos;
-	module->layout = raw_layout_get(file->cache, &part, file->in);
-	find_live_functions(file, module);
-	return status < 0 ? -1 : raw_read_values(module, c, file->in);
+	if (status == 0)
+		status = raw_read_values(module, c, file->in);
+	if (module->layout->gaps.count && !part.correlation && cursor_left(&part.counters) &&
+	    programs && programs_are_offered(programs))
+		add_rest(file, part);
+	return status;
 }
 
+static bool ends_with(const struct cursor *section, size_t start, size_t end)
+{
+	return section->pos <= start && section->end == end;
+}
+
+/*
+ * Where the profile that `c` spans ends, if stubs of later ones follow. Names, and the bitmaps
+ * that end a whole profile, can have any last byte; a count cannot.
+ */
+static size_t end_before_stubs(struct cursor c, const struct input *in)
+{
+	size_t end = c.pos + size_without_stubs(bytes_of(section_start(&c), cursor_left(&c)));
+	struct report quiet;
+	struct raw_part part;
+
+	if (end == c.end)
+		return end;
+	struct input trial = input_up_to(in, c.end, &quiet);
+	bool is_whole = raw_part_read(&part, &c, &trial) == 0;
+	bool may_be_bitmap = is_whole && c.end - end <= 2 && ends_with(&part.bitmaps, end, c.end);
+
+	return !cursor_left(&part.counters) || may_be_bitmap ||
+			       ends_with(&part.names, end, c.end) ||
+			       ends_with(&part.vtable_names, end, c.end)
+		       ? c.end
+		       : end;
+}
+
+/* Each profile is read as if the file ended with it, and had no damage before it. */
 int raw_file_load(struct raw_file *file, const struct reading *reading, struct raw_cache *cache)
 {
 	const struct input *in = reading->in;
-	struct cursor c = cursor_over(input_bytes(in));
+	struct bytes stream = input_bytes(in);
 
 	*file = (struct raw_file){ reading, in, .cache = cache };
-	while (cursor_left(&c) && load_module(file, &c) == 0)
+	for (size_t start = 0; start < stream.len && input_may_continue(in, input_status(in));) {
+		size_t next = input_next_profile(in, start);
+		struct cursor c = { .data = stream.data, .pos = start, .end = next };
+		struct report report;
+
+		c.end = end_before_stubs(c, in);
+		struct input profile = input_up_to(in, c.end, &report);
+
+		file->in = &profile;
+		int status = load_module(file, &c);
+
+		file->in = in;
+		report_failure(in->report, report.failure, "%s", report.message);
 		cursor_skip_zeros(&c);
+		start = status < 0 ? next : c.pos;
+	}
+	if (input_may_continue(in, input_status(in)))
+		raw_resolve_targets(file);
 	return input_status(in);
 }
 
@@ -170,4 +246,6 @@ void raw_file_free(struct raw_file *file)
 		free(module->ranges.items);
 	}
 	free(file->modules.items);
+	keyset_free(&file->shared_vtables);
+	free((void *)file->vtable_owners.items);
 }

@@ -10,6 +10,9 @@ struct raw_file {
 	const struct input *in;
 	struct raw_cache *cache;
 	ARRAY(struct raw_module) modules;
+	/* The vtables that one module uses and another has: their hashes, and who has the names. */
+	struct keyset shared_vtables;
+	ARRAY(const struct raw_layout *) vtable_owners;
 };
 
 /* After damage the file holds what can be salvaged. Always free it. */

@@ -52,7 +52,9 @@ static void read_functions(struct raw_layout *layout, const struct raw_part *par
 			report_fault(part, i, fault, in);
 			function->counter_count = 0;
 		}
+		layout->has_bitmaps |= function->bitmap_len != 0;
 	}
+	layout->gaps = find_gaps(part, layout->functions, layout->count);
 }
 
 static struct name keep_name(struct raw_layout *layout, struct bytes text, uint64_t hash)
@@ -158,6 +160,7 @@ static void drop_user(struct raw_layout *layout)
 	buffer_free(&layout->packed_vtable_names);
 	free(layout->functions);
 	free(layout->with_sites.items);
+	free(layout->gaps.items);
 	name_table_free(&layout->vtable_names);
 	free(layout->slots);
 	pthread_mutex_destroy(&layout->building);

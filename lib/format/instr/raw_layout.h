@@ -9,6 +9,7 @@
 
 #include "base/keyset.h"
 #include "format/instr/correlate.h"
+#include "format/instr/raw_gaps.h"
 #include "model/counter_batch.h"
 
 struct raw_layout {
@@ -21,6 +22,8 @@ struct raw_layout {
 	size_t count;
 	struct raw_function *functions; /* one that cannot be salvaged has no counters */
 	ARRAY(uint32_t) with_sites;     /* the functions that have value sites */
+	gap_list gaps;
+	bool has_bitmaps;
 
 	struct name_table vtable_names;
 

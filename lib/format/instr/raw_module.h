@@ -15,9 +15,10 @@ struct raw_module {
 	struct raw_layout *layout;
 	ARRAY(uint32_t) live; /* the first function, and all that may add to a sum */
 	ARRAY(uint32_t) wild; /* those with an impossible count */
-	value_list values;    /* the key of a call target is its function's number, from 1 */
+	value_list values;    /* their keys are addresses, until raw_resolve_targets */
 	ARRAY(struct value_range) ranges;
 	bool lacks_values; /* it has value sites, and nothing where their data would be */
+	bool is_rest; /* of the module before it: the functions whose records stayed in the program */
 };
 
 /* The number of a function's counts, which its timestamp is not one of. */

@@ -256,6 +256,7 @@ int raw_part_read(struct raw_part *part, struct cursor *c, const struct input *i
 	part->counters_delta = header[COUNTERS_DELTA];
 	part->bitmap_delta = header[BITMAP_DELTA];
 	part->uniform_delta = header[UNIFORM_DELTA];
+	part->names_address = header[NAMES_DELTA];
 	find_sections(part, c, header);
 	choose_pointers(part);
 	return cursor_check(c, in);

@@ -19,7 +19,7 @@ struct raw_part {
 	bool wide;     /* pointers have 8 bytes, not 4 */
 	bool relative; /* they count from their own record */
 	struct record_format format;
-	uint64_t counters_delta, bitmap_delta, uniform_delta;
+	uint64_t counters_delta, bitmap_delta, uniform_delta, names_address;
 	size_t function_count, vtable_count;
 	uint64_t counter_count;                /* as the header has it */
 	bool needs_correlation;                /* its function records are in the program */
