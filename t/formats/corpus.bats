@@ -31,10 +31,18 @@ has_ties() { awk '$2 ~ /^(icall|memop|vtable)$/ && seen[$1, $2, $3, $4, $5]++ { 
 # Facts in which a name has several hashes, whose order can depend on the input too.
 has_twins() { awk '$2 == "func" && seen[$1]++ { found = 1 } END { exit !found }' <<<"$want"; }
 
+# decode FILE: but LLVM cannot name the target of shlib's call from the library into the program.
+decode() {
+	case $1 in
+	*/shlib.profraw) prof-decode "$1" | sed $'/^lib_apply\ticall/s/\tstep$/\t'"$UNKNOWN/" ;;
+	*) prof-decode "$1" ;;
+	esac
+}
+
 decodes() {
 	local file
 	for file in "$1".prof{raw,data,text}; do
-		[ ! -e "$file" ] || same "$(prof-decode "$file" | line_facts)" "$want" || return
+		[ ! -e "$file" ] || same "$(decode "$file" | line_facts)" "$want" || return
 	done
 }
 
@@ -46,7 +54,7 @@ writes_text() {
 
 # reencode FILE OUTPUT: by way of shuffled lines. LLVM leaves vtable names out unless asked.
 reencode() {
-	prof-decode "$1" | shuffle "$release" | grep -v $'\tvtname\t' |
+	decode "$1" | shuffle "$release" | grep -v $'\tvtname\t' |
 		prof-encode --llvm "$release" -o "$2" 2>messages || fail "$(cat messages)"
 }
 
