@@ -38,7 +38,9 @@ is_sum() {
 	prof-encode "${@:2}" | cmp - "$1" || return
 	find_llvm 22 llvm-profdata || return 0
 	llvm 22 llvm-profdata merge -j 1 -o theirs "${@:2}" || return
-	llvm_facts 22 theirs >want && llvm_facts 22 "$1" >got && [ -s want ] && diff want got
+	# LLVM cannot name the target of shlib's call from the library into the program.
+	llvm_facts 22 theirs | sed '/^lib_apply icall/s/?$/step/' | sort >want
+	llvm_facts 22 "$1" | sort >got && [ -s want ] && diff want got
 }
 
 tree_make() { env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL make -j 4 -f "$TREE" "$@"; }

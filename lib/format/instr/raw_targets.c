@@ -18,7 +18,7 @@ struct use {
 
 typedef ARRAY(struct use) use_list;
 
-/* The addresses of one kind of value, each once and in ascending order if they are vtables'. */
+/* The addresses of one kind of value, each once. Those of vtables ascend. */
 struct lookup {
 	struct keyset addresses;
 	struct claim *claims; /* for each address */

@@ -4,7 +4,7 @@
 
 #include "format/instr/raw_module.h"
 
-/* Read the value data at *c, and turn its addresses into functions and vtables. */
+/* Read the value data at *c into the module. */
 int raw_read_values(struct raw_module *module, struct cursor *c, const struct input *in);
 
 #endif
