@@ -7,7 +7,7 @@
 #include "format/instr/raw.h"
 #include "format/instr/raw_part.h"
 #include "format/instr/target.h"
-#include "format/raw_stream.h"
+#include "format/ondisk/raw_stream.h"
 #include "format/sample/binary.h"
 #include "format/sample/write.h"
 

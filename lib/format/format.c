@@ -9,7 +9,7 @@
 #include "format/instr/proftext_read.h"
 #include "format/instr/raw.h"
 #include "format/instr/raw_part.h"
-#include "format/raw_stream.h"
+#include "format/ondisk/raw_stream.h"
 #include "format/sample/binary.h"
 #include "format/sample/binary_read.h"
 #include "format/sample/gcov_read.h"

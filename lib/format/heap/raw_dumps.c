@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 #include "base/keyset.h"
-#include "format/raw_stream.h"
+#include "format/ondisk/raw_stream.h"
 
 #define MAGIC 0xff6d70726f667281
 

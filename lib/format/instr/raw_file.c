@@ -5,7 +5,7 @@
 #include "format/instr/blocks.h"
 #include "format/instr/raw_targets.h"
 #include "format/instr/raw_values.h"
-#include "format/raw_stream.h"
+#include "format/ondisk/raw_stream.h"
 
 static uint64_t *load_counts(const unsigned char *at, size_t count, bool big_endian,
 			     uint64_t *counts)
@@ -206,6 +206,25 @@ static size_t end_before_stubs(struct cursor c, const struct input *in)
 		       : end;
 }
 
+/*
+ * Where to start looking for the profile after the one at `start`. Slots serve only sound files,
+ * so they can spare the records, which are most of a file: a header among them is damage anyway.
+ */
+static size_t search_start(const struct raw_file *file, size_t start)
+{
+	enum { LAST_RECORDS = 4 };
+	struct cursor c = cursor_over(input_bytes(file->in));
+	struct report quiet;
+	struct input trial = input_up_to(file->in, c.end, &quiet);
+	struct raw_part part;
+
+	c.pos = start;
+	if (file->cache != file->reading->slot_cache || raw_part_read(&part, &c, &trial) < 0 ||
+	    part.function_count <= LAST_RECORDS)
+		return start;
+	return part.records.end - (size_t)LAST_RECORDS * part.format.size;
+}
+
 /* Each profile is read as if the file ended with it, and had no damage before it. */
 int raw_file_load(struct raw_file *file, const struct reading *reading, struct raw_cache *cache)
 {
@@ -214,7 +233,7 @@ int raw_file_load(struct raw_file *file, const struct reading *reading, struct r
 
 	*file = (struct raw_file){ reading, in, .cache = cache };
 	for (size_t start = 0; start < stream.len && input_may_continue(in, input_status(in));) {
-		size_t next = input_next_profile(in, start);
+		size_t next = input_next_profile(in, search_start(file, start));
 		struct cursor c = { .data = stream.data, .pos = start, .end = next };
 		struct report report;
 

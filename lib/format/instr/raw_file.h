@@ -3,17 +3,6 @@
 #define FORMAT_INSTR_RAW_FILE_H
 
 #include "format/instr/raw_module.h"
-#include "format/reading.h"
-
-struct raw_file {
-	const struct reading *reading;
-	const struct input *in;
-	struct raw_cache *cache;
-	ARRAY(struct raw_module) modules;
-	/* The vtables that one module uses and another has: their hashes, and who has the names. */
-	struct keyset shared_vtables;
-	ARRAY(const struct raw_layout *) vtable_owners;
-};
 
 /* After damage the file holds what can be salvaged. Always free it. */
 int raw_file_load(struct raw_file *file, const struct reading *reading, struct raw_cache *cache);

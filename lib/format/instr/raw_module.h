@@ -1,8 +1,9 @@
-/* One profile of a raw file, with what has been learned from its counters and values. */
+/* The profiles of a raw file, with what has been learned from their counters and values. */
 #ifndef FORMAT_INSTR_RAW_MODULE_H
 #define FORMAT_INSTR_RAW_MODULE_H
 
 #include "format/instr/raw_layout.h"
+#include "format/reading.h"
 
 /* A function's share of its module's values. */
 struct value_range {
@@ -19,6 +20,16 @@ struct raw_module {
 	ARRAY(struct value_range) ranges;
 	bool lacks_values; /* it has value sites, and nothing where their data would be */
 	bool is_rest; /* of the module before it: the functions whose records stayed in the program */
+};
+
+struct raw_file {
+	const struct reading *reading;
+	const struct input *in;
+	struct raw_cache *cache;
+	ARRAY(struct raw_module) modules;
+	/* The vtables that one module uses and another has: their hashes, and who has the names. */
+	struct keyset shared_vtables;
+	ARRAY(const struct raw_layout *) vtable_owners;
 };
 
 /* The number of a function's counts, which its timestamp is not one of. */

@@ -2,7 +2,7 @@
 #ifndef FORMAT_INSTR_RAW_TARGETS_H
 #define FORMAT_INSTR_RAW_TARGETS_H
 
-#include "format/instr/raw_file.h"
+#include "format/instr/raw_module.h"
 
 /*
  * The key of a vtable becomes the hash of its name, and that of a function tells its module and

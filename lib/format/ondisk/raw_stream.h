@@ -2,8 +2,8 @@
  * Where the raw profiles of a stream begin. The sizes in a header cannot tell: a profile that was
  * cut short would reach into the next one, and take its bytes for counts.
  */
-#ifndef FORMAT_RAW_STREAM_H
-#define FORMAT_RAW_STREAM_H
+#ifndef FORMAT_ONDISK_RAW_STREAM_H
+#define FORMAT_ONDISK_RAW_STREAM_H
 
 #include "base/input.h"
 

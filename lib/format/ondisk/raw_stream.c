@@ -1,4 +1,4 @@
-#include "format/raw_stream.h"
+#include "format/ondisk/raw_stream.h"
 
 /* Every magic number has the byte MARK at one end, and OTHER_END at the other. */
 enum { MAGIC_SIZE = 8, MARK = 0x81, OTHER_END = 0xff };
