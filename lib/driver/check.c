@@ -4,6 +4,7 @@
 
 #include "base/keyset.h"
 #include "format/format.h"
+#include "model/wrapped.h"
 
 /* A sink that notes what the records of a file show. */
 struct checker {
@@ -12,6 +13,7 @@ struct checker {
 	uint32_t families; /* a bit for each that has a word */
 	size_t functions;
 	struct keyset heap_functions;
+	const char *file_name;
 	char flaw[MESSAGE_SIZE];
 };
 
@@ -19,8 +21,10 @@ static int note_record(struct sink *sink, const struct record *record, struct re
 {
 	struct checker *checker = (struct checker *)sink;
 	enum family family = record_kinds[record->type].family;
+	uint64_t wrapped = family == FAMILY_RUNS ? 0 : first_wrapped_in(record);
 
-	(void)report;
+	if (wrapped && !checker->flaw[0])
+		warn_of_wrapped(report, checker->file_name, &record->name, wrapped);
 	checker->file.types |= 1U << record->type;
 	if (family_word(family))
 		checker->families |= 1U << family;
@@ -132,6 +136,7 @@ enum verdict check_input(const struct inputs *inputs, const char *path, struct b
 	if (profile_file_open(&file, path, DAMAGED_SALVAGE, &report) == 0) {
 		if (file.format == &heap_raw_format && !programs_are_offered(inputs->programs))
 			reading.programs = NULL;
+		checker.file_name = file.in.name;
 		profile_file_read(&file, reading, 1);
 	}
 	const struct format *format = file.format ? file.format : &empty_format;

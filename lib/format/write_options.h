@@ -8,6 +8,7 @@ struct write_options {
 	const struct format *format; /* or null, for the default of the family */
 	unsigned release;            /* or 0, for the compiler that made the profile */
 	bool sparse, allow_empty;
+	bool only_listed_vtables; /* name those of vtname records, not those of value sites */
 	bool md5, compress;
 	int memprof_version;  /* or NO_MEMPROF */
 	uint32_t heap_schema; /* or 0, for every field */

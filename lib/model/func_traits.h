@@ -61,10 +61,18 @@ static inline bool func_is_cs(const struct func_traits *traits, uint64_t hash)
 	return traits->flags & FLAG_CS && hash_is_cs(hash);
 }
 
-/* Does the file spell static functions "file:f"? */
-static inline bool func_traits_have_old_spelling(const struct func_traits *traits)
+/* What a colon in a name means, in a file with these traits. */
+enum spelling {
+	SPELLING_FRONT_END, /* "file:f" in every release */
+	SPELLING_OLD,       /* the separator of a static function */
+	SPELLING_MIXED, /* that only after a file: llvm-profdata raises versions, and keeps names */
+};
+
+static inline enum spelling spelling_of(const struct func_traits *traits)
 {
-	return traits->flags & FLAG_IR && version_has_old_spelling(traits->source_version);
+	if (!(traits->flags & FLAG_IR))
+		return SPELLING_FRONT_END;
+	return version_has_old_spelling(traits->source_version) ? SPELLING_OLD : SPELLING_MIXED;
 }
 
 /* The two parts of the traits' text, in their order. */

@@ -174,29 +174,69 @@ struct excerpt name_excerpt(const struct name *name)
 	return cut;
 }
 
-static bool is_objc_method(struct bytes text)
+/* Does the text end as "a.c" and "a.c++" do? */
+static bool ends_in_extension(struct bytes text)
 {
-	return bytes_start_with(text, "-[") || bytes_start_with(text, "+[");
+	enum { LONGEST_EXTENSION = 5 };
+
+	for (size_t len = 0; len <= LONGEST_EXTENSION && len < text.len; len++) {
+		unsigned char c = text.data[text.len - 1 - len];
+
+		if (c == '.')
+			return len > 0;
+		if (!is_digit(c) && (unsigned)(c | 0x20) - 'a' >= 26 && c != '+')
+			break;
+	}
+	return false;
+}
+
+/* Not half of "::", nor that of a drive or a URL. It is neither the first byte nor the last. */
+static bool is_lone_colon(const unsigned char *at)
+{
+	return at[0] == ':' && at[-1] != ':' && at[1] != ':' && at[1] != '/' && at[1] != '\\';
 }
 
 /*
- * Paths hold colons on Windows, so the separator is the last one; but Objective-C selectors
- * and the "::" of unmangled names belong to the function.
+ * Either side may hold colons. Those in "-[Class selector:]" never separate, and blocks and lambdas
+ * have that in the middle of their names. Of the others, the last one after a file's extension
+ * wins, or else the last of all, unless a semicolon has already ended the file.
  */
 size_t old_static_separator(struct bytes text)
 {
 	size_t found = text.len;
+	bool file_has_ended = false;
 
-	if (is_objc_method(text) || !memchr(text.data, ':', text.len))
+	if (!text.len || !memchr(text.data, ':', text.len))
 		return found;
+	size_t last_bracket = bytes_find_last(text, ']');
+
 	for (size_t i = 1; i + 1 < text.len; i++) {
-		if (text.data[i] != ':' || text.data[i - 1] == ':' || text.data[i + 1] == ':')
-			continue;
-		found = i;
-		if (is_objc_method(bytes_after(text, i + 1)))
-			break;
+		const unsigned char *at = text.data + i;
+
+		if (*at == '[' && (at[-1] == '-' || at[-1] == '+') && i < last_bracket &&
+		    last_bracket < text.len) {
+			i += bytes_find(bytes_after(text, i), "]");
+		} else if (*at == ';') {
+			found = text.len;
+			file_has_ended = true;
+		} else if (is_lone_colon(at) && ends_in_extension(bytes_of(text.data, i))) {
+			found = i;
+			file_has_ended = true;
+		} else if (is_lone_colon(at) && !file_has_ended) {
+			found = i;
+		}
 	}
 	return found;
+}
+
+bool looks_like_old_static(struct bytes text)
+{
+	struct bytes file = bytes_of(text.data, old_static_separator(text));
+
+	return file.len < text.len &&
+	       (memchr(file.data, '.', file.len) || memchr(file.data, '/', file.len) ||
+		memchr(file.data, '\\', file.len) || bytes_are(file, "-") ||
+		bytes_are(file, "<stdin>") || bytes_are(file, "<unknown>"));
 }
 
 size_t new_static_separator(struct bytes text)

@@ -80,6 +80,9 @@ struct excerpt name_excerpt(const struct name *name);
 size_t old_static_separator(struct bytes text);
 size_t new_static_separator(struct bytes text);
 
+/* Is it "file:f" even in a profile that need not be old, where a global name may hold a colon? */
+bool looks_like_old_static(struct bytes text);
+
 /* -funique-internal-linkage-names appends this and a number to static functions. */
 #define UNIQUE_MARK ".__uniq."
 

@@ -1,5 +1,6 @@
 #include "ops/diff.h"
 
+#include "ops/matching.h"
 #include "ops/similarity.h"
 
 /* A function as each of the two profiles has it. */
@@ -15,6 +16,7 @@ struct differ {
 	struct sink sink;
 	enum part part;
 	int side;
+	uint64_t ignored_bits; /* of hashes */
 	double totals[2];
 	struct keyset names; /* by hash */
 	ARRAY(struct function) functions;
@@ -59,7 +61,8 @@ static int add_record(struct sink *sink, const struct record *record, struct rep
 		d->totals[d->side] += (double)counts[i];
 	}
 	if (!own || record->type == RECORD_SAMPLE)
-		digest(d, &function->hashes[d->side], guid, own ? own->checksum : record->hash,
+		digest(d, &function->hashes[d->side], guid,
+		       own ? own->checksum : record->hash & ~d->ignored_bits,
 		       record->counter_count + 1);
 	else if (digest(d, &function->locations[d->side], guid,
 			is_own_line ? record->location : location_of(own->line, own->column), 0))
@@ -107,7 +110,9 @@ static struct change change_of(const struct function *function, const double tot
 change_list list_changes(const struct profile *const both[2], enum part part, unsigned threads)
 {
 	const double unprintable = 0.000005;
-	struct differ d = { .sink = { .put = add_record }, .part = part };
+	struct differ d = { .sink = { .put = add_record },
+			    .part = part,
+			    .ignored_bits = hash_bits_to_ignore(both[0], both[1]) };
 	change_list changes = { 0 };
 
 	for (d.side = 0; d.side < 2; d.side++) {

@@ -79,7 +79,7 @@ static size_t make_key(struct matching *m, const struct record *record)
 	case FAMILY_ACCESSES:
 		break;
 	}
-	put_uleb(key, record->hash);
+	put_uleb(key, record->hash & ~m->ignored_bits);
 	put_uleb(key, record->counter_count);
 	put_uleb(key, record->site);
 	put_uleb(key, record->rank);
@@ -130,6 +130,31 @@ static int add_record(struct sink *sink, const struct record *record, struct rep
 	for (size_t i = 0; i < length; i++)
 		sums[i] = saturating_add(sums[i], counts[i]);
 	return 0;
+}
+
+#define CUT_BITS (UINT64_C(0xf) << 60)
+
+static bool may_have_cut_hashes(const struct profile *profile)
+{
+	const struct kinds *kinds = profile_kinds(profile);
+
+	if (!kinds_have_level(kinds, 0))
+		return false;
+	for (size_t i = 0; i < kinds->counters.count; i++)
+		if (source_versions[kinds->counters.items[i].source_version].highest <
+		    V_SHORT_HASHES)
+			return false;
+	for (name_id id = 0; id < name_table_size(profile_names(profile)); id++)
+		for (const struct func *f = funcs_named(profile_counters(profile), id); f;
+		     f = f->next)
+			if (f->hash & CUT_BITS)
+				return false;
+	return true;
+}
+
+uint64_t hash_bits_to_ignore(const struct profile *a, const struct profile *b)
+{
+	return may_have_cut_hashes(a) || may_have_cut_hashes(b) ? CUT_BITS : 0;
 }
 
 void matching_add(struct matching *matching, int side, const struct profile *profile,

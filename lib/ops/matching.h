@@ -16,7 +16,8 @@ struct match {
 struct matching {
 	struct name_table keys, functions;
 	ARRAY(struct match) matches;
-	unsigned parts[2]; /* the set that each side has */
+	unsigned parts[2];     /* the set that each side has */
+	uint64_t ignored_bits; /* of functions' hashes: set it from hash_bits_to_ignore */
 	struct stack_table heap_stacks;
 	struct name_table frame_names; /* for stacks_add, which gets only hashes: it stays empty */
 	struct arena arena;
@@ -26,6 +27,12 @@ struct matching {
 
 /* A record's counters; or its count and head; or the fields of its MIB. */
 size_t matched_counts(const struct record *record, uint64_t spare[2], const uint64_t **counts);
+
+/*
+ * clang 22 clears the top four bits of front-end hashes. Those bits, if one of two profiles may
+ * have lost them, so that it matches the same code under an earlier release; else 0.
+ */
+uint64_t hash_bits_to_ignore(const struct profile *a, const struct profile *b);
 
 /* Add up one side's counts. */
 void matching_add(struct matching *matching, int side, const struct profile *profile,

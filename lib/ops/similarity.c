@@ -112,7 +112,7 @@ static int compare_parts(const struct matching *m, struct similarity *similarity
 int compare_profiles(const struct profile *const both[2], unsigned threads,
 		     struct similarity *similarity, struct report *report)
 {
-	struct matching m = { 0 };
+	struct matching m = { .ignored_bits = hash_bits_to_ignore(both[0], both[1]) };
 
 	matching_add(&m, 0, both[0], threads);
 	matching_add(&m, 1, both[1], threads);

@@ -196,6 +196,7 @@ int subtract(const struct profile *a, const struct profile *b, unsigned threads,
 {
 	struct subtracter s = { .sink = { .put = count_repeats_in_b }, .next = sink };
 
+	s.less.ignored_bits = hash_bits_to_ignore(a, b);
 	matching_add(&s.less, AMOUNT, b, threads);
 	s.progress = allocate_zeroed(s.less.matches.count, sizeof *s.progress);
 	if (s.less.parts[AMOUNT] & 1U << PART_HEAP)

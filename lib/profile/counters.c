@@ -347,6 +347,35 @@ void counters_add(struct counter_store *store, struct name_table *names,
 	keyset_add(&store->vtable_names, name_table_add(names, &record->name));
 }
 
+static void change_targets(struct counter_store *store, struct extras *extras,
+			   uint64_t (*change)(void *context, uint64_t hash), void *context)
+{
+	struct extras old = *extras;
+	bool changed = false;
+
+	for (size_t i = 0; i < old.value_count; i++) {
+		uint64_t key = old.values[i].key;
+
+		if (key && old.values[i].kind != VALUE_MEMOP)
+			old.values[i].key = change(context, key);
+		changed |= old.values[i].key != key;
+	}
+	if (!changed)
+		return;
+	*extras = (struct extras){ .attachments = old.attachments };
+	for (size_t i = 0; i < old.value_count; i++)
+		add_value(store, extras, &old.values[i]);
+}
+
+void counters_change_targets(struct counter_store *store,
+			     uint64_t (*change)(void *context, uint64_t hash), void *context)
+{
+	for (size_t name = 0; name < store->by_name.count; name++)
+		for (struct func *func = store->by_name.items[name]; func; func = func->next)
+			if (func->extras)
+				change_targets(store, func->extras, change, context);
+}
+
 static int compare_same_name(const void *left, const void *right)
 {
 	const struct func *a = *(struct func *const *)left;

@@ -15,6 +15,10 @@ void counters_add(struct counter_store *store, struct name_table *names,
 bool counters_finish(struct counter_store *store);
 void counters_free(struct counter_store *store);
 
+/* Replace the hash of each known target, before the store is finished. Equal targets add up. */
+void counters_change_targets(struct counter_store *store,
+			     uint64_t (*change)(void *context, uint64_t hash), void *context);
+
 /* Forget all, keeping some memory for what comes next. */
 void counters_reset(struct counter_store *store);
 

@@ -190,6 +190,14 @@ int kinds_check_pair(const struct kinds *a, const struct kinds *b, struct report
 	return status;
 }
 
+bool kinds_have_level(const struct kinds *kinds, uint32_t level)
+{
+	for (size_t i = 0; i < kinds->counters.count; i++)
+		if ((kinds->counters.items[i].flags & FLAG_IR) != level)
+			return false;
+	return kinds->counters.count > 0;
+}
+
 void kinds_free(struct kinds *kinds)
 {
 	free(kinds->counters.items);

@@ -32,6 +32,9 @@ void kinds_note_func(struct kinds *kinds, const struct func_traits *traits,
 void kinds_note_sample(struct kinds *kinds, unsigned flags, const struct input_pos *pos);
 void kinds_add(struct kinds *kinds, const struct kinds *more);
 
+/* Are there counters, and all of this level: FLAG_IR, or 0 for the front end? */
+bool kinds_have_level(const struct kinds *kinds, uint32_t level);
+
 /* Fails, naming a position of each, if two kinds would make a wrong profile together. */
 int kinds_check(struct kinds *kinds, struct report *report);
 /* Likewise between two profiles that are to be compared. */

@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "model/scale.h"
 #include "profile/families.h"
+#include "profile/spellings.h"
 #include "profile/versions.h"
 
 struct profile *profile_new(bool sums_heap, const struct name_table *program_names)
@@ -48,6 +49,11 @@ void profile_replace(struct profile *profile, struct profile *other)
 	*profile = *other;
 	*other = old;
 	profile_free(other);
+}
+
+void profile_keep_spellings(struct profile *profile)
+{
+	profile->keeps_spellings = true;
 }
 
 bool profile_has(const struct profile *profile, enum family family)
@@ -139,7 +145,8 @@ static int find_overflow(struct sink *sink, const struct record *record, struct 
 int profile_finish(struct profile *profile, struct report *report)
 {
 	assert(!profile->is_finished && !profile->open_adders);
-	join_old_spellings(&profile->counters, &profile->names, &profile->kinds);
+	if (!profile->keeps_spellings && kinds_have_level(&profile->kinds, FLAG_IR))
+		join_old_spellings(&profile->counters, &profile->runs, &profile->names);
 	profile->kinds.bitmap_eras |= bitmap_eras_of(&profile->counters);
 	profile->heap.sums_contexts = profile->sums_heap;
 #define FINISH(family, type, name)                                                                 \

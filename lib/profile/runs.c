@@ -33,6 +33,17 @@ void runs_add(struct run_store *store, struct name_table *names, const struct re
 		store->overflowed |= add_overflows(&store->untraced, record->count);
 }
 
+void runs_change_functions(struct run_store *store,
+			   uint64_t (*change)(void *context, uint64_t hash), void *context)
+{
+	for (size_t t = 0; t < store->traces.count; t++) {
+		const struct trace *trace = &store->traces.items[t];
+
+		for (size_t i = 0; i < trace->length; i++)
+			trace->functions[i] = change(context, trace->functions[i]);
+	}
+}
+
 int compare_traces(const void *left, const void *right)
 {
 	const struct trace *a = left;

@@ -7,7 +7,7 @@
 
 struct trace {
 	uint64_t weight;
-	const uint64_t *functions; /* hashes of names */
+	uint64_t *functions; /* hashes of names */
 	size_t length;
 };
 
@@ -22,6 +22,10 @@ struct run_store {
 
 /* By weight, then by content. */
 int compare_traces(const void *left, const void *right);
+
+/* Replace the hash of each traced function, before the store is finished. */
+void runs_change_functions(struct run_store *store,
+			   uint64_t (*change)(void *context, uint64_t hash), void *context);
 
 /* The family's row, as profile/families.h describes it. Finishing orders traces and build ids. */
 void runs_add(struct run_store *store, struct name_table *names, const struct record *record);

@@ -1,55 +1,5 @@
 #include "profile/versions.h"
 
-#include "profile/counters.h"
-#include "profile/counters_walk.h"
-
-/* Adds the functions that it is given to their own store again, under another name. */
-struct mover {
-	struct sink sink;
-	struct counter_store *store;
-	struct name_table *names;
-	struct name to;
-};
-
-static int move_funcs(struct sink *sink, const struct counter_batch *batch, struct report *report)
-{
-	struct mover *mover = (struct mover *)sink;
-
-	(void)report;
-	for (size_t i = 0; i < batch->count; i++)
-		batch->funcs[i].name = mover->to;
-	counters_add_batch(mover->store, mover->names,
-			   &(struct counter_batch){ .funcs = batch->funcs, .count = batch->count });
-	return 0;
-}
-
-void join_old_spellings(struct counter_store *store, struct name_table *names,
-			const struct kinds *kinds)
-{
-	struct mover mover = { { .put = null_sink().put, .put_counters = move_funcs },
-			       store,
-			       names,
-			       name_of_hash(0) };
-	struct arena scratch = { 0 };
-	bool has_old = false;
-
-	for (size_t i = 0; i < kinds->counters.count; i++)
-		has_old |= version_has_old_spelling(kinds->counters.items[i].source_version);
-	for (name_id id = 0; has_old && id < name_table_size(names); id++) {
-		struct name old = name_in_old_spelling(*name_at(names, id), &scratch);
-		name_id lost =
-			old.hash || !name_has_text(&old) ? NO_NAME : name_table_find(names, &old);
-
-		if (funcs_named(store, lost) && !name_has_text(name_at(names, lost))) {
-			mover.to = *name_at(names, id);
-			counters_walk(store, names, lost, &mover.sink, NULL);
-			store->by_name.items[lost] = NULL;
-		}
-		arena_reset(&scratch);
-	}
-	arena_free(&scratch);
-}
-
 unsigned bitmap_eras_of(const struct counter_store *store)
 {
 	unsigned eras = 0;

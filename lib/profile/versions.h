@@ -5,13 +5,6 @@
 #include "profile/counter_store.h"
 #include "profile/kinds.h"
 
-/*
- * Salvaged from LLVM 17 or older, a static function is known by the hash of "file:f", and a sound
- * input calls it "file;f". Join the two, before the store is finished.
- */
-void join_old_spellings(struct counter_store *store, struct name_table *names,
-			const struct kinds *kinds);
-
 /* Those of the functions that have bitmaps. */
 unsigned bitmap_eras_of(const struct counter_store *store);
 

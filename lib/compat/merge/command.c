@@ -239,6 +239,7 @@ static void set_up_writing(struct cli *cli)
 		wanted.previous_version ? PREVIOUS_VERSION_RELEASE : cli_release_from_environment();
 	write->format = chosen_format();
 	write->allow_empty = true;
+	write->only_listed_vtables = !steps->keeps_vtable_names;
 	write->threads = cli->inputs.options.threads;
 	write->heap_schema = wanted.full_schema ? 0 : MIB_MAIN_FIELDS;
 	write->most_traces = (size_t)min_u64(wanted.most_traces, SIZE_MAX);

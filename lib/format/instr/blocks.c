@@ -17,17 +17,6 @@ int read_name_chunks(struct cursor section, const struct input *in, struct name_
 	return status;
 }
 
-int put_vtable_names(const struct name_table *names, struct sink *sink, struct report *report)
-{
-	for (name_id id = 0; id < name_table_size(names); id++) {
-		struct record record = { .type = RECORD_VTNAME, .name = *name_at(names, id) };
-
-		if (sink_put(sink, &record, report) < 0)
-			return -1;
-	}
-	return 0;
-}
-
 static void read_sites(struct cursor *c, uint8_t kind, size_t site_count, value_list *values)
 {
 	struct bytes lengths = cursor_bytes(c, site_count, "the value sites");

@@ -10,9 +10,6 @@
 /* Add all the names of a section to a table. */
 int read_name_chunks(struct cursor section, const struct input *in, struct name_table *names);
 
-/* Give each name of a table to `sink` as a vtname. */
-int put_vtable_names(const struct name_table *names, struct sink *sink, struct report *report);
-
 /* Gives the block's numbers of sites, and appends its values unless `values` is null. */
 int read_value_block(struct cursor *c, const struct input *in, uint16_t sites[VALUE_KINDS],
 		     value_list *values);

@@ -55,7 +55,7 @@ static int read_header(struct indexed_file *file, struct cursor *c)
 
 	file->traits.flags = flags & ~FLAGS_OF_FILE;
 	file->traits.source_version = indexed_version_id(file->version);
-	file->old_spelling = func_traits_have_old_spelling(&file->traits);
+	file->spelling = spelling_of(&file->traits);
 	return cursor_check(c, file->in);
 }
 
@@ -85,7 +85,8 @@ static int read_ids(struct indexed_file *file, struct sink *sink)
 static int read_vtable_names(struct indexed_file *file, struct sink *sink)
 {
 	if (sink)
-		return put_vtable_names(&file->vtable_names, sink, file->in->report);
+		return put_stored_vtable_names(sink, &file->vtable_names, file->spelling,
+					       file->in->report);
 	if (file->version < V_VTABLES)
 		return 0;
 	struct cursor c = sized_section(file, SECTION_VTABLE_NAMES, "the vtable names");
@@ -96,7 +97,8 @@ static int read_vtable_names(struct indexed_file *file, struct sink *sink)
 
 bool indexed_needs_names(const struct indexed_file *file, const struct sink *sink)
 {
-	return !sink->resolves_hashes || file->old_spelling || input_status(file->in) < 0;
+	return !sink->resolves_hashes || file->spelling == SPELLING_OLD ||
+	       input_status(file->in) < 0;
 }
 
 struct name indexed_function_named(const struct indexed_file *file, uint64_t hash)
@@ -126,7 +128,7 @@ static int read_trace(struct indexed_file *file, struct cursor *c, struct sink *
 		names[i] = indexed_needs_names(file, sink) ? indexed_function_named(file, hash)
 							   : name_of_hash(hash);
 	}
-	int status = put_stored_trace(sink, weight, names, hashes.len / 8, file->old_spelling,
+	int status = put_stored_trace(sink, weight, names, hashes.len / 8, file->spelling,
 				      file->in->report);
 
 	free(names);
@@ -160,13 +162,9 @@ static void name_heap_functions(struct indexed_file *file)
 
 	quiet.report = &(struct report){ 0 };
 	walk.in = &quiet;
-	for (struct table_item item; table_next(&walk, &item) > 0; arena_reset(&scratch)) {
-		struct name name = name_of(item.key);
-
+	for (struct table_item item; table_next(&walk, &item) > 0; arena_reset(&scratch))
 		add_linkage_names(&file->heap.names,
-				  file->old_spelling ? name_in_new_spelling(name, &scratch).text
-						     : name.text);
-	}
+				  normal_name(name_of(item.key), file->spelling, &scratch).text);
 	arena_free(&scratch);
 }
 

@@ -11,7 +11,8 @@ struct indexed_file {
 	struct input *in;
 	unsigned version;
 	struct func_traits traits;
-	bool old_spelling, lacks_cutoffs;
+	enum spelling spelling;
+	bool lacks_cutoffs;
 	uint64_t offsets[SECTIONS];
 	size_t end; /* of the sections read so far */
 	struct table_reader table;

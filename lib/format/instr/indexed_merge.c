@@ -85,9 +85,18 @@ static bool add_slice(struct worker *w, size_t slice)
 	return true;
 }
 
+/* Warnings are left to the reader of whole files, which gives them in order. */
+static void give_up(void *context, const struct warning *warning)
+{
+	(void)warning;
+	((struct merge *)context)->failed = true;
+}
+
 static void add_slices(void *context)
 {
-	struct worker w = { .all = context, .slice = profile_new(false, NULL) };
+	struct worker w = { .all = context,
+			    .slice = profile_new(false, NULL),
+			    .report = { .warn = give_up, .context = context } };
 	struct merge *all = w.all;
 
 	for (size_t slice;
@@ -101,7 +110,7 @@ static void add_slices(void *context)
 /* Add all but the functions. */
 static bool start_file(struct merge *all, struct indexed_file *file, struct weighted_input input)
 {
-	if (indexed_open(file, input.in) < 0 || file->old_spelling || file->has_heap ||
+	if (indexed_open(file, input.in) < 0 || file->spelling == SPELLING_OLD || file->has_heap ||
 	    file->lacks_cutoffs || file->table.bucket_count < SLICE_BUCKETS ||
 	    indexed_read_sections(file, NULL) < 0)
 		return false;

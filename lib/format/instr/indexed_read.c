@@ -29,9 +29,8 @@ static int flush(struct reader *r)
 
 	for (size_t i = 0; values && i < r->batch.count; values += r->batch.funcs[i++].value_count)
 		r->batch.funcs[i].values = values;
-	int status = r->sink ? put_stored_counters(r->sink, &r->batch, r->file->old_spelling,
-						   r->in->report)
-			     : 0;
+	int status =
+		r->sink ? put_stored_counters(r->sink, &r->batch, r->file->spelling, r->in) : 0;
 
 	r->batch.count = r->values.count = 0;
 	arena_reset(&r->arena);

@@ -226,13 +226,43 @@ static void put_build_ids(struct buffer *out, const struct profile *profile)
 	store_le64(out->data + start, out->len - start - 8);
 }
 
+static void add_vtable_targets(struct keyset *ids, const struct writer *w, const struct func *func)
+{
+	for (size_t i = 0; func->arrays && func->extras && i < func->extras->value_count; i++) {
+		const struct value *value = &func->extras->values[i];
+		struct name target = name_of_hash(value->key);
+		name_id id =
+			value->kind == VALUE_VTABLE ? name_table_find(w->names, &target) : NO_NAME;
+
+		if (id != NO_NAME)
+			keyset_add(ids, id);
+	}
+}
+
+/* Value sites hold only hashes, so the list must also name the vtables that they mention. */
+static struct keyset vtables_to_name(const struct writer *w)
+{
+	const struct keyset *listed = &w->counters->vtable_names;
+	struct keyset ids = { 0 };
+
+	for (size_t i = 0; i < listed->keys.count; i++)
+		keyset_add(&ids, listed->keys.items[i]);
+	if (!w->target->has_vtables || w->target->options->only_listed_vtables)
+		return ids;
+	for (name_id id = 0; id < name_table_size(w->names); id++)
+		if (name_is_written(w->profile, id, w->target->options->sparse))
+			for (const struct func *f = funcs_named(w->counters, id); f; f = f->next)
+				add_vtable_targets(&ids, w, f);
+	return ids;
+}
+
 static int put_vtable_section(struct buffer *out, const struct writer *w, struct report *report)
 {
-	const struct keyset *ids = &w->counters->vtable_names;
+	struct keyset ids = vtables_to_name(w);
 	ARRAY(struct bytes) texts = { 0 };
 
-	for (size_t i = 0; i < ids->keys.count; i++) {
-		struct bytes text = name_at(w->names, (name_id)ids->keys.items[i])->text;
+	for (size_t i = 0; i < ids.keys.count; i++) {
+		struct bytes text = name_at(w->names, (name_id)ids.keys.items[i])->text;
 
 		if (text.len)
 			ARRAY_PUSH(texts, text);
@@ -241,6 +271,7 @@ static int put_vtable_section(struct buffer *out, const struct writer *w, struct
 	int status = put_name_section(out, texts.items, texts.count, "vtable name", report);
 
 	free(texts.items);
+	keyset_free(&ids);
 	return status;
 }
 

@@ -26,7 +26,6 @@ struct reader {
 	struct bytes item; /* the next one; its data is null at the end */
 	struct func_traits traits;
 	bool has_old_static_names, has_new_static_names;
-	bool old_spelling;
 	ARRAY(uint64_t) counters;
 	ARRAY(struct name) names;
 	value_list values; /* the key of a named target is its position in `names`, from 1 */
@@ -97,8 +96,8 @@ static int read_trace(struct reader *r)
 		if (trim_blanks(text).len)
 			ARRAY_PUSH(r->names, name_of(trim_blanks(text)));
 	advance(r);
-	return put_stored_trace(r->sink, weight, r->names.items, r->names.count, r->old_spelling,
-				r->in->report);
+	return put_stored_trace(r->sink, weight, r->names.items, r->names.count,
+				spelling_of(&r->traits), r->in->report);
 }
 
 static int read_traces(struct reader *r)
@@ -221,8 +220,10 @@ static int read_function(struct reader *r)
 {
 	struct func_counts func = { .name = name_of(r->item), .traits = r->traits };
 
-	r->has_old_static_names |= old_static_separator(r->item) < r->item.len;
-	r->has_new_static_names |= new_static_separator(r->item) < r->item.len;
+	if (old_static_separator(r->item) < r->item.len)
+		r->has_old_static_names = true;
+	else if (new_static_separator(r->item) < r->item.len)
+		r->has_new_static_names = true;
 	advance(r);
 	if (take_number(r, "a function's hash", UINT64_MAX, &func.hash) < 0 ||
 	    read_counters(r) < 0 || read_bitmap(r) < 0 || read_values(r, func.traits.sites) < 0)
@@ -234,7 +235,7 @@ static int read_function(struct reader *r)
 	func.bitmap = buffer_bytes(&r->bitmap);
 	struct counter_batch batch = { &func, 1, target_at_position, .context = r->names.items };
 
-	return put_stored_counters(r->sink, &batch, r->old_spelling, r->in->report);
+	return put_stored_counters(r->sink, &batch, spelling_of(&r->traits), r->in);
 }
 
 static int read_headers(struct reader *r, struct sink *sink)
@@ -274,11 +275,10 @@ int proftext_read(const struct reading *reading)
 	struct reader r = { .in = in };
 	struct sink trial = null_sink();
 
+	trial.as_stored = true; /* so that only the second pass warns */
 	read_text(&r, &trial);
 	/* Only the spelling of its static functions tells a text's age. */
-	r.old_spelling =
-		r.traits.flags & FLAG_IR && r.has_old_static_names && !r.has_new_static_names;
-	if (r.old_spelling)
+	if (r.traits.flags & FLAG_IR && r.has_old_static_names && !r.has_new_static_names)
 		r.traits.source_version = indexed_version_id(V_OLDEST_WRITTEN);
 	if (input_may_continue(in, input_status(in)))
 		read_text(&r, reading->sink);

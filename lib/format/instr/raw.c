@@ -30,7 +30,7 @@ static int compare_first_calls(const void *left, const void *right)
 static int put_trace(const struct raw_file *file, size_t first, size_t end, struct sink *sink)
 {
 	ARRAY(struct first_call) calls = { 0 };
-	bool old_spelling = false;
+	enum spelling spelling = SPELLING_FRONT_END;
 
 	for (size_t m = first; m < end; m++) {
 		const struct raw_part *part = &file->modules.items[m].part;
@@ -44,7 +44,7 @@ static int put_trace(const struct raw_file *file, size_t first, size_t end, stru
 							 part->big_endian)
 						: 0;
 
-			old_spelling |= func_traits_have_old_spelling(&part->traits);
+			spelling = spelling_of(&part->traits);
 			if (time != 0 && time != UINT64_MAX)
 				ARRAY_PUSH(calls, (struct first_call){ time, function->name_hash,
 								       function_name(layout, i) });
@@ -57,7 +57,7 @@ static int put_trace(const struct raw_file *file, size_t first, size_t end, stru
 	ARRAY_SORT(calls, compare_first_calls);
 	for (size_t i = 0; i < calls.count; i++)
 		order[i] = calls.items[i].name;
-	int status = put_stored_trace(sink, 1, order, calls.count, old_spelling, file->in->report);
+	int status = put_stored_trace(sink, 1, order, calls.count, spelling, file->in->report);
 
 	free(order);
 	free(calls.items);
@@ -150,9 +150,8 @@ struct emitter {
 static int flush(struct emitter *g)
 {
 	if (g->status == 0)
-		g->status = put_stored_counters(
-			g->sink, &g->batch, func_traits_have_old_spelling(&g->module->part.traits),
-			g->in->report);
+		g->status = put_stored_counters(g->sink, &g->batch,
+						spelling_of(&g->module->part.traits), g->in);
 	g->batch.count = 0;
 	arena_reset(&g->counters);
 	return g->status;
@@ -214,6 +213,12 @@ static struct name name_target(void *context, const struct value *value)
 	return name_table_resolve(&owner->vtable_names, value->key);
 }
 
+static int give_vtable_names(const struct emitter *g)
+{
+	return put_stored_vtable_names(g->sink, &g->module->layout->vtable_names,
+				       spelling_of(&g->module->part.traits), g->in->report);
+}
+
 static int give_all(struct emitter *g)
 {
 	const struct raw_module *module = g->module;
@@ -228,9 +233,7 @@ static int give_all(struct emitter *g)
 		else if (module->layout->functions[i].counter_count)
 			give_function(g, i);
 	}
-	return flush(g) < 0
-		       ? -1
-		       : put_vtable_names(&module->layout->vtable_names, g->sink, g->in->report);
+	return flush(g) < 0 ? -1 : give_vtable_names(g);
 }
 
 /* The first run of a binary declares all its functions to the sum. */
@@ -246,7 +249,7 @@ static int fill_slots(struct emitter *g)
 		for (size_t i = 0; i < layout->count; i++)
 			declare_function(g, i);
 		flush(g);
-		put_vtable_names(&layout->vtable_names, g->sink, g->in->report);
+		give_vtable_names(g);
 		raw_layout_drop_names(layout);
 	}
 	pthread_mutex_unlock(&layout->building);

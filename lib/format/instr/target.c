@@ -239,6 +239,7 @@ int choose_target(const struct profile *profile, struct instr_target *target, st
 		target->flags &= ~FLAG_TEMPORAL;
 	target->keeps_bitmaps = stats.bitmap_era == BITMAPS_SINCE_19 ? target->version > V_BITMAPS
 								     : target->version >= V_BITMAPS;
+	target->has_vtables = stats.with_vtables && target->version >= V_VTABLES;
 	target->old_spelling = stats.flags & FLAG_IR &&
 			       (release ? !release_has(release, WITH_SEMICOLON_NAMES)
 					: version_has_old_spelling(stats.source_version) &&

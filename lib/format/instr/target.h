@@ -14,7 +14,7 @@ struct instr_target {
 	/* Set by choose_target. */
 	unsigned version;
 	uint32_t flags;
-	bool keeps_bitmaps;
+	bool keeps_bitmaps, has_vtables;
 	bool old_spelling; /* of static functions */
 
 	/* Set by instr_write, and used if the flags say temporal. */

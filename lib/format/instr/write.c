@@ -79,6 +79,7 @@ int instr_write(const struct profile *profile, struct instr_target target, struc
 
 	if (status == 0 && target.old_spelling && has_static_names(profile_names(profile))) {
 		respelled = profile_new(false, NULL);
+		profile_keep_spellings(respelled);
 		status = copy_in_old_spelling(profile, respelled, target.options->threads, report);
 		profile = respelled;
 	}
