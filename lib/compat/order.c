@@ -94,7 +94,7 @@ static int print_order(struct cli *cli, const struct collector *collector)
 
 static int run(struct cli *cli, const struct llvm_arguments *arguments)
 {
-	struct collector collector = { .sink.put = collect };
+	struct collector collector = { .sink = { .put = collect, .trusts_version = true } };
 	int status = add_input(cli, &cli->inputs.sources, arguments->operands.items[0]);
 
 	if (status == 0)

@@ -118,6 +118,7 @@ struct sink {
 	bool resolves_hashes; /* it finds the name of a hash itself, so a reader need not */
 	bool fills_slots;     /* see struct func_slot */
 	bool as_stored;       /* it wants counters without the step of format/instr/normalize.h */
+	bool trusts_version; /* as LLVM does, it takes "file:f" in a newer file for a global name */
 };
 
 static inline int sink_put(struct sink *sink, const struct record *record, struct report *report)

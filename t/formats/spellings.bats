@@ -66,6 +66,9 @@ old_run() {
 	prof-decode text | prof-encode -o out
 	llvm 22 llvm-profdata show --function=paint --show-vtables out >shown
 	same "$(grep -o '_ZTV[0-9A-Za-z]*' shown)" "$(put _ZTV6Circle _ZTV6Square)"
+	put 'f func 0x1 ir,v13 1' 'f vtable 0x1 0 1 _ZTV1A' '_ZTV1B vtname' | prof-encode -o out
+	ok prof-decode out
+	includes "f vtable $H1 0 1 _ZTV1A"
 	prof-data merge --keep-vtable-symbols -o kept text
 	prof-data merge -o dropped text
 	same "$(prof-decode kept | grep -c vtname) $(prof-decode dropped | grep -c _ZTV)" '2 0'

@@ -247,7 +247,7 @@ static struct keyset vtables_to_name(const struct writer *w)
 
 	for (size_t i = 0; i < listed->keys.count; i++)
 		keyset_add(&ids, listed->keys.items[i]);
-	if (!w->target->has_vtables || w->target->options->only_listed_vtables)
+	if (!w->target->names_vtable_targets)
 		return ids;
 	for (name_id id = 0; id < name_table_size(w->names); id++)
 		if (name_is_written(w->profile, id, w->target->options->sparse))

@@ -22,6 +22,11 @@ struct name normal_name(struct name name, enum spelling spelling, struct arena *
 	return name;
 }
 
+static bool wants_respelling(const struct sink *sink, enum spelling spelling)
+{
+	return !sink->as_stored && (spelling == SPELLING_OLD || !sink->trusts_version);
+}
+
 static struct name respell_target(void *context, const struct value *value)
 {
 	struct respelling *r = context;
@@ -51,7 +56,7 @@ int put_stored_counters(struct sink *sink, struct counter_batch *batch, enum spe
 		struct func_counts *func = &batch->funcs[i];
 		const unsigned char *stored = func->name.text.data;
 
-		if (stored)
+		if (stored && wants_respelling(sink, spelling))
 			func->name = normal_name(func->name, spelling, &respelling.texts);
 		if (func->name.text.data != stored)
 			normal.texts = NULL;
@@ -60,7 +65,7 @@ int put_stored_counters(struct sink *sink, struct counter_batch *batch, enum spe
 		if (func->value_count)
 			rank_unknown_targets(func->values, func->value_count);
 	}
-	if (!sink->as_stored && batch->name_target) {
+	if (wants_respelling(sink, spelling) && batch->name_target) {
 		normal.name_target = respell_target;
 		normal.context = &respelling;
 	}
@@ -79,7 +84,7 @@ int put_stored_trace(struct sink *sink, uint64_t weight, struct name *functions,
 	};
 	struct arena texts = { 0 };
 
-	for (size_t i = 0; !sink->as_stored && i < count; i++)
+	for (size_t i = 0; wants_respelling(sink, spelling) && i < count; i++)
 		functions[i] = normal_name(functions[i], spelling, &texts);
 	int status = sink_put(sink, &trace, report);
 
@@ -96,7 +101,7 @@ int put_stored_vtable_names(struct sink *sink, const struct name_table *names,
 	for (name_id id = 0; status == 0 && id < name_table_size(names); id++) {
 		struct record record = { .type = RECORD_VTNAME, .name = *name_at(names, id) };
 
-		if (!sink->as_stored)
+		if (wants_respelling(sink, spelling))
 			record.name = normal_name(record.name, spelling, &texts);
 		status = sink_put(sink, &record, report);
 	}

@@ -205,6 +205,18 @@ static void warn_of_losses(const struct profile *profile, const struct profile_s
 	buffer_free(&losses);
 }
 
+/* A binary file lists every vtable that it can name, so the user has dropped such a list. */
+static bool vtable_list_was_removed(const struct profile *profile)
+{
+	const kind_list *kinds = &profile_kinds(profile)->counters;
+
+	for (size_t i = 0; i < kinds->count; i++)
+		if (kinds->items[i].source_version == NO_VERSION ||
+		    source_versions[kinds->items[i].source_version].lowest < V_VTABLES)
+			return false;
+	return profile_counters(profile)->vtable_names.keys.count == 0;
+}
+
 int choose_target(const struct profile *profile, struct instr_target *target, struct report *report)
 {
 	struct profile_stats stats = profile_stats_of(profile, report);
@@ -239,7 +251,9 @@ int choose_target(const struct profile *profile, struct instr_target *target, st
 		target->flags &= ~FLAG_TEMPORAL;
 	target->keeps_bitmaps = stats.bitmap_era == BITMAPS_SINCE_19 ? target->version > V_BITMAPS
 								     : target->version >= V_BITMAPS;
-	target->has_vtables = stats.with_vtables && target->version >= V_VTABLES;
+	target->names_vtable_targets = stats.with_vtables && target->version >= V_VTABLES &&
+				       !target->options->only_listed_vtables &&
+				       !vtable_list_was_removed(profile);
 	target->old_spelling = stats.flags & FLAG_IR &&
 			       (release ? !release_has(release, WITH_SEMICOLON_NAMES)
 					: version_has_old_spelling(stats.source_version) &&

@@ -14,8 +14,9 @@ struct instr_target {
 	/* Set by choose_target. */
 	unsigned version;
 	uint32_t flags;
-	bool keeps_bitmaps, has_vtables;
-	bool old_spelling; /* of static functions */
+	bool keeps_bitmaps;
+	bool names_vtable_targets; /* even those that have no vtname record */
+	bool old_spelling;         /* of static functions */
 
 	/* Set by instr_write, and used if the flags say temporal. */
 	const struct output_traces *traces;
