@@ -257,7 +257,7 @@ static void prefetch_after(const struct addition *a, size_t i)
 	const struct func_slot *slots = a->slots + i;
 	size_t left = a->batch->count - i;
 
-	if (left > 3 * AHEAD) {
+	if (left > 3 * AHEAD && slots[3 * AHEAD].array) {
 		bytes_prefetch(bytes_of(slots[3 * AHEAD].array,
 					sizeof *slots->array +
 						funcs[3 * AHEAD].counter_count * sizeof(uint64_t)));

@@ -19,6 +19,27 @@ bool counters_have(const struct counter_store *store, const struct name_table *n
 	return funcs_named(store, name) || is_vtable_name(store, name);
 }
 
+/* Each pass follows the pointers that the one before has loaded, so their misses overlap. */
+void counters_prefetch(const struct counter_store *store, const name_id *ids, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		__builtin_prefetch(funcs_named(store, ids[i]));
+	for (size_t i = 0; i < count; i++) {
+		const struct func *func = funcs_named(store, ids[i]);
+
+		if (func && func->arrays)
+			__builtin_prefetch(func->arrays);
+		if (func)
+			__builtin_prefetch(func->extras);
+	}
+	for (size_t i = 0; i < count; i++) {
+		const struct func *func = funcs_named(store, ids[i]);
+
+		if (func && func->extras)
+			__builtin_prefetch(func->extras->values);
+	}
+}
+
 static int flush(struct walk *w)
 {
 	if (w->status == 0)

@@ -10,6 +10,9 @@ bool counters_have(const struct counter_store *store, const struct name_table *n
 int counters_walk(const struct counter_store *store, const struct name_table *names, name_id name,
 		  struct sink *sink, struct report *report);
 
+/* Start to load what walks of these names will read. NO_NAME may be among them. */
+void counters_prefetch(const struct counter_store *store, const name_id *ids, size_t count);
+
 /* Give all functions in full batches, with targets as hashes. The store need not be finished. */
 int counters_walk_all(const struct counter_store *store, const struct name_table *names,
 		      struct sink *sink, struct report *report);

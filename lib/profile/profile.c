@@ -195,7 +195,7 @@ static size_t list_spellings(const struct profile *profile, struct sort_item *it
 	return count;
 }
 
-enum { NAMES_IN_PIECE = 256 };
+enum { NAMES_IN_PIECE = 256, PREFETCHED_NAMES = 32 };
 
 struct sorted_names {
 	const struct profile *profile;
@@ -203,14 +203,33 @@ struct sorted_names {
 	size_t count;
 };
 
+/* The order of spellings is a random one in memory. */
+static void prefetch_names(const struct profile *profile, const struct sort_item *items,
+			   size_t count)
+{
+	name_id ids[PREFETCHED_NAMES];
+
+	for (size_t i = 0; i < count; i++) {
+		ids[i] = items[i].id;
+		bytes_prefetch(bytes_of(items[i].text, items[i].len));
+		if (ids[i] != NO_NAME)
+			__builtin_prefetch(name_at(&profile->names, ids[i]));
+	}
+	counters_prefetch(&profile->counters, ids, count);
+}
+
 static int walk_piece(const void *context, size_t piece, struct sink *sink, struct report *report)
 {
 	const struct sorted_names *sorted = context;
 	size_t end = (size_t)min_u64((piece + 1) * NAMES_IN_PIECE, sorted->count);
 
-	for (size_t i = piece * NAMES_IN_PIECE; i < end; i++)
+	for (size_t i = piece * NAMES_IN_PIECE; i < end; i++) {
+		if (i % PREFETCHED_NAMES == 0)
+			prefetch_names(sorted->profile, sorted->items + i,
+				       (size_t)min_u64(PREFETCHED_NAMES, end - i));
 		if (walk_name(sorted->profile, sorted->items[i].id, sink, report) < 0)
 			return -1;
+	}
 	return 0;
 }
 
