@@ -15,7 +15,7 @@ static int check_sections(struct object *object, struct report *report)
 {
 	struct cursor content;
 
-	if (!object_has_debug_info(object))
+	if (!object_has_debug_info(object) || !object->sections[DWARF_LINE].has_content)
 		return report_fatal(
 			report,
 			"%s: no debug information; build it with -gmlt -fdebug-info-for-profiling",

@@ -67,6 +67,12 @@ allocates() {
 	done
 }
 
+@test "heap programs: a program without its line table is refused" {
+	need_llvm 22 llvm-objcopy
+	llvm 22 llvm-objcopy --remove-section=.debug_line "$BASIC.exe" app
+	refuses 'app: no debug information*' prof-merge -b app "$BASIC.memprofraw"
+}
+
 @test "heap programs: debug sections in zstd are left to the symbolizer" {
 	need_llvm 22 clang llvm-objcopy
 	need_symbolizer
