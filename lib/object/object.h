@@ -71,6 +71,15 @@ static inline bool object_has_debug_info(const struct object *object)
 	return object->sections[DWARF_INFO].has_content;
 }
 
+/* Of the sections that have been read. */
+static inline bool object_uses_zstd(const struct object *object)
+{
+	for (size_t id = 0; id < SECTION_IDS; id++)
+		if (object->sections[id].in_zstd)
+			return true;
+	return false;
+}
+
 static inline struct cursor object_cursor(const struct object *object, struct bytes b)
 {
 	return (struct cursor){ .data = b.data, .end = b.len, .big_endian = object->big_endian };

@@ -10,7 +10,8 @@
 extern char **environ;
 
 /* The questions must fit into a pipe, so that neither side can block the other. */
-enum { QUESTIONS_AT_ONCE = 200, NEWEST_SUFFIX = 30, OLDEST_SUFFIX = 9 };
+enum { QUESTIONS_AT_ONCE = 200 };
+enum { NAME_SIZE = 32, NEWEST_SUFFIX = 30, OLDEST_SUFFIX = 9, FIRST_WITH_ZSTD = 16 };
 
 /* LLVM_SYMBOLIZER_OPTS would change the answers, and a debuginfod server has nothing to add. */
 static char **quiet_environment(void)
@@ -25,10 +26,36 @@ static char **quiet_environment(void)
 	return kept.items;
 }
 
+/* Returns false only if there is no such program. */
+static bool try_command(struct symbolizer *s, const struct command *command, struct report *attempt)
+{
+	attempt->failure = FAILURE_NONE;
+	return process_start(&s->process, command, attempt) == 0 || errno != ENOENT;
+}
+
+/*
+ * Debian's packages add their release to the name. The plain name comes first, except for zstd,
+ * which it may be too old to read. `name` is the command's first argument.
+ */
+static bool search_path(struct symbolizer *s, const struct command *command, char *name, bool zstd,
+			struct report *attempt)
+{
+	for (int suffix = NEWEST_SUFFIX; suffix >= OLDEST_SUFFIX; suffix--) {
+		snprintf(name, NAME_SIZE, "llvm-symbolizer");
+		if (suffix == (zstd ? FIRST_WITH_ZSTD - 1 : NEWEST_SUFFIX) &&
+		    try_command(s, command, attempt))
+			return true;
+		snprintf(name, NAME_SIZE, "llvm-symbolizer-%d", suffix);
+		if (try_command(s, command, attempt))
+			return true;
+	}
+	return false;
+}
+
 static int spawn(struct symbolizer *s, int copy, const struct object *object, struct report *report)
 {
 	char *chosen = getenv("LLVM_SYMBOLIZER");
-	char name[32] = "llvm-symbolizer";
+	char name[NAME_SIZE];
 	char *arguments[] = { chosen && *chosen ? chosen : name,
 			      "--obj=/dev/fd/3",
 			      "--no-demangle",
@@ -47,15 +74,10 @@ static int spawn(struct symbolizer *s, int copy, const struct object *object, st
 	put_format(&package, "--dwp=%s.dwp", object->in.name);
 	if (access(buffer_string(&package) + strlen("--dwp="), R_OK) == 0)
 		arguments[4] = (char *)package.data;
-	bool missing = process_start(&s->process, &command, &attempt) < 0 && errno == ENOENT;
+	bool found = arguments[0] == name
+			     ? search_path(s, &command, name, object_uses_zstd(object), &attempt)
+			     : try_command(s, &command, &attempt);
 
-	/* Debian's packages add their release to the name. */
-	for (int suffix = NEWEST_SUFFIX; missing && arguments[0] == name && suffix >= OLDEST_SUFFIX;
-	     suffix--) {
-		snprintf(name, sizeof name, "llvm-symbolizer-%d", suffix);
-		attempt.failure = FAILURE_NONE;
-		missing = process_start(&s->process, &command, &attempt) < 0 && errno == ENOENT;
-	}
 	buffer_free(&package);
 	free((void *)environment);
 	if (!attempt.failure)
@@ -64,8 +86,8 @@ static int spawn(struct symbolizer *s, int copy, const struct object *object, st
 		return report_fatal(report, "LLVM_SYMBOLIZER: %s", attempt.message);
 	return report_fatal(
 		report, "%s",
-		missing ? "a raw heap profile needs llvm-symbolizer: put it on PATH, or name it in LLVM_SYMBOLIZER"
-			: attempt.message);
+		!found ? "a raw heap profile needs llvm-symbolizer: put it on PATH, or name it in LLVM_SYMBOLIZER"
+		       : attempt.message);
 }
 
 static int start(struct symbolizer *s, struct object *object, struct report *report)

@@ -173,8 +173,9 @@ small() {
 
 # all_goals DIRECTORY BUILD-DIRECTORY [ARGUMENT...]
 all_goals() {
-	ok build -C "$1" "${@:3}" pgo coverage coverage-html
-	[[ $output == *TOTAL*100.00%* && -x $2/pgo/app && -s $2/coverage/html/index.html ]]
+	build -C "$1" "${@:3}" pgo coverage coverage-html >report
+	grep -q "^TOTAL.*100.00%" report
+	[[ -x $2/pgo/app && -s $2/coverage/html/index.html ]]
 	ok build -C "$1" "${@:3}" -q pgo
 	ok build -C "$1" "${@:3}" prof-clean
 	[ ! -e "$2" ]

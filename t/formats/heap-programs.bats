@@ -84,6 +84,21 @@ allocates() {
 	allocates a%0Ab
 }
 
+@test "heap programs: for zstd, a symbolizer with a release in its name is preferred" {
+	need_llvm 22 llvm-objcopy
+	need_symbolizer
+	llvm 22 llvm-objcopy --compress-debug-sections=zstd "$BASIC.exe" app
+	mkdir path
+	put '#!/bin/sh' "while read -r address; do printf '??\n  Filename: ??\n  Line: 0\n  Column: 0\n\n'; done" >path/llvm-symbolizer
+	chmod +x path/llvm-symbolizer
+	local merge=(env -u LLVM_SYMBOLIZER PATH="$PWD/path" "$(command -v prof-merge)" -b app "$BASIC.memprofraw")
+	need_no_emulator 'posix_spawn does not report a missing program'
+	exits 1 "${merge[@]}"
+	mentions 'zstd, which needs llvm-symbolizer 16'
+	ln -s "$LLVM_SYMBOLIZER" path/llvm-symbolizer-22
+	"${merge[@]}" | heap_facts | diff <(memory_facts "$BASIC.yaml") -
+}
+
 @test "heap programs: a newline in a name or a path makes no frame" {
 	need_llvm 22 clang
 	need_symbolizer

@@ -137,9 +137,13 @@ static int check_stacks(const struct reader *r)
 	}
 	assert(r->first_owner || r->dumps->contexts.count == 0);
 	if (!has_frames && r->dumps->contexts.count)
-		return report_fatal(r->in->report,
-				    "%s: the debug information of %s has none of its addresses",
-				    r->in->name, r->first_owner->object.in.name);
+		return report_fatal(
+			r->in->report,
+			"%s: the debug information of %s has none of its addresses%s", r->in->name,
+			r->first_owner->object.in.name,
+			object_uses_zstd(&r->first_owner->object)
+				? "; it is in zstd, which needs llvm-symbolizer 16 or later"
+				: "");
 	return 0;
 }
 
