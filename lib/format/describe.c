@@ -5,7 +5,7 @@
 #include "base/cursor.h"
 #include "format/heap/raw_dumps.h"
 #include "format/instr/raw.h"
-#include "format/instr/raw_part.h"
+#include "format/instr/raw_gaps.h"
 #include "format/instr/target.h"
 #include "format/ondisk/raw_stream.h"
 #include "format/sample/binary.h"
@@ -56,15 +56,26 @@ struct release_range describe_lines(const struct file_content *file, struct buff
 	return describe_empty(file, version);
 }
 
-/* LLVM goes by the first header of a file, and wants every later one aligned. */
-static bool has_uniform_profiles(struct bytes stream)
+/* LLVM takes the records from the file or from the program, never from both. */
+static bool is_partly_correlated(struct bytes profile)
 {
-	for (size_t at = 0; at < stream.len; at = stream_next_profile(stream, at)) {
-		struct bytes profile = bytes_after(stream, at);
+	struct input quiet = { .name = "", .report = &(struct report){ 0 } };
+	struct cursor c = cursor_over(profile);
+	struct raw_part part;
+
+	return raw_part_read(&part, &c, &quiet) == 0 && records_miss_counts(&part);
+}
+
+/* LLVM goes by the first header of a file, and wants every later one aligned. */
+static bool llvm_reads_whole(struct bytes stream)
+{
+	for (size_t at = 0, next; at < stream.len; at = next) {
+		next = stream_next_profile(stream, at);
+		struct bytes profile = bytes_of(stream.data + at, next - at);
 		uint64_t difference = version_word(profile) ^ version_word(stream);
 
 		if (at % 8 || profile.len < 8 || memcmp(profile.data, stream.data, 8) != 0 ||
-		    difference & ~((uint64_t)FLAGS_OF_FILE << 32))
+		    difference & ~((uint64_t)FLAGS_OF_FILE << 32) || is_partly_correlated(profile))
 			return false;
 	}
 	return true;
@@ -80,7 +91,7 @@ struct release_range describe_raw(const struct file_content *file, struct buffer
 		put_format(version, "raw%" PRIu32, number);
 	narrow(&readers, true, since(first_release_with_flags(file->counters.flags)));
 	narrow(&readers, file->counters.flags & FLAG_TEMPORAL, since_version(V_TRACES));
-	narrow(&readers, !has_uniform_profiles(file->bytes), NO_RELEASES);
+	narrow(&readers, !llvm_reads_whole(file->bytes), NO_RELEASES);
 	return id == NO_VERSION || file->lacks_values ? NO_RELEASES : readers;
 }
 

@@ -116,5 +116,6 @@ targets() { awk -v type="${1-icall}" '$2 == type { print $5, $6 }' <<<"$output";
 		ok prof-merge -b app app.profraw
 		same "$(grep -w func <<<"$output")" "$want"
 		warns 'no known function' prof-merge app.profraw
+		same "$(prof-check -b app app.profraw | cut -f 6)" -
 	done
 }

@@ -53,3 +53,17 @@ bool gaps_hold_counts(const struct raw_part *part, const gap_list *a, const gap_
 	}
 	return false;
 }
+
+bool records_miss_counts(const struct raw_part *part)
+{
+	struct raw_function *functions = allocate(part->function_count, sizeof *functions);
+
+	for (size_t i = 0; i < part->function_count; i++)
+		functions[i] = raw_function(part, i);
+	gap_list gaps = find_gaps(part, functions, part->function_count);
+	bool misses = part->function_count && gaps_hold_counts(part, &gaps, &gaps);
+
+	free(gaps.items);
+	free(functions);
+	return misses;
+}

@@ -20,4 +20,7 @@ gap_list find_gaps(const struct raw_part *part, const struct raw_function *funct
 /* Has anything been counted in a place that both lists have? */
 bool gaps_hold_counts(const struct raw_part *part, const gap_list *a, const gap_list *b);
 
+/* Has a part that has records also counts that none of them owns? */
+bool records_miss_counts(const struct raw_part *part);
+
 #endif
