@@ -77,6 +77,17 @@ owners_are() { same "$(cut -f1 <<<"$output" | sort -u)" "$(put "$@" | sort)"; }
 	prof-decode out | heap_facts | diff want -
 }
 
+@test "heap lines: a context that is stored without its call sites does not gain them" {
+	put 'f alloc main:3/3,.:1/2 only 7 56 20 700' 'g alloc main:4/3,h:1/1,.:1/2i only 1 8 1 1' \
+		'h alloc main:4/3,.:1/1,g:1/2i only 1 8 1 1' 'k alloc main:5/3,.:1/2 - 2 16 1 1' >in
+	local format
+	for format in indexed yaml; do
+		prof-encode --format "$format" -o out in
+		same "$(prof-decode out | grep -c only)" 3
+		prof-decode out | prof-encode --format "$format" | cmp - out
+	done
+}
+
 @test "heap lines: callees and the data access profile" {
 	ok prof-decode "$HEAP/src/extras.yaml"
 	includes '_Z5alphav alloc main:4/3,.:1/10 memprof=4 2 8192 900000 3' 'main callsite .:9/7 memprof=4 -' \

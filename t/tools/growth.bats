@@ -74,6 +74,26 @@ repeat() { awk -v n="$1" -v format="$2\n" 'BEGIN { for (i = 1; i <= n; i++) prin
 	outgrows in prof-encode --format yaml in
 }
 
+@test "growth: what would be compressed beyond the limit is written so that it opens" {
+	put "$(long_name 5000000) sample . afdo 5 1" >in
+	prof-encode --compress in | prof-decode | cut -f 1 | cmp - <(cut -d ' ' -f 1 in)
+}
+
+@test "growth: metadata finds its functions in any order" {
+	local i
+	{
+		put 'f:100:1' ' 0: 1'
+		for ((i = 1; i <= 100; i++)); do put " $i: g:1" '  1: 1' "  !CFGChecksum: $i"; done
+		put ' !CFGChecksum: 7'
+	} >text
+	prof-encode --format extbinary -o in text
+	# The file ends with 100 entries of 5 bytes, each starting with its line.
+	same "$(tail -c 500 in | od -A n -v -t u1 -w5 | awk '$1 == NR' | wc -l)" 100
+	head -c -500 in >reversed
+	printf '%b' "$(tail -c 500 in | od -A n -v -t x1 -w5 | tac | sed 's/ /\\x/g' | tr -d '\n')" >>reversed
+	same "$(prof-decode reversed)" "$(prof-decode in)"
+}
+
 @test "growth: many hashes under one name" {
 	repeat 100000 'f func 0x%x ir 1 2' | capped prof-encode -o in
 	same "$(capped prof-merge in in | grep -c $'\t2\t4$')" 100000

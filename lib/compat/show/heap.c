@@ -5,6 +5,7 @@
 #include "compat/command.h"
 #include "format/heap/data.h"
 #include "format/heap/raw.h"
+#include "format/heap/summary.h"
 #include "format/heap/yaml_write.h"
 #include "format/instr/indexed_file.h"
 

@@ -31,6 +31,16 @@ static stack_id take_group(struct implied *implied, const struct stack_table *st
 	return stack;
 }
 
+/* The group in `implied`, as a stack of its own. */
+static stack_id group_as_stack(const struct implied *implied, struct stack_table *stacks)
+{
+	stack_id group = NO_STACK;
+
+	for (size_t i = implied->group.count; i-- > 0;)
+		group = stacks_push(stacks, group, implied->group.items[i]);
+	return group;
+}
+
 static void note_context(struct implied *implied, stack_id stack)
 {
 	ARRAY_EXTEND(implied->ends, (size_t)stack + 1);
@@ -63,7 +73,6 @@ static void imply_calls(struct implied *implied, struct stack_table *stacks)
 
 	for (stack_id stack = (stack_id)implied->ends.count; stack-- > 0;) {
 		uint8_t owners = implied->ends.items[stack];
-		stack_id group = NO_STACK;
 
 		if (!owners)
 			continue;
@@ -73,8 +82,8 @@ static void imply_calls(struct implied *implied, struct stack_table *stacks)
 			implied->ends.items[outer] = ALL_FRAMES;
 		if (owners == ALL_FRAMES && recurs(implied, latest[implied->group.items[0]]))
 			continue;
-		for (size_t i = implied->group.count; i-- > 0;)
-			group = stacks_push(stacks, group, implied->group.items[i]);
+		stack_id group = group_as_stack(implied, stacks);
+
 		ARRAY_EXTEND(implied->owners, (size_t)group + 1);
 		implied->owners.items[group] |= owners;
 	}
@@ -187,7 +196,15 @@ struct collapser {
 	site_list originals;
 	ARRAY(struct heap_site) copies; /* sites that may be copies of one another */
 	ARRAY(size_t) unclaimed; /* at a function's first copy, how many it has left; then a 0 */
+	uint8_t *
+		lacking; /* null, or by stack: the frames whose implied call sites are not stored */
 };
+
+/* A context that came without the call sites that it implies must not gain them. */
+static bool lacks_calls(const struct collapser *c, const struct heap_site *site)
+{
+	return c->lacking && !site->is_call && c->lacking[site->stack] & OUTER_FRAMES;
+}
 
 static int compare_originals(const struct heap_site *a, const struct heap_site *b)
 {
@@ -258,7 +275,8 @@ static void collapse_copies(struct collapser *c, const struct heap_site *copies,
 		first = copies[i].function == copies[first].function ? first : i;
 		c->unclaimed.items[first] += first == i || !copies->is_call;
 	}
-	for (bool more = true; more && claim_group(c, copies, count); more = !copies->is_call) {
+	for (bool more = !lacks_calls(c, copies); more && claim_group(c, copies, count);
+	     more = !copies->is_call) {
 		keep_original(c, *copies, false);
 		for (size_t i = 0; copies->is_call && i < c->implied.group.count; i++)
 			*unclaimed_for(c, copies, count, i) = 0;
@@ -292,7 +310,7 @@ static void collapse_sites(struct collapser *c, bool calls)
 		if (calls || frame->inlined || frame->function != site->function)
 			ARRAY_PUSH(c->copies, *site);
 		else
-			keep_original(c, *site, false);
+			keep_original(c, *site, lacks_calls(c, site));
 	}
 	ARRAY_SORT(c->copies, compare_copies);
 	for (size_t first = 0, end = 0; first < c->copies.count; first = end) {
@@ -301,6 +319,65 @@ static void collapse_sites(struct collapser *c, bool calls)
 			end++;
 		collapse_copies(c, c->copies.items + first, end - first);
 	}
+}
+
+static bool is_stored(const struct keyset *calls, uint64_t function, stack_id group)
+{
+	return keyset_find(calls, index_pair(function, group)) != NO_KEY;
+}
+
+static bool stores_implied(const struct collapser *c, const struct keyset *calls)
+{
+	const struct stack_table *stacks = &c->data->stacks;
+
+	for (stack_id group = 0; group < c->implied.owners.count; group++)
+		for (stack_id s = implied_owners(&c->implied, stacks, group); s != NO_STACK;
+		     s = stack_at(stacks, s)->outer)
+			if (!is_stored(calls, innermost_frame(stacks, s)->function, group))
+				return false;
+	return true;
+}
+
+static void mark_lacking(struct collapser *c, const struct keyset *calls)
+{
+	struct stack_table *stacks = &c->data->stacks;
+
+	c->lacking = allocate_zeroed(stacks->nodes.count, sizeof *c->lacking);
+	for (stack_id stack = 0; stack < c->implied.ends.count; stack++) {
+		if (!c->implied.ends.items[stack])
+			continue;
+		stack_id outer = take_group(&c->implied, stacks, stack);
+		stack_id group = group_as_stack(&c->implied, stacks);
+
+		if (outer != NO_STACK && c->lacking[outer])
+			c->lacking[stack] = OUTER_FRAMES;
+		for (size_t i = 0; i < c->implied.group.count; i++)
+			if (!is_stored(calls, group_function(&c->implied, stacks, i), group))
+				c->lacking[stack] |= i ? OUTER_FRAMES : INNERMOST_FRAME;
+	}
+}
+
+/* LLVM's files have every call site that their contexts imply, so that is tried first. */
+static void collapse_contexts(struct collapser *c)
+{
+	const site_list *sites = &c->data->sites;
+	struct keyset calls = { 0 };
+
+	for (size_t i = 0; i < sites->count; i++)
+		if (sites->items[i].is_call)
+			keyset_add(&calls,
+				   index_pair(sites->items[i].function, sites->items[i].stack));
+	collapse_sites(c, false);
+	imply_calls(&c->implied, &c->data->stacks);
+	if (!stores_implied(c, &calls)) {
+		mark_lacking(c, &calls);
+		implied_free(&c->implied);
+		c->implied = (struct implied){ 0 };
+		c->originals.count = 0;
+		collapse_sites(c, false);
+		imply_calls(&c->implied, &c->data->stacks);
+	}
+	keyset_free(&calls);
 }
 
 enum { SITES_IN_PIECE = 256 };
@@ -320,8 +397,7 @@ int heap_data_put(struct heap_data *data, struct sink *sink, struct report *repo
 {
 	struct collapser c = { .data = data };
 
-	collapse_sites(&c, false);
-	imply_calls(&c.implied, &data->stacks);
+	collapse_contexts(&c);
 	collapse_sites(&c, true);
 	struct pieces pieces = { (c.originals.count + SITES_IN_PIECE - 1) / SITES_IN_PIECE,
 				 put_originals, &c };
@@ -333,6 +409,7 @@ int heap_data_put(struct heap_data *data, struct sink *sink, struct report *repo
 	free(c.originals.items);
 	free(c.copies.items);
 	free(c.unclaimed.items);
+	free(c.lacking);
 	return status;
 }
 
@@ -345,45 +422,4 @@ void heap_data_free(struct heap_data *data)
 	name_table_free(&data->names);
 	arena_free(&data->arena);
 	*data = (struct heap_data){ 0 };
-}
-
-/* A hash of each stack that ignores inlining. Free the result. */
-static uint64_t *hash_stacks(const struct stack_table *stacks)
-{
-	uint64_t *hashes = allocate(stacks->nodes.count, sizeof *hashes);
-
-	for (stack_id stack = 0; stack < stacks->nodes.count; stack++) {
-		const struct heap_frame *frame = innermost_frame(stacks, stack);
-		stack_id outer = stack_at(stacks, stack)->outer;
-
-		hashes[stack] =
-			hash_pair(hash_pair(outer == NO_STACK ? 0 : hashes[outer], frame->function),
-				  (uint64_t)frame->line << 32 | frame->column);
-	}
-	return hashes;
-}
-
-struct heap_summary summarise_heap(const struct heap_data *data)
-{
-	struct heap_summary summary = { 0 };
-	uint64_t *hashes = hash_stacks(&data->stacks);
-	struct keyset seen = { 0 };
-
-	for (size_t i = 0; i < data->sites.count; i++) {
-		const struct heap_site *site = &data->sites.items[i];
-
-		if (site->is_call ||
-		    keyset_add(&seen, hashes[site->stack]) < summary.fields[HEAP_CONTEXTS])
-			continue;
-		struct mib mib = site_mib(site);
-		bool cold = mib_class(&mib) == HEAP_COLD;
-		uint64_t *largest = &summary.fields[cold ? HEAP_LARGEST_COLD : HEAP_LARGEST_WARM];
-
-		summary.fields[HEAP_CONTEXTS]++;
-		summary.fields[HEAP_COLD_CONTEXTS] += cold;
-		*largest = max_u64(*largest, mib.values[MIB_TOTAL_SIZE]);
-	}
-	keyset_free(&seen);
-	free(hashes);
-	return summary;
 }

@@ -54,7 +54,4 @@ void expand_records(struct heap_data *data, const site_list *sites,
 		    const struct stack_table *stacks);
 void heap_data_free(struct heap_data *data);
 
-/* As in LLVM, stacks that are equal but for inlining count once, and none is hot. */
-struct heap_summary summarise_heap(const struct heap_data *data);
-
 #endif

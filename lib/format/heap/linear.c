@@ -16,6 +16,7 @@
 #include <inttypes.h>
 
 #include "format/heap/accesses.h"
+#include "format/heap/summary.h"
 
 struct arrays {
 	id_list frames;

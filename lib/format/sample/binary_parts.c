@@ -147,9 +147,42 @@ static int read_node(struct binary_reader *r, struct cursor *c, uint64_t locatio
 	return cursor_check(c, r->in);
 }
 
-/* Metadata mostly lists inlined functions in their order, so the search starts after the last. */
-static struct sample_entry *find_inlined(struct sample_entry *node, struct sample_entry **last,
-					 uint64_t location, name_id name)
+static uint64_t inlined_key(const struct binary_reader *r, const struct sample_entry *node,
+			    uint64_t location, name_id name)
+{
+	return index_pair(index_pair((uint64_t)(node - r->entries.items), location), name);
+}
+
+static struct sample_entry *look_up_inlined(struct binary_reader *r,
+					    const struct sample_entry *node, uint64_t location,
+					    name_id name)
+{
+	const struct sample_entry *root = r->entries.items;
+	bool is_listed = r->inlined.keys.count != 0;
+
+	for (const struct sample_entry *e = root; !is_listed && e < root + root->size;
+	     e = next_entry(e)) {
+		if (e->kind != ENTRY_NODE)
+			continue;
+		EACH_ENTRY (child, children_of(e))
+			if (child->kind == ENTRY_NODE &&
+			    keyset_add(&r->inlined,
+				       inlined_key(r, e, child->location, child->name)) ==
+				    r->inlined_at.count)
+				ARRAY_PUSH(r->inlined_at, (size_t)(child - root));
+	}
+	uint32_t id = keyset_find(&r->inlined, inlined_key(r, node, location, name));
+
+	return id == NO_KEY ? NULL : r->entries.items + r->inlined_at.items[id];
+}
+
+/*
+ * Metadata mostly lists inlined functions in their order, so the search starts after the last.
+ * Where that takes too many steps, an index takes over.
+ */
+static struct sample_entry *find_inlined(struct binary_reader *r, struct sample_entry *node,
+					 struct sample_entry **last, uint64_t location,
+					 name_id name)
 {
 	struct sample_entry *start = *last ? *last : node + NODE_ENTRIES;
 	struct sample_entry *entry = start;
@@ -157,6 +190,8 @@ static struct sample_entry *find_inlined(struct sample_entry *node, struct sampl
 	if (node->size == NODE_ENTRIES)
 		return NULL;
 	do {
+		if (r->search_steps++ / 8 > r->entries.count)
+			return look_up_inlined(r, node, location, name);
 		entry = entry + entry->size < node + node->size ? entry + entry->size
 								: node + NODE_ENTRIES;
 		if (entry->kind == ENTRY_NODE && entry->location == location && entry->name == name)
@@ -190,7 +225,7 @@ static int read_metadata(struct binary_reader *r, struct cursor *c, struct sampl
 		if (read_location(r, c, &location) < 0 || read_name_index(r, c, &name) < 0)
 			return -1;
 		struct sample_entry *inlined =
-			node ? find_inlined(node, &last, location, name) : NULL;
+			node ? find_inlined(r, node, &last, location, name) : NULL;
 
 		if (node && !inlined)
 			return damage_at(r->in, start,
@@ -239,7 +274,11 @@ int read_sample_function(struct binary_reader *r, struct cursor *c, size_t *key_
 			cursor_at(&r->metadata, r->metadata_at[*key_number] - 1, "the metadata");
 
 		r->metadata_at[*key_number] = 0;
-		if (read_metadata(r, &entry, r->entries.items, 0) < 0)
+		r->search_steps = r->inlined_at.count = 0;
+		int status = read_metadata(r, &entry, r->entries.items, 0);
+
+		keyset_free(&r->inlined);
+		if (status < 0)
 			return -1;
 	}
 	struct sample_batch batch = { &r->table, key, range_of(&r->entries), 0 };

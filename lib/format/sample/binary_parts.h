@@ -3,6 +3,7 @@
 #define FORMAT_SAMPLE_BINARY_PARTS_H
 
 #include "base/cursor.h"
+#include "base/keyset.h"
 #include "format/sample/binary.h"
 #include "format/sample/outline.h"
 
@@ -21,6 +22,11 @@ struct binary_reader {
 	bool has_attributes;
 	uint64_t listed_offsets; /* a digest of the latest table of offsets */
 	size_t function_count;
+	/* For finding the nodes of the latest function that its metadata speaks of. */
+	size_t search_steps;
+	struct keyset inlined;
+	ARRAY(size_t) inlined_at;
+
 	entry_list entries;
 
 	struct arena arena;

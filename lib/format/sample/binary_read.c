@@ -80,6 +80,7 @@ int sample_binary_read(const struct reading *reading)
 	free(r.contexts.items);
 	free(r.metadata_at);
 	free(r.entries.items);
+	free(r.inlined_at.items);
 	name_table_free(&r.table);
 	sample_outline_free(&unused);
 	arena_free(&r.arena);

@@ -2,6 +2,7 @@
 #include "format/sample/binary_write.h"
 
 #include "base/deflate.h"
+#include "base/inflate.h"
 #include "base/sort.h"
 #include "base/threads.h"
 #include "format/sample/binary.h"
@@ -39,6 +40,7 @@ static const enum part split_order[PARTS] = { SUMMARY_PART,      NAMES_PART,   C
 struct writer {
 	const struct sample_plan *plan;
 	struct buffer parts[PARTS];
+	bool stays_plain[PARTS]; /* it would shrink by more than a reader accepts */
 };
 
 struct encoder {
@@ -326,24 +328,30 @@ static void make_part(size_t part, void *context)
 
 static void compress_part(size_t part, void *context)
 {
-	struct buffer *plain = &((struct writer *)context)->parts[part];
+	struct writer *w = context;
+	struct buffer *plain = &w->parts[part];
 	struct buffer packed = { 0 };
 	size_t size = plain->len;
 
 	if (size == 0)
 		return;
 	deflate_zlib(buffer_bytes(plain), &packed);
-	plain->len = 0;
-	put_uleb(plain, size);
-	put_uleb(plain, packed.len);
-	put_bytes(plain, buffer_bytes(&packed));
+	w->stays_plain[part] = !inflate_size_possible(packed.len, size);
+	if (!w->stays_plain[part]) {
+		plain->len = 0;
+		put_uleb(plain, size);
+		put_uleb(plain, packed.len);
+		put_bytes(plain, buffer_bytes(&packed));
+	}
 	buffer_free(&packed);
 }
 
-static uint64_t part_flags(const struct sample_plan *plan, enum part part)
+static uint64_t part_flags(const struct writer *w, enum part part)
 {
+	const struct sample_plan *plan = w->plan;
 	unsigned release = plan->target.release;
-	uint64_t flags = plan->target.options->compress ? SECTION_COMPRESSED : 0;
+	uint64_t flags =
+		plan->target.options->compress && !w->stays_plain[part] ? SECTION_COMPRESSED : 0;
 
 	for (size_t i = 0; i < COUNT_OF(section_traits); i++)
 		if (section_traits[i].section == part_types[part] &&
@@ -379,7 +387,7 @@ static void put_table(const struct writer *w, const enum part *order, struct buf
 		if (!has_part(w->plan, *part))
 			continue;
 		put_le64(head, part_types[*part]);
-		put_le64(head, part_flags(w->plan, *part));
+		put_le64(head, part_flags(w, *part));
 		put_le64(head, offsets[*part]);
 		put_le64(head, w->parts[*part].len);
 	}
