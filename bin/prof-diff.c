@@ -36,7 +36,7 @@ static void print_changes(struct output *out, const change_list *changes)
 
 		put_format(&out->buffer, "%s\t%+.3f%%\t%.3f%%\t%.3f%%\t", words[change->kind],
 			   after - before, before, after);
-		put_name(&out->buffer, &change->name);
+		put_shown_name(&out->buffer, &change->name);
 		put_byte(&out->buffer, '\n');
 		output_drain(out);
 	}

@@ -87,6 +87,8 @@ int main(int argc, char *argv[])
 					 : stream_inputs(&cli->inputs, &filter.sink, &cli->report);
 	if (status == 0)
 		status = filter_finish(&filter, &cli->report);
+	if (status == 0)
+		selection_note_unmatched(&filter.selection, &cli->report);
 	filter_free(&filter);
 	return cli_finish(cli, status);
 }

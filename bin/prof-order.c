@@ -22,7 +22,7 @@ static int print_order(struct cli *cli, struct profile *profile, void *unused)
 	size_t length = order_length(&order);
 
 	for (size_t position = 0; position < length; position++) {
-		put_bytes(&cli->output.buffer, order_name(&order, position));
+		put_shown(&cli->output.buffer, order_name(&order, position));
 		put_byte(&cli->output.buffer, '\n');
 		output_drain(&cli->output);
 	}

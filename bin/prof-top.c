@@ -2,6 +2,7 @@
 
 #include "driver/cli.h"
 #include "driver/table.h"
+#include "ops/name_list.h"
 #include "ops/scores.h"
 
 enum { BY = FIRST_LONG_OPTION, CALLERS };
@@ -80,6 +81,7 @@ static int show(struct cli *cli, struct profile *profile, void *context)
 	struct scores tables[PARTS + 1];
 	int count = choose_measures(profile, request->measure, measures, &cli->report);
 	bool has_rows = false;
+	bool lists_counters = false;
 	bool is_known = !request->callee;
 	struct arena scratch = { 0 };
 	struct name callee;
@@ -96,6 +98,7 @@ static int show(struct cli *cli, struct profile *profile, void *context)
 		tables[i] = score_functions(profile, measures[i], request->callee ? &callee : NULL,
 					    cli->inputs.options.threads);
 		has_rows |= tables[i].rows.count > 0;
+		lists_counters |= measure_parts[measures[i]] == PART_COUNTERS;
 		is_known |= tables[i].has_callee;
 	}
 	for (int i = 0; i < count; i++) {
@@ -103,10 +106,16 @@ static int show(struct cli *cli, struct profile *profile, void *context)
 			print_scores(cli, &tables[i], measures[i], request);
 		scores_free(&tables[i]);
 	}
+	if (!is_known && !has_rows)
+		report_failure(&cli->report, FAILURE_FATAL, "the input has no function %s%s",
+			       request->callee,
+			       suggest_among(profile_names(profile), &callee).text);
+	else if (request->callee && lists_counters)
+		report_note(
+			&cli->report,
+			"in counters only indirect calls are known; a sample profile has direct ones too");
 	arena_free(&scratch);
-	return is_known || has_rows ? 0
-				    : report_fatal(&cli->report, "the input has no function %s",
-						   request->callee);
+	return is_known || has_rows ? 0 : -1;
 }
 
 int main(int argc, char *argv[])

@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/controls.h"
+
 void report_failure(struct report *report, enum failure failure, const char *format, ...)
 {
 	va_list arguments;
@@ -31,19 +33,9 @@ void report_warning_of(struct report *report, enum warning_kind kind, const char
 struct excerpt excerpt(struct bytes text)
 {
 	struct excerpt out = { "" };
-	size_t used = 0;
-	size_t i = 0;
 
-	for (; i < text.len && used + sizeof "%XX..." <= sizeof out.text; i++) {
-		unsigned char byte = text.data[i];
-
-		if (byte < ' ' || byte == 0x7f)
-			used += (size_t)snprintf(out.text + used, sizeof "%XX", "%%%02X", byte);
-		else
-			out.text[used++] = (char)byte;
-	}
-	if (i < text.len)
-		memcpy(out.text + used, "...", sizeof "...");
+	if (format_shown(out.text, sizeof out.text - strlen("..."), text).len)
+		memcpy(strchr(out.text, '\0'), "...", sizeof "...");
 	return out;
 }
 

@@ -83,3 +83,9 @@ void reword_for_reports(struct buffer *out, const char *message)
 {
 	reword(out, message, "merge ");
 }
+
+void note_unless_matched(const char *function, bool matched, struct report *report)
+{
+	if (function && *function && !matched)
+		report_note(report, "--function=%s matched nothing", function);
+}

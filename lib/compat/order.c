@@ -57,12 +57,12 @@ static void put_function(struct buffer *out, struct bytes name)
 	if (separator + 1 < name.len) {
 		if (separator > 0) {
 			put_string(out, "# ");
-			put_bytes(out, bytes_of(name.data, separator));
+			put_shown(out, bytes_of(name.data, separator));
 			put_byte(out, '\n');
 		}
 		name = bytes_after(name, separator + 1);
 	}
-	put_bytes(out, name);
+	put_shown(out, name);
 	put_byte(out, '\n');
 }
 

@@ -115,8 +115,7 @@ static void put_cause(struct buffer *line, const char *message, const char *name
 	if (bytes_start_with(bytes_of_string(message), name) && message[strlen(name)] == ':')
 		message += strlen(name) + 1;
 	put_string(line, is_digit((unsigned char)*message) ? "\tline " : "\t");
-	for (message += *message == ' '; *message; message++)
-		put_byte(line, (unsigned char)*message < ' ' ? '?' : *message);
+	put_masked(line, bytes_of_string(message + (*message == ' ')));
 }
 
 enum verdict check_input(const struct inputs *inputs, const char *path, struct buffer *line)
@@ -149,7 +148,7 @@ enum verdict check_input(const struct inputs *inputs, const char *path, struct b
 	if (strcmp(path, "-") == 0)
 		put_byte(line, '-');
 	else
-		put_name(line, &name);
+		put_shown_name(line, &name);
 	checker.file.bytes = input_bytes(&file.in);
 	put_description(line, format, &checker, verdict != VERDICT_DAMAGED);
 	put_format(line, "\t%s", words[verdict]);

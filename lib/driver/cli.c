@@ -44,6 +44,7 @@ static struct {
 	const char *output_path;
 	ARRAY(struct named_input) named;
 	struct programs programs;
+	struct program_use use;
 	atomic_size_t done;
 	const struct cli_option *stdin_reader; /* the option whose file is "-" */
 } state;
@@ -77,6 +78,8 @@ struct cli *cli_start(const struct cli_tool *tool, int argc, char *argv[])
 	cli->inputs.options =
 		(struct read_options){ .max_loss = { 1, 1 }, .threads = system_processors() };
 	cli->inputs.programs = &state.programs;
+	cli->inputs.use = &state.use;
+	state.use.known = &cli->inputs.program_names;
 	cli->inputs.done = &state.done;
 	state.argc = argc;
 	state.argv = argv;
@@ -384,10 +387,13 @@ int cli_finish(struct cli *cli, int status)
 	progress_stop();
 	if (status == 0)
 		status = output_commit(&cli->output, &cli->report);
-	if (status == 0)
+	if (status == 0) {
+		program_use_note(&state.use, &state.programs, &cli->report);
 		messages_summarise();
-	else
+	} else {
 		messages_fail(cli->report.message);
+	}
+	keyset_free(&state.use.shared);
 	inputs_free(&cli->inputs);
 	sources_free(&cli->second);
 	return status == 0 ? 0 : 1;

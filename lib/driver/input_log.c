@@ -71,6 +71,13 @@ static enum input_result judge(const struct input_log *log, size_t input, struct
 			       "%s; not skipped, since the output would replace it",
 			       damage.message);
 	}
+	if (report->failure == FAILURE_DAMAGE && policy == DAMAGED_FAIL &&
+	    strstr(report->message, ": truncated")) {
+		struct report damage = *report;
+
+		report_failure(report, FAILURE_FATAL, "%s; to go on, use --damaged=skip or salvage",
+			       damage.message);
+	}
 	if (report->failure == FAILURE_FATAL || policy == DAMAGED_FAIL) {
 		log->statuses[input].failure = duplicate_string(report->message);
 		return INPUT_FAILED;

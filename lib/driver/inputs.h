@@ -7,6 +7,7 @@
 
 #include "base/number.h"
 #include "driver/profile_file.h"
+#include "driver/program_use.h"
 #include "model/name_table.h"
 #include "object/programs.h"
 
@@ -47,7 +48,8 @@ struct inputs {
 	struct read_options options;
 	struct programs *programs;
 	struct name_table program_names;
-	atomic_size_t *done; /* if given, counts the inputs that have been read */
+	struct program_use *use; /* if given, meets the names of the inputs */
+	atomic_size_t *done;     /* if given, counts the inputs that have been read */
 };
 
 /* Have a binary explain the inputs. */

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/controls.h"
 #include "driver/progress.h"
 
 enum { SHOWN_OF_A_KIND = 10, MOST_KINDS = 64 };
@@ -26,23 +27,16 @@ static struct repeats {
 static void say(const char *prefix, const char *text)
 {
 	char line[3 * MESSAGE_SIZE + 1];
-	size_t len = 0;
 	struct buffer reworded = { 0 };
 
 	if (running->reword) {
 		running->reword(&reworded, text);
 		text = buffer_string(&reworded);
 	}
-	for (const unsigned char *c = (const unsigned char *)text; *c && len + 4 < sizeof line;
-	     c++) {
-		if (*c < ' ' || *c == 0x7f)
-			len += (size_t)snprintf(line + len, sizeof "%XX", "%%%02X", *c);
-		else
-			line[len++] = (char)*c;
-	}
+	format_shown(line, sizeof line, bytes_of_string(text));
 	buffer_free(&reworded);
 	progress_pause();
-	fprintf(stderr, "%s: %s%.*s\n", running->tool->name, prefix, (int)len, line);
+	fprintf(stderr, "%s: %s%s\n", running->tool->name, prefix, line);
 	progress_resume();
 }
 

@@ -22,6 +22,11 @@ struct run {
 	atomic_size_t kilobytes, hashes; /* of the inputs of a sum; see struct meter */
 };
 
+static bool watches_programs(const struct inputs *inputs)
+{
+	return inputs->use && inputs->programs->list.count;
+}
+
 /* A sum applies weights and the programs' names itself; a stream needs a sink for each. */
 static void read_file(struct run *run, struct profile_file *file, uint64_t weight)
 {
@@ -42,7 +47,12 @@ static void read_file(struct run *run, struct profile_file *file, uint64_t weigh
 	struct namer named = namer(&inputs->program_names, weight == 1 ? run->sink : &weighed.sink);
 
 	reading.sink = name_table_size(named.names) ? &named.sink : named.next;
+	struct use_watcher watcher = use_watcher(inputs->use, reading.sink);
+
+	if (watches_programs(inputs))
+		reading.sink = &watcher.sink;
 	profile_file_read(file, reading, inputs->options.threads);
+	arena_free(&watcher.scratch);
 	arena_free(&weighed.scratch);
 	arena_free(&named.scratch);
 }
@@ -181,6 +191,8 @@ struct profile *merge_inputs(const struct inputs *inputs, struct report *report)
 		profile_free(run.profile);
 		return NULL;
 	}
+	if (watches_programs(inputs))
+		program_use_meet_all(inputs->use, profile_names(run.profile));
 	profile_warn_of_versions(run.profile, report);
 	return run.profile;
 }

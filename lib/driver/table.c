@@ -31,7 +31,7 @@ void table_field(struct table *table, const char *format, ...)
 
 void table_end_row(struct table *table, double bar, const struct name *name)
 {
-	put_name(&table->rows, name);
+	put_shown_name(&table->rows, name);
 	put_byte(&table->rows, '\n');
 	ARRAY_PUSH(table->bars, bar);
 }

@@ -6,18 +6,25 @@
 #include "format/instr/write.h"
 #include "format/sample/write.h"
 
-bool has_counters_to_write(const struct profile *profile)
+#define ALLOW_EMPTY "--allow-empty writes the profile all the same"
+
+static bool has_functions(const struct profile *profile, bool sparse)
 {
 	for (name_id id = 0; id < name_table_size(profile_names(profile)); id++)
-		if (name_is_written(profile, id, false))
+		if (name_is_written(profile, id, sparse))
 			return true;
 	return false;
 }
 
+bool has_counters_to_write(const struct profile *profile)
+{
+	return has_functions(profile, false);
+}
+
 static int refuse_empty(struct report *report)
 {
-	return report_fatal(report, "the input has no records that a compiler could use; "
-				    "--allow-empty writes the profile all the same");
+	return report_fatal(report,
+			    "the input has no records that a compiler could use; " ALLOW_EMPTY);
 }
 
 static int refuse_sample_options(const struct write_options *options, struct report *report)
@@ -44,6 +51,8 @@ static int write_counters(const struct profile *profile, const struct write_opti
 		return -1;
 	if (!has_counters && !has_heap && !options->allow_empty)
 		return refuse_empty(report);
+	if (options->sparse && !has_heap && !options->allow_empty && !has_functions(profile, true))
+		report_note(report, "no function ran, so --sparse leaves none");
 	if (has_heap && no_heap && !has_counters)
 		return report_fatal(report, "%s", no_heap);
 	if (has_heap && no_heap) {
@@ -110,6 +119,10 @@ static int write_samples(const struct profile *profile, const struct write_optio
 {
 	if (!profile_has_samples(profile) && !options->allow_empty)
 		return refuse_empty(report);
+	if (!profile_samples(profile)->functions.count && !options->allow_empty)
+		return report_fatal(
+			report,
+			"the input has a symbol list but no samples, which makes every listed function cold; " ALLOW_EMPTY);
 	return samples_write(profile, options, form, out, report);
 }
 

@@ -46,23 +46,6 @@ static inline bool all_plain_ascii(struct bytes text, unsigned char *copy)
 	return !any_lane(found);
 }
 
-size_t utf8_length(struct bytes text)
-{
-	static const uint32_t least[] = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 };
-	unsigned char lead = text.data[0];
-	size_t len = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-	uint32_t code = lead & (0x7fU >> len);
-
-	if (lead < 0xc0 || lead > 0xf4 || text.len < len)
-		return 0;
-	for (size_t i = 1; i < len; i++) {
-		if ((text.data[i] & 0xc0) != 0x80)
-			return 0;
-		code = code << 6 | (text.data[i] & 0x3fU);
-	}
-	return code < least[len] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff) ? 0 : len;
-}
-
 /* How many bytes at the start of `text` make one character that needs no escape. */
 static size_t plain_length(struct bytes text)
 {
@@ -123,6 +106,14 @@ void put_name(struct buffer *out, const struct name *name)
 		out->len += name->text.len;
 	else
 		put_escaped(out, name->text);
+}
+
+void put_shown_name(struct buffer *out, const struct name *name)
+{
+	size_t start = out->len;
+
+	put_name(out, name);
+	escape_controls(out, start);
 }
 
 static bool unescape(struct bytes spelling, struct arena *scratch, struct name *name)

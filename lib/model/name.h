@@ -3,7 +3,7 @@
 #define MODEL_NAME_H
 
 #include "base/arena.h"
-#include "base/buffer.h"
+#include "base/controls.h"
 #include "base/md5.h"
 #include "base/report.h"
 
@@ -57,12 +57,11 @@ static inline int compare_names(const void *left, const void *right)
 	return name_compare(left, right);
 }
 
-/* The length of the valid multi-byte UTF-8 sequence that starts a non-empty text, or 0. */
-size_t utf8_length(struct bytes text);
-
 /* Is the name's spelling just its text? */
 bool name_is_plain(const struct name *name);
 void put_name(struct buffer *out, const struct name *name);
+/* For a report: a spelling that also escapes the C1 controls, which lines leave as they are. */
+void put_shown_name(struct buffer *out, const struct name *name);
 
 /*
  * Read a spelling. The name points into `spelling` or `scratch`. Returns false if a % is not

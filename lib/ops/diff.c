@@ -229,9 +229,9 @@ void put_renames(struct buffer *out, const change_list *changes)
 							 changes->items[partners[i] - 1].name });
 	ARRAY_SORT(pairs, compare_names);
 	for (size_t i = 0; i < pairs.count; i++) {
-		put_name(out, &pairs.items[i].from);
+		put_shown_name(out, &pairs.items[i].from);
 		put_byte(out, '\t');
-		put_name(out, &pairs.items[i].to);
+		put_shown_name(out, &pairs.items[i].to);
 		put_byte(out, '\n');
 	}
 	free(pairs.items);

@@ -76,13 +76,32 @@ static int hold_sample(struct filter *filter, const struct record *record, struc
 	return sink_put(filter->adder, record, report);
 }
 
+/* Show the rules the names that another rule may hide, lest they seem to match nothing. */
+static void show_names(struct filter *filter, const struct record *record, bool is_passed_over)
+{
+	const struct record_kind *kind = &record_kinds[record->type];
+	bool (*judge)(struct selection *, const struct name *) =
+		kind->family == FAMILY_HEAP ? selection_keeps : selection_drops;
+
+	if (is_passed_over && kind->subject == SUBJECT_FUNCTION)
+		selection_keeps(&filter->selection, &record->name);
+	if (!filter->deep)
+		return;
+	for (size_t i = 0; i < record->frame_count; i++)
+		judge(&filter->selection, &record->frames[i].name);
+	for (size_t i = 0; i < record->name_count; i++)
+		judge(&filter->selection, &record->names[i]);
+}
+
 static int filter_record(struct sink *sink, const struct record *record, struct report *report)
 {
 	struct filter *filter = (struct filter *)sink;
 	const struct record_kind *kind = &record_kinds[record->type];
 	bool is_held = filter->deep && kind->family == FAMILY_SAMPLES;
+	bool is_passed_over = !is_held && !has_wanted_type(filter, record);
 
-	if (!is_held && !has_wanted_type(filter, record))
+	show_names(filter, record, is_passed_over);
+	if (is_passed_over)
 		return 0;
 	if (filter->deep && kind->family == FAMILY_HEAP)
 		return filter_heap_stack(filter, record, report);

@@ -26,7 +26,7 @@ struct orderer {
 	struct keyset traced;
 	ARRAY(name_id) ids;        /* of the traced; NO_NAME for those left out */
 	ARRAY(size_t) latest_runs; /* by id: the last run that called it, counting from 1 */
-	size_t unnamed, unwritable;
+	size_t unnamed, unwritable, escaped;
 	struct run *runs; /* one for each trace */
 	size_t run_count, longest;
 };
@@ -51,6 +51,7 @@ static name_id add_name(struct orderer *orderer, uint64_t hash)
 	}
 	if (orderer->request->by_symbol)
 		name = name_of(without_file(name.text));
+	orderer->escaped += has_controls(name.text);
 	return name_table_add(orderer->names, &name);
 }
 
@@ -190,6 +191,11 @@ static void warn_of_omissions(const struct orderer *orderer, struct report *repo
 	if (orderer->unwritable)
 		report_warning(report, "left out %zu name%s that an order file cannot hold",
 			       orderer->unwritable, plural(orderer->unwritable));
+	if (orderer->escaped)
+		report_note(
+			report,
+			"escaped the control characters of %zu name%s, which a linker will not match",
+			orderer->escaped, plural(orderer->escaped));
 }
 
 struct order order_functions(const struct order_request *request, struct report *report)

@@ -33,20 +33,21 @@ static int add_mapping(struct input *in, const char *entry, void *context)
 	struct bytes rest = arena_keep(&renamer->texts, bytes_of_string(entry));
 	struct bytes first = take_word(&rest);
 	struct bytes second = take_word(&rest);
-	struct mapping mapping = { .line = in->line };
 	struct name from;
+	struct name to;
 
 	if (second.len == 0 || rest.len)
 		return damage_in_line(in, "expected two names, OLD NEW; a blank in a name is %%20");
 	parse_name(first, &renamer->texts, &from);
-	parse_name(second, &renamer->texts, &mapping.to);
-	name_id id = name_table_add(&rule->names, &from);
+	parse_name(second, &renamer->texts, &to);
+	name_id id = name_list_add(&rule->mapped, &from, rule->argument, in->line);
 
-	if (id == rule->mappings.count)
-		ARRAY_PUSH(rule->mappings, mapping);
-	else if (!names_equal(&rule->mappings.items[id].to, &mapping.to))
+	if (id == rule->new_names.count)
+		ARRAY_PUSH(rule->new_names, to);
+	else if (!names_equal(&rule->new_names.items[id], &to))
 		return damage_in_line(in, "%s gets another name on line %" PRIu64,
-				      name_excerpt(&from).text, rule->mappings.items[id].line);
+				      name_excerpt(&from).text,
+				      rule->mapped.listings.items[id].line);
 	return 0;
 }
 
@@ -137,15 +138,13 @@ static struct name apply(struct rule *rule, struct name name, struct arena *text
 		rule->missed_hash |= !name_has_text(&name);
 		return name_has_text(&name) ? apply_to_text(rule, name, texts) : name;
 	}
-	name_id id = name_table_find(&rule->names, &name);
+	name_id id = rule->kind == RULE_MAP ? name_list_meet(&rule->mapped, &name)
+					    : name_table_find(&rule->names, &name);
 
 	if (id == NO_NAME || (rule->kind == RULE_RESOLVE && name_has_text(&name)))
 		return name;
 	rule->used = true;
-	if (rule->kind == RULE_RESOLVE)
-		return *name_at(&rule->names, id);
-	rule->mappings.items[id].used = true;
-	return rule->mappings.items[id].to;
+	return rule->kind == RULE_MAP ? rule->new_names.items[id] : *name_at(&rule->names, id);
 }
 
 /* The result for a hash must not depend on whether its name has been met, so they are kept apart. */
@@ -188,16 +187,12 @@ void renamer_finish(const struct renamer *renamer, struct report *report)
 	for (size_t r = 0; r < renamer->rules.count; r++) {
 		const struct rule *rule = &renamer->rules.items[r];
 
-		for (name_id id = 0; id < rule->mappings.count; id++)
-			if (!rule->mappings.items[id].used)
-				report_warning(report, "%s:%" PRIu64 ": %s matched nothing",
-					       rule->argument, rule->mappings.items[id].line,
-					       name_excerpt(name_at(&rule->names, id)).text);
-		if (!rule->used && !rule->mappings.count)
-			report_warning(report, "%s matched nothing%s", rule->argument,
-				       rule->missed_hash ? "; names known only by hash need "
-							   "--resolve or -b first"
-							 : "");
+		name_list_note_absent(&rule->mapped, report);
+		if (!rule->used && !rule->new_names.count)
+			report_note(report, "%s matched nothing%s", rule->argument,
+				    rule->missed_hash ? "; names known only by hash need "
+							"--resolve or -b first"
+						      : "");
 	}
 }
 
@@ -206,7 +201,8 @@ void renamer_free(struct renamer *renamer)
 	for (size_t i = 0; i < renamer->rules.count; i++) {
 		substitution_free(&renamer->rules.items[i].substitution);
 		name_table_free(&renamer->rules.items[i].names);
-		free(renamer->rules.items[i].mappings.items);
+		name_list_free(&renamer->rules.items[i].mapped);
+		free(renamer->rules.items[i].new_names.items);
 	}
 	for (size_t i = 0; i < COUNT_OF(renamer->memos); i++) {
 		name_table_free(&renamer->memos[i].seen);

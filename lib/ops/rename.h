@@ -2,17 +2,11 @@
 #ifndef OPS_RENAME_H
 #define OPS_RENAME_H
 
-#include "model/name_table.h"
 #include "model/record.h"
+#include "ops/name_list.h"
 #include "ops/substitution.h"
 
 enum rule_kind { RULE_PREFIX, RULE_SUBSTITUTE, RULE_MAP, RULE_RESOLVE };
-
-struct mapping {
-	struct name to;
-	uint64_t line;
-	bool used;
-};
 
 struct rule {
 	enum rule_kind kind;
@@ -21,8 +15,9 @@ struct rule {
 	bool missed_hash;              /* it needs text, and met a name that has none */
 	struct bytes old, replacement; /* of a prefix */
 	struct substitution substitution;
-	struct name_table names;
-	ARRAY(struct mapping) mappings; /* by id in `names` */
+	struct name_table names; /* that resolve hashes */
+	struct name_list mapped;
+	ARRAY(struct name) new_names; /* by id in `mapped` */
 };
 
 struct memo {
@@ -44,7 +39,7 @@ struct renamer renamer_for(struct sink *next);
 int renamer_add(struct renamer *renamer, enum rule_kind kind, const char *argument,
 		struct report *report);
 
-/* Warn of the rules that matched nothing. */
+/* Note the rules that matched nothing. */
 void renamer_finish(const struct renamer *renamer, struct report *report);
 void renamer_free(struct renamer *renamer);
 

@@ -61,12 +61,14 @@ static size_t row_of(struct scorer *s, const struct name *label, enum way way)
 /* Flame graph tools split at semicolons and lines, and know no escapes. */
 static void put_folded_name(struct buffer *out, const struct name *name)
 {
+	size_t start = out->len;
+
 	if (!name->text.len)
 		put_name(out, name);
-	for (size_t i = 0; i < name->text.len; i++)
-		put_byte(out, name->text.data[i] == ';'  ? ':'
-			      : name->text.data[i] < ' ' ? '?'
-							 : name->text.data[i]);
+	put_masked(out, name->text);
+	for (size_t i = start; i < out->len; i++)
+		if (out->data[i] == ';')
+			out->data[i] = ':';
 }
 
 /* The row for the first `depth` frames of a record, or for the last of them. */

@@ -9,18 +9,24 @@ int rules_add_pattern(struct name_rules *rules, const char *pattern, struct repo
 	if (matcher_init(&matcher, pattern, report) < 0)
 		return -1;
 	rules->given = true;
-	ARRAY_PUSH(rules->patterns, matcher);
+	ARRAY_PUSH(rules->patterns, (struct name_pattern){ matcher, .text = pattern });
 	return 0;
 }
 
-static int add_listed(struct input *in, const char *entry, void *listed)
+struct list_reader {
+	struct name_list *list;
+	const char *path;
+};
+
+static int add_listed(struct input *in, const char *entry, void *context)
 {
+	const struct list_reader *reader = context;
 	struct arena scratch = { 0 };
 	struct name name;
 
-	(void)in;
 	parse_name(bytes_of_string(entry), &scratch, &name);
-	name_table_add(listed, &name);
+	/* A list that was cut from lines has "-" for those without a name. That is no mistake. */
+	name_list_add(reader->list, &name, strcmp(entry, "-") ? reader->path : NULL, in->line);
 	arena_free(&scratch);
 	return 0;
 }
@@ -28,24 +34,45 @@ static int add_listed(struct input *in, const char *entry, void *listed)
 int rules_add_list(struct name_rules *rules, const char *path, struct report *report)
 {
 	rules->given = true;
-	return read_list(path, add_listed, &rules->listed, report);
+	return read_list(path, add_listed, &(struct list_reader){ &rules->listed, path }, report);
 }
 
-static bool matches(const struct name_rules *rules, const struct name *name, struct buffer *text)
+static bool try_pattern(struct name_pattern *pattern, const struct name *name, const char *text,
+			struct arena *texts)
 {
-	if (name_table_find(&rules->listed, name) != NO_NAME)
+	if (matcher_matches(&pattern->matcher, text)) {
+		pattern->matched = true;
 		return true;
-	if (rules->patterns.count == 0)
+	}
+	if (pattern->matched || name_has_text(&pattern->likely) || !name_has_text(name) ||
+	    pattern->text[0] != '^')
 		return false;
+	size_t file_length = name->text.len - without_file(name->text).len;
+
+	if (file_length && matcher_matches(&pattern->matcher, text + file_length))
+		pattern->likely = name_of(arena_keep(texts, name->text));
+	return false;
+}
+
+/* A pattern that has yet to match is tried even when the answer is known. */
+static bool matches(struct name_rules *rules, const struct name *name, struct buffer *text)
+{
+	bool found = name_list_meet(&rules->listed, name) != NO_NAME;
+
+	if (rules->patterns.count == 0)
+		return found;
 	text->len = 0;
 	if (name_has_text(name))
 		put_bytes(text, name->text);
 	else
 		put_name(text, name);
+	rules->met_text |= name_has_text(name);
+	rules->met_hash |= !name_has_text(name) && !name_is_unknown(name);
 	for (size_t i = 0; i < rules->patterns.count; i++)
-		if (matcher_matches(&rules->patterns.items[i], buffer_string(text)))
-			return true;
-	return false;
+		if (!found || !rules->patterns.items[i].matched)
+			found |= try_pattern(&rules->patterns.items[i], name, buffer_string(text),
+					     &rules->listed.texts);
+	return found;
 }
 
 bool selection_drops(struct selection *selection, const struct name *name)
@@ -55,16 +82,56 @@ bool selection_drops(struct selection *selection, const struct name *name)
 
 bool selection_keeps(struct selection *selection, const struct name *name)
 {
+	bool is_dropped = selection_drops(selection, name);
+
 	return (!selection->keep.given || matches(&selection->keep, name, &selection->text)) &&
-	       !selection_drops(selection, name);
+	       !is_dropped;
+}
+
+static void note_pattern(const struct name_rules *rules, const struct name_pattern *pattern,
+			 struct report *report)
+{
+	static const char needs_program[] = "; names known only by hash need -b PROGRAM";
+	struct advice advice = suggest_name(&pattern->likely);
+
+	if (!pattern->matched)
+		report_note(report, "pattern \"%s\" matched nothing%s", pattern->text,
+			    advice.text[0]    ? advice.text
+			    : rules->met_hash ? needs_program
+			    : strstr(pattern->text, "::")
+				    ? "; C++ names are matched in their mangled form"
+				    : "");
+	else if (rules->met_hash && !rules->met_text && !strstr(pattern->text, "0x"))
+		report_note(report, "pattern \"%s\" matched only the digits of hashes%s",
+			    pattern->text, needs_program);
+}
+
+static void note_rules(const struct name_rules *rules, struct report *report)
+{
+	for (size_t i = 0; i < rules->patterns.count; i++) {
+		const struct name_pattern *pattern = &rules->patterns.items[i];
+		struct name name = name_of(bytes_of_string(pattern->text));
+		name_id id = name_table_find(&rules->listed.names, &name);
+
+		/* A pattern that is also listed as a name may have found its function so. */
+		if (id == NO_NAME || !rules->listed.listings.items[id].was_met)
+			note_pattern(rules, pattern, report);
+	}
+	name_list_note_absent(&rules->listed, report);
+}
+
+void selection_note_unmatched(const struct selection *selection, struct report *report)
+{
+	note_rules(&selection->keep, report);
+	note_rules(&selection->drop, report);
 }
 
 static void rules_free(struct name_rules *rules)
 {
 	for (size_t i = 0; i < rules->patterns.count; i++)
-		matcher_free(&rules->patterns.items[i]);
+		matcher_free(&rules->patterns.items[i].matcher);
 	free(rules->patterns.items);
-	name_table_free(&rules->listed);
+	name_list_free(&rules->listed);
 }
 
 void selection_free(struct selection *selection)

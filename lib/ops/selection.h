@@ -2,13 +2,21 @@
 #ifndef OPS_SELECTION_H
 #define OPS_SELECTION_H
 
-#include "model/name_table.h"
+#include "ops/name_list.h"
 #include "ops/pattern.h"
+
+struct name_pattern {
+	struct matcher matcher;
+	const char *text; /* borrowed */
+	bool matched;
+	struct name likely; /* it would match this name, but for its file */
+};
 
 struct name_rules {
 	bool given; /* even if it is an empty list */
-	ARRAY(struct matcher) patterns;
-	struct name_table listed;
+	ARRAY(struct name_pattern) patterns;
+	struct name_list listed;
+	bool met_text, met_hash; /* the patterns were tried on such names */
 };
 
 /* A zeroed selection keeps everything. */
@@ -25,6 +33,9 @@ int rules_add_list(struct name_rules *rules, const char *path, struct report *re
 
 bool selection_drops(struct selection *selection, const struct name *name);
 bool selection_keeps(struct selection *selection, const struct name *name);
+
+/* Note the patterns and listed names that matched none of the names asked about. */
+void selection_note_unmatched(const struct selection *selection, struct report *report);
 void selection_free(struct selection *selection);
 
 #endif

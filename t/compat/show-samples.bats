@@ -6,10 +6,10 @@ load ../helpers
 
 FILES=$DATA/sample/llvm-22
 
-# agree ARGUMENT...: both tools succeed and print the same.
+# agree ARGUMENT...: both tools succeed and print the same, but that our JSON escapes DEL.
 agree() {
 	need_llvm 22
-	llvm 22 llvm-profdata show --sample "$@" >theirs
+	llvm 22 llvm-profdata show --sample "$@" | sed $'s/\177/\\\\u007f/' >theirs
 	prof-data show --sample "$@" >ours
 	diff -u theirs ours || fail "show --sample $*"
 }

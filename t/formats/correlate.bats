@@ -92,7 +92,8 @@ without_id() {
 @test "correlate: without a build id, the one program that fits" {
 	without_id "$DEBUG.profraw" run
 	gives "$DEBUG.proftext" -b "$DEBUG.elf" run
-	gives "$DEBUG.proftext" -b "$BINARY.elf" -b "$DEBUG.elf" run
+	notes "$BINARY.elf names nothing" prof-merge -b "$BINARY.elf" -b "$DEBUG.elf" run
+	same "$output" "$(prof-merge -b "$DEBUG.elf" run)"
 	refuses 'run: it has no build id, and no program given has its 27 counters' prof-merge -b "$BINARY.elf" run
 	cp "$DEBUG.elf" twin
 	refuses 'run: *could have been made by twin or *' prof-merge -b twin -b "$DEBUG.elf" run

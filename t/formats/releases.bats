@@ -55,7 +55,7 @@ reads_everything() {
 }
 
 @test "releases: build ids that the default version cannot hold are dropped, naming --llvm" {
-	warns --llvm prof-encode -o out "$INSTR/llvm-17/fe.profraw"
+	notes --llvm prof-encode -o out "$INSTR/llvm-17/fe.profraw"
 	ok prof-encode --llvm 17 -o out "$INSTR/llvm-17/fe.profraw"
 	cmp out "$INSTR/llvm-17/fe.profdata"
 }
@@ -125,7 +125,7 @@ reads_everything() {
 }
 
 @test "releases: build ids are dropped below 16" {
-	warns id prof-encode --llvm 15 -o out "$RUN"
+	notes id prof-encode --llvm 15 -o out "$RUN"
 	same "$(prof-decode out | cut -f 2 | sort -u)" "$(put func icall memop)"
 }
 

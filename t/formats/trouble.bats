@@ -92,7 +92,7 @@ refuses_mix() {
 @test "trouble: a file cut in its counters is truncated, and has four complete functions" {
 	local file=$TROUBLE/cut-in-counters.profraw
 	# The names end at 912; the size of the value data is not in the header.
-	refuses "$file: offset *: truncated*736 bytes found*912 expected" prof-merge "$file"
+	refuses "$file: offset *: truncated*736 bytes found*912 expected; *" prof-merge "$file"
 	loses truncated '0 0 0 1' prof-merge --damaged=salvage "$file"
 	counters
 	prints_set "$(md5 on_error) 0" "$(md5 "${APP}op_add") 900" "$(md5 "${APP}op_mul") 100 100" \
@@ -103,7 +103,7 @@ refuses_mix() {
 }
 
 @test "trouble: a file cut in its names gives every counter, with a sibling's names" {
-	refuses '*truncated*848 bytes found*912 expected' prof-merge "$TROUBLE/cut-in-names.profraw"
+	refuses '*truncated*848 bytes found*912 expected; *' prof-merge "$TROUBLE/cut-in-names.profraw"
 	salvages "$TROUBLE/cut-in-names.profraw"
 }
 
@@ -130,7 +130,7 @@ refuses_mix() {
 }
 
 @test "trouble: a file cut in its values gives nothing, or all 17 counters" {
-	refuses '*truncated*992 bytes found*1016 expected' prof-merge "$TROUBLE/cut-in-values.profraw"
+	refuses '*truncated*992 bytes found*1016 expected; *' prof-merge "$TROUBLE/cut-in-values.profraw"
 	skips "$TROUBLE/cut-in-values.profraw"
 	loses truncated '0 0 0 1' prof-merge --damaged=salvage "$TROUBLE/cut-in-values.profraw"
 	has_runs 1

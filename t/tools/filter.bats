@@ -10,7 +10,7 @@ MIX='src/third_party/sum.c;mix'
 
 # keeps NAMES OPTION...: from the file "in", these functions keep all their lines, and the others none.
 keeps() {
-	ok prof-filter "${@:2}" in
+	exits 0 prof-filter --strict "${@:2}" in
 	same "$(sort <<<"$output")" "$(prof-decode in | awk -v names=" $1 " 'index(names, " " $1 " ")' | sort)"
 }
 
@@ -32,7 +32,7 @@ keeps() {
 @test "filter: patterns are extended and unanchored, and see only the name" {
 	ok prof-filter -e 'op_(add|mul)|r{2}' "$RUN"
 	functions_are "$APP"op_{add,mul} on_error
-	ok prof-filter -x 'func|raw10|0x' "$RUN"
+	notes 'matched nothing' prof-filter -x 'func|raw10|0x' "$RUN"
 	same "$output" "$(prof-decode "$RUN")"
 }
 
@@ -47,15 +47,15 @@ keeps() {
 @test "filter: -e and --keep unite; -x and --drop win" {
 	put main tp_sum absent >keep
 	put "${APP}op_mul" >drop
-	ok prof-filter -e op_ -e '^work' --keep keep --drop drop -x '^tp' -x nothing "$RUN"
+	exits 0 prof-filter -e op_ -e '^work' --keep keep --drop drop -x '^tp' -x nothing "$RUN"
 	functions_are main work "${APP}op_add"
 }
 
 @test "filter: a list holds whole names, not patterns" {
 	put main op_add 'w.rk' >list
-	ok prof-filter --keep list "$RUN"
+	exits 0 prof-filter --keep list "$RUN"
 	functions_are main
-	ok prof-filter --drop list "$RUN"
+	exits 0 prof-filter --drop list "$RUN"
 	functions_are on_error tp_sum work "$MIX" "$APP"{op_add,op_mul,startup}
 }
 

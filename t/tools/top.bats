@@ -9,7 +9,7 @@ APP='src/app/main.c;'
 
 # rows ARGUMENT...: leave the rows in $output, and the comments, joined by "|", in $heads.
 rows() {
-	ok prof-top "$@"
+	exits 0 prof-top --strict "$@"
 	heads=$(sed -n 's/^# //p' <<<"$output" | tr '\t' ' ' | paste -s -d '|' -)
 	output=$(sed '/^#/d' <<<"$output")
 }
@@ -191,6 +191,6 @@ on_terminal() {
 
 @test "top: the calls of a caller add up, whatever the key" {
 	put "f func $H1 ir,icall=2 12" "f icall $H1 0 7 g" "f icall $H1 1 5 g" >in
-	ok prof-top --callers g --by max in
+	notes indirect prof-top --callers g --by max in
 	includes '12 100.00% 100.00% call f'
 }

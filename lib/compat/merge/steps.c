@@ -73,6 +73,8 @@ static int rename_and_mask(const struct profile *old, void *context, struct sink
 		masker.mask >>= 32 - BASE_BITS - PASS_BITS * steps->last_pass;
 	if (status == 0)
 		status = profile_walk(old, 1, &renamer.sink, report);
+	if (status == 0)
+		renamer_finish(&renamer, report);
 	renamer_free(&renamer);
 	free(masker.frames.items);
 	return status;
@@ -85,7 +87,7 @@ static int add_pattern(struct name_rules *rules, const char *pattern, struct rep
 		return 0;
 	struct name name = name_of(bytes_of_string(pattern));
 
-	name_table_add(&rules->listed, &name);
+	name_list_add(&rules->listed, &name, NULL, 0);
 	return rules_add_pattern(rules, pattern, report);
 }
 
@@ -144,6 +146,8 @@ static int select_records(const struct profile *old, void *context, struct sink 
 		      profile_walk(old, 1, &s.sink, report) < 0 ||
 		      (steps->symbols && read_list(steps->symbols, add_symbol, sink, report) < 0);
 
+	if (!failed)
+		selection_note_unmatched(&s.selection, report);
 	selection_free(&s.selection);
 	buffer_free(&s.context);
 	return failed ? -1 : 0;

@@ -1,5 +1,6 @@
 /* Each function of the test profile, in the order of its file, is looked up in the base. */
 #include "compat/overlap/counters.h"
+#include "compat/advice.h"
 
 #include "compat/show/counters_walk.h"
 #include "ops/similarity.h"
@@ -242,7 +243,7 @@ static void put_function(struct buffer *out, const struct function_counts *base,
 	}
 	add_common(&score, base, test);
 	put_string(out, "Function level:\n  Function: ");
-	put_bytes(out, test->name);
+	put_shown(out, test->name);
 	put_string(out, " (Hash=");
 	put_decimal(out, test->hash);
 	put_string(out, ")\n");
@@ -307,6 +308,14 @@ static void put_report(struct output *out, const struct overlap_request *request
 	put_score(&out->buffer, &program, "functions");
 }
 
+static bool has_requested(const struct overlap_request *request, const struct side *side)
+{
+	for (size_t i = 0; i < side->functions.count; i++)
+		if (name_is_requested(request, side->functions.items[i].name))
+			return true;
+	return false;
+}
+
 int overlap_counters(struct cli *cli, const struct overlap_request *request)
 {
 	struct side sides[SIDES];
@@ -325,6 +334,9 @@ int overlap_counters(struct cli *cli, const struct overlap_request *request)
 			report_warning(&cli->report, "%s has no %scounts to compare",
 				       request->paths[i], request->cs ? "context-sensitive " : "");
 	}
+	if (status == 0)
+		note_unless_matched(request->function, has_requested(request, &sides[TEST]),
+				    &cli->report);
 	if (status == 0 && has_counts)
 		put_report(&cli->output, request, sides);
 	for (int i = 0; i < SIDES; i++) {

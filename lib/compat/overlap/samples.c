@@ -1,5 +1,6 @@
 /* Functions are paired by name or context, and their blocks by inline path and location. */
 #include "compat/overlap/samples.h"
+#include "compat/advice.h"
 
 #include <inttypes.h>
 
@@ -243,7 +244,7 @@ static void put_row(struct buffer *out, const struct comparison *c, const struct
 			put_decimal(out, samples->sums[i - COUNT_OF(percentages)]);
 		pad_to_column(out, line, columns[i]);
 	}
-	put_bare_context(out, pair->function->key, pair->function->names);
+	show_bare_context(out, pair->function->key, pair->function->names);
 	put_byte(out, '\n');
 }
 
@@ -309,6 +310,21 @@ static int check_kinds(const struct overlap_request *request, const struct sampl
 			    request->paths[base & flag ? TEST : BASE]);
 }
 
+static bool has_requested(const struct overlap_request *request, const struct sample_file *file)
+{
+	struct buffer name = { 0 };
+	bool found = false;
+
+	for (size_t i = 0; i < file->functions.count && request->function && !found; i++) {
+		name.len = 0;
+		put_bare_context(&name, file->functions.items[i].key,
+				 file->functions.items[i].names);
+		found = name_is_requested(request, buffer_bytes(&name));
+	}
+	buffer_free(&name);
+	return found;
+}
+
 int overlap_samples(struct cli *cli, const struct overlap_request *request)
 {
 	struct sample_file files[SIDES] = { 0 };
@@ -318,8 +334,11 @@ int overlap_samples(struct cli *cli, const struct overlap_request *request)
 		status = sample_file_read(&files[side], request->paths[side], false, &cli->report);
 	if (status == 0)
 		status = check_kinds(request, files, &cli->report);
-	if (status == 0)
+	if (status == 0) {
+		note_unless_matched(request->function, has_requested(request, &files[TEST]),
+				    &cli->report);
 		put_report(&cli->output, request, files);
+	}
 	for (int side = 0; side < SIDES; side++)
 		sample_file_free(&files[side]);
 	return status;

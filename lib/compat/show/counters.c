@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "compat/advice.h"
 #include "compat/show/counters_walk.h"
 #include "format/instr/proftext_write.h"
 
@@ -33,6 +34,7 @@ struct lister {
 	bool starts_as_ir; /* LLVM goes by the first module of a raw file for all of them */
 	struct counter_summary summary;
 	size_t shown, below_cutoff;
+	bool has_chosen;
 	site_histogram sites[VALUE_KINDS];
 	ARRAY(struct ranked_function) ranking;
 	struct arena names;
@@ -49,7 +51,7 @@ static void put_total(struct buffer *out, const char *title, uint64_t number)
 static void put_line(struct buffer *out, const char *before, struct bytes text, const char *after)
 {
 	put_string(out, before);
-	put_bytes(out, text);
+	put_shown(out, text);
 	put_string(out, after);
 }
 
@@ -89,7 +91,7 @@ static void put_site(struct lister *l, const struct value *values, size_t count)
 		if (value->kind == VALUE_MEMOP)
 			put_format(l->out, "%4" PRIu64, value->key);
 		else
-			put_bytes(l->out, name_table_resolve(&l->walk.names, value->key).text);
+			put_shown(l->out, name_table_resolve(&l->walk.names, value->key).text);
 		put_format(l->out, ", %10" PRId64 " ] (%.2f%%)\n", (int64_t)value->count,
 			   hundredfold / (double)max_u64(sum, 1));
 	}
@@ -193,6 +195,7 @@ static void list_function(struct counter_walk *walk, struct bytes name,
 	bool chosen = listing->all_functions ||
 		      (listing->function && bytes_find(name, listing->function) < name.len);
 
+	l->has_chosen |= chosen;
 	if (chosen && listing->text)
 		proftext_put_function(l->out, name, function, &walk->names);
 	else if (function->array->counters[0] > COUNTER_MAX)
@@ -354,6 +357,7 @@ static int list(struct lister *l, struct cli *cli, struct profile_file *file)
 		return -1;
 	if (has_ending)
 		put_ending(l, file->format);
+	note_unless_matched(listing->function, l->has_chosen, &cli->report);
 	return 0;
 }
 

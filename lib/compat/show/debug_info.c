@@ -64,7 +64,7 @@ static void put_summary(struct buffer *out, const probe_list *probes, bool with_
 	ARRAY_SORT(names, compare_texts);
 	for (size_t i = 0; i < names.count; i++) {
 		if (i == 0 || !bytes_equal(names.items[i - 1], names.items[i])) {
-			put_bytes(out, names.items[i]);
+			put_shown(out, names.items[i]);
 			put_byte(out, '\n');
 		}
 	}

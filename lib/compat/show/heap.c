@@ -217,7 +217,7 @@ static void put_frames(struct buffer *out, const struct heap_data *data,
 		put_string(out, "      -\n        Function: ");
 		put_decimal(out, frame->function);
 		put_string(out, "\n        SymbolName: ");
-		put_bytes(out, name_table_resolve(&data->names, frame->function).text);
+		put_shown(out, name_table_resolve(&data->names, frame->function).text);
 		put_string(out, "\n        LineOffset: ");
 		put_decimal(out, frame->line);
 		put_string(out, "\n        Column: ");

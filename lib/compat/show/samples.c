@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "compat/advice.h"
 #include "compat/show/samples_trees.h"
 #include "format/sample/binary.h"
 #include "format/sample/context.h"
@@ -76,7 +77,7 @@ static void put_symbols(struct output *out, struct sample_file *file)
 	ARRAY_SORT(file->symbols, compare_names);
 	put_string(&out->buffer, "======== Dump profile symbol list ========\n");
 	for (size_t i = 0; i < file->symbols.count; i++) {
-		put_name_as_llvm(&out->buffer, &file->symbols.items[i]);
+		show_name_as_llvm(&out->buffer, &file->symbols.items[i]);
 		put_byte(&out->buffer, '\n');
 		output_drain(out);
 	}
@@ -129,7 +130,7 @@ static void put_hot_row(struct buffer *out, const struct listed_function *functi
 	pad_to_column(out, line, 42);
 	put_decimal(out, has_head ? details_of(tree)->head : estimate_entries(tree));
 	pad_to_column(out, line, 58);
-	put_bare_context(out, function->key, function->names);
+	show_bare_context(out, function->key, function->names);
 	put_byte(out, '\n');
 }
 
@@ -167,7 +168,7 @@ static void put_hot_functions(struct output *out, const struct sample_file *file
 }
 
 /* LLVM finds no context by name. For what it does not find, it lists a nameless function. */
-static void put_function_named(struct output *out, const struct sample_file *file, const char *text)
+static void put_function_named(struct cli *cli, const struct sample_file *file, const char *text)
 {
 	static const struct sample_entry empty[NODE_ENTRIES] = { { .kind = ENTRY_NODE,
 								   .size = NODE_ENTRIES } };
@@ -181,7 +182,8 @@ static void put_function_named(struct output *out, const struct sample_file *fil
 	for (size_t i = 0; i < file->functions.count && !(file->view.traits.flags & SAMPLE_CS); i++)
 		if (names_equal(name_at(functions[i].names, functions[i].key.name), &wanted))
 			found = functions[i];
-	put_sample_functions(out, &found, 1);
+	put_sample_functions(&cli->output, &found, 1);
+	note_unless_matched(text, found.tree != empty, &cli->report);
 }
 
 static int put_listing(struct cli *cli, struct sample_file *file, const struct listing *listing)
@@ -198,7 +200,7 @@ static int put_listing(struct cli *cli, struct sample_file *file, const struct l
 			&cli->report,
 			"show: JSON lists all functions, so --function cannot go with it");
 	} else {
-		put_function_named(out, file, listing->function);
+		put_function_named(cli, file, listing->function);
 	}
 	if (listing->symbols)
 		put_symbols(out, file);

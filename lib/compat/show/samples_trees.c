@@ -76,7 +76,7 @@ static void start_location(struct lister *l, uint64_t location, const char *text
 
 static void put_target(struct lister *l, const struct sample_entry *entry)
 {
-	put_name_as_llvm(l->out, name_at(l->names, entry->name));
+	show_name_as_llvm(l->out, name_at(l->names, entry->name));
 	put_byte(l->out, ':');
 	put_decimal(l->out, entry->count);
 }
@@ -128,7 +128,7 @@ static void put_inlined(struct lister *l, struct parts parts)
 	put_indented(l, "Samples collected in inlined callsites {\n");
 	for (const struct sample_entry *node; (node = take(l, &parts.inlined));) {
 		start_location(l, node->location, ": inlined callee: ");
-		put_name_as_llvm(l->out, name_at(l->names, node->name));
+		show_name_as_llvm(l->out, name_at(l->names, node->name));
 		l->indent += 4;
 		put_node(l, node);
 		l->indent -= 4;
@@ -163,7 +163,7 @@ void put_sample_functions(struct output *out, const struct listed_function *func
 	for (size_t i = 0; i < count; i++) {
 		l.names = functions[i].names;
 		put_string(l.out, "Function: ");
-		put_bare_context(l.out, functions[i].key, l.names);
+		show_bare_context(l.out, functions[i].key, l.names);
 		put_node(&l, functions[i].tree);
 		output_drain(out);
 	}
@@ -214,7 +214,7 @@ static void put_json_ascii(struct buffer *out, unsigned char c)
 
 	if (found)
 		put_format(out, "\\%c", "\"\\tnr"[found - special]);
-	else if (c < ' ')
+	else if (c < ' ' || c == 0x7f)
 		put_format(out, "\\u%04x", c);
 	else
 		put_byte(out, c);
@@ -241,6 +241,8 @@ static void put_json_text(struct buffer *out, struct bytes text)
 		len = text.data[0] < 0x80 ? 1 : utf8_length(text);
 		if (len == 1) {
 			put_json_ascii(out, text.data[0]);
+		} else if (len && has_controls(bytes_of(text.data, len))) {
+			put_format(out, "\\u%04x", text.data[1]);
 		} else if (len) {
 			put_bytes(out, bytes_of(text.data, len));
 		} else {

@@ -30,15 +30,34 @@ static void assume_main_program(struct reader *r, size_t segment)
 		(struct owner){ program, program->object.position_independent ? bias : 0 };
 }
 
+static int ask_for_programs(const struct reader *r)
+{
+	const struct segment *segments = r->dumps->segments.items;
+	struct buffer ids = { 0 };
+
+	for (size_t i = 0; i < r->dumps->segments_of_first && ids.len < MESSAGE_SIZE / 2; i++) {
+		if (!segments[i].build_id.len ||
+		    (i && bytes_equal(segments[i].build_id, segments[i - 1].build_id)))
+			continue;
+		put_string(&ids, i == 0    ? "; the program has "
+				 : ids.len ? ", a library "
+					   : "; a library has ");
+		put_build_id(&ids, segments[i].build_id);
+	}
+	report_failure(
+		r->in->report, FAILURE_FATAL,
+		"%s: a raw heap profile has only addresses; give the program that made it with -b%s",
+		r->in->name, buffer_string(&ids));
+	buffer_free(&ids);
+	return -1;
+}
+
 static int find_owners(struct reader *r)
 {
 	const struct segment *segments = r->dumps->segments.items;
 
 	if (!programs_are_offered(r->programs))
-		return report_fatal(
-			r->in->report,
-			"%s: a raw heap profile has only addresses; give the program that made it with -b",
-			r->in->name);
+		return ask_for_programs(r);
 	for (size_t i = 0; i < r->dumps->segments.count; i++) {
 		r->owners[i].bias = segments[i].offset;
 		if (programs_find(r->programs, segments[i].build_id, object_has_debug_info,

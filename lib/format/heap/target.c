@@ -222,6 +222,11 @@ int heap_prepare(struct heap_data *data, const struct profile *profile,
 		return report_fatal(
 			report, "LLVM %u cannot read MemProf version %d, which needs LLVM %u to %u",
 			release, version, readers.first, readers.last);
+	if (!options->release && readers.last < NEWEST_RELEASE)
+		report_note(
+			report,
+			"writing MemProf version %d, which clang %u and later refuse; --llvm N or PROF_LLVM=N names the compiler",
+			version, readers.last + 1);
 	data->traits = (struct heap_traits){ (int8_t)version,
 					     (uint8_t)release_indexed_version(release), false };
 	data->schema = options->heap_schema && version ? options->heap_schema

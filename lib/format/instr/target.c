@@ -181,8 +181,12 @@ static void warn_of_losses(const struct profile *profile, const struct profile_s
 
 	note_loss(&losses, version < V_HOT, stats->hot, "hot marks");
 	note_loss(&losses, version < V_WARM, stats->warm, "warm marks");
+	bool loses_marks = losses.len > 0;
+
 	note_loss(&losses, version < V_BUILD_IDS || target->text,
 		  profile_runs(profile)->build_ids.count, "build ids");
+	size_t up_to_ids = losses.len;
+
 	note_loss(&losses, version < V_TRACES, profile_runs(profile)->traces.count, "traces");
 	note_loss(&losses, !target->keeps_bitmaps, stats->with_bitmaps, "functions' MC/DC bitmaps");
 	note_loss(&losses, version < V_VTABLES, stats->with_vtables, "functions' vtable sites");
@@ -193,15 +197,19 @@ static void warn_of_losses(const struct profile *profile, const struct profile_s
 	note_loss(&losses, target->text,
 		  (size_t)__builtin_popcount(stats->flags & flags_lost(target)),
 		  "flags without a header");
+	/* Build ids alone are no loss to a compiler. */
+	enum warning_kind kind =
+		loses_marks || losses.len > up_to_ids ? WARNING_PLAIN : WARNING_NOTE;
+
 	if (losses.len && target->text)
-		report_warning(report, "left out, since LLVM's text cannot hold them: %s",
-			       buffer_string(&losses));
+		report_warning_of(report, kind, "left out, since LLVM's text cannot hold them: %s",
+				  buffer_string(&losses));
 	else if (losses.len)
-		report_warning(report, "left out, since version %u cannot hold them: %s%s", version,
-			       buffer_string(&losses),
-			       target->options->release
-				       ? ""
-				       : "; --llvm N or PROF_LLVM=N names the compiler");
+		report_warning_of(report, kind, "left out, since version %u cannot hold them: %s%s",
+				  version, buffer_string(&losses),
+				  target->options->release
+					  ? ""
+					  : "; --llvm N or PROF_LLVM=N names the compiler");
 	buffer_free(&losses);
 }
 

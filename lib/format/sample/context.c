@@ -82,3 +82,19 @@ bool context_can_be_spelled(struct sample_key key, const struct name_table *name
 	}
 	return true;
 }
+
+void show_name_as_llvm(struct buffer *out, const struct name *name)
+{
+	size_t start = out->len;
+
+	put_name_as_llvm(out, name);
+	escape_controls(out, start);
+}
+
+void show_bare_context(struct buffer *out, struct sample_key key, const struct name_table *names)
+{
+	size_t start = out->len;
+
+	put_bare_context(out, key, names);
+	escape_controls(out, start);
+}

@@ -18,4 +18,8 @@ void put_bare_context(struct buffer *out, struct sample_key key, const struct na
 /* Would each of its names be read back? */
 bool context_can_be_spelled(struct sample_key key, const struct name_table *names);
 
+/* For a report: with the control characters escaped. */
+void show_name_as_llvm(struct buffer *out, const struct name *name);
+void show_bare_context(struct buffer *out, struct sample_key key, const struct name_table *names);
+
 #endif
