@@ -10,9 +10,9 @@ old_run() {
 @test "spellings: only the colon after the file changes, in old and in upgraded files" {
 	need_llvm 16
 	need_llvm 22
-	local old=('v.m:__18-[V load:from:]_block_invoke' 'v.mm:_ZZ9-[V bar:]EN3$_0clEv' 'C:\v.m:+[V(c) a:]'
+	local old=('v.m:__18-[V load:from:]_block_invoke' 'v.mm:_ZZ9-[V bar:]ENKUlvE_clEv' 'C:\v.m:+[V(c) a:]'
 		'C:\src\a.c:f' 'a-[1]/b.c:f' 'a;b/c.c:f' 'a.c:asm:label' 'a.cc:n::f')
-	local new=('v.m;__18-[V%20load:from:]_block_invoke' 'v.mm;_ZZ9-[V%20bar:]EN3$_0clEv' 'C:\v.m;+[V(c)%20a:]'
+	local new=('v.m;__18-[V%20load:from:]_block_invoke' 'v.mm;_ZZ9-[V%20bar:]ENKUlvE_clEv' 'C:\v.m;+[V(c)%20a:]'
 		'C:\src\a.c;f' 'a-[1]/b.c;f' 'a;b/c.c;f' 'a.c;asm:label' 'a.cc;n::f')
 	local kept=('__8-[V x:y:]_block_invoke' 'n::g') release
 	{ put :ir && printf '%s\n1\n1\n5\n' "${old[@]}" "${kept[@]}"; } >text
@@ -75,13 +75,13 @@ old_run() {
 }
 
 @test "spellings: a front-end hash matches the one that clang 22 has cut" {
-	put 'f func 0xff671fd9c8bec034 fe,raw10 9 5' >19
-	put 'f func 0x0f671fd9c8bec034 fe,raw10 9 5' >22
+	put 'f func 0xff671fd9c8bec034 fe,raw10 9 5' >whole
+	put 'f func 0x0f671fd9c8bec034 fe,raw10 9 5' >short
 	put 'f func 0x1f671fd9c8bec034 fe,raw10 9 5' >other
-	ok prof-diff 19 22
+	ok prof-diff whole short
 	prints 'similarity 100.000%'
-	ok prof-subtract 19 22
+	ok prof-subtract whole short
 	prints 'f func 0xff671fd9c8bec034 fe,raw10 0 0'
-	exits 1 prof-diff --min-similarity 1 19 other
-	exits 1 prof-diff --min-similarity 1 <(sed s/fe,/ir,/ 19) <(sed s/fe,/ir,/ 22)
+	exits 1 prof-diff --min-similarity 1 whole other
+	exits 1 prof-diff --min-similarity 1 <(sed s/fe,/ir,/ whole) <(sed s/fe,/ir,/ short)
 }
