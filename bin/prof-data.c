@@ -42,6 +42,7 @@ static int run_command(struct cli *cli, const struct llvm_command *command,
 	if (count < command->least_operands || count > command->most_operands)
 		return report_fatal(&cli->report, "%s: expected %s, found %zu operand%s",
 				    command->name, command->operands, count, plural(count));
+	cli->encodes = command == &merge_command;
 	if (cli_open_output(cli, arguments->output ? arguments->output : "-") < 0)
 		return -1;
 	cli->reword = command == &merge_command ? reword_for_merge : reword_for_reports;

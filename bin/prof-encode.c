@@ -115,6 +115,7 @@ int main(int argc, char *argv[])
 	struct cli *cli = cli_start(&tool, argc, argv);
 	struct job job = { .wanted = DEFAULT_WRITE_OPTIONS };
 
+	cli->encodes = true;
 	for (int key; (key = cli_option(cli)) != -1;) {
 		if (key != SUPPLEMENT)
 			take_option(cli, key, &job.wanted);

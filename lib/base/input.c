@@ -4,37 +4,73 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/number.h"
 #include "base/system.h"
 
-enum { READ_SIZE = 128 << 10, LARGEST_READ = 1 << 30, LONGEST_LINE = 1 << 30 };
+enum { READ_SIZE = 128 << 10, LONGEST_LINE = 1 << 30 };
 
 static _Thread_local const char *mapped_name;
+
+static struct stat output_file;
+static atomic_bool met_output;
+
+void input_exclude_output(const struct stat *file)
+{
+	output_file = *file;
+}
+
+int input_check_not_output(const char *name, const struct stat *file, struct report *report)
+{
+	if (!S_ISREG(output_file.st_mode) || file->st_dev != output_file.st_dev ||
+	    file->st_ino != output_file.st_ino || file->st_size == 0)
+		return 0;
+	met_output = true;
+	return report_fatal(report, "%s: this input is also the output; to replace it, use -o",
+			    name);
+}
+
+bool input_met_output(void)
+{
+	return met_output;
+}
+
+static int open_path(const char *path)
+{
+	bool standard = strcmp(path, "-") == 0;
+
+	if ((standard || descriptor_named(path) == STDIN_FILENO) &&
+	    !descriptor_allows(STDIN_FILENO, O_RDONLY))
+		return -1;
+	return standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+			: open(path, O_RDONLY | O_CLOEXEC);
+}
 
 int input_open(struct input *in, const char *path, struct report *report)
 {
 	bool standard = strcmp(path, "-") == 0;
-	struct stat status;
+	const struct stat *file = &in->opened;
 
 	*in = (struct input){ .name = standard ? "<stdin>" : path,
 			      .report = report,
 			      .buffer = { in->buffer.data, 0, in->buffer.capacity } };
-	in->fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-			  : open(path, O_RDONLY | O_CLOEXEC);
-	if (in->fd < 0 || fstat(in->fd, &status) < 0) {
-		report_failure(report, FAILURE_FATAL, "%s: %s", in->name, strerror(errno));
+	in->fd = open_path(path);
+	if ((in->fd < 0 || fstat(in->fd, &in->opened) < 0
+		     ? report_fatal(report, "%s: %s", in->name, strerror(errno))
+		     : input_check_not_output(in->name, file, report)) < 0) {
 		input_close(in);
 		return -1;
 	}
-	if (S_ISREG(status.st_mode)) {
+	if (S_ISREG(file->st_mode)) {
 		off_t start = standard ? lseek(in->fd, 0, SEEK_CUR) : 0;
 
-		in->unread = status.st_size > start ? (uint64_t)(status.st_size - start) : 0;
+		in->unread = file->st_size > start ? (uint64_t)(file->st_size - start) : 0;
 		in->newline_optional = true;
 	} else {
 		system_widen_pipe(in->fd);
@@ -58,20 +94,40 @@ void input_free(struct input *in)
 	buffer_free(&in->buffer);
 }
 
+int input_check_unchanged(const struct input *in)
+{
+	struct stat file;
+
+	if (!S_ISREG(in->opened.st_mode) || in->fd < 0)
+		return 0;
+	if (fstat(in->fd, &file) < 0)
+		return report_fatal(in->report, "%s: %s", in->name, strerror(errno));
+	struct timespec then = system_modified(&in->opened), now = system_modified(&file);
+
+	if (file.st_size < in->opened.st_size)
+		return damage_in_file(in, INPUT_SHRANK);
+	if (file.st_size > in->opened.st_size || now.tv_sec != then.tv_sec ||
+	    now.tv_nsec != then.tv_nsec)
+		return damage_in_file(in, "it changed while it was being read");
+	return 0;
+}
+
+/* Bytes that were read after a change never reach the buffer, so salvage cannot take them. */
 static int read_some(struct input *in, size_t size)
 {
-	ssize_t got;
-
 	if (in->at_end)
 		return 0;
-	do
-		got = read(in->fd, buffer_reserve(&in->buffer, size), size);
-	while (got < 0 && errno == EINTR);
+	ssize_t got = descriptor_read(in->fd, buffer_reserve(&in->buffer, size), size);
+
 	in->at_end = got <= 0;
 	if (got < 0)
 		return report_fatal(in->report, "%s: %s", in->name, strerror(errno));
 	if (got == 0 && in->unread)
 		return damage_in_file(in, INPUT_SHRANK);
+	if (got > 0 && input_check_unchanged(in) < 0) {
+		in->at_end = true;
+		return -1;
+	}
 	in->buffer.len += (size_t)got;
 	in->unread -= min_u64((uint64_t)got, in->unread);
 	return got > 0;
@@ -90,8 +146,7 @@ int input_read_all(struct input *in)
 		return report_fatal(in->report, "%s: too large for this machine", in->name);
 	buffer_reserve(&in->buffer, (size_t)in->unread + READ_SIZE);
 	do
-		status = read_some(
-			in, (size_t)min_u64(in->unread ? in->unread : READ_SIZE, LARGEST_READ));
+		status = read_some(in, in->unread ? (size_t)in->unread : READ_SIZE);
 	while (status > 0);
 	return status;
 }
@@ -129,7 +184,8 @@ int input_read_at(const struct input *in, uint64_t offset, size_t len, struct bu
 {
 	buffer->len = 0;
 	for (buffer_reserve(buffer, len); buffer->len < len;) {
-		ssize_t got = pread(in->fd, buffer->data + buffer->len, len - buffer->len,
+		ssize_t got = pread(in->fd, buffer->data + buffer->len,
+				    (size_t)min_u64(len - buffer->len, LARGEST_TRANSFER),
 				    (off_t)(offset + buffer->len));
 
 		if (got > 0)

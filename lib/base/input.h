@@ -2,6 +2,8 @@
 #ifndef BASE_INPUT_H
 #define BASE_INPUT_H
 
+#include <sys/stat.h>
+
 #include "base/buffer.h"
 #include "base/report.h"
 
@@ -17,6 +19,7 @@ struct input {
 	uint64_t line;         /* the number of the last line returned */
 
 	int fd;
+	struct stat opened; /* the file as it was then */
 	bool at_end;
 	uint64_t unread;      /* what the file's size still promises */
 	struct buffer buffer; /* kept from one file to the next */
@@ -29,6 +32,17 @@ int input_open(struct input *in, const char *path, struct report *report);
 void input_close(struct input *in);
 void input_free(struct input *in);
 
+/* Reports damage if the input is a file whose size or time has changed since it was opened. */
+int input_check_unchanged(const struct input *in);
+
+/*
+ * Name the file that the output goes straight into. Once that has content, input_open and
+ * input_check_not_output refuse it, and input_met_output tells that they have.
+ */
+void input_exclude_output(const struct stat *file);
+int input_check_not_output(const char *name, const struct stat *file, struct report *report);
+bool input_met_output(void);
+
 /* Buffer some more of the input. Returns 1, 0 at its end, or -1. */
 int input_fill(struct input *in);
 int input_read_all(struct input *in);
@@ -36,6 +50,7 @@ int input_read_all(struct input *in);
 /*
  * Like input_read_all, for input that is not read by lines. A file of `smallest` bytes or more
  * is mapped, so the thread gets SIGBUS if it shrinks; input_being_mapped then gives its name.
+ * A mapping shows later writes, so call input_check_unchanged after using it.
  */
 int input_map_all(struct input *in, size_t smallest);
 const char *input_being_mapped(void);

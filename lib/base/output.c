@@ -2,16 +2,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "base/number.h"
+#include "base/descriptor.h"
 #include "base/system.h"
 
-enum { MOST_LINKS = 40, LONGEST_LINK = 4096 };
+enum { MOST_ATTEMPTS = 100, MOST_LINKS = 40, LONGEST_LINK = 4096 };
 
 /* `name` in the directory that holds `path`. */
 static char *path_beside(const char *path, const char *name)
@@ -40,89 +41,91 @@ static char *follow_links(const char *path)
 	return current;
 }
 
-static mode_t new_file_mode(void)
+/* The file itself may be in order, so the message has to point at its directory. */
+static int blame_directory(const struct output *out, const char *action, struct report *report)
 {
-	mode_t mask = umask(0);
+	const char *cause = strerror(errno);
+	const char *slash = strrchr(out->target, '/');
 
-	umask(mask);
-	return 0666 & ~mask;
+	return report_fatal(report, "%s: %s; cannot %s in the directory %.*s", out->name, cause,
+			    action, slash && slash > out->target ? (int)(slash - out->target) : 1,
+			    slash ? out->target : ".");
+}
+
+/* Unlike mkstemp, this takes a mode, which the umask or the directory's default ACL narrows. */
+static void create_temporary(struct output *out, mode_t mode)
+{
+	int error = EEXIST;
+
+	for (int i = 0; i < MOST_ATTEMPTS && error == EEXIST; i++) {
+		char name[64];
+		struct timespec now;
+		sigset_t all, before;
+
+		clock_gettime(CLOCK_REALTIME, &now);
+		snprintf(name, sizeof name, OUTPUT_TEMPORARY_PREFIX "%jx-%lx", (uintmax_t)getpid(),
+			 (unsigned long)(now.tv_nsec + i));
+		char *path = path_beside(out->target, name);
+
+		/* A handler must find the name as soon as the file exists. */
+		sigfillset(&all);
+		pthread_sigmask(SIG_BLOCK, &all, &before);
+		out->fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+		error = out->fd < 0 ? errno : 0;
+		out->temporary = error ? NULL : path;
+		pthread_sigmask(SIG_SETMASK, &before, NULL);
+		if (error)
+			free(path);
+	}
+	errno = error;
 }
 
 /* `old` describes the file to replace, or is null. */
-static int open_replacement(struct output *out, const char *path, const struct stat *old)
+static int open_replacement(struct output *out, const struct stat *old, struct report *report)
 {
-	if (old && access(path, W_OK) < 0)
-		return -1;
-	out->target = follow_links(path);
-	char *temporary = path_beside(out->target, OUTPUT_TEMPORARY_PREFIX "XXXXXX");
-	sigset_t all, before;
-
-	/* A handler must find the name as soon as the file exists. */
-	sigfillset(&all);
-	pthread_sigmask(SIG_BLOCK, &all, &before);
-	int fd = mkstemp(temporary);
-
-	out->temporary = fd < 0 ? NULL : temporary;
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	if (fd < 0) {
-		free(temporary);
-		return -1;
-	}
+	out->target = follow_links(out->name);
+	create_temporary(out, old ? 0600 : 0666);
+	if (out->fd < 0)
+		return blame_directory(out, old ? "create its replacement" : "create a file",
+				       report);
+	if (!old)
+		return 0;
 	/* Only root can keep another's ownership, and some file systems have no modes. */
-	if (old)
-		(void)!fchown(fd, old->st_uid, old->st_gid);
-	(void)fchmod(fd, old ? old->st_mode & 0777 : new_file_mode());
-	return fd;
-}
-
-/* These must go on at the descriptor's position, even where it leads to a regular file. */
-static int named_descriptor(const char *path)
-{
-	static const char *const directories[] = { "/dev/fd/", "/proc/self/fd/" };
-	struct bytes text = bytes_of_string(path);
-	uint64_t fd;
-
-	for (size_t i = 0; i < COUNT_OF(directories); i++)
-		if (bytes_start_with(text, directories[i]) &&
-		    parse_decimal(bytes_after(text, strlen(directories[i])), &fd) && fd <= INT_MAX)
-			return (int)fd;
-	if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
-		return STDOUT_FILENO;
-	return strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO : -1;
-}
-
-static int open_path(struct output *out, const char *path)
-{
-	int fd = named_descriptor(path);
-	struct stat old;
-
-	if (fd >= 0)
-		return fd <= STDERR_FILENO || fstat(fd, &old) == 0 ? fd : -1;
-	if (stat(path, &old) < 0)
-		return errno == ENOENT && path[0] ? open_replacement(out, path, NULL) : -1;
-	return S_ISREG(old.st_mode) ? open_replacement(out, path, &old) : open(path, O_WRONLY);
+	if (fchown(out->fd, old->st_uid, old->st_gid) < 0)
+		(void)!fchown(out->fd, (uid_t)-1, old->st_gid);
+	system_copy_acl(out->target, out->fd);
+	(void)fchmod(out->fd, old->st_mode & 0777);
+	return 0;
 }
 
 int output_open(struct output *out, const char *path, struct report *report)
 {
-	*out = (struct output){ .name = strcmp(path, "-") == 0 ? "<stdout>" : path };
-	out->fd = open_path(out, path);
+	bool standard = strcmp(path, "-") == 0;
+	int named = standard ? STDOUT_FILENO : descriptor_named(path);
+	struct stat old;
+
+	*out = (struct output){ .name = standard ? "<stdout>" : path, .fd = -1 };
+	/* A descriptor goes on at its position, even where it leads to a regular file. */
+	if (named >= 0) {
+		out->fd = descriptor_allows(named, O_WRONLY) ? named : -1;
+	} else if (stat(path, &old) < 0) {
+		if (path[0] && (errno == ENOENT || errno == ENOTDIR || errno == EACCES))
+			return open_replacement(out, NULL, report);
+	} else if (!S_ISREG(old.st_mode)) {
+		out->fd = open(path, O_WRONLY | O_CLOEXEC);
+	} else if (access(path, W_OK) == 0) {
+		return open_replacement(out, &old, report);
+	}
 	if (out->fd < 0)
-		return report_fatal(report, "%s: %s", path, strerror(errno));
+		return report_fatal(report, "%s: %s", out->name, strerror(errno));
 	system_widen_pipe(out->fd);
 	return 0;
 }
 
 void output_write(struct output *out, struct bytes bytes)
 {
-	while (bytes.len && !out->error) {
-		ssize_t written = write(out->fd, bytes.data, bytes.len);
-
-		if (written >= 0)
-			bytes = bytes_after(bytes, (size_t)written);
-		else if (errno != EINTR)
-			out->error = errno;
-	}
+	if (!out->error)
+		out->error = descriptor_write(out->fd, bytes);
 }
 
 void output_flush(struct output *out)
@@ -154,7 +157,7 @@ int output_commit(struct output *out, struct report *report)
 	if (!out->error && out->fd != STDERR_FILENO && close(out->fd) < 0)
 		out->error = errno;
 	if (!out->error && out->temporary && rename(out->temporary, out->target) < 0)
-		out->error = errno;
+		return blame_directory(out, "replace it", report);
 	return output_check(out, report);
 }
 

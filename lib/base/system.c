@@ -13,8 +13,14 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
 
-unsigned system_processors(void)
+#include "base/cgroup.h"
+#include "base/number.h"
+
+static unsigned allowed_processors(void)
 {
 #ifdef HAVE_SCHED_GETAFFINITY
 	cpu_set_t allowed;
@@ -25,6 +31,12 @@ unsigned system_processors(void)
 	long online = sysconf(_SC_NPROCESSORS_ONLN);
 
 	return online > 0 ? (unsigned)online : 1;
+}
+
+unsigned system_processors(void)
+{
+	return (unsigned)min_u64(allowed_processors(),
+				 cgroup_processors("/proc/self/cgroup", "/sys/fs/cgroup"));
 }
 
 unsigned system_spare_files(void)
@@ -53,6 +65,29 @@ void system_widen_pipe(int fd)
 #ifdef HAVE_F_SETPIPE_SZ
 	(void)fcntl(fd, F_SETPIPE_SZ, 1 << 20);
 #else
+	(void)fd;
+#endif
+}
+
+struct timespec system_modified(const struct stat *file)
+{
+#ifdef __APPLE__
+	return file->st_mtimespec;
+#else
+	return file->st_mtim;
+#endif
+}
+
+void system_copy_acl(const char *path, int fd)
+{
+#ifdef __linux__
+	static const char name[] = "system.posix_acl_access";
+	char acl[64 << 10]; /* the most that an attribute holds */
+	ssize_t len = getxattr(path, name, acl, sizeof acl);
+
+	(void)(len > 0 ? fsetxattr(fd, name, acl, (size_t)len, 0) : fremovexattr(fd, name));
+#else
+	(void)path;
 	(void)fd;
 #endif
 }

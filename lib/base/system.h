@@ -3,8 +3,10 @@
 #define BASE_SYSTEM_H
 
 #include <stddef.h>
+#include <sys/stat.h>
+#include <time.h>
 
-/* The processors that this process may run on; at least 1. */
+/* The processors that this process may run on, and has the CPU quota to keep busy; at least 1. */
 unsigned system_processors(void);
 
 /* How many inputs may be open at once, beside what the rest of a tool needs; at least 1. */
@@ -15,6 +17,12 @@ unsigned system_terminal_width(int fd);
 
 /* If `fd` is a pipe, enlarge its buffer, so that its two ends wake each other less often. */
 void system_widen_pipe(int fd);
+
+/* When the file was last written. */
+struct timespec system_modified(const struct stat *file);
+
+/* Give the open file the access control list of `path`, or none if that has none. */
+void system_copy_acl(const char *path, int fd);
 
 /* Make random access to a large block of memory cheaper. Small ones are left alone. Returns it. */
 void *system_prefer_large_pages(void *memory, size_t size);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/system.h"
 #include "driver/progress.h"
 
@@ -73,6 +74,7 @@ struct cli *cli_start(const struct cli_tool *tool, int argc, char *argv[])
 {
 	struct cli *cli = &state.cli;
 
+	descriptor_reserve_standard();
 	cli->tool = tool;
 	cli->output = (struct output){ .name = "<stdout>", .fd = STDOUT_FILENO };
 	cli->inputs.options =
@@ -343,12 +345,14 @@ int cli_open_output(struct cli *cli, const char *path)
 	struct stat *old = &cli->inputs.sources.output;
 
 	cli->printer = line_printer(out, cli->inputs.options.threads);
-	if (output_open(out, path, &cli->report) < 0 || cli->report.failure)
+	if (output_open(out, path, &cli->report) < 0)
 		return -1;
 	if ((out->target ? stat(out->target, old) : fstat(out->fd, old)) < 0)
 		old->st_mode = 0;
 	cli->second.output = *old;
-	return 0;
+	if (!out->target)
+		input_exclude_output(old);
+	return cli->report.failure ? -1 : 0;
 }
 
 static void claim_standard_input(const struct sources *sources)

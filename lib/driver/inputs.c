@@ -1,9 +1,10 @@
 #include "driver/inputs.h"
 
+#include <dirent.h>
 #include <errno.h>
-#include <ftw.h>
 #include <unistd.h>
 
+#include "base/keyset.h"
 #include "base/list.h"
 #include "model/namer.h"
 
@@ -31,25 +32,91 @@ bool sources_is_output(const struct sources *sources, const struct stat *file)
 	       file->st_ino == sources->output.st_ino;
 }
 
-/* nftw passes no context. */
-static struct {
+/* Not nftw, which gives up at a loop of links and cannot say where. */
+struct walk {
 	struct sources *sources;
 	uint64_t weight;
 	struct report *report;
-} walk;
+	struct buffer path;
+	struct keyset numbers, directories; /* the latter by the ids of their device and inode */
+};
 
-static int visit(const char *path, const struct stat *status, int type, struct FTW *position)
+/* Links may lead to a directory twice, or back to its parent. */
+static bool is_first_visit(struct walk *walk, const struct stat *directory)
 {
-	if (type == FTW_DNR || type == FTW_NS)
-		return report_fatal(walk.report, "%s: %s", path, strerror(errno));
-	if (type == FTW_D ||
-	    bytes_start_with(bytes_of_string(path + position->base), OUTPUT_TEMPORARY_PREFIX))
-		return 0;
-	if (type == FTW_F && !S_ISREG(status->st_mode))
-		report_warning(walk.report, "%s: not a regular file; passed over", path);
-	else if (!sources_is_output(walk.sources, status))
-		add_file(walk.sources, path, walk.weight);
+	uint64_t device = keyset_add(&walk->numbers, (uint64_t)directory->st_dev);
+	uint64_t inode = keyset_add(&walk->numbers, (uint64_t)directory->st_ino);
+	size_t seen = walk->directories.keys.count;
+
+	return keyset_add(&walk->directories, device << 32 | inode) == seen;
+}
+
+static int may_be_input(const struct dirent *entry)
+{
+	struct bytes name = bytes_of_string(entry->d_name);
+
+	return !bytes_are(name, ".") && !bytes_are(name, "..") &&
+	       !bytes_start_with(name, OUTPUT_TEMPORARY_PREFIX);
+}
+
+static int visit(struct walk *walk);
+
+static int visit_entries(struct walk *walk)
+{
+	const char *path = buffer_string(&walk->path);
+	size_t len = walk->path.len;
+	const char *slash = path[len - 1] == '/' ? "" : "/";
+	struct dirent **entries;
+	int count = scandir(path, &entries, may_be_input, alphasort);
+	int status = 0;
+
+	if (count < 0)
+		return report_fatal(walk->report, "%s: %s", path, strerror(errno));
+	for (int i = 0; i < count; i++) {
+		walk->path.len = len;
+		put_format(&walk->path, "%s%s", slash, entries[i]->d_name);
+		status = status < 0 ? status : visit(walk);
+		free(entries[i]);
+	}
+	free((void *)entries);
+	return status;
+}
+
+static int visit(struct walk *walk)
+{
+	const char *path = buffer_string(&walk->path);
+	struct stat file;
+
+	if (stat(path, &file) < 0) {
+		int error = errno;
+
+		if ((error != ENOENT && error != ENOTDIR && error != ELOOP) ||
+		    lstat(path, &file) < 0)
+			return report_fatal(walk->report, "%s: %s", path, strerror(error));
+		report_warning(walk->report, "%s: a link that leads nowhere; passed over", path);
+	} else if (S_ISDIR(file.st_mode)) {
+		return is_first_visit(walk, &file) ? visit_entries(walk) : 0;
+	} else if (!S_ISREG(file.st_mode)) {
+		report_warning(walk->report, "%s: not a regular file; passed over", path);
+	} else if (!sources_is_output(walk->sources, &file)) {
+		add_file(walk->sources, path, walk->weight);
+	}
 	return 0;
+}
+
+static int add_directory(struct sources *sources, struct source directory, struct report *report)
+{
+	struct walk walk = { .sources = sources, .weight = directory.weight, .report = report };
+
+	put_string(&walk.path, directory.path);
+	while (walk.path.len > 1 && walk.path.data[walk.path.len - 1] == '/')
+		walk.path.len--;
+	int status = visit(&walk);
+
+	buffer_free(&walk.path);
+	keyset_free(&walk.numbers);
+	keyset_free(&walk.directories);
+	return status;
 }
 
 static int compare_paths(const void *left, const void *right)
@@ -59,20 +126,21 @@ static int compare_paths(const void *left, const void *right)
 
 int sources_add(struct sources *sources, struct source source, struct report *report)
 {
-	enum { OPEN_DIRECTORIES = 8 };
 	size_t first = sources->list.count;
 	struct stat status;
+	bool standard = strcmp(source.path, "-") == 0;
+	bool found = (standard ? fstat(STDIN_FILENO, &status) : stat(source.path, &status)) == 0;
 
-	if (strcmp(source.path, "-") == 0 || stat(source.path, &status) < 0 ||
-	    !S_ISDIR(status.st_mode)) {
+	/* Now, before the inputs that precede it have been appended to it. */
+	if (found &&
+	    input_check_not_output(standard ? "<stdin>" : source.path, &status, report) < 0)
+		return -1;
+	if (standard || !found || !S_ISDIR(status.st_mode)) {
 		add_file(sources, source.path, source.weight);
 		return 0;
 	}
-	walk.sources = sources;
-	walk.weight = source.weight;
-	walk.report = report;
-	if (nftw(source.path, visit, OPEN_DIRECTORIES, 0) != 0)
-		return report_fatal(report, "%s: %s", source.path, strerror(errno));
+	if (add_directory(sources, source, report) < 0)
+		return -1;
 	if (sources->list.count == first)
 		report_warning(report, "%s: no files in this directory", source.path);
 	else

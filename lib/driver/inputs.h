@@ -28,7 +28,7 @@ bool sources_is_output(const struct sources *sources, const struct stat *file);
 /* Split "WEIGHT,PATH". Fails unless the weight is a whole number from 1. */
 bool parse_weighted_path(const char *text, struct source *source);
 
-/* A file, or all the files below a directory in the order of their paths. Not for threads. */
+/* A file, or all the files below a directory in the order of their paths. */
 int sources_add(struct sources *sources, struct source source, struct report *report);
 
 /* The inputs that a file lists, one [WEIGHT,]PATH on each line. */

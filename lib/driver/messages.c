@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/controls.h"
+#include "base/descriptor.h"
 #include "driver/progress.h"
 
 enum { SHOWN_OF_A_KIND = 10, MOST_KINDS = 64 };
@@ -23,6 +24,23 @@ static struct repeats {
 	char last[MESSAGE_SIZE];
 } kinds[MOST_KINDS];
 
+static void write_text(int fd, const char *text)
+{
+	descriptor_write(fd, bytes_of_string(text));
+}
+
+/* In one write, so that the tools of a pipeline do not mix their messages. */
+static PRINTF_LIKE(1) void print_message(const char *format, ...)
+{
+	char text[4 * MESSAGE_SIZE];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(text, sizeof text, format, arguments);
+	va_end(arguments);
+	write_text(STDERR_FILENO, text);
+}
+
 /* File names are data too: none may break the line or drive the terminal. */
 static void say(const char *prefix, const char *text)
 {
@@ -36,7 +54,7 @@ static void say(const char *prefix, const char *text)
 	format_shown(line, sizeof line, bytes_of_string(text));
 	buffer_free(&reworded);
 	progress_pause();
-	fprintf(stderr, "%s: %s%s\n", running->tool->name, prefix, line);
+	print_message("%s: %s%s\n", running->tool->name, prefix, line);
 	progress_resume();
 }
 
@@ -49,8 +67,8 @@ void cli_usage_error(const char *format, ...)
 	vsnprintf(text, sizeof text, format, arguments);
 	va_end(arguments);
 	say("", text);
-	fprintf(stderr, "usage: %s [OPTION ...] %s (see --help)\n", running->tool->name,
-		running->tool->operands);
+	print_message("usage: %s [OPTION ...] %s (see --help)\n", running->tool->name,
+		      running->tool->operands);
 	output_abandon(&running->output);
 	_exit(2);
 }
@@ -84,6 +102,18 @@ void messages_summarise(void)
 	closing[0] = 0;
 }
 
+/* May another tool be reading the output, and take its early end for success? */
+static bool needs_error_line(const struct output *out)
+{
+	struct stat file;
+
+	if (out->temporary || input_met_output() || fstat(out->fd, &file) < 0)
+		return false;
+	if (running->encodes)
+		return S_ISFIFO(file.st_mode) || S_ISSOCK(file.st_mode);
+	return running->tool->writes_lines && !isatty(out->fd);
+}
+
 void messages_fail(const char *message)
 {
 	struct output *out = &running->output;
@@ -95,9 +125,9 @@ void messages_fail(const char *message)
 		return;
 	messages_summarise();
 	say("", message);
-	if (!running->tool->writes_lines || out->temporary)
-		return;
-	if (!isatty(out->fd))
+	if (!running->tool->writes_lines || out->temporary || input_met_output())
+		out->buffer.len = 0;
+	if (needs_error_line(out))
 		put_error_line(&out->buffer, message);
 	output_flush(out);
 }
@@ -126,11 +156,6 @@ static void warn(void *context, const struct warning *warning)
 		snprintf(k->last, sizeof k->last, "%s", text);
 }
 
-static void write_text(int fd, const char *text)
-{
-	(void)!write(fd, text, strlen(text));
-}
-
 /*
  * Fail from anywhere, even a signal handler. The output's buffer may hold half a line, and must
  * not grow, so it is passed by.
@@ -146,7 +171,7 @@ static noreturn void fail_abruptly(const char *file, const char *cause)
 	output_abandon(out);
 	for (size_t i = 0; i < COUNT_OF(parts); i++)
 		write_text(STDERR_FILENO, parts[i]);
-	if (running->tool->writes_lines && !out->temporary && !isatty(out->fd)) {
+	if (needs_error_line(out)) {
 		write_text(out->fd, "-\terror\t-\t-\t-\t");
 		write_text(out->fd, cause);
 	}
@@ -158,32 +183,43 @@ static void fail_for_memory(void)
 	fail_abruptly("", "out of memory\n");
 }
 
+/* Not signal(), which may reset the handler on delivery: a second signal would cut it short. */
+static void handle(int number, void (*handler)(int))
+{
+	struct sigaction action = { .sa_handler = handler };
+
+	sigfillset(&action.sa_mask);
+	sigaction(number, &action, NULL);
+}
+
+static void end_by_signal(int number)
+{
+	output_abandon(&running->output);
+	handle(number, SIG_DFL);
+	raise(number);
+}
+
 static void fail_for_mapping(int number)
 {
 	const char *name = input_being_mapped();
 
 	if (name)
 		fail_abruptly(name, INPUT_SHRANK "\n");
-	signal(number, SIG_DFL);
-}
-
-static void end_by_signal(int number)
-{
-	output_abandon(&running->output);
-	signal(number, SIG_DFL);
-	raise(number);
+	end_by_signal(number);
 }
 
 void messages_start(struct cli *cli)
 {
-	static const int fatal[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU, SIGALRM };
+	static const int fatal[] = { SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE,
+				     SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2 };
+	struct sigaction inherited;
 
 	running = cli;
 	cli->report.warn = warn;
 	memory_on_exhaustion(fail_for_memory);
-	signal(SIGXFSZ, SIG_IGN); /* the write fails instead */
-	signal(SIGBUS, fail_for_mapping);
+	handle(SIGXFSZ, SIG_IGN); /* the write fails instead */
+	handle(SIGBUS, fail_for_mapping);
 	for (size_t i = 0; i < COUNT_OF(fatal); i++)
-		if (signal(fatal[i], end_by_signal) == SIG_IGN)
-			signal(fatal[i], SIG_IGN);
+		if (sigaction(fatal[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+			handle(fatal[i], end_by_signal);
 }

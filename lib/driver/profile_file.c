@@ -79,13 +79,20 @@ static int try_reading(struct profile_file *file, struct reading reading)
 	return input_status(&file->in);
 }
 
+static int read_records(struct profile_file *file, struct reading reading)
+{
+	int status = read_metered(file, reading);
+
+	return file->in.mapping.data && input_check_unchanged(&file->in) < 0 ? -1 : status;
+}
+
 static void read_sorted(struct profile_file *file, struct reading reading, unsigned threads)
 {
 	struct profile *sum = profile_new(false, NULL);
 	struct sink *sink = reading.sink;
 
 	reading.sink = adder_open(sum, 1);
-	int status = read_metered(file, reading);
+	int status = read_records(file, reading);
 
 	adder_close(reading.sink);
 	file->in.line = 0;
@@ -110,7 +117,7 @@ int profile_file_read(struct profile_file *file, struct reading reading, unsigne
 		read_sorted(file, reading, threads);
 	else if (file->policy != DAMAGED_SKIP || format->checks_first ||
 		 try_reading(file, reading) == 0)
-		read_metered(file, reading);
+		read_records(file, reading);
 	raw_cache_free(&cache);
 	return input_status(&file->in);
 }

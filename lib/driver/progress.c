@@ -6,7 +6,9 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { TICKS_PER_SECOND = 5 };
+#include "base/descriptor.h"
+
+enum { TICKS_PER_SECOND = 5, LONGEST_LINE = 128 };
 
 static struct {
 	pthread_mutex_t lock;
@@ -27,6 +29,7 @@ static bool output_is_blocked(void)
 static void show(unsigned seconds)
 {
 	size_t done = *progress.cli->inputs.done;
+	char line[LONGEST_LINE];
 
 	/* A job in the background must not write over the shell's prompt. */
 	if (tcgetpgrp(STDERR_FILENO) > 0 && tcgetpgrp(STDERR_FILENO) != getpgrp())
@@ -34,9 +37,10 @@ static void show(unsigned seconds)
 	if (output_is_blocked())
 		return;
 	progress.shown =
-		fprintf(stderr, "\r%s: %zu of %zu input%s read, %u s", progress.cli->tool->name,
-			done < progress.inputs ? done : progress.inputs, progress.inputs,
-			plural(progress.inputs), seconds);
+		snprintf(line, sizeof line, "\r%s: %zu of %zu input%s read, %u s",
+			 progress.cli->tool->name, done < progress.inputs ? done : progress.inputs,
+			 progress.inputs, plural(progress.inputs), seconds);
+	descriptor_write(STDERR_FILENO, bytes_of_string(line));
 }
 
 static void *tick(void *unused)
@@ -73,9 +77,13 @@ void progress_start(const struct cli *cli)
 
 void progress_pause(void)
 {
+	char blanks[LONGEST_LINE + 1];
+
 	pthread_mutex_lock(&progress.lock);
-	if (progress.shown > 0)
-		fprintf(stderr, "\r%*s\r", progress.shown - 1, "");
+	if (progress.shown > 0) {
+		snprintf(blanks, sizeof blanks, "\r%*s\r", progress.shown - 1, "");
+		descriptor_write(STDERR_FILENO, bytes_of_string(blanks));
+	}
 	progress.shown = 0;
 }
 

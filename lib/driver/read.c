@@ -136,6 +136,7 @@ static bool add_leading_indexed(const struct inputs *inputs, struct profile *pro
 		is_sound =
 			!count || indexed_merge(weighted, count, profile, inputs->options.threads);
 		for (size_t i = 0; i < count; i++) {
+			is_sound &= input_check_unchanged(&files[i].in) == 0;
 			profile_file_close(&files[i]);
 			profile_file_free(&files[i]);
 		}

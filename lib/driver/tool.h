@@ -31,6 +31,7 @@ struct cli {
 	struct line_printer printer; /* to the output */
 	struct report report;
 	const char *argument; /* of the latest option */
+	bool encodes;         /* the output is one of LLVM's formats, which another tool may read */
 	bool strict;          /* the next warning ends the run */
 	/* If not null, it puts each message in the terms of a tool that has other options. */
 	void (*reword)(struct buffer *out, const char *message);

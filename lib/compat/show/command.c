@@ -192,6 +192,8 @@ static int show_file(struct cli *cli, const char *path)
 			     ? -1
 			     : show_opened(cli, &file);
 
+	if (status == 0 && file.in.mapping.data)
+		status = input_check_unchanged(&file.in);
 	profile_file_close(&file);
 	profile_file_free(&file);
 	return status;
