@@ -21,6 +21,11 @@ static _Thread_local const char *mapped_name;
 static struct stat output_file;
 static atomic_bool met_output;
 
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 void input_exclude_output(const struct stat *file)
 {
 	output_file = *file;
@@ -28,8 +33,8 @@ void input_exclude_output(const struct stat *file)
 
 int input_check_not_output(const char *name, const struct stat *file, struct report *report)
 {
-	if (!S_ISREG(output_file.st_mode) || file->st_dev != output_file.st_dev ||
-	    file->st_ino != output_file.st_ino || file->st_size == 0)
+	if (!S_ISREG(output_file.st_mode) || !is_same_file(file, &output_file) ||
+	    file->st_size == 0)
 		return 0;
 	met_output = true;
 	return report_fatal(report, "%s: this input is also the output; to replace it, use -o",
@@ -98,10 +103,13 @@ int input_check_unchanged(const struct input *in)
 {
 	struct stat file;
 
-	if (!S_ISREG(in->opened.st_mode) || in->fd < 0)
+	if (!S_ISREG(in->opened.st_mode))
 		return 0;
-	if (fstat(in->fd, &file) < 0)
+	if (in->fd >= 0 && fstat(in->fd, &file) < 0)
 		return report_fatal(in->report, "%s: %s", in->name, strerror(errno));
+	/* A mapping may outlive its descriptor. Removing or replacing its file does it no harm. */
+	if (in->fd < 0 && (stat(in->name, &file) < 0 || !is_same_file(&file, &in->opened)))
+		return 0;
 	struct timespec then = system_modified(&in->opened), now = system_modified(&file);
 
 	if (file.st_size < in->opened.st_size)

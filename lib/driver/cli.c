@@ -390,6 +390,8 @@ int cli_finish(struct cli *cli, int status)
 {
 	progress_stop();
 	if (status == 0)
+		status = inputs_check_programs(&cli->inputs, &cli->report);
+	if (status == 0)
 		status = output_commit(&cli->output, &cli->report);
 	if (status == 0) {
 		program_use_note(&state.use, &state.programs, &cli->report);

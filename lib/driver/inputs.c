@@ -194,6 +194,25 @@ int inputs_add_program(struct inputs *inputs, const char *path, struct report *r
 	return 0;
 }
 
+static int check_programs(const program_list *programs, struct report *report)
+{
+	for (size_t i = 0; i < programs->count; i++) {
+		struct input in = programs->items[i]->object.in;
+
+		in.report = report;
+		if (input_check_unchanged(&in) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+int inputs_check_programs(const struct inputs *inputs, struct report *report)
+{
+	return check_programs(&inputs->programs->list, report) < 0
+		       ? -1
+		       : check_programs(&inputs->programs->found, report);
+}
+
 void inputs_free(struct inputs *inputs)
 {
 	sources_free(&inputs->sources);

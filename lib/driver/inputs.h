@@ -54,6 +54,8 @@ struct inputs {
 
 /* Have a binary explain the inputs. */
 int inputs_add_program(struct inputs *inputs, const char *path, struct report *report);
+/* Programs stay mapped to the end of a run. Fails if one has been written to meanwhile. */
+int inputs_check_programs(const struct inputs *inputs, struct report *report);
 void inputs_free(struct inputs *inputs);
 
 #endif

@@ -119,6 +119,14 @@ tool.wait()' >said
 	ok meanwhile 'cp lines new && mv new lines' lines
 }
 
+@test "system: a program may be replaced during a run, but not written to" {
+	functions 9000 >lines
+	cp "$(command -v prof-decode)" program
+	exits 0 meanwhile 'cp program new && mv new program' -b program lines
+	exits 1 meanwhile 'touch -t 200101010000 program' -b program lines
+	mentions 'program: it changed while it was being read'
+}
+
 @test "system: a new output gets the default ACL, and a replaced one keeps its own" {
 	need python3
 	local file before
