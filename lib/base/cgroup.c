@@ -1,10 +1,11 @@
 #include "base/cgroup.h"
 
-#include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include "base/buffer.h"
-#include "base/number.h"
+enum { LONGEST_PATH = 4096 };
 
 /* The first two numbers of a file. What is absent, "max" or -1 gives no number above 0. */
 struct setting {
@@ -14,13 +15,11 @@ struct setting {
 static struct setting read_setting(const char *directory, const char *name)
 {
 	struct setting setting = { 0 };
-	struct buffer path = { 0 };
-	char text[64], *rest;
+	char path[2 * LONGEST_PATH], text[64], *rest;
 
-	put_format(&path, "%s/%s", directory, name);
-	FILE *file = fopen(buffer_string(&path), "r");
+	snprintf(path, sizeof path, "%s/%s", directory, name);
+	FILE *file = fopen(path, "r");
 
-	buffer_free(&path);
 	if (!file)
 		return setting;
 	if (fgets(text, sizeof text, file)) {
@@ -31,32 +30,30 @@ static struct setting read_setting(const char *directory, const char *name)
 	return setting;
 }
 
-static uint64_t group_quota(const char *directory, bool is_v2)
+static unsigned group_quota(const char *directory, bool is_v2, unsigned most)
 {
 	struct setting quota = read_setting(directory, is_v2 ? "cpu.max" : "cpu.cfs_quota_us");
 
 	if (quota.first <= 0)
-		return UINT_MAX;
+		return most;
 	long long period =
 		is_v2 ? quota.second : read_setting(directory, "cpu.cfs_period_us").first;
+	long long processors = period > 0 ? (quota.first - 1) / period + 1 : most;
 
-	return period > 0 ? (uint64_t)((quota.first - 1) / period + 1) : UINT_MAX;
+	return processors < most ? (unsigned)processors : most;
 }
 
 /* A container may have its own group at the top, and none of the directories that `group` names. */
-static uint64_t inherited_quota(const char *mount, char *group, bool is_v2)
+static unsigned inherited_quota(const char *mount, char *group, bool is_v2, unsigned most)
 {
-	struct buffer directory = { 0 };
-	uint64_t least = UINT_MAX;
+	char directory[LONGEST_PATH];
 
 	for (char *end = strchr(group, 0); end; end = strrchr(group, '/')) {
 		*end = 0;
-		directory.len = 0;
-		put_format(&directory, "%s%s%s", mount, is_v2 ? "" : "/cpu", group);
-		least = min_u64(least, group_quota(buffer_string(&directory), is_v2));
+		snprintf(directory, sizeof directory, "%s%s%s", mount, is_v2 ? "" : "/cpu", group);
+		most = group_quota(directory, is_v2, most);
 	}
-	buffer_free(&directory);
-	return least;
+	return most;
 }
 
 static bool lists_cpu(char *controllers)
@@ -71,15 +68,14 @@ static bool lists_cpu(char *controllers)
 }
 
 /* Each line is ID:CONTROLLERS:GROUP, and version 2 names no controllers. */
-unsigned cgroup_processors(const char *membership, const char *mount)
+unsigned cgroup_processors(const char *membership, const char *mount, unsigned most)
 {
 	FILE *file = fopen(membership, "r");
-	uint64_t least = UINT_MAX;
 	char *line = NULL;
 	size_t capacity = 0;
 
 	if (!file)
-		return UINT_MAX;
+		return most;
 	while (getline(&line, &capacity, file) > 0) {
 		char *controllers = strchr(line, ':');
 		char *group = controllers ? strchr(++controllers, ':') : NULL;
@@ -91,9 +87,9 @@ unsigned cgroup_processors(const char *membership, const char *mount)
 		bool is_v2 = !*controllers;
 
 		if (is_v2 || lists_cpu(controllers))
-			least = min_u64(least, inherited_quota(mount, group, is_v2));
+			most = inherited_quota(mount, group, is_v2, most);
 	}
 	free(line);
 	fclose(file);
-	return (unsigned)least;
+	return most;
 }

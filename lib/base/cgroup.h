@@ -4,8 +4,8 @@
 
 /*
  * The tightest CPU quota, in whole processors rounded up, of the groups that the file `membership`
- * lists and of their ancestors, in the hierarchies below `mount`. UINT_MAX if there is none.
+ * lists and of their ancestors, in the hierarchies below `mount`. At most `most`.
  */
-unsigned cgroup_processors(const char *membership, const char *mount);
+unsigned cgroup_processors(const char *membership, const char *mount, unsigned most);
 
 #endif

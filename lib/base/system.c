@@ -18,7 +18,6 @@
 #endif
 
 #include "base/cgroup.h"
-#include "base/number.h"
 
 static unsigned allowed_processors(void)
 {
@@ -35,8 +34,7 @@ static unsigned allowed_processors(void)
 
 unsigned system_processors(void)
 {
-	return (unsigned)min_u64(allowed_processors(),
-				 cgroup_processors("/proc/self/cgroup", "/sys/fs/cgroup"));
+	return cgroup_processors("/proc/self/cgroup", "/sys/fs/cgroup", allowed_processors());
 }
 
 unsigned system_spare_files(void)

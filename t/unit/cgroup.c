@@ -17,7 +17,7 @@ static void put_file(const char *path, const char *text)
 static void expect(const char *membership, unsigned wanted)
 {
 	put_file("membership", membership);
-	unsigned found = cgroup_processors("membership", ".");
+	unsigned found = cgroup_processors("membership", ".", UINT_MAX);
 
 	if (found != wanted)
 		printf("%s: %u processors, expected %u\n", membership, found, wanted);
@@ -50,5 +50,5 @@ int main(void)
 	expect("0::/\n", 8);
 
 	expect("\nnonsense\n", UINT_MAX);
-	return cgroup_processors("absent", ".") != UINT_MAX;
+	return cgroup_processors("absent", ".", 5) != 5;
 }
