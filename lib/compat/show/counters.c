@@ -326,8 +326,10 @@ static void put_ending(struct lister *l, const struct format *format)
 {
 	put_totals(l);
 	put_distribution(l);
-	if (l->listing->build_ids && (l->walk.build_ids.len || format == &indexed_format))
-		put_line(l->out, "Binary IDs: \n", buffer_bytes(&l->walk.build_ids), "");
+	if (l->listing->build_ids && (l->walk.build_ids.len || format == &indexed_format)) {
+		put_string(l->out, "Binary IDs: \n");
+		put_bytes(l->out, buffer_bytes(&l->walk.build_ids));
+	}
 	if (l->listing->version)
 		put_total(l->out, "Profile version", l->walk.version);
 	if (l->listing->traces)
