@@ -360,9 +360,8 @@ int lines_read(struct input *in, struct sink *sink)
 	for (int status; (status = input_line(in, &line)) != 0;) {
 		if (status > 0)
 			status = parse_line(&p, line);
-		if (status > 0)
-			status = sink_put(sink, &p.record, in->report);
-		if (status == 0 && record_kinds[p.record.type].family == FAMILY_COUNTERS)
+		if (status > 0 && (status = sink_put(sink, &p.record, in->report)) == 0 &&
+		    record_kinds[p.record.type].family == FAMILY_COUNTERS)
 			status = parse_fast(fast, in, sink);
 		if (!input_may_continue(in, status))
 			break;
