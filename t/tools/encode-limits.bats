@@ -86,7 +86,7 @@ stream() { llvm 22 llvm-profdata show --temporal-profile-traces "$1" | grep -Eo 
 	same "$output" "$(put hot:9:1 ' 1: 9')"
 	refuses 'the size limit is 13, but the profile takes 14 bytes even with only its hottest function' \
 		prof-encode --format sampletext --size-limit 13 in
-	[ -z "$output" ]
+	[[ $output == -$'\t'error* ]]
 	refuses 'the size limit is 13, * even with no functions' prof-encode --size-limit 13 -o out <<<'f symbol'
 	refuses 'a size limit is for sample profiles' prof-encode --size-limit 9999 -o out "$RUN"
 	exits 1 prof-encode --strict --format sampletext --size-limit 14 -o out in

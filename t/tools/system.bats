@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Descriptors, files and directories in the states that other programs leave them in.
-# shellcheck disable=SC2016 # the inner shells expand their own arguments
+# shellcheck disable=SC2016,SC2154 # inner shells expand their own arguments; command_for sets cmd
 
 load ../helpers
 

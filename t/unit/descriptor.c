@@ -6,8 +6,10 @@
 
 static size_t written;
 
+/* NOLINTBEGIN(misc-use-internal-linkage): they take the place of those in libc */
 ssize_t read(int fd, void *data, size_t size);
 ssize_t write(int fd, const void *data, size_t size);
+/* NOLINTEND(misc-use-internal-linkage) */
 
 static ssize_t transfer(int fd, const void *data, size_t size)
 {
