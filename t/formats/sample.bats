@@ -211,7 +211,7 @@ nested_gcov() {
 		prof-encode --format "$format" in | prof-encode --format sampletext | cmp - in
 	done
 	ok prof-reshape --flatten -o out in
-	ok prof-filter --deep -x g -o out in
+	notes 'matched nothing' prof-filter --deep -x g -o out in
 }
 
 @test "sample: nesting past 1000 is refused" {
