@@ -1,4 +1,5 @@
 #include "compat/advice.h"
+#include "compat/globals.h"
 #include "compat/merge/command.h"
 #include "compat/order.h"
 #include "compat/overlap/command.h"
@@ -36,7 +37,11 @@ static int run_command(struct cli *cli, const struct llvm_command *command,
 	if (arguments->wants_help) {
 		put_format(&cli->output.buffer, "usage: %s %s [OPTION ...] %s\n%s\n\n", tool.name,
 			   command->name, command->operands, command->summary);
-		put_llvm_options(&cli->output.buffer, command->options);
+		put_llvm_options(&cli->output.buffer, command->options, global_options);
+		return 0;
+	}
+	if (arguments->wants_version) {
+		put_version(&cli->output.buffer, cli_release_from_environment());
 		return 0;
 	}
 	if (count < command->least_operands || count > command->most_operands)
@@ -67,8 +72,8 @@ int main(int argc, char *argv[])
 		if (strcmp(word, commands[i]->name) != 0)
 			continue;
 		struct llvm_arguments arguments;
-		int status = parse_llvm_arguments(commands[i]->options, argv + 2, &arguments,
-						  &cli->report);
+		int status = parse_llvm_arguments(commands[i]->options, global_options, argv + 2,
+						  &arguments, &cli->report);
 
 		if (status == 0)
 			status = run_command(cli, commands[i], &arguments);

@@ -134,16 +134,16 @@ static const char *set_option(const struct llvm_option *option, const char *valu
 }
 
 /* Take the option at words->items[*at], and its value. */
-static int take_option(const struct llvm_option *options, const word_list *words, size_t *at,
-		       struct llvm_arguments *parsed, struct report *report)
+static int take_option(const struct llvm_option *options, const struct llvm_option *global_options,
+		       const word_list *words, size_t *at, struct llvm_arguments *parsed,
+		       struct report *report)
 {
 	const struct llvm_option shared[] = {
 		{ "output", "FILE", .alias = "o", .text = &parsed->output },
 		{ "help", .alias = "h", .flag = &parsed->wants_help },
 		{ "help-hidden", .flag = &parsed->wants_help },
 		{ "help-list", .alias = "help-list-hidden", .flag = &parsed->wants_help },
-		{ "print-options", .alias = "print-all-options",
-		  .refusal = "it lists LLVM's inner settings" },
+		{ "version", .flag = &parsed->wants_version },
 		{ 0 },
 	};
 	const char *word = words->items[*at];
@@ -155,6 +155,8 @@ static int take_option(const struct llvm_option *options, const word_list *words
 	if (!option)
 		option = find_option(shared, name);
 	if (!option)
+		option = find_option(global_options, name);
+	if (!option)
 		return report_fatal(report, "unknown option %s", word);
 	if (option->refusal)
 		return report_fatal(report, "--%.*s is not supported: %s", (int)name.len, start,
@@ -163,6 +165,8 @@ static int take_option(const struct llvm_option *options, const word_list *words
 		return report_fatal(report, "%s needs an argument", word);
 	if (option->argument && !value)
 		value = words->items[*at];
+	if (option->given)
+		*option->given = true;
 	const char *wanted = set_option(option, value);
 
 	return wanted ? report_fatal(report, "--%s: expected %s, found \"%s\"", option->name,
@@ -170,7 +174,8 @@ static int take_option(const struct llvm_option *options, const word_list *words
 		      : 0;
 }
 
-int parse_llvm_arguments(const struct llvm_option *options, char *const *argv,
+int parse_llvm_arguments(const struct llvm_option *options,
+			 const struct llvm_option *global_options, char *const *argv,
 			 struct llvm_arguments *parsed, struct report *report)
 {
 	word_list words = { 0 };
@@ -188,7 +193,7 @@ int parse_llvm_arguments(const struct llvm_option *options, char *const *argv,
 		else if (strcmp(word, "--") == 0)
 			takes_options = false;
 		else
-			status = take_option(options, &words, &i, parsed, report);
+			status = take_option(options, global_options, &words, &i, parsed, report);
 	}
 	free((void *)words.items);
 	return status;
@@ -200,11 +205,8 @@ void llvm_arguments_free(struct llvm_arguments *parsed)
 	arena_free(&parsed->words);
 }
 
-void put_llvm_options(struct buffer *out, const struct llvm_option *options)
+static void put_table(struct buffer *out, const struct llvm_option *options)
 {
-	put_string(
-		out,
-		"  -o, --output=FILE\n      replace FILE, all at once, instead of writing standard output\n");
 	for (const struct llvm_option *option = options; option->name; option++) {
 		if (!option->help)
 			continue;
@@ -214,4 +216,14 @@ void put_llvm_options(struct buffer *out, const struct llvm_option *options)
 		put_format(out, "--%s%s%s\n      %s\n", option->name, option->argument ? "=" : "",
 			   option->argument ? option->argument : "", option->help);
 	}
+}
+
+void put_llvm_options(struct buffer *out, const struct llvm_option *options,
+		      const struct llvm_option *global_options)
+{
+	put_string(
+		out,
+		"  -o, --output=FILE\n      replace FILE, all at once, instead of writing standard output\n");
+	put_table(out, options);
+	put_table(out, global_options);
 }

@@ -30,21 +30,24 @@ struct llvm_option {
 
 	const struct llvm_choice *words; /* for a choice that takes an argument */
 	int chosen;                      /* for a choice that takes none */
+	bool *given;                     /* if not null, set when the option occurs */
 	const char *refusal;             /* why it is not supported */
 };
 
 struct llvm_arguments {
 	word_list operands;
 	const char *output; /* every command has -o; null if it was not given */
-	bool wants_help;
+	bool wants_help, wants_version;
 	struct arena words; /* holds the words that came from an @FILE */
 };
 
 /* Texts point into `argv` or `parsed`. Free `parsed` even after a failure. */
-int parse_llvm_arguments(const struct llvm_option *options, char *const *argv,
+int parse_llvm_arguments(const struct llvm_option *options,
+			 const struct llvm_option *global_options, char *const *argv,
 			 struct llvm_arguments *parsed, struct report *report);
 void llvm_arguments_free(struct llvm_arguments *parsed);
 
-void put_llvm_options(struct buffer *out, const struct llvm_option *options);
+void put_llvm_options(struct buffer *out, const struct llvm_option *options,
+		      const struct llvm_option *global_options);
 
 #endif

@@ -50,21 +50,22 @@ static void publish(struct input_log *log, const struct input_status *status)
 }
 
 static enum input_result judge(const struct input_log *log, size_t input, struct report *report,
-			       bool was_empty)
+			       const struct profile_file *from)
 {
-	enum damage_policy policy = log->inputs->options.damaged;
+	enum damage_policy policy = from->policy;
+	bool asked_for_salvage = log->inputs->options.damaged == DAMAGED_SALVAGE;
 	const char *path = log->inputs->sources.list.items[input].path;
 	struct stat file;
 
-	if (was_empty) {
+	if (from->format == &empty_format) {
 		report_warning(report, "%s: empty; passed over",
 			       strcmp(path, "-") ? path : "<stdin>");
 		return INPUT_EMPTY;
 	}
 	if (report->failure == FAILURE_NONE)
 		return INPUT_READ;
-	if (report->failure == FAILURE_DAMAGE && policy == DAMAGED_SKIP && stat(path, &file) == 0 &&
-	    sources_is_output(&log->inputs->sources, &file)) {
+	if (report->failure == FAILURE_DAMAGE && policy != DAMAGED_FAIL && !asked_for_salvage &&
+	    stat(path, &file) == 0 && sources_is_output(&log->inputs->sources, &file)) {
 		struct report damage = *report;
 
 		report_failure(report, FAILURE_FATAL,
@@ -87,9 +88,10 @@ static enum input_result judge(const struct input_log *log, size_t input, struct
 	return policy == DAMAGED_SKIP ? INPUT_SKIPPED : INPUT_SALVAGED;
 }
 
-void input_log_end(struct input_log *log, size_t input, struct report *report, bool was_empty)
+void input_log_end(struct input_log *log, size_t input, struct report *report,
+		   const struct profile_file *file)
 {
-	enum input_result result = judge(log, input, report, was_empty);
+	enum input_result result = judge(log, input, report, file);
 
 	pthread_mutex_lock(&log->lock);
 	log->statuses[input].result = result;
@@ -112,7 +114,8 @@ static int check_loss(const struct input_log *log)
 				  results[INPUT_EMPTY], results[INPUT_SKIPPED],
 				  results[INPUT_SALVAGED]);
 
-	if (log->inputs->options.needs_survivor && results[INPUT_SKIPPED] == log->published)
+	if (log->inputs->options.needs_survivor &&
+	    results[INPUT_SKIPPED] + results[INPUT_SALVAGED] == log->published)
 		return report_fatal(log->report, "every input is damaged");
 	if (lost <= multiply_fraction(log->published, log->inputs->options.max_loss, NULL))
 		return 0;

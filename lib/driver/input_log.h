@@ -40,7 +40,8 @@ void input_log_init(struct input_log *log, const struct inputs *inputs, size_t d
 bool input_log_start(struct input_log *log, size_t *input, struct report *report);
 
 /* Judge an input by its report. */
-void input_log_end(struct input_log *log, size_t input, struct report *report, bool was_empty);
+void input_log_end(struct input_log *log, size_t input, struct report *report,
+		   const struct profile_file *file);
 
 /* Fails if an input did, or too many were lost. Frees the log. */
 int input_log_close(struct input_log *log);

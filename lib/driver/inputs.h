@@ -38,9 +38,11 @@ void sources_free(struct sources *sources);
 struct read_options {
 	enum damage_policy damaged;
 	struct fraction max_loss; /* the share of inputs that may be damaged or empty */
-	bool needs_survivor;      /* not all of them may be skipped */
+	bool needs_survivor;      /* not all of them may be damaged */
 	unsigned threads;
-	bool sums_heap; /* a merge adds up heap contexts with equal stacks */
+	bool sums_heap;          /* a merge adds up heap contexts with equal stacks */
+	bool mixes_bytes;        /* it adds front-end byte coverage to counts, with a warning */
+	bool needs_heap_records; /* YAML without any is damaged */
 };
 
 struct inputs {

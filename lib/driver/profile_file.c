@@ -9,12 +9,19 @@ int profile_file_open(struct profile_file *file, const char *path, enum damage_p
 		      struct report *report)
 {
 	file->format = NULL;
-	file->policy = policy;
+	file->policy = policy == DAMAGED_AS_LLVM ? DAMAGED_SKIP : policy;
 	if (input_open(&file->in, path, report) < 0)
 		return -1;
 	report->input = &file->in;
 	file->in.salvage = policy == DAMAGED_SALVAGE;
-	return detect_format(&file->in, &file->format);
+	if (detect_format(&file->in, &file->format) < 0)
+		return -1;
+	if (policy == DAMAGED_AS_LLVM &&
+	    (file->format == &raw_format || file->format == &proftext_format)) {
+		file->policy = DAMAGED_SALVAGE;
+		file->in.salvage = true;
+	}
+	return 0;
 }
 
 void profile_file_close(struct profile_file *file)

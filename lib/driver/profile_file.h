@@ -4,14 +4,19 @@
 
 #include "format/format.h"
 
-enum damage_policy { DAMAGED_FAIL, DAMAGED_SKIP, DAMAGED_SALVAGE };
+enum damage_policy {
+	DAMAGED_FAIL,
+	DAMAGED_SKIP,
+	DAMAGED_SALVAGE,
+	DAMAGED_AS_LLVM, /* salvage counters in text and in whole raw runs, and skip the rest */
+};
 
 /* Zeroed at first. It keeps its buffer from one file to the next. */
 struct profile_file {
 	struct input in;
 	const struct format *format; /* null if it could not be told */
-	enum damage_policy policy;
-	uint64_t size, hashes; /* after reading: as in struct meter */
+	uint64_t size, hashes;       /* after reading: as in struct meter */
+	enum damage_policy policy;   /* never DAMAGED_AS_LLVM: that is settled by the format */
 };
 
 /* Always close it. Until then, it is the report's input. */

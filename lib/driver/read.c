@@ -31,7 +31,10 @@ static bool watches_programs(const struct inputs *inputs)
 static void read_file(struct run *run, struct profile_file *file, uint64_t weight)
 {
 	const struct inputs *inputs = run->inputs;
-	struct reading reading = { .programs = inputs->programs, .cache = &run->cache };
+	struct reading reading = { .programs = inputs->programs,
+				   .cache = &run->cache,
+				   .needs_whole_runs = inputs->options.damaged == DAMAGED_AS_LLVM,
+				   .needs_heap_records = inputs->options.needs_heap_records };
 
 	if (run->profile) {
 		reading.sink = adder_open(run->profile, weight);
@@ -72,7 +75,7 @@ static void read_files(void *context)
 			read_file(run, &file, source.weight);
 		}
 		profile_file_close(&file);
-		input_log_end(&run->log, number, &report, file.format == &empty_format);
+		input_log_end(&run->log, number, &report, &file);
 	}
 	profile_file_free(&file);
 }
@@ -186,6 +189,8 @@ struct profile *merge_inputs(const struct inputs *inputs, struct report *report)
 		run.profile = profile_new(inputs->options.sums_heap, &inputs->program_names);
 		done = 0;
 	}
+	if (inputs->options.mixes_bytes)
+		profile_mix_bytes(run.profile);
 	if (read_inputs(&run, done, (size_t)min_u64(threads, inputs->sources.list.count), report) <
 		    0 ||
 	    profile_finish(run.profile, report) < 0 || meter_sum(&run, done, report) < 0) {
@@ -194,6 +199,7 @@ struct profile *merge_inputs(const struct inputs *inputs, struct report *report)
 	}
 	if (watches_programs(inputs))
 		program_use_meet_all(inputs->use, profile_names(run.profile));
+	kinds_warn_of_bytes(profile_kinds(run.profile), report);
 	profile_warn_of_versions(run.profile, report);
 	return run.profile;
 }

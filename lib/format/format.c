@@ -110,7 +110,7 @@ static int read_lines(const struct reading *reading)
 
 static int read_yaml(const struct reading *reading)
 {
-	return heap_yaml_read(reading->in, reading->sink);
+	return heap_yaml_read(reading->in, reading->sink, reading->needs_heap_records);
 }
 
 /* Without its program, a raw heap profile can only be checked for its structure. */

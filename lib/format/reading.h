@@ -14,6 +14,9 @@ struct reading {
 	/* For raw counter profiles. */
 	struct raw_cache *cache, *slot_cache; /* the second is for a sink that fills slots */
 	uint64_t largest_raw_count;           /* a larger one is damage */
+	bool needs_whole_runs; /* salvage takes nothing from a profile that is cut before its values */
+
+	bool needs_heap_records; /* YAML without any is damaged */
 
 	/* For binary sample profiles: if given, it is filled in. With no sink, only its sections are. */
 	struct sample_outline *outline;

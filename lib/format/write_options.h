@@ -10,6 +10,8 @@ struct write_options {
 	bool sparse, allow_empty;
 	bool only_listed_vtables; /* name those of vtname records, not those of value sites */
 	bool md5, compress;
+	bool counts_contexts; /* as in struct sample_view */
+	bool marks_flat;      /* in sample text, the functions with nothing inlined */
 	int memprof_version;  /* or NO_MEMPROF */
 	uint32_t heap_schema; /* or 0, for every field */
 	unsigned threads;

@@ -74,6 +74,7 @@ enum feature {
 	WITH_CURRENT_LAYOUT = SINCE(14), /* a table of contexts, inlined metadata, split files */
 	WITH_PREINLINED = SINCE(14),
 	WITH_UNCOUNTED_COPIES = SINCE(15), /* the summary passes over copied contexts */
+	WITH_FLAT_MARKS = SINCE(20),       /* in text */
 	WITH_SAMPLE_VTABLES = SINCE(22),
 	WITH_SAMPLE_VERSION_104 = SINCE(23),
 };

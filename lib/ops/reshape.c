@@ -17,9 +17,12 @@ static struct sample_key innermost(struct sample_key key, uint32_t frames)
 static void trim(const struct sample_view *view, const struct reshaping *how,
 		 struct sample_store *kept)
 {
-	uint64_t least = summarise_samples(view, false).cutoffs[COLD_CUTOFF].least;
+	struct sample_summary summary = summarise_samples(view, false);
+	uint64_t least = summary.cutoffs[COLD_CUTOFF].least;
 	struct sample_store merged = { 0 };
 
+	if (how->cold)
+		apply_threshold(*how->cold, summary.cutoffs, CUTOFFS, &least);
 	for (size_t i = 0; i < view->tops.count; i++) {
 		const struct sample_top *top = &view->tops.items[i];
 
@@ -229,6 +232,7 @@ static int take_step(const struct profile *old, void *context, struct sink *sink
 		return report_fatal(report, "%s needs a profile of calling contexts (cs)",
 				    trims ? "merging cold contexts" : "nesting");
 	}
+	view.counts_contexts = how->counts_contexts;
 	if (trims)
 		trim(&view, how, &changed);
 	else if (how->layout == FLATTEN)

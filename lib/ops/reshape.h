@@ -3,12 +3,15 @@
 #define OPS_RESHAPE_H
 
 #include "profile/profile.h"
+#include "profile/summary.h"
 
 enum layout_change { KEEP_LAYOUT, FLATTEN, NEST };
 
 struct reshaping {
 	bool trim_cold, merge_cold;
-	uint32_t cold_depth; /* the frames that a merged context keeps; at least 1 */
+	uint32_t cold_depth;          /* the frames that a merged context keeps; at least 1 */
+	const struct threshold *cold; /* null for the default; its share is at most COLD_SHARE */
+	bool counts_contexts;         /* as in struct sample_view */
 	enum layout_change layout;
 	bool keeps_bases; /* a nested context also adds to its own function */
 };

@@ -280,6 +280,8 @@ int supplement(struct profile *counters, const struct profile *samples,
 
 	struct sample_view view =
 		view_samples(profile_samples(samples), profile_names(samples), report);
+
+	view.counts_contexts = how->counts_contexts;
 	struct sample_summary summary = summarise_samples(&view, false);
 	struct thresholds sampled = thresholds_of(summary.cutoffs);
 	struct thresholds counted = counter_thresholds(profile_counters(counters));

@@ -9,6 +9,7 @@ struct supplementing {
 	struct fraction zero_share;
 	uint64_t least_counters; /* a function with fewer is left alone */
 	uint64_t cold_count;     /* as is one with a larger count; 0: from the summary */
+	bool counts_contexts;    /* as in struct sample_view */
 };
 
 #define DEFAULT_SUPPLEMENTING { .zero_share = { 7, 10 }, .least_counters = 10 }

@@ -307,6 +307,7 @@ int profile_rebuild(struct profile *profile,
 	int status = give(profile, context, adder, report);
 
 	adder_close(adder);
+	rebuilt->kinds.mixes_bytes = profile->kinds.mixes_bytes;
 	profile_replace(profile, rebuilt);
 	return status < 0 ? -1 : profile_finish(profile, report);
 }

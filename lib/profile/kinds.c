@@ -101,8 +101,8 @@ static int refuse(const char *verb, const struct kind *a, const char *a_has, con
 			    pos_text(a).text, b_has, pos_text(b).text);
 }
 
-static int check_flags(kind_list *list, const struct clash *clashes, size_t count, const char *verb,
-		       struct report *report)
+static int check_flags(kind_list *list, const struct clash *clashes, size_t count, uint32_t allowed,
+		       const char *verb, struct report *report)
 {
 	const struct kind *first = list->items;
 
@@ -113,7 +113,7 @@ static int check_flags(kind_list *list, const struct clash *clashes, size_t coun
 		for (const struct clash *clash = clashes; clash < clashes + count; clash++) {
 			bool with = first->flags & clash->flag;
 
-			if ((first->flags ^ other->flags) & clash->flag)
+			if ((first->flags ^ other->flags) & clash->flag & ~allowed)
 				return refuse(verb, with ? first : other, clash->with,
 					      with ? other : first, clash->without, report);
 		}
@@ -159,11 +159,35 @@ void kinds_warn_of_schemes(struct kinds *kinds, struct report *report)
 	}
 }
 
+void kinds_warn_of_bytes(const struct kinds *kinds, struct report *report)
+{
+	const struct kind *first = kinds->counters.items;
+
+	for (size_t i = 1; i < kinds->counters.count; i++) {
+		const struct kind *other = &first[i];
+		bool first_has_bytes = first->flags & FLAG_BYTE;
+
+		if (!((first->flags ^ other->flags) & FLAG_BYTE))
+			continue;
+		report_warning(report,
+			       "single-byte coverage, from %s, is mixed with counts, from %s: "
+			       "the sum tells what ran, but not how often",
+			       pos_text(first_has_bytes ? first : other).text,
+			       pos_text(first_has_bytes ? other : first).text);
+		return;
+	}
+}
+
 static int check_clashes(struct kinds *kinds, const char *verb, struct report *report)
 {
-	if (check_flags(&kinds->counters, func_clashes, COUNT_OF(func_clashes), verb, report) < 0)
+	bool is_front_end = kinds->counters.count && !(kinds->counters.items[0].flags & FLAG_IR);
+	uint32_t allowed = kinds->mixes_bytes && is_front_end ? FLAG_BYTE : 0;
+
+	if (check_flags(&kinds->counters, func_clashes, COUNT_OF(func_clashes), allowed, verb,
+			report) < 0)
 		return -1;
-	return check_flags(&kinds->samples, sample_clashes, COUNT_OF(sample_clashes), verb, report);
+	return check_flags(&kinds->samples, sample_clashes, COUNT_OF(sample_clashes), 0, verb,
+			   report);
 }
 
 int kinds_check(struct kinds *kinds, struct report *report)

@@ -24,6 +24,7 @@ typedef ARRAY(struct kind) kind_list;
 struct kinds {
 	kind_list counters, samples;
 	unsigned bitmap_eras;
+	bool mixes_bytes; /* front-end byte coverage may meet counts, as it may for coverage */
 	bool warned_of_schemes;
 };
 
@@ -42,6 +43,8 @@ int kinds_check_pair(const struct kinds *a, const struct kinds *b, struct report
 
 /* Warn, once, if front ends of several releases hashed the functions. */
 void kinds_warn_of_schemes(struct kinds *kinds, struct report *report);
+/* Warn if byte coverage has met counts. */
+void kinds_warn_of_bytes(const struct kinds *kinds, struct report *report);
 void kinds_free(struct kinds *kinds);
 
 #endif

@@ -42,6 +42,11 @@ void profile_free(struct profile *profile)
 	free(profile);
 }
 
+void profile_mix_bytes(struct profile *profile)
+{
+	profile->kinds.mixes_bytes = true;
+}
+
 void profile_replace(struct profile *profile, struct profile *other)
 {
 	struct profile old = *profile;

@@ -24,6 +24,9 @@ void profile_free(struct profile *profile);
 /* Finishing will leave "file:f" as it is, for an old compiler. */
 void profile_keep_spellings(struct profile *profile);
 
+/* Before finishing: front-end byte coverage may be added to counts. The sum suits only coverage. */
+void profile_mix_bytes(struct profile *profile);
+
 /* Move the content of `other` into `profile`, and free what that had. */
 void profile_replace(struct profile *profile, struct profile *other);
 

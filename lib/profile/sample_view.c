@@ -210,7 +210,6 @@ static void count_tree(struct sample_summary *result, struct summary *counts,
 	}
 }
 
-/* The contexts of a function are counted as one. */
 struct sample_summary summarise_samples(const struct sample_view *view, bool counts_copies)
 {
 	struct sample_summary result = { 0 };
@@ -220,7 +219,7 @@ struct sample_summary summarise_samples(const struct sample_view *view, bool cou
 	for (size_t i = 0; i < view->tops.count; i++) {
 		const struct sample_top *top = &view->tops.items[i];
 
-		if (view->traits.flags & SAMPLE_CS)
+		if (view->traits.flags & SAMPLE_CS && !view->counts_contexts)
 			add_as_new(&flat, (struct sample_key){ .name = top->key.name }, top->tree);
 		else
 			count_tree(&result, &counts, top->tree, counts_copies);

@@ -16,6 +16,7 @@ struct sample_top {
 struct sample_view {
 	ARRAY(struct sample_top) tops; /* in the order of the store's functions */
 	struct sample_traits traits;   /* of all nodes together */
+	bool counts_contexts;          /* its summary does not add up those of a function first */
 	struct arena arena;
 };
 

@@ -55,12 +55,16 @@ void summary_cutoffs_at(struct summary *summary, const uint32_t *shares, size_t 
 	}
 }
 
-uint64_t least_hot_count(const struct cutoff *cutoffs, size_t count)
+bool apply_threshold(struct threshold threshold, const struct cutoff *cutoffs, size_t count,
+		     uint64_t *least)
 {
-	for (size_t i = 0; i < count; i++)
-		if (cutoffs[i].share >= HOT_SHARE)
-			return cutoffs[i].least;
-	return 0;
+	for (size_t i = 0; i < count; i++) {
+		if (cutoffs[i].share >= threshold.share) {
+			*least = threshold.is_fixed ? threshold.count : cutoffs[i].least;
+			return true;
+		}
+	}
+	return false;
 }
 
 void summary_free(struct summary *summary)

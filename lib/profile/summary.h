@@ -9,8 +9,8 @@
 
 enum { CUTOFFS = 16, CUTOFF_SCALE = 1000000, SMALL_COUNTS = 2048 };
 
-/* The share that compilers take for hot; the positions of hot and cold among the default cutoffs. */
-enum { HOT_SHARE = 990000, HOT_CUTOFF = 11, COLD_CUTOFF = CUTOFFS - 1 };
+/* The shares that compilers take for hot and cold, and their positions among the default cutoffs. */
+enum { HOT_SHARE = 990000, COLD_SHARE = 999999, HOT_CUTOFF = 11, COLD_CUTOFF = CUTOFFS - 1 };
 
 /* The largest `counts` counts, none below `least`, make up share / CUTOFF_SCALE of the total. */
 struct cutoff {
@@ -48,8 +48,15 @@ static inline void summary_cutoffs(struct summary *summary, struct cutoff cutoff
 	summary_cutoffs_at(summary, default_shares, CUTOFFS, cutoffs);
 }
 
-/* The smallest count that these cutoffs take for hot, or 0 if none has a large enough share. */
-uint64_t least_hot_count(const struct cutoff *cutoffs, size_t count);
+/* Where hot or cold begins: at the first cutoff that has this share, or else at a fixed count. */
+struct threshold {
+	uint64_t share, count;
+	bool is_fixed;
+};
+
+/* Returns false, and leaves *least alone, if no cutoff has a large enough share. */
+bool apply_threshold(struct threshold threshold, const struct cutoff *cutoffs, size_t count,
+		     uint64_t *least);
 
 void summary_free(struct summary *summary);
 

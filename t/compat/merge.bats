@@ -237,3 +237,100 @@ sample_runs() {
 	ok prof-data merge -o out --dump-input-file-list short
 	same "$output $(cat out)" '1,short old'
 }
+
+@test "prof-data merge: a lenient failure mode keeps what LLVM keeps of a damaged input" {
+	counter_runs
+	cp "$TOP/t/data/trouble"/{run-clang22,cut-in-counters,cut-in-names,wild-counter}.profraw in
+	cat in/run-clang22.profraw in/cut-in-counters.profraw >in/stream
+	put :ir f 1 1 5 g 2 2 7 x >in/text
+	for file in stream text cut-in-counters.profraw cut-in-names.profraw; do
+		agree merge --text -o OUT --failure-mode=warn "$file"
+		agree merge --text -o OUT --failure-mode=all "$file" run-clang22.profraw
+		both_fail merge -o OUT --failure-mode=all "$file"
+	done
+	llvm 22 llvm-profdata merge --failure-mode=warn in/wild-counter.profraw -o all
+	PROF_LLVM=22 exits 0 prof-data merge --failure-mode=warn in/wild-counter.profraw -o sound
+	same "$(prof-merge sound)" "$(prof-merge all | grep -v -E '	[0-9]{17,}')"
+	cp in/stream kept
+	exits 1 prof-data merge --failure-mode=warn kept -o kept
+	cmp kept in/stream
+}
+
+@test "prof-data merge: byte coverage mixes with counts only in front-end profiles" {
+	mkdir in
+	put :fe :single_byte_coverage f 1 3 1 0 1 only 2 1 1 >in/bytes
+	put :fe f 1 3 7 5 0 other 3 1 9 >in/counts
+	agree merge --text -o OUT bytes counts bytes
+	agree merge --text -o OUT counts bytes --no-function=other
+	compare=same_counters agree merge -o OUT counts bytes
+	warns 'from in/bytes*is mixed with counts, from in/counts' prof-data merge -o out in/{counts,bytes} --function=f
+	refuses 'cannot merge single-byte*' prof-encode -o out in/{counts,bytes}
+	sed s/:fe/:ir/ in/bytes >bytes && sed s/:fe/:ir/ in/counts >counts
+	refuses 'cannot merge single-byte*' prof-data merge -o out counts bytes
+}
+
+@test "prof-data merge: --split-layout marks the flat functions of text" {
+	mkdir in
+	put outer:90:1 ' 1: 50' ' 2: inner:40' '  1: 40' lone:30:2 ' 1: 30' >in/plain
+	put '[top]:90:1' ' 1: 90' ' !CFGChecksum: 7' ' !Attributes: 1' >in/contexts
+	agree merge --sample --text --split-layout plain
+	[ ! -s ours/stderr ]
+	agree merge --sample --text --split-layout contexts
+	PROF_LLVM=19 warns 'no effect' prof-data merge --sample --text --split-layout in/plain
+	same "$output" "$(<in/plain)"
+}
+
+@test "prof-data merge: nameless targets and YAML without records are errors" {
+	mkdir in
+	put :ir jump 5 1 4 1 0 1 1 :4 >in/call
+	put :ir jump 5 1 4 1 2 1 1 :4 >in/vtable
+	put --- '# nothing' ... >in/blank
+	put --- 'HeapProfileRecords: []' ... >in/list
+	for file in call vtable blank list; do both_fail merge -o OUT "$file"; done
+	exits 0 prof-data merge -o out in/blank --failure-mode=warn
+	mentions "no records; skipped"
+}
+
+contexts() {
+	mkdir in
+	put '[top]:9000:1' ' 1: 9000' '[top:2 @ mid]:300:3' ' 1: 300' '[top:4 @ mid]:200:2' ' 1: 200' \
+		'[top:6 @ tail]:20:1' ' 1: 20' >in/contexts
+}
+
+@test "prof-data: every command follows the thresholds of the summary" {
+	contexts
+	put :ir f 1 2 9000 1 g 1 1 300 h 1 1 20 >in/counts
+	for option in cold-count={0,400} cutoff-cold={900001,990000} hot-count={0,250} cutoff-hot={800000,999999} \
+		contextless{,=false} {huge,large}-working-set-size-threshold=1; do
+		option=--profile-summary-$option
+		agree merge --sample --text --sample-{merge,trim}-cold-context "$option" contexts
+		agree show --sample --hot-func-list --detailed-summary "$option" contexts
+		agree show --hot-func-list "$option" counts
+		agree overlap --sample "$option" contexts contexts
+	done
+	agree merge --sample --binary --profile-summary-contextless=false --convert-sample-profile-layout=flat -o OUT contexts
+	prof-data merge --sample --profile-summary-contextless=false -o ours.prof in/contexts
+	llvm 22 llvm-profdata merge --sample --profile-summary-contextless=false -o theirs.prof in/contexts
+	same "$(prof-data show --sample --detailed-summary ours.prof)" \
+		"$(llvm 22 llvm-profdata show --sample --detailed-summary theirs.prof)"
+	refuses '*cutoff-cold*' prof-data merge --sample --text --sample-trim-cold-context --profile-summary-cutoff-cold=1000000 in/contexts
+	refuses '*cutoff-hot*' prof-data overlap --sample --profile-summary-cutoff-hot=1000000 in/contexts in/contexts
+	refuses '*cutoff of 1000000*' prof-data show --hot-func-list --profile-summary-cutoff-hot=1000000 in/counts
+}
+
+@test "prof-data: show and overlap cut flow-sensitive discriminators" {
+	mkdir in
+	put spin:90:0 ' 3.1: 10' ' 3.257: 20 f:20' ' 3.16385: 30' ' 4.258: g:10' '  1.513: 10' ' 4.2: g:20' '  1.1: 20' \
+		b:90:0 ' 1: 90' a:90:0 ' 1: 90' >in/text
+	need_llvm 22
+	llvm 22 llvm-profdata merge --sample --profile-isfs in/text -o in/marked
+	llvm 22 llvm-profdata merge --sample in/text -o in/unmarked
+	llvm 22 llvm-profdata merge --sample --binary in/text -o in/binary
+	for file in text marked unmarked binary; do
+		for options in --fs-discriminator-pass={Base,Pass1}{,' --profile-isfs'}; do
+			# shellcheck disable=SC2086
+			agree show --sample --detailed-summary --hot-func-list $options "$file" &&
+				agree overlap --sample $options "$file" text || return
+		done
+	done
+}

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "compat/globals.h"
 #include "compat/merge/steps.h"
 #include "ops/supplement.h"
 
@@ -24,7 +25,6 @@ static struct {
 	     .layout = KEEP_LAYOUT,
 	     .most_traces = DEFAULT_MOST_TRACES,
 	     .longest_trace = DEFAULT_LONGEST_TRACE,
-	     .steps.last_pass = LAST_PASS,
 	     .supplementing = DEFAULT_SUPPLEMENTING,
 	     .write = DEFAULT_WRITE_OPTIONS };
 
@@ -41,9 +41,7 @@ static const struct llvm_choice
 			    { "warn", FAIL_FOR_NONE }, { 0 } },
 	memprof_versions[] = { { "0", 0 }, { "1", 1 }, { "2", 2 }, { "3", 3 }, { "4", 4 }, { 0 } },
 	layouts[] = { { "flat", FLATTEN }, { "nest", NEST }, { 0 } },
-	correlations[] = { { "debug-info", 0 }, { "binary", 0 }, { 0 } },
-	passes[] = { { "Base", 0 }, { "Pass1", 1 }, { "Pass2", 2 }, { "Pass3", 3 },
-		     { "PassLast", LAST_PASS }, { 0 } };
+	correlations[] = { { "debug-info", 0 }, { "binary", 0 }, { 0 } };
 
 static const struct llvm_option options[] = {
 	{ "instr", NULL, "the inputs are counter or heap profiles (the default)",
@@ -135,10 +133,6 @@ static const struct llvm_option options[] = {
 	  .choice = &wanted.layout, .chosen = NEST },
 	{ "generate-merged-base-profiles", NULL, "also add nested contexts to their own function",
 	  .flag = &wanted.steps.reshaping.keeps_bases },
-	{ "profile-isfs", NULL, "mark the discriminators as flow-sensitive",
-	  .flag = &wanted.steps.flow_sensitive },
-	{ "fs-discriminator-pass", "Base|Pass1|Pass2|Pass3|PassLast", "cut those after this pass",
-	  .choice = &wanted.steps.last_pass, .words = passes },
 	{ "extbinary-write-vtable-type-prof", NULL, "accepted; vtable counts are always kept",
 	  .flag = &ignored.flag },
 
@@ -199,7 +193,9 @@ static int set_up_reading(struct cli *cli)
 
 	if (wanted.threads)
 		inputs->options.threads = (unsigned)min_u64(wanted.threads, MOST_THREADS);
-	inputs->options.damaged = wanted.failure_mode == FAIL_FOR_ANY ? DAMAGED_FAIL : DAMAGED_SKIP;
+	inputs->options.damaged =
+		wanted.failure_mode == FAIL_FOR_ANY ? DAMAGED_FAIL : DAMAGED_AS_LLVM;
+	inputs->options.mixes_bytes = inputs->options.needs_heap_records = true;
 	inputs->options.needs_survivor = wanted.failure_mode == FAIL_FOR_ALL;
 	for (size_t i = 0; i < wanted.programs.count; i++)
 		if (inputs_add_program(inputs, wanted.programs.items[i], &cli->report) < 0)
@@ -230,6 +226,22 @@ static void drop_option(bool *flag, bool applies, const char *name, struct repor
 	*flag &= applies;
 }
 
+static int take_globals(struct report *report)
+{
+	const struct llvm_globals *globals = llvm_globals();
+	struct reshaping *reshaping = &wanted.steps.reshaping;
+
+	wanted.steps.flow_sensitive = globals->flow_sensitive;
+	wanted.steps.last_pass = globals->last_pass;
+	reshaping->cold = &globals->cold;
+	reshaping->counts_contexts = wanted.write.counts_contexts =
+		wanted.supplementing.counts_contexts = !globals->joins_contexts;
+	if ((reshaping->trim_cold || reshaping->merge_cold) && globals->cold.share > COLD_SHARE)
+		return report_fatal(report, "--profile-summary-cutoff-cold: expected at most %d",
+				    COLD_SHARE);
+	return 0;
+}
+
 static void set_up_writing(struct cli *cli)
 {
 	struct write_options *write = &wanted.write;
@@ -250,6 +262,11 @@ static void set_up_writing(struct cli *cli)
 
 	bool is_extensible = write->format == &extbinary_format;
 
+	if (write->format == &sample_text_format &&
+	    (!write->release || release_has(write->release, WITH_FLAT_MARKS))) {
+		write->marks_flat = steps->split;
+		steps->split = false;
+	}
 	drop_option(&write->md5, is_extensible, "use-md5", &cli->report);
 	drop_option(&write->compress, is_extensible, "compress-all-sections", &cli->report);
 	drop_option(&steps->partial, is_extensible, "gen-partial-profile", &cli->report);
@@ -283,7 +300,7 @@ static int run(struct cli *cli, const struct llvm_arguments *arguments)
 		return -1;
 	if (wanted.lists_inputs)
 		return list_inputs(cli);
-	if (set_up_reading(cli) < 0)
+	if (set_up_reading(cli) < 0 || take_globals(&cli->report) < 0)
 		return -1;
 	set_up_writing(cli);
 	if (cli_check_format(cli, wanted.write.format) < 0)

@@ -1,39 +1,12 @@
 #include "compat/merge/steps.h"
 
 #include "base/list.h"
+#include "compat/globals.h"
+#include "compat/masker.h"
 #include "format/sample/context.h"
 #include "ops/rename.h"
 #include "ops/selection.h"
 #include "profile/adder.h"
-
-/* Cuts the discriminators of a sample profile, and gives it flags. */
-struct masker {
-	struct sink sink;
-	struct sink *next;
-	uint32_t mask;
-	uint16_t flags;
-	frame_list frames;
-};
-
-static int mask_record(struct sink *sink, const struct record *record, struct report *report)
-{
-	struct masker *masker = (struct masker *)sink;
-	struct record masked = *record;
-
-	if (record_kinds[record->type].family != FAMILY_SAMPLES)
-		return sink_put(masker->next, record, report);
-
-	masker->frames.count = 0;
-	ARRAY_APPEND(masker->frames, record->frames, record->frame_count);
-	for (size_t i = record->own_frame; i < record->frame_count; i++)
-		masker->frames.items[i].column &= masker->mask;
-	masked.frames = masker->frames.items;
-	if (record->type != RECORD_SAMPLE)
-		masked.location &= location_of(UINT32_MAX, masker->mask);
-	else
-		masked.sample.flags |= masker->flags;
-	return sink_put(masker->next, &masked, report);
-}
 
 static bool is_flow_sensitive(const struct profile *profile)
 {
@@ -60,23 +33,18 @@ static bool masks(const struct profile *profile, const struct merge_steps *steps
 static int rename_and_mask(const struct profile *old, void *context, struct sink *sink,
 			   struct report *report)
 {
-	enum { BASE_BITS = 8, PASS_BITS = 6 };
 	const struct merge_steps *steps = context;
-	struct masker masker = { .sink = { .put = mask_record },
-				 .next = sink,
-				 .mask = UINT32_MAX,
-				 .flags = (uint16_t)added_flags(steps) };
+	struct masker masker = masker_for(sink, steps->last_pass, (uint16_t)added_flags(steps));
 	struct renamer renamer = renamer_for(&masker.sink);
 	int status = steps->map ? renamer_add(&renamer, RULE_MAP, steps->map, report) : 0;
 
-	if (masks(old, steps))
-		masker.mask >>= 32 - BASE_BITS - PASS_BITS * steps->last_pass;
+	masker.is_flow_sensitive = masks(old, steps);
 	if (status == 0)
 		status = profile_walk(old, 1, &renamer.sink, report);
 	if (status == 0)
 		renamer_finish(&renamer, report);
 	renamer_free(&renamer);
-	free(masker.frames.items);
+	masker_free(&masker);
 	return status;
 }
 

@@ -4,8 +4,6 @@
 
 #include "ops/reshape.h"
 
-enum { LAST_PASS = 4 };
-
 struct merge_steps {
 	const char *map; /* a file of renamings, or null */
 	int last_pass;   /* of flow-sensitive discriminators; the bits of later ones are cut */

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "compat/globals.h"
 #include "compat/show/samples_file.h"
 #include "format/sample/context.h"
 #include "ops/similarity.h"
@@ -330,8 +331,15 @@ int overlap_samples(struct cli *cli, const struct overlap_request *request)
 	struct sample_file files[SIDES] = { 0 };
 	int status = 0;
 
-	for (int side = 0; side < SIDES && status == 0; side++)
-		status = sample_file_read(&files[side], request->paths[side], false, &cli->report);
+	for (int side = 0; side < SIDES && status == 0; side++) {
+		struct sample_file *file = &files[side];
+
+		status = sample_file_read(file, request->paths[side], false, &cli->report);
+		if (status == 0 && file->outline.cutoffs.count)
+			status = find_hot_count(file->outline.cutoffs.items,
+						file->outline.cutoffs.count, &file->least_hot,
+						&cli->report);
+	}
 	if (status == 0)
 		status = check_kinds(request, files, &cli->report);
 	if (status == 0) {

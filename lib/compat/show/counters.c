@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "compat/advice.h"
+#include "compat/globals.h"
 #include "compat/show/counters_walk.h"
 #include "format/instr/proftext_write.h"
 
@@ -288,14 +289,16 @@ static void put_distribution(struct lister *l)
 	const struct listing *listing = l->listing;
 	size_t count = listing->shares.count;
 	struct cutoff *cutoffs = allocate(count, sizeof *cutoffs);
+	uint64_t least_hot;
 
 	if (listing->hot_functions || listing->detailed_summary)
 		summary_cutoffs_at(&l->summary.counts, listing->shares.items, count, cutoffs);
 	ARRAY_SORT(l->ranking, compare_ranks);
 	if (listing->top)
 		put_top(l);
-	if (listing->hot_functions)
-		put_hot_functions(l, least_hot_count(cutoffs, count));
+	if (listing->hot_functions &&
+	    apply_threshold(llvm_globals()->hot, cutoffs, count, &least_hot))
+		put_hot_functions(l, least_hot);
 	for (size_t i = 0; l->shown && i < VALUE_KINDS; i++)
 		if (listing->values[listed_kinds[i]])
 			put_statistics(l, listed_kinds[i]);
@@ -340,11 +343,13 @@ static int list(struct lister *l, struct cli *cli, struct profile_file *file)
 {
 	const struct listing *listing = l->listing;
 	bool has_ending = !listing->text && !listing->covered;
+	uint64_t hot_share = llvm_globals()->hot.share;
 
 	if (has_ending && listing->hot_functions &&
-	    listing->shares.items[listing->shares.count - 1] < HOT_SHARE)
-		return report_fatal(&cli->report, "--hot-func-list needs a cutoff of %d or more",
-				    HOT_SHARE);
+	    listing->shares.items[listing->shares.count - 1] < hot_share)
+		return report_fatal(&cli->report,
+				    "--hot-func-list needs a cutoff of %" PRIu64 " or more",
+				    hot_share);
 	if (counter_walk_start(&l->walk, file) < 0)
 		return -1;
 	l->starts_as_ir = l->walk.flags & FLAG_IR;

@@ -1,18 +1,44 @@
 #include "compat/show/samples_file.h"
 
+#include "compat/globals.h"
+#include "compat/masker.h"
 #include "driver/profile_file.h"
 #include "format/sample/context.h"
 #include "profile/adder.h"
 
+/* Passes batches to a masker one by one, so that the functions keep the order of the file. */
+struct batch_masker {
+	struct sink sink;
+	struct masker masker;
+};
+
+static int mask_batch(struct sink *sink, const struct sample_batch *batch, struct report *report)
+{
+	return sink_put_samples(&((struct batch_masker *)sink)->masker.sink, batch, report);
+}
+
+static int mask_one(struct sink *sink, const struct record *record, struct report *report)
+{
+	return sink_put(&((struct batch_masker *)sink)->masker.sink, record, report);
+}
+
 static int read_samples(struct sample_file *file, struct profile_file *from)
 {
-	struct reading reading = { .sink = adder_open(file->profile, 1),
+	const struct llvm_globals *globals = llvm_globals();
+	struct sink *adder = adder_open(file->profile, 1);
+	/* An extensible file says for itself whether it is flow-sensitive. */
+	bool is_told = globals->flow_sensitive && from->format != &extbinary_format;
+	struct batch_masker masking = { { .put = mask_one, .put_samples = mask_batch },
+					masker_for(adder, globals->last_pass,
+						   is_told ? SAMPLE_FS : 0) };
+	struct reading reading = { .sink = globals->last_pass < LAST_PASS ? &masking.sink : adder,
 				   .outline = &file->outline };
 	int status = from->format->family == FAMILY_SAMPLES || from->format->holds_any_family
 			     ? profile_file_read(from, reading, 1)
 			     : 0;
 
-	adder_close(reading.sink);
+	masker_free(&masking.masker);
+	adder_close(adder);
 	if (status == 0 && !is_sample_binary(from->format) && !profile_has_samples(file->profile))
 		return damage_in_file(&from->in, "not a sample profile");
 	return status < 0 ? -1 : profile_finish(file->profile, from->in.report);
@@ -190,10 +216,12 @@ static int read_opened_file(struct sample_file *file, struct profile_file *from,
 	    file->view.traits.flags & SAMPLE_CS)
 		turn_contexts_into_names(file);
 	if (!is_sample_binary(format)) {
+		file->view.counts_contexts = !llvm_globals()->joins_contexts;
 		file->outline.summary = summarise_samples(&file->view, false);
 		ARRAY_APPEND(file->outline.cutoffs, file->outline.summary.cutoffs, (size_t)CUTOFFS);
 	}
-	file->least_hot = least_hot_count(file->outline.cutoffs.items, file->outline.cutoffs.count);
+	apply_threshold((struct threshold){ .share = HOT_SHARE }, file->outline.cutoffs.items,
+			file->outline.cutoffs.count, &file->least_hot);
 	if (format == &sample_text_format)
 		spell_hashes(&file->names);
 	set_symbols_apart(file, is_sample_binary(format) && file->view.traits.flags & SAMPLE_MD5);

@@ -304,7 +304,7 @@ bool starts_heap_yaml(struct bytes line)
 	       bytes_are(line, "MemprofProfile:");
 }
 
-int heap_yaml_read(struct input *in, struct sink *sink)
+int heap_yaml_read(struct input *in, struct sink *sink, bool needs_records)
 {
 	struct reader r = { .y = yaml_over(in), .data.traits.version = MEMPROF_WITH_ARRAYS };
 	int status = 0;
@@ -312,6 +312,8 @@ int heap_yaml_read(struct input *in, struct sink *sink)
 	for (struct yaml_nest top; status == 0 && yaml_next_document(&r.y, &top);)
 		status = read_map(&r, &top, read_top_key);
 	in->line = 0;
+	if (status == 0 && needs_records && !r.data.records.count && !r.data.accesses.records.count)
+		status = damage_in_file(in, "the YAML has no records");
 	if (input_may_continue(in, status))
 		heap_data_put(&r.data, sink, in->report);
 	heap_data_free(&r.data);

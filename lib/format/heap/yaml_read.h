@@ -9,6 +9,6 @@
 bool starts_heap_yaml(struct bytes line);
 
 /* `in` has been read whole. A damaged file gives no records, unless it is being salvaged. */
-int heap_yaml_read(struct input *in, struct sink *sink);
+int heap_yaml_read(struct input *in, struct sink *sink, bool needs_records);
 
 #endif

@@ -170,7 +170,8 @@ static int read_value(struct reader *r, uint64_t kind, uint64_t site)
 	size_t colon = bytes_find_last(r->item, ':');
 	struct bytes target = bytes_of(r->item.data, colon);
 
-	if (colon == r->item.len || !parse_decimal(bytes_after(r->item, colon + 1), &value.count) ||
+	if (colon == 0 || colon == r->item.len ||
+	    !parse_decimal(bytes_after(r->item, colon + 1), &value.count) ||
 	    (kind == VALUE_MEMOP && !parse_decimal(target, &value.key)))
 		return expected(r, "VALUE:COUNT");
 	if (kind != VALUE_MEMOP && !bytes_are(target, EXTERNAL_SYMBOL)) {

@@ -166,7 +166,8 @@ static int load_module(struct raw_file *file, struct cursor *c)
 
 	if (part.needs_correlation && programs && find_records(file, &part, c) < 0)
 		return -1;
-	if (status < 0 && (!file->in->salvage || part.function_count == 0))
+	if (status < 0 &&
+	    (!file->in->salvage || file->reading->needs_whole_runs || part.function_count == 0))
 		return -1;
 	struct raw_module *module = add_module(file, &part);
 

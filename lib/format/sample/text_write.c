@@ -104,6 +104,7 @@ static void put_body(struct writer *w, const struct sample_entry *node, size_t d
 	size_t first = list_in_order(children_of(node), w->names, &w->refs);
 	size_t end = w->refs.count;
 	size_t vtables = end;
+	bool has_inlined = false;
 	bool has_metadata = depth == 1 || release_has(w->plan->target.release, WITH_CURRENT_LAYOUT);
 
 	while (vtables > first && w->refs.items[vtables - 1].entry->kind == ENTRY_VCALL)
@@ -116,6 +117,7 @@ static void put_body(struct writer *w, const struct sample_entry *node, size_t d
 			put_named_count(w, entry);
 			put_byte(w->out, '\n');
 			put_body(w, entry, depth + 1);
+			has_inlined = true;
 			continue;
 		}
 		put_decimal(w->out, entry->count);
@@ -131,6 +133,8 @@ static void put_body(struct writer *w, const struct sample_entry *node, size_t d
 		put_metadata(w, depth, "!CFGChecksum: ", details_of(node)->checksum);
 	if (has_metadata && w->plan->has_attributes && details_of(node)->traits.attributes)
 		put_metadata(w, depth, "!Attributes: ", details_of(node)->traits.attributes);
+	if (depth == 1 && !has_inlined && w->plan->target.options->marks_flat)
+		put_string(w->out, " !Flat\n");
 	w->refs.count = first;
 }
 

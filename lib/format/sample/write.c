@@ -240,6 +240,7 @@ int samples_write(const struct profile *profile, const struct write_options *opt
 	struct buffer output = { 0 };
 	struct buffer losses = { 0 };
 
+	plan.view.counts_contexts = options->counts_contexts;
 	if (!options->release)
 		plan.target.release = likely_release(&plan);
 	int status = make_plan(&plan, output_name(&plan, &output), &losses, report);
