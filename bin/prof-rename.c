@@ -46,7 +46,7 @@ int main(int argc, char *argv[])
 	if (status == 0)
 		status = stream_inputs(&cli->inputs, &renamer.sink, &cli->report);
 	if (status == 0)
-		renamer_finish(&renamer, &cli->report);
+		renamer_finish(&renamer, WARNING_PLAIN, &cli->report);
 	renamer_free(&renamer);
 	return cli_finish(cli, status);
 }

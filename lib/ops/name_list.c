@@ -46,7 +46,8 @@ name_id name_list_meet(struct name_list *list, const struct name *name)
 	return id;
 }
 
-void name_list_note_absent(const struct name_list *list, struct report *report)
+void name_list_report_absent(const struct name_list *list, enum warning_kind kind,
+			     struct report *report)
 {
 	for (name_id id = 0; id < list->listings.count; id++) {
 		const struct listing *listing = &list->listings.items[id];
@@ -56,10 +57,11 @@ void name_list_note_absent(const struct name_list *list, struct report *report)
 			continue;
 		struct name bare = bare_name(name);
 
-		report_note(report, "%s:%" PRIu64 ": %s matched nothing%s", listing->path,
-			    listing->line, name_excerpt(name).text,
-			    suggest_name(&list->likely.items[name_table_find(&list->bare, &bare)])
-				    .text);
+		report_warning_of(
+			report, kind, "%s:%" PRIu64 ": %s matched nothing%s", listing->path,
+			listing->line, name_excerpt(name).text,
+			suggest_name(&list->likely.items[name_table_find(&list->bare, &bare)])
+				.text);
 	}
 }
 

@@ -27,8 +27,9 @@ name_id name_list_add(struct name_list *list, const struct name *name, const cha
 /* The id of a name of the input, or NO_NAME. */
 name_id name_list_meet(struct name_list *list, const struct name *name);
 
-/* Note each name of a file that was never met. */
-void name_list_note_absent(const struct name_list *list, struct report *report);
+/* Report each name of a file that was never met. */
+void name_list_report_absent(const struct name_list *list, enum warning_kind kind,
+			     struct report *report);
 void name_list_free(struct name_list *list);
 
 /* The end of a message about something absent. */

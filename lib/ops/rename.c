@@ -182,17 +182,17 @@ struct renamer renamer_for(struct sink *next)
 	return (struct renamer){ .sink = { .put = rename_record }, .next = next };
 }
 
-void renamer_finish(const struct renamer *renamer, struct report *report)
+void renamer_finish(const struct renamer *renamer, enum warning_kind kind, struct report *report)
 {
 	for (size_t r = 0; r < renamer->rules.count; r++) {
 		const struct rule *rule = &renamer->rules.items[r];
 
-		name_list_note_absent(&rule->mapped, report);
+		name_list_report_absent(&rule->mapped, kind, report);
 		if (!rule->used && !rule->new_names.count)
-			report_note(report, "%s matched nothing%s", rule->argument,
-				    rule->missed_hash ? "; names known only by hash need "
-							"--resolve or -b first"
-						      : "");
+			report_warning_of(report, kind, "%s matched nothing%s", rule->argument,
+					  rule->missed_hash ? "; names known only by hash need "
+							      "--resolve or -b first"
+							    : "");
 	}
 }
 

@@ -40,7 +40,7 @@ int renamer_add(struct renamer *renamer, enum rule_kind kind, const char *argume
 		struct report *report);
 
 /* Note the rules that matched nothing. */
-void renamer_finish(const struct renamer *renamer, struct report *report);
+void renamer_finish(const struct renamer *renamer, enum warning_kind kind, struct report *report);
 void renamer_free(struct renamer *renamer);
 
 #endif

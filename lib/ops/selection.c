@@ -117,7 +117,7 @@ static void note_rules(const struct name_rules *rules, struct report *report)
 		if (id == NO_NAME || !rules->listed.listings.items[id].was_met)
 			note_pattern(rules, pattern, report);
 	}
-	name_list_note_absent(&rules->listed, report);
+	name_list_report_absent(&rules->listed, WARNING_NOTE, report);
 }
 
 void selection_note_unmatched(const struct selection *selection, struct report *report)

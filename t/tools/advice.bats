@@ -46,7 +46,7 @@ counters() { put 'main func 0x1 ir 1' 'a.c;helper func 0x1 ir 5' 'main icall 0x1
 		put "$name" >list
 		notes 'did you mean a.c;helper[?]' prof-filter --keep list in
 		put "$name other" >map
-		notes 'did you mean a.c;helper[?]' prof-rename --map map in
+		warns 'did you mean a.c;helper[?]' prof-rename --map map in
 		refuses '*no function*did you mean a.c;helper[?]' prof-top --callers "$name" in
 	done
 	notes 'did you mean a.c;helper[?]' prof-filter -e '^helper$' in

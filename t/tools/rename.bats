@@ -201,18 +201,20 @@ moved() {
 	prints "xf icall $H1 0 5 $UNKNOWN 2" "xf icall $H1 0 4 $H2"
 }
 
-@test "rename: a rule that matches nothing draws a note" {
+@test "rename: a rule that matches nothing draws a warning" {
 	named f >in
-	notes 'x=y matched nothing' prof-rename --prefix f=g --prefix x=y in
+	warns 'x=y matched nothing' prof-rename --prefix f=g --prefix x=y in
 	functions_are g
-	notes 's/x/y/ matched nothing' prof-rename -s s/x/y/ in
+	warns 's/x/y/ matched nothing' prof-rename -s s/x/y/ in
 	put 'f g' 'x y' >map
-	notes 'map:2: x matched nothing' prof-rename --map map in
-	notes 'map matched nothing' prof-rename --resolve map in
+	warns 'map:2: x matched nothing' prof-rename --map map in
+	warns 'map matched nothing' prof-rename --resolve map in
+	exits 1 prof-rename --strict --prefix x=y -o out in
+	[ ! -e out ]
 }
 
-@test "rename: the note says when hashes hide the names" {
-	notes 'matched nothing; *--resolve' prof-rename --prefix main=start "$HEAP/basic.v4.profdata"
+@test "rename: the warning says when hashes hide the names" {
+	warns 'matched nothing; *--resolve' prof-rename --prefix main=start "$HEAP/basic.v4.profdata"
 }
 
 @test "rename: wrong usage" {

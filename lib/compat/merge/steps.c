@@ -42,7 +42,7 @@ static int rename_and_mask(const struct profile *old, void *context, struct sink
 	if (status == 0)
 		status = profile_walk(old, 1, &renamer.sink, report);
 	if (status == 0)
-		renamer_finish(&renamer, report);
+		renamer_finish(&renamer, WARNING_NOTE, report);
 	renamer_free(&renamer);
 	masker_free(&masker);
 	return status;
