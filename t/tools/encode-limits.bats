@@ -87,7 +87,8 @@ stream() { llvm 22 llvm-profdata show --temporal-profile-traces "$1" | grep -Eo 
 	refuses 'the size limit is 13, but the profile takes 14 bytes even with only its hottest function' \
 		prof-encode --format sampletext --size-limit 13 in
 	[[ $output == -$'\t'error* ]]
-	refuses 'the size limit is 13, * even with no functions' prof-encode --size-limit 13 -o out <<<'f symbol'
+	refuses 'the size limit is 13, * even with no functions' \
+		prof-encode --allow-empty --size-limit 13 -o out <<<'f symbol'
 	refuses 'a size limit is for sample profiles' prof-encode --size-limit 9999 -o out "$RUN"
 	exits 1 prof-encode --strict --format sampletext --size-limit 14 -o out in
 	[ ! -e out ]
