@@ -1,16 +1,15 @@
 #include "driver/cli.h"
 
-#include <getopt.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/descriptor.h"
 #include "base/system.h"
+#include "driver/abbreviations.h"
 #include "driver/progress.h"
 
 enum { DAMAGED = 1024, DEBUG_DIRECTORY, MAX_LOSS, STRICT, HELP, VERSION };
-enum { MOST_OPTIONS = 40 };
 
 static const struct cli_option shared_options[] = {
 	{ 'o', NULL, "FILE", "replace FILE, all at once, instead of writing standard output" },
@@ -37,10 +36,9 @@ static struct {
 	struct cli cli;
 	int argc;
 	char **argv;
-	const struct cli_option *options[MOST_OPTIONS];
-	size_t option_count;
-	char letters[2 * MOST_OPTIONS + 2];
-	struct option words[MOST_OPTIONS + 1];
+	ARRAY(const struct cli_option *) options;
+	struct buffer letters;
+	option_words words;
 	const struct cli_option *latest;
 	const char *output_path;
 	ARRAY(struct named_input) named;
@@ -53,20 +51,16 @@ static struct {
 static void add_options(const struct cli_option *option)
 {
 	for (; option && option->key; option++) {
-		struct option *word = state.words;
-		char *letter = strchr(state.letters, 0);
-
 		if (state.cli.tool->takes_pair && (option->key == 'f' || option->key == 'w'))
 			continue;
-		state.options[state.option_count++] = option;
-		if (option->key < FIRST_LONG_OPTION) {
-			letter[0] = (char)option->key;
-			letter[1] = option->argument ? ':' : 0;
-		}
-		while (word->name)
-			word++;
-		*word = (struct option){ option->name, option->argument != NULL, NULL,
-					 option->key };
+		ARRAY_PUSH(state.options, option);
+		if (option->key < FIRST_LONG_OPTION)
+			put_format(&state.letters, "%c%s", option->key,
+				   option->argument ? ":" : "");
+		if (option->name)
+			ARRAY_PUSH(state.words,
+				   (struct option){ option->name, option->argument != NULL, NULL,
+						    option->key });
 	}
 }
 
@@ -86,9 +80,11 @@ struct cli *cli_start(const struct cli_tool *tool, int argc, char *argv[])
 	state.argc = argc;
 	state.argv = argv;
 	state.output_path = "-";
-	state.letters[0] = ':';
+	put_byte(&state.letters, ':');
 	add_options(tool->options);
 	add_options(shared_options);
+	keep_abbreviations(&state.words, tool->name);
+	ARRAY_PUSH(state.words, (struct option){ 0 });
 	messages_start(cli);
 	return cli;
 }
@@ -112,8 +108,8 @@ static void put_help(struct buffer *out, const struct cli_tool *tool)
 {
 	put_format(out, "usage: %s [OPTION ...] %s\n%s\n\n", tool->name, tool->operands,
 		   tool->summary);
-	for (size_t i = 0; i < state.option_count; i++) {
-		const struct cli_option *option = state.options[i];
+	for (size_t i = 0; i < state.options.count; i++) {
+		const struct cli_option *option = state.options.items[i];
 		struct option_text name = option_text(option);
 
 		put_format(out, "  %s %-*s %s\n", name.text, 26 - (int)strlen(name.text),
@@ -261,9 +257,9 @@ static bool take_shared_option(struct cli *cli, int key)
 
 static const struct cli_option *option_with_key(int key)
 {
-	for (size_t i = 0; i < state.option_count; i++)
-		if (state.options[i]->key == key)
-			return state.options[i];
+	for (size_t i = 0; i < state.options.count; i++)
+		if (state.options.items[i]->key == key)
+			return state.options.items[i];
 	return NULL;
 }
 
@@ -278,7 +274,7 @@ static noreturn void refuse_option(void)
 		cli_usage_error("unknown option -%c", optopt);
 	const char *typed = state.argv[optind - 1];
 
-	for (const struct option *word = state.words; word->name; word++)
+	for (const struct option *word = state.words.items; word->name; word++)
 		if (strncmp(word->name, typed + 2, strcspn(typed + 2, "=")) == 0)
 			cli_usage_error("%s is the start of several options", typed);
 	cli_usage_error("unknown option %s", typed);
@@ -287,7 +283,8 @@ static noreturn void refuse_option(void)
 int cli_option(struct cli *cli)
 {
 	for (;;) {
-		int key = getopt_long(state.argc, state.argv, state.letters, state.words, NULL);
+		int key = getopt_long(state.argc, state.argv, buffer_string(&state.letters),
+				      state.words.items, NULL);
 
 		if (key == -1)
 			return -1;
