@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/compressor.h"
 #include "base/descriptor.h"
 #include "base/number.h"
 #include "base/system.h"
@@ -144,6 +145,14 @@ static int read_some(struct input *in, size_t size)
 int input_fill(struct input *in)
 {
 	return read_some(in, READ_SIZE);
+}
+
+int input_fill_to(struct input *in, uint64_t size)
+{
+	while (in->buffer.len < size && !in->at_end)
+		if (input_fill(in) < 0)
+			return -1;
+	return 0;
 }
 
 int input_read_all(struct input *in)
@@ -304,11 +313,7 @@ static const struct {
 	const char *magic;
 	const char *cause;
 } wrappings[] = {
-	{ "\x1f\x8b", "compressed with gzip; pipe it through gzip -dc" },
-	{ "\x28\xb5\x2f\xfd", "compressed with zstd; pipe it through zstd -dc" },
-	{ "\xfd\x37zXZ", "compressed with xz; pipe it through xz -dc" },
-	{ "BZh91AY&SY", "compressed with bzip2; pipe it through bzip2 -dc" },
-	{ "PK\3\4", "a zip archive; pipe it through unzip -p" },
+	{ "PK\3\4", "a zip archive; unpack it with unzip" },
 	{ "\xff\xfe", "UTF-16 or UTF-32 text; pipe it through iconv -f UTF-16 -t UTF-8" },
 	{ "\xfe\xff", "UTF-16 text; pipe it through iconv -f UTF-16 -t UTF-8" },
 };
@@ -317,7 +322,14 @@ int refuse_wrapped_input(const struct input *in)
 {
 	struct bytes start = input_bytes(in);
 	const unsigned char *b = start.data;
+	const char *program = compressor_of(start);
 
+	if (program) {
+		report_failure(in->report, FAILURE_DAMAGE,
+			       "%s: compressed with %s; pipe it through %s -dc", in->name, program,
+			       program);
+		return -1;
+	}
 	for (size_t i = 0; i < COUNT_OF(wrappings); i++)
 		if (bytes_start_with(start, wrappings[i].magic))
 			return damage_in_file(in, wrappings[i].cause);

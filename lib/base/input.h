@@ -18,6 +18,10 @@ struct input {
 	bool newline_optional; /* the last line may be unended: true of files, not of pipes */
 	uint64_t line;         /* the number of the last line returned */
 
+	/* After decompress_input: the program that it used last, and the size before the first. */
+	const char *compressor;
+	uint64_t stored_size;
+
 	int fd;
 	struct stat opened; /* the file as it was then */
 	bool at_end;
@@ -45,6 +49,9 @@ bool input_met_output(void);
 
 /* Buffer some more of the input. Returns 1, 0 at its end, or -1. */
 int input_fill(struct input *in);
+
+/* Buffer `size` bytes, or all if there are fewer. These two return 0 or -1. */
+int input_fill_to(struct input *in, uint64_t size);
 int input_read_all(struct input *in);
 
 /*

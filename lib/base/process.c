@@ -43,6 +43,7 @@ static void close_pipes(const struct process *process)
 	close_if_open(process->input);
 	close_if_open(process->held_end);
 	close_if_open(process->output);
+	close_if_open(process->errors);
 }
 
 /* `given` is by the child's numbers, with -1 for those left alone. Returns 0 or an errno. */
@@ -75,9 +76,28 @@ static bool connect_ends(struct process *process, const struct command *command,
 	given[STDIN_FILENO] = private_copy(piped ? process->held_end : command->input);
 	if (given[STDIN_FILENO] < 0 || !private_pipe(&process->output, &given[STDOUT_FILENO]))
 		return false;
+	if (command->pipes_errors && !private_pipe(&process->errors, &given[STDERR_FILENO]))
+		return false;
 	if (command->extra)
 		given[PROCESS_EXTRA_FD] = private_copy(*command->extra);
 	return !command->extra || given[PROCESS_EXTRA_FD] >= 0;
+}
+
+char **process_environment(const char *const *unwanted, char *added)
+{
+	ARRAY(char *) kept = { 0 };
+
+	for (char **entry = environ; *entry; entry++) {
+		const char *const *prefix = unwanted;
+
+		while (*prefix && !bytes_start_with(bytes_of_string(*entry), *prefix))
+			prefix++;
+		if (!*prefix)
+			ARRAY_PUSH(kept, *entry);
+	}
+	ARRAY_PUSH(kept, added);
+	ARRAY_PUSH(kept, NULL);
+	return kept.items;
 }
 
 int process_start(struct process *process, const struct command *command, struct report *report)
@@ -87,14 +107,15 @@ int process_start(struct process *process, const struct command *command, struct
 	*process = (struct process){ .name = excerpt(bytes_of_string(command->arguments[0])),
 				     .input = -1,
 				     .held_end = -1,
-				     .output = -1 };
+				     .output = -1,
+				     .errors = -1 };
 	pthread_mutex_lock(&starting);
 	int error =
 		connect_ends(process, command, given) ? spawn(&process->id, command, given) : errno;
 
-	pthread_mutex_unlock(&starting);
 	for (size_t i = 0; i < COUNT_OF(given); i++)
 		close_if_open(given[i]);
+	pthread_mutex_unlock(&starting);
 	if (!error)
 		return 0;
 	close_pipes(process);

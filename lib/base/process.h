@@ -15,6 +15,7 @@ struct command {
 	int input;                /* its standard input, or PROCESS_PIPE */
 	const int *extra;         /* null, or what it gets as PROCESS_EXTRA_FD */
 	bool quiet;               /* discard its standard error */
+	bool pipes_errors;        /* or send that through a pipe, which must be read too */
 };
 
 /* A zeroed one is not running. */
@@ -22,12 +23,19 @@ struct process {
 	pid_t id;
 	struct excerpt name;
 	int output; /* read its standard output here; whoever closes this sets it to -1 */
+	int errors; /* the same for its standard error, with pipes_errors */
 	/*
 	 * With PROCESS_PIPE, write its standard input here. Writing never raises SIGPIPE, as the
 	 * other end is held open, so write no more than a pipe holds before reading an answer.
 	 */
 	int input, held_end;
 };
+
+/*
+ * Our environment without the entries that start with one of `unwanted`, which null ends, and with
+ * `added` unless that is null. Free the array alone.
+ */
+char **process_environment(const char *const *unwanted, char *added);
 
 /*
  * Threads may call this at once. On failure nothing is left open, the report names the program,

@@ -39,12 +39,15 @@ unsigned system_processors(void)
 
 unsigned system_spare_files(void)
 {
-	enum { RESERVED = 24, PLENTY = 4096 };
+	/* A compressed input takes the pipes to its program too. */
+	enum { RESERVED = 24, PER_INPUT = 5, PLENTY = 4096 };
 	struct rlimit limit;
 
-	if (getrlimit(RLIMIT_NOFILE, &limit) < 0 || limit.rlim_cur > PLENTY)
+	if (getrlimit(RLIMIT_NOFILE, &limit) < 0 || limit.rlim_cur > (rlim_t)PLENTY * PER_INPUT)
 		return PLENTY;
-	return limit.rlim_cur > RESERVED ? (unsigned)limit.rlim_cur - RESERVED : 1;
+	return limit.rlim_cur > RESERVED + PER_INPUT
+		       ? ((unsigned)limit.rlim_cur - RESERVED) / PER_INPUT
+		       : 1;
 }
 
 unsigned system_terminal_width(int fd)

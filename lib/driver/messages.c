@@ -218,6 +218,7 @@ void messages_start(struct cli *cli)
 	cli->report.warn = warn;
 	memory_on_exhaustion(fail_for_memory);
 	handle(SIGXFSZ, SIG_IGN); /* the write fails instead */
+	handle(SIGCHLD, SIG_DFL); /* if it is ignored, the status of a child is lost */
 	handle(SIGBUS, fail_for_mapping);
 	for (size_t i = 0; i < COUNT_OF(fatal); i++)
 		if (sigaction(fatal[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)

@@ -1,5 +1,6 @@
 #include "driver/profile_file.h"
 
+#include "base/number.h"
 #include "format/instr/raw.h"
 #include "format/instr/raw_layout.h"
 #include "model/meter.h"
@@ -14,8 +15,10 @@ int profile_file_open(struct profile_file *file, const char *path, enum damage_p
 		return -1;
 	report->input = &file->in;
 	file->in.salvage = policy == DAMAGED_SALVAGE;
-	if (detect_format(&file->in, &file->format) < 0)
+	if ((!file->refuses_compressed && unwrap_input(&file->in) < 0) ||
+	    detect_format(&file->in, &file->format) < 0)
 		return -1;
+	file->stray = suspect_stray(&file->in, file->format);
 	if (policy == DAMAGED_AS_LLVM &&
 	    (file->format == &raw_format || file->format == &proftext_format)) {
 		file->policy = DAMAGED_SALVAGE;
@@ -48,12 +51,22 @@ static int load(struct profile_file *file)
 		       : input_read_all(&file->in);
 }
 
+/* Decompression earns only so much, or its limit and the meter's would multiply. */
+static uint64_t metered_size(const struct input *in)
+{
+	enum { MOST_CREDIT = 64 };
+	uint64_t size = input_bytes(in).len;
+
+	return in->compressor ? min_u64(size, saturating_multiply(in->stored_size, MOST_CREDIT))
+			      : size;
+}
+
 /* The names of a raw heap profile come from its program, so its size says nothing about them. */
 static int read_metered(struct profile_file *file, struct reading reading)
 {
 	const struct format *format = file->format;
 
-	file->size = format == &lines_format ? 0 : input_bytes(&file->in).len;
+	file->size = format == &lines_format ? 0 : metered_size(&file->in);
 	file->hashes = 0;
 	if (!reading.sink || format == &heap_raw_format)
 		return format->read(&reading);
@@ -126,5 +139,7 @@ int profile_file_read(struct profile_file *file, struct reading reading, unsigne
 		 try_reading(file, reading) == 0)
 		read_records(file, reading);
 	raw_cache_free(&cache);
+	if (file->stray && file->in.report->failure == FAILURE_DAMAGE)
+		return refuse_stray(&file->in, file->stray);
 	return input_status(&file->in);
 }

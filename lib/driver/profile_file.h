@@ -17,6 +17,8 @@ struct profile_file {
 	const struct format *format; /* null if it could not be told */
 	uint64_t size, hashes;       /* after reading: as in struct meter */
 	enum damage_policy policy;   /* never DAMAGED_AS_LLVM: that is settled by the format */
+	const struct stray *stray;   /* what to call it if it is damaged, or null */
+	bool refuses_compressed;     /* set by a caller that will read the file itself */
 };
 
 /* Always close it. Until then, it is the report's input. */

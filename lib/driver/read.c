@@ -105,6 +105,7 @@ static bool open_large_indexed(struct profile_file *file, const char *path, stru
 	if (strcmp(path, "-") == 0 || stat(path, &status) < 0 || !S_ISREG(status.st_mode) ||
 	    status.st_size < SMALLEST_FILE)
 		return false;
+	file->refuses_compressed = true;
 	if (profile_file_open(file, path, DAMAGED_FAIL, report) == 0 &&
 	    file->format == &indexed_format && input_map_all(&file->in, 0) == 0)
 		return true;

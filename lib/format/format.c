@@ -1,5 +1,7 @@
 #include "format/format.h"
 
+#include "base/compressor.h"
+#include "base/decompress.h"
 #include "base/number.h"
 #include "format/heap/raw.h"
 #include "format/heap/raw_dumps.h"
@@ -227,11 +229,44 @@ static bool is_cut_magic(struct bytes start)
 	return false;
 }
 
+static bool is_binary_stray(struct bytes start)
+{
+	const struct format *format;
+
+	return binary_stray(start) && !compressor_of(start) && !starts_with_printed_line(start) &&
+	       !find_format(start, false, &format) && !is_cut_magic(bytes_of(start.data, 1));
+}
+
+int unwrap_input(struct input *in)
+{
+	enum { MOST_LAYERS = 4 };
+
+	for (int layers = 0; input_fill_to(in, MAGIC_LEN) == 0; layers++) {
+		if (!compressor_of(input_bytes(in)) || starts_with_printed_line(input_bytes(in)))
+			return 0;
+		if (layers == MOST_LAYERS)
+			return damage_in_file(in, "compressed more than 4 times over");
+		if (decompress_input(in, is_binary_stray) < 0)
+			break;
+	}
+	return -1;
+}
+
+const struct stray *suspect_stray(const struct input *in, const struct format *format)
+{
+	struct bytes text = input_bytes(in);
+
+	if (!format->is_text || starts_with_printed_line(text))
+		return NULL;
+	struct bytes first = take_content_line(&text);
+
+	return text_stray(first, take_content_line(&text), format == &lines_format);
+}
+
 int detect_format(struct input *in, const struct format **format)
 {
-	while (input_bytes(in).len < MAGIC_LEN && !in->at_end)
-		if (input_fill(in) < 0)
-			return -1;
+	if (input_fill_to(in, MAGIC_LEN) < 0)
+		return -1;
 	struct bytes start = input_bytes(in);
 
 	if (start.len && starts_with_printed_line(start)) {
@@ -257,14 +292,19 @@ int detect_format(struct input *in, const struct format **format)
 			in, 0,
 			"truncated in the magic number: %zu bytes found, at least %d expected",
 			start.len, start.len < 8 ? 8 : 9);
+	bool is_binary = memchr(start.data, 0, (size_t)min_u64(start.len, 8));
+
+	if ((is_binary ? input_fill_to(in, STRAY_HEADER_SIZE) : buffer_first_lines(in)) < 0)
+		return -1;
+	start = input_bytes(in);
+	if (binary_stray(start))
+		return refuse_stray(in, binary_stray(start));
 	if (refuse_wrapped_input(in) < 0)
 		return -1;
 	if (bytes_start_with(start, "\177ELF"))
 		return damage_in_file(in, "a program, not a profile");
-	if (memchr(start.data, 0, (size_t)min_u64(start.len, 8)))
+	if (is_binary)
 		return damage_at(in, 0, "not a profile: unknown magic number");
-	if (buffer_first_lines(in) < 0)
-		return -1;
-	find_format(input_bytes(in), true, format);
+	find_format(start, true, format);
 	return 0;
 }

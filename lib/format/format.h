@@ -5,6 +5,7 @@
 #include "base/input.h"
 #include "format/describe.h"
 #include "format/reading.h"
+#include "format/strays.h"
 #include "format/writers.h"
 
 struct format {
@@ -35,7 +36,13 @@ static inline bool is_sample_binary(const struct format *format)
 	       format == &compact_format;
 }
 
+/* If a fresh input is compressed, even several times, replace it by its content. */
+int unwrap_input(struct input *in);
+
 /* Buffers as much of a fresh input as it needs to see, and consumes none. Failure keeps *format. */
 int detect_format(struct input *in, const struct format **format);
+
+/* Straight after detect_format: what the input seems to be if it then proves damaged, or null. */
+const struct stray *suspect_stray(const struct input *in, const struct format *format);
 
 #endif

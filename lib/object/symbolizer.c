@@ -7,8 +7,6 @@
 #include "base/output.h"
 #include "object/debug_copy.h"
 
-extern char **environ;
-
 /* The questions must fit into a pipe, so that neither side can block the other. */
 enum { QUESTIONS_AT_ONCE = 200 };
 enum { NAME_SIZE = 32, NEWEST_SUFFIX = 30, OLDEST_SUFFIX = 9, FIRST_WITH_ZSTD = 16 };
@@ -16,14 +14,9 @@ enum { NAME_SIZE = 32, NEWEST_SUFFIX = 30, OLDEST_SUFFIX = 9, FIRST_WITH_ZSTD = 
 /* LLVM_SYMBOLIZER_OPTS would change the answers, and a debuginfod server has nothing to add. */
 static char **quiet_environment(void)
 {
-	ARRAY(char *) kept = { 0 };
+	static const char *const unwanted[] = { "LLVM_SYMBOLIZER_OPTS=", "DEBUGINFOD_URLS=", NULL };
 
-	for (char **entry = environ; *entry; entry++)
-		if (!bytes_start_with(bytes_of_string(*entry), "LLVM_SYMBOLIZER_OPTS=") &&
-		    !bytes_start_with(bytes_of_string(*entry), "DEBUGINFOD_URLS="))
-			ARRAY_PUSH(kept, *entry);
-	ARRAY_PUSH(kept, NULL);
-	return kept.items;
+	return process_environment(unwanted, NULL);
 }
 
 /* Returns false only if there is no such program. */

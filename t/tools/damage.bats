@@ -213,7 +213,7 @@ survives_saving() {
 	prints "f func $H1 ir 3" "h func $H1 ir 3"
 }
 
-@test "saved text: gzip and UTF-16 are refused by name, with a command that mends them" {
+@test "saved text: UTF-16 and compressed lists are refused by name, with a command that mends them" {
 	need gzip iconv
 	local file form name mend
 	for file in "$S22/calc.proftext" "$YAML"; do
@@ -221,7 +221,8 @@ survives_saving() {
 		iconv -f UTF-8 -t UTF-16 "$file" >in.UTF-16
 		iconv -f UTF-8 -t UTF-16LE "$file" >in.UTF-16LE
 		iconv -f UTF-8 -t UTF-16BE "$file" >in.UTF-16BE
-		for form in in.{gzip,UTF-16,UTF-16LE,UTF-16BE}; do
+		refuses 'in.gzip: compressed with gzip; pipe it through gzip -dc' prof-merge -f in.gzip
+		for form in in.{UTF-16,UTF-16LE,UTF-16BE}; do
 			name=${form#in.} name=${name%?E}
 			refuses "$form: *$name*; pipe it through *" prof-merge "$form"
 			read -r -a mend <<<"${stderr#*through }"
