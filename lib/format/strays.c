@@ -10,7 +10,8 @@ static const struct stray tar = { "a tar archive", UNPACK "mkdir DIR && tar -xf 
 static const struct stray zip = { "a zip archive", UNPACK "unzip FILE -d DIR" };
 static const struct stray perf_data = {
 	"a recording of perf (perf.data)",
-	"convert it: llvm-profgen --binary=PROGRAM --perfdata=FILE --output=PROFILE"
+	"if perf record -b made it, convert it: "
+	"llvm-profgen --binary=PROGRAM --perfdata=FILE --output=PROFILE"
 };
 static const struct stray lfs_pointer = { "a Git LFS pointer",
 					  "fetch the file that it stands for: git lfs pull" };

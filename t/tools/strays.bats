@@ -37,7 +37,7 @@ follow() {
 	(cd origin && git lfs track run && git add . && git -c user.name=test -c user.email=test commit -qm run)
 	GIT_LFS_SKIP_SMUDGE=1 git clone -q "file://$PWD/origin" clone
 	cd clone
-	refuses 'run: a Git LFS pointer, not a profile; *' prof-merge run
+	refuses 'run:1: a Git LFS pointer, not a profile; *' prof-merge run
 	follow run
 	same "$(prof-merge run)" "$(prof-merge "$RUN")"
 }
@@ -57,7 +57,7 @@ follow() {
 		exits 1 prof-check "$file"
 		[[ $output == *$'\tdamaged\t'*'not a profile'* ]]
 	done
-	refuses '<stdin>:1: a log *' prof-merge < <(put 'Started at 12:30:45' 'all is well')
+	refuses '<stdin>:2: a log *' prof-merge < <(put 'Started at 12:30:45' 'all is well')
 }
 
 @test "strays: a profile that only starts like one is read, and a mistyped line keeps its message" {
