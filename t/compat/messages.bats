@@ -8,9 +8,10 @@ FILES=$INSTR/llvm-22
 # Standard error names no option that only the other tools have.
 names_own_options() {
 	local option
-	for option in $(grep -o -E ' --?[a-z][a-z0-9-]*' <<<"$stderr"); do
-		prof-data merge --help | grep -q -E -e "$option([=,]|\$)" || fail "$option in: $stderr" || return
-	done
+	# shellcheck disable=SC2154 # run sets it
+	while read -r option; do
+		prof-data merge --help | grep -q -E -e " $option([=,]|\$)" || fail "$option in: $stderr" || return
+	done < <(grep -o -E ' --?[a-z][a-z0-9-]*' <<<"$stderr")
 }
 
 @test "prof-data: a missing program is asked for by the option that takes it" {
@@ -21,10 +22,10 @@ names_own_options() {
 }
 
 @test "prof-data: advice on damage, releases and hashes names no foreign option" {
-	head -c 300 "$FILES/fe.profraw" >cut
-	for command in 'merge -o out' show order 'overlap cut'; do
+	head -c 300 "$FILES/fe.profraw" >short
+	for command in 'merge -o out' show order 'overlap short'; do
 		# shellcheck disable=SC2086
-		exits 1 prof-data $command cut
+		exits 1 prof-data $command short
 		names_own_options
 	done
 	echo 'f func 0x1 fe,raw5 5' >old

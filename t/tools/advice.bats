@@ -81,9 +81,9 @@ counters() { put 'main func 0x1 ir 1' 'a.c;helper func 0x1 ir 5' 'main icall 0x1
 	done
 	notes 'basic.exe names nothing in' prof-encode -o out -b "$HEAP/basic.exe" in
 	notes 'basic.exe names nothing in' prof-diff -b "$HEAP/basic.exe" in in
-	put "$(md5 main) sample . afdo,md5 8 1" >main
-	notes 'names nothing but main' prof-merge -b "$HEAP/basic.exe" in main
-	ok prof-merge -b "$HEAP/basic.exe" main
+	put "$(md5 main) sample . afdo,md5 8 1" >only-main
+	notes 'names nothing but main' prof-merge -b "$HEAP/basic.exe" in only-main
+	ok prof-merge -b "$HEAP/basic.exe" only-main
 	put "$(md5 _Z12make_archivev) sample . afdo,md5 8 1" >known
 	ok prof-decode -b "$HEAP/basic.exe" -b "$HEAP/basic.exe" in known
 	ok prof-diff -b "$HEAP/basic.exe" known in
