@@ -17,7 +17,7 @@ int read_list(const char *path, int (*take)(struct input *in, const char *entry,
 		entry.len = 0;
 		put_bytes(&entry, line);
 		if (memchr(line.data, 0, line.len))
-			status = damage_in_line(&in, "a NUL byte; entries end in LF or CRLF");
+			status = damage_in_line(&in, NUL_IN_LIST);
 		else if (memchr(line.data, '\r', line.len))
 			status = damage_in_line(&in, CARRIAGE_RETURN_IN_LINE);
 		else if (line.len && line.data[0] != '#')

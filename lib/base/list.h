@@ -4,6 +4,8 @@
 
 #include "base/input.h"
 
+#define NUL_IN_LIST "a NUL byte; entries end in LF or CRLF"
+
 /*
  * Call `take` with each entry, less the blanks around it. Empty lines and # comments are
  * skipped. `take` returns 0, or -1 with a failure reported.

@@ -24,6 +24,8 @@ static const struct rewording {
 	{ "--compress", "--compress-all-sections", NULL },
 	{ "--allow-empty", NULL, NULL },
 	{ "--max-loss", NULL, NULL },
+	{ "--null", NULL, NULL },
+	{ "--other-builds", NULL, NULL },
 	{ "--resolve", NULL, NULL },
 	{ "--strict", NULL, NULL },
 };

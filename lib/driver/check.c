@@ -56,6 +56,15 @@ static void note_warning(void *context, const struct warning *warning)
 		snprintf(checker->flaw, MESSAGE_SIZE, "%s", warning->text);
 }
 
+static void note_other_build(struct checker *checker, const struct build_match *match)
+{
+	struct buffer text = { 0 };
+
+	put_other_build(&text, checker->file_name, match);
+	snprintf(checker->flaw, MESSAGE_SIZE, "%s", buffer_string(&text));
+	buffer_free(&text);
+}
+
 static void put_flags(struct buffer *line, struct checker *checker)
 {
 	put_byte(line, '\t');
@@ -118,19 +127,23 @@ static void put_cause(struct buffer *line, const char *message, const char *name
 	put_masked(line, bytes_of_string(message + (*message == ' ')));
 }
 
-enum verdict check_input(const struct inputs *inputs, const char *path, struct buffer *line)
+const char *const verdict_words[VERDICTS] = {
+	[VERDICT_SOUND] = "sound",           [VERDICT_EMPTY] = "empty",
+	[VERDICT_FLAWED] = "flawed",         [VERDICT_DAMAGED] = "damaged",
+	[VERDICT_UNREADABLE] = "unreadable", [VERDICT_FOREIGN] = "foreign",
+};
+
+enum verdict check_input(const struct inputs *inputs, size_t number, struct build_tally *tally,
+			 struct buffer *line)
 {
-	static const char *const words[] = { [VERDICT_SOUND] = "sound",
-					     [VERDICT_EMPTY] = "empty",
-					     [VERDICT_FLAWED] = "flawed",
-					     [VERDICT_DAMAGED] = "damaged",
-					     [VERDICT_UNREADABLE] = "unreadable" };
+	const char *path = inputs->sources.list.items[number].path;
+	struct build_match match;
 	struct checker checker = { .sink = { .put = note_record, .resolves_hashes = true },
 				   .file.heap.version = NO_MEMPROF };
 	struct report report = { .warn = note_warning, .context = &checker };
 	struct name name = name_of(bytes_of_string(path));
 	struct reading reading = { .sink = &checker.sink, .programs = inputs->programs };
-	struct profile_file file = { 0 };
+	struct profile_file file = { .builds = start_build_match(&match, inputs) };
 
 	if (profile_file_open(&file, path, DAMAGED_SALVAGE, &report) == 0) {
 		if (file.format == &heap_raw_format && !programs_are_offered(inputs->programs))
@@ -139,19 +152,27 @@ enum verdict check_input(const struct inputs *inputs, const char *path, struct b
 		profile_file_read(&file, reading, 1);
 	}
 	const struct format *format = file.format ? file.format : &empty_format;
-	enum verdict verdict = report.failure == FAILURE_FATAL ? VERDICT_UNREADABLE
-			       : report.failure                ? VERDICT_DAMAGED
-			       : format == &empty_format       ? VERDICT_EMPTY
-			       : checker.flaw[0]               ? VERDICT_FLAWED
-							       : VERDICT_SOUND;
+	enum verdict verdict = is_unwanted_build(&match)         ? VERDICT_FOREIGN
+			       : report.failure == FAILURE_FATAL ? VERDICT_UNREADABLE
+			       : report.failure                  ? VERDICT_DAMAGED
+			       : format == &empty_format         ? VERDICT_EMPTY
+			       : checker.flaw[0]                 ? VERDICT_FLAWED
+								 : VERDICT_SOUND;
 
 	if (strcmp(path, "-") == 0)
 		put_byte(line, '-');
 	else
 		put_shown_name(line, &name);
 	checker.file.bytes = input_bytes(&file.in);
-	put_description(line, format, &checker, verdict != VERDICT_DAMAGED);
-	put_format(line, "\t%s", words[verdict]);
+	if (verdict == VERDICT_FOREIGN) {
+		put_string(line, "\t-\t-\t-\t-\t-");
+		note_other_build(&checker, &match);
+	} else {
+		put_description(line, format, &checker, verdict != VERDICT_DAMAGED);
+	}
+	if (!report.failure)
+		build_tally_add(tally, number, &match);
+	put_format(line, "\t%s", verdict_words[verdict]);
 	if (verdict_is_bad(verdict))
 		put_cause(line, report.failure ? report.message : checker.flaw, file.in.name);
 	put_byte(line, '\n');

@@ -2,16 +2,27 @@
 #ifndef DRIVER_CHECK_H
 #define DRIVER_CHECK_H
 
-#include "driver/inputs.h"
+#include "driver/other_builds.h"
 
-enum verdict { VERDICT_SOUND, VERDICT_EMPTY, VERDICT_FLAWED, VERDICT_DAMAGED, VERDICT_UNREADABLE };
+enum verdict {
+	VERDICT_SOUND,
+	VERDICT_EMPTY,
+	VERDICT_FLAWED,
+	VERDICT_DAMAGED,
+	VERDICT_UNREADABLE,
+	VERDICT_FOREIGN,
+	VERDICTS
+};
+
+extern const char *const verdict_words[VERDICTS];
 
 static inline bool verdict_is_bad(enum verdict verdict)
 {
 	return verdict != VERDICT_SOUND && verdict != VERDICT_EMPTY;
 }
 
-/* Append one line about the file: path, family, version, flags, functions, releases, verdict. */
-enum verdict check_input(const struct inputs *inputs, const char *path, struct buffer *line);
+/* Append one line about an input: path, family, version, flags, functions, releases, verdict. */
+enum verdict check_input(const struct inputs *inputs, size_t number, struct build_tally *tally,
+			 struct buffer *line);
 
 #endif

@@ -9,7 +9,17 @@
 #include "driver/abbreviations.h"
 #include "driver/progress.h"
 
-enum { DAMAGED = 1024, DEBUG_DIRECTORY, MAX_LOSS, STRICT, HELP, VERSION };
+enum {
+	DAMAGED = 1024,
+	DEBUG_DIRECTORY,
+	INCLUDE,
+	MAX_LOSS,
+	NULL_LISTS,
+	OTHER_BUILDS,
+	STRICT,
+	HELP,
+	VERSION
+};
 
 static const struct cli_option shared_options[] = {
 	{ 'o', NULL, "FILE", "replace FILE, all at once, instead of writing standard output" },
@@ -19,7 +29,11 @@ static const struct cli_option shared_options[] = {
 	{ 'j', NULL, "N", "use N threads (default: one for each processor)" },
 	{ DAMAGED, "damaged", "HOW", "fail (the default), skip or salvage" },
 	{ DEBUG_DIRECTORY, "debug-file-directory", "DIR", "find binaries under DIR/.build-id" },
+	{ INCLUDE, "include", "GLOB", "take only the matching files from directories" },
 	{ MAX_LOSS, "max-loss", "PERCENT", "fail if more of the inputs are damaged or empty" },
+	{ NULL_LISTS, "null", NULL, "lists are plain paths that end in NUL bytes" },
+	{ OTHER_BUILDS, "other-builds", "HOW",
+	  "take (the default), skip or fail on runs of no -b program" },
 	{ STRICT, "strict", NULL, "make warnings errors" },
 	{ HELP, "help", NULL, "print this" },
 	{ VERSION, "version", NULL, "print the version" },
@@ -51,7 +65,8 @@ static struct {
 static void add_options(const struct cli_option *option)
 {
 	for (; option && option->key; option++) {
-		if (state.cli.tool->takes_pair && (option->key == 'f' || option->key == 'w'))
+		if (state.cli.tool->takes_pair &&
+		    (option->key == 'f' || option->key == 'w' || option->key == NULL_LISTS))
 			continue;
 		ARRAY_PUSH(state.options, option);
 		if (option->key < FIRST_LONG_OPTION)
@@ -74,6 +89,7 @@ struct cli *cli_start(const struct cli_tool *tool, int argc, char *argv[])
 	cli->inputs.options =
 		(struct read_options){ .max_loss = { 1, 1 }, .threads = system_processors() };
 	cli->inputs.programs = &state.programs;
+	cli->inputs.sources.include = &cli->include;
 	cli->inputs.use = &state.use;
 	state.use.known = &cli->inputs.program_names;
 	cli->inputs.done = &state.done;
@@ -206,6 +222,7 @@ unsigned cli_release_from_environment(void)
 static bool take_shared_option(struct cli *cli, int key)
 {
 	static const char *const policies[] = { "fail", "skip", "salvage" };
+	static const char *const other_builds[] = { "take", "skip", "fail" };
 	struct read_options *options = &cli->inputs.options;
 	struct source weighted;
 
@@ -238,6 +255,16 @@ static bool take_shared_option(struct cli *cli, int key)
 		break;
 	case MAX_LOSS:
 		options->max_loss = cli_percentage(cli);
+		break;
+	case INCLUDE:
+		ARRAY_PUSH(cli->include, (struct glob){ cli->argument, false });
+		break;
+	case NULL_LISTS:
+		cli->list_form = LIST_WITH_NULS;
+		break;
+	case OTHER_BUILDS:
+		options->other_builds =
+			(enum other_builds)cli_choice(cli, other_builds, COUNT_OF(other_builds));
 		break;
 	case STRICT:
 		cli->strict = true;
@@ -280,14 +307,32 @@ static noreturn void refuse_option(void)
 	cli_usage_error("unknown option %s", typed);
 }
 
+static void check_other_builds(struct cli *cli)
+{
+	const program_list *given = &state.programs.list;
+
+	if (cli->inputs.options.other_builds == OTHER_BUILDS_TAKE || cli->report.failure)
+		return;
+	if (!programs_are_offered(&state.programs))
+		cli_usage_error("--other-builds needs -b or --debug-file-directory");
+	for (size_t i = 0; i < given->count; i++)
+		if (!given->items[i]->object.build_id.len)
+			report_note(
+				&cli->report,
+				"%s has no build id to tell its runs by; link it with -Wl,--build-id",
+				given->items[i]->object.in.name);
+}
+
 int cli_option(struct cli *cli)
 {
 	for (;;) {
 		int key = getopt_long(state.argc, state.argv, buffer_string(&state.letters),
 				      state.words.items, NULL);
 
-		if (key == -1)
+		if (key == -1) {
+			check_other_builds(cli);
 			return -1;
+		}
 		if (key == '?' || key == ':')
 			refuse_option();
 		cli->argument = optarg;
@@ -314,6 +359,7 @@ static int find_pair(struct cli *cli)
 		cli_usage_error("only one operand can be standard input");
 	if (sources_add(&cli->inputs.sources, (struct source){ operands[0], 1 }, &cli->report) < 0)
 		return -1;
+	cli->second.include = &cli->include;
 	return sources_add(&cli->second, (struct source){ operands[1], 1 }, &cli->report);
 }
 
@@ -329,7 +375,8 @@ static int find_inputs(struct cli *cli)
 	for (size_t i = 0; i < state.named.count; i++) {
 		const struct named_input *named = &state.named.items[i];
 
-		if ((named->is_list ? sources_add_list(sources, named->source.path, &cli->report)
+		if ((named->is_list ? sources_add_list(sources, named->source.path, cli->list_form,
+						       &cli->report)
 				    : sources_add(sources, named->source, &cli->report)) < 0)
 			return -1;
 	}
@@ -370,6 +417,7 @@ int cli_open(struct cli *cli)
 	claim_standard_input(&cli->second);
 	if (cli->report.failure)
 		return -1;
+	globs_note_unmatched(&cli->include, &cli->report);
 	if (!isatty(cli->output.fd))
 		progress_start(cli);
 	return 0;

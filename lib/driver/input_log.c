@@ -1,5 +1,7 @@
 #include "driver/input_log.h"
 
+#include <stdio.h>
+
 void input_log_init(struct input_log *log, const struct inputs *inputs, size_t done,
 		    struct report *report)
 {
@@ -49,13 +51,43 @@ static void publish(struct input_log *log, const struct input_status *status)
 		report_failure(report, FAILURE_FATAL, "%s", status->failure);
 }
 
+static bool is_output(const struct input_log *log, size_t input)
+{
+	const struct sources *sources = &log->inputs->sources;
+	struct stat file;
+
+	return stat(sources->list.items[input].path, &file) == 0 &&
+	       sources_is_output(sources, &file);
+}
+
+static enum input_result judge_other_build(const struct input_log *log, size_t input,
+					   struct report *report, const struct build_match *builds)
+{
+	const char *path = log->inputs->sources.list.items[input].path;
+	enum input_result result = INPUT_FAILED;
+	struct buffer text = { 0 };
+
+	put_other_build(&text, strcmp(path, "-") ? path : "<stdin>", builds);
+	if (log->inputs->options.other_builds == OTHER_BUILDS_SKIP) {
+		if (is_output(log, input))
+			put_string(&text, "; not skipped, since the output would replace it");
+		else
+			result = INPUT_OTHER_BUILD;
+	}
+	if (result == INPUT_FAILED)
+		log->statuses[input].failure = duplicate_string(buffer_string(&text));
+	else
+		report_warning(report, "%s; skipped", buffer_string(&text));
+	buffer_free(&text);
+	return result;
+}
+
 static enum input_result judge(const struct input_log *log, size_t input, struct report *report,
 			       const struct profile_file *from)
 {
 	enum damage_policy policy = from->policy;
 	bool asked_for_salvage = log->inputs->options.damaged == DAMAGED_SALVAGE;
 	const char *path = log->inputs->sources.list.items[input].path;
-	struct stat file;
 
 	if (from->format == &empty_format) {
 		report_warning(report, "%s: empty; passed over",
@@ -65,7 +97,7 @@ static enum input_result judge(const struct input_log *log, size_t input, struct
 	if (report->failure == FAILURE_NONE)
 		return INPUT_READ;
 	if (report->failure == FAILURE_DAMAGE && policy != DAMAGED_FAIL && !asked_for_salvage &&
-	    stat(path, &file) == 0 && sources_is_output(&log->inputs->sources, &file)) {
+	    is_output(log, input)) {
 		struct report damage = *report;
 
 		report_failure(report, FAILURE_FATAL,
@@ -91,7 +123,9 @@ static enum input_result judge(const struct input_log *log, size_t input, struct
 void input_log_end(struct input_log *log, size_t input, struct report *report,
 		   const struct profile_file *file)
 {
-	enum input_result result = judge(log, input, report, file);
+	enum input_result result = is_unwanted_build(file->builds)
+					   ? judge_other_build(log, input, report, file->builds)
+					   : judge(log, input, report, file);
 
 	pthread_mutex_lock(&log->lock);
 	log->statuses[input].result = result;
@@ -106,24 +140,28 @@ static int check_loss(const struct input_log *log)
 {
 	const size_t *results = log->results;
 	size_t lost = log->published - results[INPUT_READ];
+	char others[64] = "";
 
+	if (results[INPUT_OTHER_BUILD])
+		snprintf(others, sizeof others, ", %zu of another build",
+			 results[INPUT_OTHER_BUILD]);
 	if (lost)
 		report_warning_of(log->report, WARNING_INPUT_TOTALS,
-				  "%zu input%s: %zu read, %zu empty, %zu skipped, %zu salvaged",
+				  "%zu input%s: %zu read, %zu empty, %zu skipped, %zu salvaged%s",
 				  log->published, plural(log->published), results[INPUT_READ],
 				  results[INPUT_EMPTY], results[INPUT_SKIPPED],
-				  results[INPUT_SALVAGED]);
+				  results[INPUT_SALVAGED], others);
 
 	if (log->inputs->options.needs_survivor &&
 	    results[INPUT_SKIPPED] + results[INPUT_SALVAGED] == log->published)
 		return report_fatal(log->report, "every input is damaged");
 	if (lost <= multiply_fraction(log->published, log->inputs->options.max_loss, NULL))
 		return 0;
-	return report_fatal(
-		log->report,
-		"%zu of %zu inputs were damaged or empty, which is more than --max-loss "
-		"allows",
-		lost, log->published);
+	return report_fatal(log->report,
+			    "%zu of %zu inputs were %s, which is more than --max-loss "
+			    "allows",
+			    lost, log->published,
+			    others[0] ? "damaged, empty or of another build" : "damaged or empty");
 }
 
 int input_log_close(struct input_log *log)

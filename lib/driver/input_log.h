@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-#include "driver/inputs.h"
+#include "driver/other_builds.h"
 
 enum input_result {
 	INPUT_PENDING,
@@ -12,6 +12,7 @@ enum input_result {
 	INPUT_EMPTY,
 	INPUT_SKIPPED,
 	INPUT_SALVAGED,
+	INPUT_OTHER_BUILD, /* and skipped for that */
 	INPUT_FAILED,
 	INPUT_RESULTS
 };
@@ -39,7 +40,7 @@ void input_log_init(struct input_log *log, const struct inputs *inputs, size_t d
 /* Claim the next input, and get a report for it. Returns false if there is no more to do. */
 bool input_log_start(struct input_log *log, size_t *input, struct report *report);
 
-/* Judge an input by its report. */
+/* Judge an input by its report and its build ids. */
 void input_log_end(struct input_log *log, size_t input, struct report *report,
 		   const struct profile_file *file);
 

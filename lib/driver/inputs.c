@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/keyset.h"
-#include "base/list.h"
 #include "model/namer.h"
 
 bool parse_weighted_path(const char *text, struct source *source)
@@ -38,6 +37,7 @@ struct walk {
 	uint64_t weight;
 	struct report *report;
 	struct buffer path;
+	size_t top_len;                     /* of the input directory, which the path starts with */
 	struct keyset numbers, directories; /* the latter by the ids of their device and inode */
 };
 
@@ -57,6 +57,11 @@ static int may_be_input(const struct dirent *entry)
 
 	return !bytes_are(name, ".") && !bytes_are(name, "..") &&
 	       !bytes_start_with(name, OUTPUT_TEMPORARY_PREFIX);
+}
+
+static bool is_chosen(struct walk *walk)
+{
+	return globs_choose(walk->sources->include, buffer_string(&walk->path), walk->top_len);
 }
 
 static int visit(struct walk *walk);
@@ -89,13 +94,17 @@ static int visit(struct walk *walk)
 
 	if (stat(path, &file) < 0) {
 		int error = errno;
+		bool leads_nowhere = error == ENOENT || error == ENOTDIR || error == ELOOP;
 
-		if ((error != ENOENT && error != ENOTDIR && error != ELOOP) ||
-		    lstat(path, &file) < 0)
+		if (leads_nowhere && !is_chosen(walk))
+			return 0;
+		if (!leads_nowhere || lstat(path, &file) < 0)
 			return report_fatal(walk->report, "%s: %s", path, strerror(error));
 		report_warning(walk->report, "%s: a link that leads nowhere; passed over", path);
 	} else if (S_ISDIR(file.st_mode)) {
 		return is_first_visit(walk, &file) ? visit_entries(walk) : 0;
+	} else if (!is_chosen(walk)) {
+		return 0;
 	} else if (!S_ISREG(file.st_mode)) {
 		report_warning(walk->report, "%s: not a regular file; passed over", path);
 	} else if (!sources_is_output(walk->sources, &file)) {
@@ -111,6 +120,7 @@ static int add_directory(struct sources *sources, struct source directory, struc
 	put_string(&walk.path, directory.path);
 	while (walk.path.len > 1 && walk.path.data[walk.path.len - 1] == '/')
 		walk.path.len--;
+	walk.top_len = walk.path.len;
 	int status = visit(&walk);
 
 	buffer_free(&walk.path);
@@ -142,36 +152,13 @@ int sources_add(struct sources *sources, struct source source, struct report *re
 	if (add_directory(sources, source, report) < 0)
 		return -1;
 	if (sources->list.count == first)
-		report_warning(report, "%s: no files in this directory", source.path);
+		report_warning(report, "%s: no files in this directory%s", source.path,
+			       sources->include && sources->include->count ? " match --include"
+									   : "");
 	else
 		qsort(sources->list.items + first, sources->list.count - first, sizeof source,
 		      compare_paths);
 	return 0;
-}
-
-/* Could this be meant as a weight, however badly? Otherwise the comma belongs to the path. */
-static bool starts_with_weight(const char *line)
-{
-	size_t len = strspn(line, "0123456789+-. \t");
-
-	return len > 0 && line[len] == ',' && access(line, F_OK) < 0;
-}
-
-static int add_listed(struct input *in, const char *line, void *context)
-{
-	struct source source = { line, 1 };
-
-	if (starts_with_weight(line)) {
-		if (!parse_weighted_path(line, &source))
-			return damage_in_line(in, "expected a whole weight from 1, then a path");
-		source.path += strspn(source.path, " \t");
-	}
-	return sources_add(context, source, in->report);
-}
-
-int sources_add_list(struct sources *sources, const char *path, struct report *report)
-{
-	return read_list(path, add_listed, sources, report);
 }
 
 void sources_free(struct sources *sources)

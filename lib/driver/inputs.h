@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/number.h"
+#include "driver/globs.h"
 #include "driver/profile_file.h"
 #include "driver/program_use.h"
 #include "model/name_table.h"
@@ -21,6 +22,7 @@ struct sources {
 	ARRAY(struct source) list;
 	struct arena paths;
 	struct stat output; /* the file to pass over in directories, if it is a regular one */
+	glob_list *include; /* if given, it chooses among the files of directories */
 };
 
 bool sources_is_output(const struct sources *sources, const struct stat *file);
@@ -30,15 +32,15 @@ bool parse_weighted_path(const char *text, struct source *source);
 
 /* A file, or all the files below a directory in the order of their paths. */
 int sources_add(struct sources *sources, struct source source, struct report *report);
-
-/* The inputs that a file lists, one [WEIGHT,]PATH on each line. */
-int sources_add_list(struct sources *sources, const char *path, struct report *report);
 void sources_free(struct sources *sources);
+
+enum other_builds { OTHER_BUILDS_TAKE, OTHER_BUILDS_SKIP, OTHER_BUILDS_FAIL };
 
 struct read_options {
 	enum damage_policy damaged;
-	struct fraction max_loss; /* the share of inputs that may be damaged or empty */
-	bool needs_survivor;      /* not all of them may be damaged */
+	enum other_builds other_builds; /* any but the first needs programs */
+	struct fraction max_loss;       /* the share of inputs that may be damaged or empty */
+	bool needs_survivor;            /* not all of them may be damaged */
 	unsigned threads;
 	bool sums_heap;          /* a merge adds up heap contexts with equal stacks */
 	bool mixes_bytes;        /* it adds front-end byte coverage to counts, with a warning */

@@ -121,15 +121,33 @@ static void read_sorted(struct profile_file *file, struct reading reading, unsig
 	profile_free(sum);
 }
 
+/* Lines are not held back for a match that decides nothing: their reader meets the ids. */
+static bool is_ruled_out(struct profile_file *file)
+{
+	struct build_match *builds = file->builds;
+	bool is_lines = file->format == &lines_format;
+
+	if (!builds || (is_lines && !builds->decides))
+		return false;
+	if (is_lines && input_read_all(&file->in) < 0)
+		return true;
+	match_build_ids(builds, file->format, &file->in);
+	return is_unwanted_build(builds);
+}
+
 int profile_file_read(struct profile_file *file, struct reading reading, unsigned threads)
 {
 	const struct format *format = file->format;
 	struct raw_cache cache;
 
+	file->size = file->hashes = 0;
 	if (load(file) < 0)
 		return -1;
+	if (is_ruled_out(file))
+		return input_status(&file->in);
 	raw_cache_init(&cache);
 	reading.in = &file->in;
+	reading.ids = file->builds && !file->builds->decides ? &file->builds->sink : NULL;
 	reading.cache = reading.cache ? reading.cache : &cache;
 	if (!reading.largest_raw_count)
 		reading.largest_raw_count = LARGEST_RAW_COUNT;

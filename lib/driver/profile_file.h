@@ -2,7 +2,7 @@
 #ifndef DRIVER_PROFILE_FILE_H
 #define DRIVER_PROFILE_FILE_H
 
-#include "format/format.h"
+#include "format/build_match.h"
 
 enum damage_policy {
 	DAMAGED_FAIL,
@@ -17,6 +17,7 @@ struct profile_file {
 	const struct format *format; /* null if it could not be told */
 	uint64_t size, hashes;       /* after reading: as in struct meter */
 	enum damage_policy policy;   /* never DAMAGED_AS_LLVM: that is settled by the format */
+	struct build_match *builds;  /* if set, reading has it meet the build ids */
 	const struct stray *stray;   /* what to call it if it is damaged, or null */
 	bool refuses_compressed;     /* set by a caller that will read the file itself */
 };
@@ -28,9 +29,10 @@ void profile_file_close(struct profile_file *file);
 void profile_file_free(struct profile_file *file);
 
 /*
- * Give the records to reading.sink; none of a damaged file that is to be skipped. The input, the
- * cache and the largest count are filled in where `reading` lacks them. A sink that takes no
- * batches of samples gets those of a sample format added up and sorted, by `threads`.
+ * Give the records to reading.sink; none of a damaged file that is to be skipped, or of one that
+ * file->builds decides against. The input, the cache and the largest count are filled in where
+ * `reading` lacks them. A sink that takes no batches of samples gets those of a sample format
+ * added up and sorted, by `threads`.
  */
 int profile_file_read(struct profile_file *file, struct reading reading, unsigned threads);
 

@@ -5,6 +5,7 @@
 #include "base/system.h"
 #include "base/threads.h"
 #include "driver/input_log.h"
+#include "driver/other_builds.h"
 #include "format/instr/indexed_merge.h"
 #include "format/instr/raw_layout.h"
 #include "model/meter.h"
@@ -18,6 +19,7 @@ struct run {
 	struct sink *sink;
 	struct profile *profile;
 	struct input_log log;
+	struct build_tally builds;
 	struct raw_cache cache, slot_cache;
 	atomic_size_t kilobytes, hashes; /* of the inputs of a sum; see struct meter */
 };
@@ -68,13 +70,17 @@ static void read_files(void *context)
 
 	for (size_t number; input_log_start(&run->log, &number, &report);) {
 		struct source source = run->inputs->sources.list.items[number];
+		struct build_match match;
 
+		file.builds = start_build_match(&match, run->inputs);
 		if (profile_file_open(&file, source.path, run->inputs->options.damaged, &report) ==
 		    0) {
 			file.in.number = number;
 			read_file(run, &file, source.weight);
 		}
 		profile_file_close(&file);
+		if (!report.failure || file.policy == DAMAGED_SALVAGE)
+			build_tally_add(&run->builds, number, &match);
 		input_log_end(&run->log, number, &report, &file);
 	}
 	profile_file_free(&file);
@@ -89,6 +95,8 @@ static int read_inputs(struct run *run, size_t done, size_t threads, struct repo
 	run_on_threads(threads, read_files, run);
 	raw_cache_free(&run->cache);
 	raw_cache_free(&run->slot_cache);
+	if (!run->log.failed)
+		build_tally_note(&run->builds, run->inputs, report);
 	return input_log_close(&run->log);
 }
 
@@ -97,9 +105,21 @@ int stream_inputs(const struct inputs *inputs, struct sink *sink, struct report 
 	return read_inputs(&(struct run){ .inputs = inputs, .sink = sink }, 0, 1, report);
 }
 
-static bool open_large_indexed(struct profile_file *file, const char *path, struct report *report)
+static bool admits_build(struct run *run, const struct profile_file *file, size_t number)
+{
+	struct build_match match;
+
+	if (start_build_match(&match, run->inputs))
+		match_build_ids(&match, file->format, &file->in);
+	build_tally_add(&run->builds, number, &match);
+	return !is_unwanted_build(&match);
+}
+
+static bool open_large_indexed(struct run *run, struct profile_file *file, size_t number,
+			       struct report *report)
 {
 	enum { SMALLEST_FILE = 256 << 10 };
+	const char *path = run->inputs->sources.list.items[number].path;
 	struct stat status;
 
 	if (strcmp(path, "-") == 0 || stat(path, &status) < 0 || !S_ISREG(status.st_mode) ||
@@ -107,7 +127,8 @@ static bool open_large_indexed(struct profile_file *file, const char *path, stru
 		return false;
 	file->refuses_compressed = true;
 	if (profile_file_open(file, path, DAMAGED_FAIL, report) == 0 &&
-	    file->format == &indexed_format && input_map_all(&file->in, 0) == 0)
+	    file->format == &indexed_format && input_map_all(&file->in, 0) == 0 &&
+	    admits_build(run, file, number))
 		return true;
 	profile_file_close(file);
 	profile_file_free(file);
@@ -118,9 +139,10 @@ static bool open_large_indexed(struct profile_file *file, const char *path, stru
  * Add the first inputs by indexed_merge, as long as they are large indexed files, and count them in
  * *done. This reports nothing. If it returns false, a part of them has been added.
  */
-static bool add_leading_indexed(const struct inputs *inputs, struct profile *profile, size_t *done)
+static bool add_leading_indexed(struct run *run, size_t *done)
 {
 	enum { MOST_AT_ONCE = 16 };
+	const struct inputs *inputs = run->inputs;
 	const struct source *sources = inputs->sources.list.items;
 	bool is_sound = true;
 
@@ -131,14 +153,14 @@ static bool add_leading_indexed(const struct inputs *inputs, struct profile *pro
 
 		for (count = 0;
 		     count < MOST_AT_ONCE && *done + count < inputs->sources.list.count &&
-		     open_large_indexed(&files[count], sources[*done + count].path, &quiet);
+		     open_large_indexed(run, &files[count], *done + count, &quiet);
 		     count++) {
 			files[count].in.number = *done + count;
 			weighted[count] = (struct weighted_input){ &files[count].in,
 								   sources[*done + count].weight };
 		}
-		is_sound =
-			!count || indexed_merge(weighted, count, profile, inputs->options.threads);
+		is_sound = !count ||
+			   indexed_merge(weighted, count, run->profile, inputs->options.threads);
 		for (size_t i = 0; i < count; i++) {
 			is_sound &= input_check_unchanged(&files[i].in) == 0;
 			profile_file_close(&files[i]);
@@ -185,9 +207,10 @@ struct profile *merge_inputs(const struct inputs *inputs, struct report *report)
 	uint64_t threads = min_u64(inputs->options.threads, system_spare_files());
 	size_t done = 0;
 
-	if (!add_leading_indexed(inputs, run.profile, &done)) {
+	if (!add_leading_indexed(&run, &done)) {
 		profile_free(run.profile);
 		run.profile = profile_new(inputs->options.sums_heap, &inputs->program_names);
+		run.builds = (struct build_tally){ 0 };
 		done = 0;
 	}
 	if (inputs->options.mixes_bytes)

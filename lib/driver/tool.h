@@ -3,6 +3,7 @@
 #define DRIVER_TOOL_H
 
 #include "base/output.h"
+#include "driver/path_list.h"
 #include "driver/read.h"
 #include "lines/print.h"
 
@@ -27,6 +28,8 @@ struct cli {
 	const struct cli_tool *tool;
 	struct inputs inputs;
 	struct sources second; /* of a pair */
+	glob_list include;
+	enum list_form list_form;
 	struct output output;
 	struct line_printer printer; /* to the output */
 	struct report report;

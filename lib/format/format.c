@@ -107,7 +107,7 @@ static int read_nothing(const struct reading *reading)
 
 static int read_lines(const struct reading *reading)
 {
-	return lines_read(reading->in, reading->sink);
+	return lines_read(reading->in, reading->sink, reading->ids);
 }
 
 static int read_yaml(const struct reading *reading)

@@ -16,6 +16,7 @@ struct reading {
 	uint64_t largest_raw_count;           /* a larger one is damage */
 	bool needs_whole_runs; /* salvage takes nothing from a profile that is cut before its values */
 
+	struct sink *ids;        /* for lines: if given, it takes the build ids too */
 	bool needs_heap_records; /* YAML without any is damaged */
 
 	/* For binary sample profiles: if given, it is filled in. With no sink, only its sections are. */

@@ -351,7 +351,7 @@ static int parse_line(struct parser *p, struct bytes line)
 	return extra.len || p->rest.len ? expected(p, "the end of the line", extra) : 1;
 }
 
-int lines_read(struct input *in, struct sink *sink)
+int lines_read(struct input *in, struct sink *sink, struct sink *ids)
 {
 	struct parser p = { .in = in };
 	struct fast_parser *fast = allocate_zeroed(1, sizeof *fast);
@@ -360,6 +360,8 @@ int lines_read(struct input *in, struct sink *sink)
 	for (int status; (status = input_line(in, &line)) != 0;) {
 		if (status > 0)
 			status = parse_line(&p, line);
+		if (status > 0 && ids && p.record.type == RECORD_BUILDID)
+			sink_put(ids, &p.record, in->report);
 		if (status > 0 && (status = sink_put(sink, &p.record, in->report)) == 0 &&
 		    record_kinds[p.record.type].family == FAMILY_COUNTERS)
 			status = parse_fast(fast, in, sink);
@@ -373,6 +375,25 @@ int lines_read(struct input *in, struct sink *sink)
 	free(p.frames.items);
 	buffer_free(&p.traits_text);
 	return input_status(in);
+}
+
+int lines_build_ids(struct input *in, struct sink *ids)
+{
+	struct parser p = { .in = in };
+
+	for (struct bytes rest = input_bytes(in), line; bytes_split(&rest, '\n', &line);) {
+		struct bytes fields = line = bare_line(line);
+
+		next_field(&fields);
+		struct bytes word = next_field(&fields);
+
+		if ((bytes_are(word, record_kinds[RECORD_BUILDID].word) ||
+		     bytes_are(word, ERROR_LINE_TYPE)) &&
+		    parse_line(&p, line) > 0)
+			sink_put(ids, &p.record, in->report);
+	}
+	arena_free(&p.scratch);
+	return in->report->failure == FAILURE_FATAL ? -1 : 0;
 }
 
 bool line_has_type(struct bytes line)

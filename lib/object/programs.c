@@ -93,17 +93,44 @@ static bool is_open(const program_list *list, const char *path)
 	return false;
 }
 
+/* Leaves the file's name in *path. */
+static bool has_file_for(const char *directory, struct bytes build_id, struct buffer *path)
+{
+	struct stat file;
+
+	path->len = 0;
+	put_format(path, "%s/.build-id/%02x/", directory, build_id.data[0]);
+	put_hex_bytes(path, bytes_after(build_id, 1));
+	put_string(path, ".debug");
+	return stat(buffer_string(path), &file) == 0;
+}
+
+bool programs_include(const struct programs *programs, struct bytes build_id)
+{
+	for (size_t i = 0; i < programs->list.count; i++)
+		if (bytes_equal(programs->list.items[i]->object.build_id, build_id))
+			return true;
+	return false;
+}
+
+bool programs_could_find(const struct programs *programs, struct bytes build_id)
+{
+	struct buffer path = { 0 };
+	bool found = false;
+
+	for (size_t i = 0; build_id.len && !found && i < programs->directories.count; i++)
+		found = has_file_for(programs->directories.items[i], build_id, &path);
+	buffer_free(&path);
+	return found;
+}
+
 static int search_directory(program_list *found, const char *directory, struct bytes build_id,
 			    struct report *report)
 {
 	struct buffer path = { 0 };
-	struct stat file;
 	int status = 0;
 
-	put_format(&path, "%s/.build-id/%02x/", directory, build_id.data[0]);
-	put_hex_bytes(&path, bytes_after(build_id, 1));
-	put_string(&path, ".debug");
-	if (stat(buffer_string(&path), &file) == 0 && !is_open(found, buffer_string(&path)))
+	if (has_file_for(directory, build_id, &path) && !is_open(found, buffer_string(&path)))
 		status = open_found(found, buffer_string(&path), build_id, report);
 	buffer_free(&path);
 	return status;

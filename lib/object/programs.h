@@ -28,6 +28,10 @@ static inline bool programs_are_offered(const struct programs *programs)
 	return programs->list.count || programs->directories.count;
 }
 
+/* Has a given program this id, which may be empty? Has a directory a file for it? No lock needed. */
+bool programs_include(const struct programs *programs, struct bytes build_id);
+bool programs_could_find(const struct programs *programs, struct bytes build_id);
+
 /* A thread holds this one lock while it finds or uses a program of any set. */
 void programs_lock(void);
 void programs_unlock(void);

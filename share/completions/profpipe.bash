@@ -18,6 +18,8 @@ _profpipe_values() {
 	--by) echo sum max entry total self head lines bytes allocs ;;
 	--damaged) echo fail skip salvage ;;
 	--format) echo indexed proftext yaml extbinary binary sampletext ;;
+	--list) echo sound empty flawed damaged unreadable foreign ;;
+	--other-builds) echo take skip fail ;;
 	--llvm) echo {9..23} ;;
 	*) [[ $2 != *'|'* ]] || echo "${2//|/ }" ;;
 	esac

@@ -27,7 +27,7 @@ in_manual() {
 		grep '^\.It Fl' "$page" | grep -v ' Ta '
 		sed -n '/^\.Sh OPTIONS/,/^\.Sh/{/^\.It/p;}' "$SHARE/man/man7/profpipe.7"
 	} | flags | case $1 in
-	prof-diff | prof-subtract) grep -v -x -e -f -e -w ;;
+	prof-diff | prof-subtract) grep -v -x -e -f -e -w -e --null ;;
 	*) cat ;;
 	esac
 }
@@ -87,7 +87,8 @@ accepted() {
 @test "options: both shells complete the words that an option takes" {
 	local command
 	need zsh
-	for command in 'prof-top --by' 'prof-fold --by' 'prof-encode --format' 'prof-merge --damaged'; do
+	for command in 'prof-top --by' 'prof-fold --by' 'prof-encode --format' 'prof-merge --damaged' \
+		'prof-merge --other-builds' 'prof-check --list'; do
 		read -r -a command <<<"$command"
 		same "$(in_bash "${command[@]}" '')" "$(accepted "${command[@]}")"
 		same "$(in_bash "${command[@]}" =)" "$(accepted "${command[@]}")"

@@ -109,7 +109,7 @@ static bool trial_run(struct trial *t, struct bytes content, enum damage_policy 
 		       "its encoding is refused", &report);
 	} else {
 		trial_store(t, content);
-		check_input(&t->inputs, t->path, &again.buffer);
+		check_input(&t->inputs, 0, &(struct build_tally){ 0 }, &again.buffer);
 	}
 	t->warned = warned;
 	output_free(&decoded);

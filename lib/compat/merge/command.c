@@ -167,7 +167,7 @@ static int find_inputs(struct cli *cli, const word_list *operands)
 		if (sources_add(sources, source, &cli->report) < 0)
 			return -1;
 	}
-	if (wanted.list && sources_add_list(sources, wanted.list, &cli->report) < 0)
+	if (wanted.list && sources_add_list(sources, wanted.list, LIST_OF_LINES, &cli->report) < 0)
 		return -1;
 	return sources->list.count ? 0 : report_fatal(&cli->report, "merge: no inputs were found");
 }

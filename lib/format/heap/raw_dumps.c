@@ -55,6 +55,20 @@ struct bytes heap_raw_segments(struct bytes dump)
 	return cursor_array(&c, count, 8 * words + LONGEST_BUILD_ID, "");
 }
 
+void heap_raw_build_ids(struct bytes dump, text_list *ids)
+{
+	struct cursor c = cursor_over(heap_raw_segments(dump));
+
+	while (cursor_left(&c) &&
+	       load_le64(dump.data + (size_t)8 * VERSION) >= FIRST_RAW_WITH_BUILD_IDS) {
+		cursor_array(&c, 3, 8, "");
+		uint64_t len = cursor_u64(&c, "");
+		struct bytes id = cursor_bytes(&c, LONGEST_BUILD_ID, "");
+
+		ARRAY_PUSH(*ids, bytes_of(id.data, len <= id.len ? (size_t)len : 0));
+	}
+}
+
 static int read_segment(struct dump *d, struct cursor *c)
 {
 	static const char field[] = "a segment";

@@ -5,6 +5,7 @@
 #include "base/cursor.h"
 #include "base/index.h"
 #include "model/heap_traits.h"
+#include "object/object.h"
 
 enum { FIRST_RAW_WITH_BUILD_IDS = 3 };
 
@@ -39,6 +40,9 @@ bool heap_raw_has_magic(struct bytes start);
 
 /* The stored segments of the dump that `dump` starts with; empty if they are cut. */
 struct bytes heap_raw_segments(struct bytes dump);
+
+/* Append the id of each of those segments, empty if it has none. */
+void heap_raw_build_ids(struct bytes dump, text_list *ids);
 
 /* After damage, `dumps` holds the whole ones, or without salvage those before it. Always free it. */
 int raw_dumps_load(struct raw_dumps *dumps, const struct input *in);

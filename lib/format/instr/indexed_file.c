@@ -82,6 +82,14 @@ static int read_ids(struct indexed_file *file, struct sink *sink)
 	return cursor_check(&c, file->in) < 0 ? -1 : read_build_ids(c, file->in, sink);
 }
 
+int indexed_build_ids(struct input *in, struct sink *sink)
+{
+	struct cursor c = cursor_over(input_bytes(in));
+	struct indexed_file file = { .in = in };
+
+	return read_header(&file, &c) < 0 ? -1 : read_ids(&file, sink);
+}
+
 static int read_vtable_names(struct indexed_file *file, struct sink *sink)
 {
 	if (sink)

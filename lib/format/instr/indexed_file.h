@@ -28,6 +28,9 @@ void indexed_close(struct indexed_file *file);
 /* Give everything but the functions to `sink`. A null sink only checks, and must come first. */
 int indexed_read_sections(struct indexed_file *file, struct sink *sink);
 
+/* Give just the build ids of an input to `sink`. */
+int indexed_build_ids(struct input *in, struct sink *sink);
+
 /* Must hashes be looked up in this file before they go to `sink`? */
 bool indexed_needs_names(const struct indexed_file *file, const struct sink *sink);
 
