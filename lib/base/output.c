@@ -14,8 +14,7 @@
 
 enum { MOST_ATTEMPTS = 100, MOST_LINKS = 40, LONGEST_LINK = 4096 };
 
-/* `name` in the directory that holds `path`. */
-static char *path_beside(const char *path, const char *name)
+char *path_beside(const char *path, const char *name)
 {
 	const char *slash = name[0] == '/' ? NULL : strrchr(path, '/');
 	struct buffer joined = { 0 };
@@ -24,8 +23,7 @@ static char *path_beside(const char *path, const char *name)
 	return (char *)joined.data;
 }
 
-/* Where `path` leads. Unlike realpath, this follows a link to a file that is yet to be made. */
-static char *follow_links(const char *path)
+char *follow_links(const char *path)
 {
 	char *current = duplicate_string(path);
 	char link[LONGEST_LINK + 1];
@@ -80,6 +78,15 @@ static void create_temporary(struct output *out, mode_t mode)
 	errno = error;
 }
 
+void copy_permissions(const char *path, const struct stat *old, int fd)
+{
+	/* Only root can keep another's ownership, and some file systems have no modes. */
+	if (fchown(fd, old->st_uid, old->st_gid) < 0)
+		(void)!fchown(fd, (uid_t)-1, old->st_gid);
+	system_copy_acl(path, fd);
+	(void)fchmod(fd, old->st_mode & 0777);
+}
+
 /* `old` describes the file to replace, or is null. */
 static int open_replacement(struct output *out, const struct stat *old, struct report *report)
 {
@@ -88,13 +95,8 @@ static int open_replacement(struct output *out, const struct stat *old, struct r
 	if (out->fd < 0)
 		return blame_directory(out, old ? "create its replacement" : "create a file",
 				       report);
-	if (!old)
-		return 0;
-	/* Only root can keep another's ownership, and some file systems have no modes. */
-	if (fchown(out->fd, old->st_uid, old->st_gid) < 0)
-		(void)!fchown(out->fd, (uid_t)-1, old->st_gid);
-	system_copy_acl(out->target, out->fd);
-	(void)fchmod(out->fd, old->st_mode & 0777);
+	if (old)
+		copy_permissions(out->target, old, out->fd);
 	return 0;
 }
 

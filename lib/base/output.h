@@ -6,6 +6,8 @@
 #ifndef BASE_OUTPUT_H
 #define BASE_OUTPUT_H
 
+#include <sys/stat.h>
+
 #include "base/buffer.h"
 #include "base/report.h"
 
@@ -49,5 +51,14 @@ int output_commit(struct output *out, struct report *report);
 /* Remove the temporary file, if there is one. Safe in a signal handler. */
 void output_abandon(const struct output *out);
 void output_free(struct output *out);
+
+/* `name` in the directory that holds `path`. Free it. */
+char *path_beside(const char *path, const char *name);
+
+/* Where `path` leads, even if, unlike for realpath, that file is yet to be made. Free it. */
+char *follow_links(const char *path);
+
+/* Give an open file the owner and permissions of `path`, which `old` describes, as far as allowed. */
+void copy_permissions(const char *path, const struct stat *old, int fd);
 
 #endif

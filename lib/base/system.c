@@ -5,8 +5,10 @@
 
 #include "base/system.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -14,6 +16,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 #ifdef __linux__
+#include <sys/syscall.h>
+#include <sys/vfs.h>
 #include <sys/xattr.h>
 #endif
 
@@ -106,4 +110,38 @@ void *system_prefer_large_pages(void *memory, size_t size)
 	(void)size;
 #endif
 	return memory;
+}
+
+int system_rename_to_new(const char *from, const char *to)
+{
+#ifdef SYS_renameat2
+	enum { NO_REPLACE = 1 };
+
+	return (int)syscall(SYS_renameat2, AT_FDCWD, from, AT_FDCWD, to, NO_REPLACE);
+#else
+	(void)from;
+	(void)to;
+	errno = ENOSYS;
+	return -1;
+#endif
+}
+
+/* Linux refuses a read lease on a file that has a writer. NFS and SMB refuse for other reasons too. */
+enum writers system_writers(int fd)
+{
+#ifdef __linux__
+	struct statfs system;
+
+	/* A writer that comes during the lease sends a signal, and SIGURG is ignored. */
+	if (fcntl(fd, F_SETSIG, SIGURG) == 0 && fcntl(fd, F_SETLEASE, F_RDLCK) == 0)
+		return WRITERS_NONE;
+	if (errno == EAGAIN && fstatfs(fd, &system) == 0) {
+		uint32_t type = (uint32_t)system.f_type;
+
+		if (type != 0x6969 && type != 0xff534d42 && type != 0xfe534d42)
+			return WRITERS_SOME;
+	}
+#endif
+	(void)fd;
+	return WRITERS_UNKNOWN;
 }

@@ -24,6 +24,14 @@ struct timespec system_modified(const struct stat *file);
 /* Give the open file the access control list of `path`, or none if that has none. */
 void system_copy_acl(const char *path, int fd);
 
+/* Rename, unless `to` exists. Always fails where the system cannot do that in one step. */
+int system_rename_to_new(const char *from, const char *to);
+
+enum writers { WRITERS_NONE, WRITERS_SOME, WRITERS_UNKNOWN };
+
+/* Does any process have this file open for writing? `fd` is open for reading; close it next. */
+enum writers system_writers(int fd);
+
 /* Make random access to a large block of memory cheaper. Small ones are left alone. Returns it. */
 void *system_prefer_large_pages(void *memory, size_t size);
 

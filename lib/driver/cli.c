@@ -62,11 +62,17 @@ static struct {
 	const struct cli_option *stdin_reader; /* the option whose file is "-" */
 } state;
 
+static bool is_offered(const struct cli_tool *tool, int key)
+{
+	if (key == 'f' || key == 'w' || key == NULL_LISTS)
+		return !tool->takes_pair && !tool->collects;
+	return !tool->collects || (key != 'o' && key != DAMAGED && key != MAX_LOSS);
+}
+
 static void add_options(const struct cli_option *option)
 {
 	for (; option && option->key; option++) {
-		if (state.cli.tool->takes_pair &&
-		    (option->key == 'f' || option->key == 'w' || option->key == NULL_LISTS))
+		if (!is_offered(state.cli.tool, option->key))
 			continue;
 		ARRAY_PUSH(state.options, option);
 		if (option->key < FIRST_LONG_OPTION)
@@ -131,10 +137,10 @@ static void put_help(struct buffer *out, const struct cli_tool *tool)
 		put_format(out, "  %s %-*s %s\n", name.text, 26 - (int)strlen(name.text),
 			   option->argument ? option->argument : "", option->help);
 	}
-	put_format(out,
-		   "\nInputs are profiles in any format, or directories of them; none, or -, "
-		   "is standard input.\nThe manual page %s(1) says more.\n",
-		   tool->name);
+	if (!tool->collects)
+		put_string(out, "\nInputs are profiles in any format, or directories of them; none, or -, "
+		   "is standard input.");
+	put_format(out, "\nThe manual page %s(1) says more.\n", tool->name);
 }
 
 static noreturn void bad_argument(const struct cli *cli, const char *wanted)
@@ -347,6 +353,11 @@ const char *cli_operand(const char *what)
 	if (optind == state.argc)
 		cli_usage_error("expected %s", what);
 	return state.argv[optind++];
+}
+
+const char *cli_next_operand(void)
+{
+	return optind < state.argc ? state.argv[optind++] : NULL;
 }
 
 static int find_pair(struct cli *cli)

@@ -33,6 +33,8 @@ unsigned cli_release_from_environment(void);
 
 /* After the options: take an operand that is no input. */
 const char *cli_operand(const char *what);
+/* Likewise, or null after the last. */
+const char *cli_next_operand(void);
 
 /* Open the output and find the inputs. */
 int cli_open(struct cli *cli);

@@ -75,6 +75,8 @@ static int visit_entries(struct walk *walk)
 	int count = scandir(path, &entries, may_be_input, alphasort);
 	int status = 0;
 
+	if (count < 0 && errno == ENOENT && walk->sources->is_spool)
+		return 0;
 	if (count < 0)
 		return report_fatal(walk->report, "%s: %s", path, strerror(errno));
 	for (int i = 0; i < count; i++) {
@@ -91,12 +93,13 @@ static int visit(struct walk *walk)
 {
 	const char *path = buffer_string(&walk->path);
 	struct stat file;
+	bool is_in_spool = walk->sources->is_spool && walk->directories.keys.count;
 
-	if (stat(path, &file) < 0) {
+	if ((is_in_spool ? lstat(path, &file) : stat(path, &file)) < 0) {
 		int error = errno;
 		bool leads_nowhere = error == ENOENT || error == ENOTDIR || error == ELOOP;
 
-		if (leads_nowhere && !is_chosen(walk))
+		if (leads_nowhere && (is_in_spool || !is_chosen(walk)))
 			return 0;
 		if (!leads_nowhere || lstat(path, &file) < 0)
 			return report_fatal(walk->report, "%s: %s", path, strerror(error));
@@ -151,6 +154,8 @@ int sources_add(struct sources *sources, struct source source, struct report *re
 	}
 	if (add_directory(sources, source, report) < 0)
 		return -1;
+	if (sources->is_spool)
+		return 0;
 	if (sources->list.count == first)
 		report_warning(report, "%s: no files in this directory%s", source.path,
 			       sources->include && sources->include->count ? " match --include"

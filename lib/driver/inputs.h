@@ -21,6 +21,7 @@ struct source {
 struct sources {
 	ARRAY(struct source) list;
 	struct arena paths;
+	bool is_spool; /* files come and go in the directories, and links there are not followed */
 	struct stat output; /* the file to pass over in directories, if it is a regular one */
 	glob_list *include; /* if given, it chooses among the files of directories */
 };

@@ -92,10 +92,12 @@ static unsigned highest_safe_version(const struct profile_stats *stats, unsigned
 }
 
 static unsigned choose_version(const struct profile *profile, const struct profile_stats *stats,
-			       unsigned release)
+			       const struct write_options *options)
 {
+	unsigned release = options->release;
 	unsigned version =
 		release ? release_indexed_version(release)
+		: options->indexed_version ? at_least(options->indexed_version, V_OLDEST_WRITTEN)
 			: at_least(native_version(stats), needed_version(profile, stats));
 
 	if (stats->bitmap_era == BITMAPS_OF_18)
@@ -239,7 +241,7 @@ int choose_target(const struct profile *profile, struct instr_target *target, st
 				"which needs LLVM %u",
 				release, flag_needs[i].word,
 				releases_with(flag_needs[i].feature).first);
-	target->version = choose_version(profile, &stats, release);
+	target->version = choose_version(profile, &stats, target->options);
 	if (target->heap && !release)
 		target->version = version_around_heap(profile, &stats, target);
 	if (target->heap && target->version < V_HEAP)

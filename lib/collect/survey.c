@@ -1,0 +1,183 @@
+#include "collect/survey.h"
+
+#include <errno.h>
+
+#include "base/threads.h"
+#include "collect/activity.h"
+#include "format/instr/raw.h"
+#include "format/instr/raw_file.h"
+
+/* After so many seconds without a write, a cut file is worth a warning. */
+enum { PATIENCE = 60 };
+
+struct survey {
+	const struct inputs *inputs;
+	run_list all;
+	atomic_size_t next;
+	struct raw_cache cache;
+	struct keyset mapped;
+};
+
+/* Loading finds all damage, and is cheaper than reading the records. */
+static void check_counters(struct found_run *run, const struct reading *reading)
+{
+	struct input_pos pos = { reading->in->number, run->name, 0 };
+	struct raw_file raw;
+
+	if (input_read_all(reading->in) < 0)
+		return;
+	int status = raw_file_load(&raw, reading, reading->cache);
+
+	for (size_t i = 0; status == 0 && i < raw.modules.count; i++) {
+		const struct raw_part *part = &raw.modules.items[i].part;
+
+		if (raw.modules.items[i].layout->count)
+			kinds_note_func(&run->kinds, &part->traits, &pos);
+		if (cursor_left(&part->bitmaps))
+			run->kinds.bitmap_eras |= version_bitmap_era(part->traits.source_version);
+	}
+	raw_file_free(&raw);
+}
+
+static void check_content(struct survey *survey, size_t number, struct profile_file *file,
+			  struct report *report)
+{
+	struct found_run *run = &survey->all.items[number];
+	struct sink nowhere = null_sink();
+	struct reading reading = { .in = &file->in,
+				   .sink = &nowhere,
+				   .programs = survey->inputs->programs,
+				   .cache = &survey->cache,
+				   .largest_raw_count = LARGEST_RAW_COUNT };
+
+	if (profile_file_open(file, run->name, DAMAGED_SKIP, report) == 0) {
+		file->in.number = number + 1; /* the total comes first */
+		if (file->format == &raw_format)
+			check_counters(run, &reading);
+		else if (file->format == &heap_raw_format)
+			profile_file_read(file, reading, 1);
+		else
+			report_failure(report, FAILURE_DAMAGE, "%s: not a raw profile", run->name);
+	}
+	profile_file_close(file);
+}
+
+static void examine(struct survey *survey, size_t number, struct profile_file *file)
+{
+	struct found_run *run = &survey->all.items[number];
+	struct report report = { 0 };
+
+	if (lstat(run->path, &run->file) < 0 || !S_ISREG(run->file.st_mode) ||
+	    run->file.st_size == 0 || is_mapped(&survey->mapped, run->path, &run->file))
+		return;
+	enum writers writers = writers_of(run->path);
+
+	if (writers == WRITERS_SOME)
+		return;
+	run->may_have_writers = writers == WRITERS_UNKNOWN;
+	check_content(survey, number, file, &report);
+	if (run->file.st_nlink > 1)
+		report_failure(&report, FAILURE_DAMAGE,
+			       "%s: has another hard link, by which it could be counted again",
+			       run->name);
+	run->is_finished = !report.failure;
+	bool may_grow = report.failure && strstr(report.message, ": truncated") &&
+			time(NULL) - run->file.st_mtime < PATIENCE;
+
+	if (report.failure && !may_grow && is_unchanged(run->path, &run->file) &&
+	    writers_of(run->path) != WRITERS_SOME)
+		run->objection = duplicate_string(report.message);
+}
+
+static void examine_all(void *context)
+{
+	struct survey *survey = context;
+	struct profile_file file = { 0 };
+
+	for (size_t number; (number = survey->next++) < survey->all.count;)
+		examine(survey, number, &file);
+	profile_file_free(&file);
+}
+
+static int compare_runs(const void *left, const void *right)
+{
+	return strcmp(((const struct found_run *)left)->path,
+		      ((const struct found_run *)right)->path);
+}
+
+/* Each file once, even if the directories overlap. */
+static void list_files(const struct sources *sources, run_list *all, struct report *report)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < sources->list.count; i++) {
+		const char *name = sources->list.items[i].path;
+		char *path = realpath(name, NULL);
+
+		if (path)
+			ARRAY_PUSH(*all, (struct found_run){ .name = name, .path = path });
+		else if (errno != ENOENT)
+			report_warning(report, "%s: %s; left in place", name, strerror(errno));
+	}
+	ARRAY_SORT(*all, compare_runs);
+	for (size_t i = 0; i < all->count; i++) {
+		if (kept && compare_runs(&all->items[kept - 1], &all->items[i]) == 0)
+			free(all->items[i].path);
+		else
+			all->items[kept++] = all->items[i];
+	}
+	all->count = kept;
+}
+
+static bool admit_kinds(struct kinds *kinds, const struct found_run *run, struct report *report)
+{
+	struct report clash = { 0 };
+	struct kinds both = { 0 };
+
+	kinds_add(&both, kinds);
+	kinds_add(&both, &run->kinds);
+	if (kinds_check(&both, &clash) == 0)
+		kinds_add(kinds, &run->kinds);
+	else
+		report_warning(report, "%s; %s is left in place", clash.message, run->name);
+	kinds_free(&both);
+	return !clash.failure;
+}
+
+void survey_runs(const struct inputs *inputs, struct kinds *kinds, run_list *runs,
+		 struct report *report)
+{
+	struct survey survey = { .inputs = inputs };
+	uint64_t threads = min_u64(inputs->options.threads, system_spare_files());
+
+	list_files(&inputs->sources, &survey.all, report);
+	if (survey.all.count == 0)
+		return;
+	find_mapped_files(&survey.mapped);
+	raw_cache_init(&survey.cache);
+	run_on_threads((size_t)min_u64(threads, survey.all.count), examine_all, &survey);
+	raw_cache_free(&survey.cache);
+	keyset_free(&survey.mapped);
+	for (size_t i = 0; i < survey.all.count; i++) {
+		struct found_run *run = &survey.all.items[i];
+
+		if (run->failure == FAILURE_FATAL)
+			report_failure(report, FAILURE_FATAL, "%s", run->objection);
+		else if (run->objection)
+			report_warning(report, "%s; left in place", run->objection);
+		if (run->is_finished && admit_kinds(kinds, run, report))
+			ARRAY_PUSH(*runs, *run);
+		else
+			free(run->path);
+		free(run->objection);
+		kinds_free(&run->kinds);
+	}
+	free(survey.all.items);
+}
+
+void run_list_free(run_list *runs)
+{
+	for (size_t i = 0; i < runs->count; i++)
+		free(runs->items[i].path);
+	free(runs->items);
+}
