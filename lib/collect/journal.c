@@ -9,6 +9,7 @@
 #include "base/descriptor.h"
 #include "base/input.h"
 #include "base/md5.h"
+#include "base/number.h"
 #include "base/system.h"
 
 /* A journal is strings that end in NUL: this, the token, the total, each run, and an empty one. */

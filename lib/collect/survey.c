@@ -15,7 +15,6 @@ struct survey {
 	run_list all;
 	atomic_size_t next;
 	struct raw_cache cache;
-	struct keyset mapped;
 };
 
 /* Loading finds all damage, and is cheaper than reading the records. */
@@ -68,7 +67,7 @@ static void examine(struct survey *survey, size_t number, struct profile_file *f
 	struct report report = { 0 };
 
 	if (lstat(run->path, &run->file) < 0 || !S_ISREG(run->file.st_mode) ||
-	    run->file.st_size == 0 || is_mapped(&survey->mapped, run->path, &run->file))
+	    run->file.st_size == 0)
 		return;
 	enum writers writers = writers_of(run->path);
 
@@ -148,20 +147,23 @@ void survey_runs(const struct inputs *inputs, struct kinds *kinds, run_list *run
 		 struct report *report)
 {
 	struct survey survey = { .inputs = inputs };
+	struct keyset mapped = { 0 };
 	uint64_t threads = min_u64(inputs->options.threads, system_spare_files());
 
 	list_files(&inputs->sources, &survey.all, report);
 	if (survey.all.count == 0)
 		return;
-	find_mapped_files(&survey.mapped);
 	raw_cache_init(&survey.cache);
 	run_on_threads((size_t)min_u64(threads, survey.all.count), examine_all, &survey);
 	raw_cache_free(&survey.cache);
-	keyset_free(&survey.mapped);
+	/* Only now, since a program maps its file before it closes it. */
+	find_mapped_files(&mapped);
 	for (size_t i = 0; i < survey.all.count; i++) {
 		struct found_run *run = &survey.all.items[i];
 
-		if (run->failure == FAILURE_FATAL)
+		if (is_mapped(&mapped, run->path, &run->file))
+			run->is_finished = false;
+		else if (run->failure == FAILURE_FATAL)
 			report_failure(report, FAILURE_FATAL, "%s", run->objection);
 		else if (run->objection)
 			report_warning(report, "%s; left in place", run->objection);
@@ -172,6 +174,7 @@ void survey_runs(const struct inputs *inputs, struct kinds *kinds, run_list *run
 		free(run->objection);
 		kinds_free(&run->kinds);
 	}
+	keyset_free(&mapped);
 	free(survey.all.items);
 }
 

@@ -48,5 +48,5 @@ _profpipe() {
 	read -r -d '' -a COMPREPLY < <(compgen -W "$words" -- "$word") || :
 }
 
-complete -o default -o bashdefault -F _profpipe prof-{check,data,decode,diff,encode,filter,fold} \
+complete -o default -o bashdefault -F _profpipe prof-{check,collect,data,decode,diff,encode,filter,fold} \
 	prof-{merge,order,rename,reshape,scale,subtract,top}

@@ -91,9 +91,9 @@ need_gnu() {
 @test "scale-out: new runs fold into a running total" {
 	local host
 	make_runs
-	ok prof-encode -o total runs/1
-	for host in 2 3 4; do
-		ok prof-encode -o total total "runs/$host/"
+	cp -R runs new
+	for host in 1 2 3 4; do
+		ok prof-collect total "new/$host/"
 	done
 	is_sum total runs
 }
