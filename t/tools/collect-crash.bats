@@ -15,16 +15,25 @@ start() {
 
 restore() { rm -rf w && cp -R "$1" w; }
 
-# steps: "CALL:when=N" for each change that a collection makes from here.
+# steps: "CALL:when=N" for each change that a collection makes from here. The number of
+# files that it opens varies, so one that it creates is "CALL:when=1@NAME".
 steps() {
 	traced -e trace="$CHANGES" "${COLLECT[@]}"
-	awk -F '(' '{ n = ++seen[$1] } !/^open/ || /O_CREAT/ { print $1 ":when=" n }' trace
+	awk -F '(' '{ n = ++seen[$1] } !/^open/ { print $1 ":when=" n }
+		/^open.*O_CREAT/ { match($0, /\.profpipe-[^"]*/); print $1 ":when=1@" substr($0, RSTART, RLENGTH) }' trace
+}
+
+# inject STEP FAULT
+inject() {
+	local only=()
+	[[ $1 != *@* ]] || only=(-P "$(pwd -P)/w/${1#*@}")
+	traced "${only[@]}" -e trace="${1%%:*}" -e inject="${1%@*}:$2" "${COLLECT[@]}"
 }
 
 # kill_at STEP
 kill_at() {
 	local status=0
-	traced -e trace="${1%%:*}" -e inject="$1:signal=KILL" "${COLLECT[@]}" 2>/dev/null || status=$?
+	inject "$1" signal=KILL 2>/dev/null || status=$?
 	same "$1 $status" "$1 137"
 }
 
@@ -103,7 +112,7 @@ refuse_everywhere() {
 	cp -R w saved
 	for step in $(steps | grep -E '^(open|write|rename|fsync|unlink)' | sed '$d'); do
 		restore saved
-		exits 1 traced -e inject="$step:error=ENOSPC" "${COLLECT[@]}" && mentions 'No space left' &&
+		exits 1 inject "$step" error=ENOSPC && mentions 'No space left' &&
 			prof-collect w/total w/a w/b && holds 3 w/total && files_are w total ||
 			fail "after a failure at $step" || return
 	done
