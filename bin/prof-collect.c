@@ -14,7 +14,8 @@ static const struct cli_option options[] = {
 static const struct cli_tool tool = {
 	.name = "prof-collect",
 	.operands = "TOTAL DIR ...",
-	.summary = "Add the finished runs below each DIR to the indexed file TOTAL, and delete them.",
+	.summary =
+		"Add the finished runs below each DIR to the indexed file TOTAL, and delete them.",
 	.options = options,
 	.collects = true,
 };

@@ -6,12 +6,14 @@ enum { SUPPLEMENT = AFTER_FORMAT_OPTIONS, ALLOW_EMPTY };
 
 static const struct cli_option options[] = {
 	OPTION_LLVM,
-	{ KEY_FORMAT, "format", "FORMAT", "indexed, proftext, yaml; for samples extbinary, binary, sampletext" },
+	{ KEY_FORMAT, "format", "FORMAT",
+	  "indexed, proftext, yaml; for samples extbinary, binary, sampletext" },
 	OPTION_SPARSE,
 	OPTION_MEMPROF_VERSION,
 	{ KEY_MD5, "md5", NULL, "write the hashes of sampled functions in place of their names" },
 	{ KEY_COMPRESS, "compress", NULL, "compress the sections of a sample profile" },
-	{ KEY_SIZE_LIMIT, "size-limit", "BYTES", "leave out the coldest sampled functions until the file fits" },
+	{ KEY_SIZE_LIMIT, "size-limit", "BYTES",
+	  "leave out the coldest sampled functions until the file fits" },
 	OPTION_MAX_TRACES,
 	OPTION_MAX_TRACE_LENGTH,
 	{ SUPPLEMENT, "supplement", "SAMPLES",

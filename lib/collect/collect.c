@@ -18,8 +18,8 @@ struct collector {
 	struct report report; /* passes warnings on to that of `cli` */
 	struct write_options wanted;
 	bool has_total;
-	run_list runs;  /* numbered as the claims are; those still claimed are `is_finished` */
-	size_t stuck;   /* runs that could not be claimed */
+	run_list runs; /* numbered as the claims are; those still claimed are `is_finished` */
+	size_t stuck;  /* runs that could not be claimed */
 	struct profile *sum;
 };
 
@@ -59,7 +59,8 @@ static void pass_warning(void *context, const struct warning *warning)
 	if (c->cli->strict && warning->kind != WARNING_NOTE)
 		report_failure(&c->report, FAILURE_FATAL, "%s", text);
 	else
-		outer->warn(outer->context, &(struct warning){ warning->kind, warning->format, text });
+		outer->warn(outer->context,
+			    &(struct warning){ warning->kind, warning->format, text });
 }
 
 struct first_function {
@@ -146,8 +147,9 @@ static int claim_runs(struct collector *c, struct sources *claimed)
 			if (errno == ENOENT)
 				continue;
 			c->stuck++;
-			report_warning(&c->report, "%s: not counted, since it cannot be removed: %s",
-				       run->name, strerror(errno));
+			report_warning(&c->report,
+				       "%s: not counted, since it cannot be removed: %s", run->name,
+				       strerror(errno));
 		} else if (is_at_rest(claim->claimed, run)) {
 			run->is_finished = true;
 			ARRAY_PUSH(claimed->list, (struct source){ claim->claimed, 1 });

@@ -12,7 +12,7 @@ struct found_run {
 	bool is_finished;
 	bool may_have_writers; /* the system could not tell */
 	struct kinds kinds;
-	char *objection; /* why it is left, if the user should know */
+	char *objection;      /* why it is left, if the user should know */
 	enum failure failure; /* FAILURE_FATAL if that must stop the collection */
 };
 

@@ -138,8 +138,10 @@ static void put_help(struct buffer *out, const struct cli_tool *tool)
 			   option->argument ? option->argument : "", option->help);
 	}
 	if (!tool->collects)
-		put_string(out, "\nInputs are profiles in any format, or directories of them; none, or -, "
-		   "is standard input.");
+		put_string(
+			out,
+			"\nInputs are profiles in any format, or directories of them; none, or -, "
+			"is standard input.");
 	put_format(out, "\nThe manual page %s(1) says more.\n", tool->name);
 }
 

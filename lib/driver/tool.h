@@ -20,7 +20,7 @@ struct cli_tool {
 	const char *operands; /* for the usage line */
 	const char *summary;
 	const struct cli_option *options;
-	bool takes_pair;   /* its operands are A B, each a file or a directory */
+	bool takes_pair; /* its operands are A B, each a file or a directory */
 	bool collects; /* it consumes the files of directories, and has no other inputs or output */
 	bool writes_lines; /* so that it must end them with an error line if it fails */
 };

@@ -97,7 +97,8 @@ static unsigned choose_version(const struct profile *profile, const struct profi
 	unsigned release = options->release;
 	unsigned version =
 		release ? release_indexed_version(release)
-		: options->indexed_version ? at_least(options->indexed_version, V_OLDEST_WRITTEN)
+		: options->indexed_version
+			? at_least(options->indexed_version, V_OLDEST_WRITTEN)
 			: at_least(native_version(stats), needed_version(profile, stats));
 
 	if (stats->bitmap_era == BITMAPS_OF_18)
