@@ -213,7 +213,7 @@ static int add_runs(struct collector *c, struct output *draft)
 		journal_add(&c->journal, c->runs.items[i].path);
 	if (journal_begin(&c->journal, draft) < 0)
 		return -1;
-	inputs.sources = (struct sources){ 0 };
+	inputs.sources = (struct sources){ .output = inputs.sources.output };
 	if (c->has_total)
 		ARRAY_PUSH(inputs.sources.list, (struct source){ c->job->total, 1 });
 	int status = claim_runs(c, &inputs.sources);

@@ -4,6 +4,7 @@
 
 #include "base/threads.h"
 #include "collect/activity.h"
+#include "driver/other_builds.h"
 #include "format/instr/raw.h"
 #include "format/instr/raw_file.h"
 
@@ -23,8 +24,6 @@ static void check_counters(struct found_run *run, const struct reading *reading)
 	struct input_pos pos = { reading->in->number, run->name, 0 };
 	struct raw_file raw;
 
-	if (input_read_all(reading->in) < 0)
-		return;
 	int status = raw_file_load(&raw, reading, reading->cache);
 
 	for (size_t i = 0; status == 0 && i < raw.modules.count; i++) {
@@ -36,6 +35,34 @@ static void check_counters(struct found_run *run, const struct reading *reading)
 			run->kinds.bitmap_eras |= version_bitmap_era(part->traits.source_version);
 	}
 	raw_file_free(&raw);
+}
+
+static void check_records(struct found_run *run, struct profile_file *file,
+			  const struct reading *reading)
+{
+	if (file->format == &raw_format)
+		check_counters(run, reading);
+	else
+		profile_file_read(file, *reading, 1);
+}
+
+/* Fails if the run is of another build, and the user has said not to take such runs. */
+static int check_build(const struct inputs *inputs, struct found_run *run,
+		       const struct profile_file *file)
+{
+	struct build_match match;
+	struct buffer text = { 0 };
+
+	if (!start_build_match(&match, inputs) || !match.decides)
+		return 0;
+	match_build_ids(&match, file->format, &file->in);
+	if (!is_other_build(&match))
+		return 0;
+	put_other_build(&text, run->name, &match);
+	report_failure(file->in.report, FAILURE_DAMAGE, "%s", buffer_string(&text));
+	buffer_free(&text);
+	run->stops_all = inputs->options.other_builds == OTHER_BUILDS_FAIL;
+	return -1;
 }
 
 static void check_content(struct survey *survey, size_t number, struct profile_file *file,
@@ -51,12 +78,11 @@ static void check_content(struct survey *survey, size_t number, struct profile_f
 
 	if (profile_file_open(file, run->name, DAMAGED_SKIP, report) == 0) {
 		file->in.number = number + 1; /* the total comes first */
-		if (file->format == &raw_format)
-			check_counters(run, &reading);
-		else if (file->format == &heap_raw_format)
-			profile_file_read(file, reading, 1);
-		else
+		if (file->format != &raw_format && file->format != &heap_raw_format)
 			report_failure(report, FAILURE_DAMAGE, "%s: not a raw profile", run->name);
+		else if (input_read_all(&file->in) == 0 &&
+			 check_build(survey->inputs, run, file) == 0)
+			check_records(run, file, &reading);
 	}
 	profile_file_close(file);
 }
@@ -163,7 +189,7 @@ void survey_runs(const struct inputs *inputs, struct kinds *kinds, run_list *run
 
 		if (is_mapped(&mapped, run->path, &run->file))
 			run->is_finished = false;
-		else if (run->failure == FAILURE_FATAL)
+		else if (run->objection && run->stops_all)
 			report_failure(report, FAILURE_FATAL, "%s", run->objection);
 		else if (run->objection)
 			report_warning(report, "%s; left in place", run->objection);

@@ -12,8 +12,8 @@ struct found_run {
 	bool is_finished;
 	bool may_have_writers; /* the system could not tell */
 	struct kinds kinds;
-	char *objection;      /* why it is left, if the user should know */
-	enum failure failure; /* FAILURE_FATAL if that must stop the collection */
+	char *objection; /* why it is left, if the user should know */
+	bool stops_all;  /* the objection is one to the whole collection */
 };
 
 typedef ARRAY(struct found_run) run_list;

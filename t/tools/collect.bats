@@ -113,6 +113,34 @@ calls() { llvm 22 llvm-profdata show --function=work "$1" | awk '/Function count
 	[ -L total ]
 }
 
+@test "collect: what --include or --other-builds passes over is not deleted" {
+	counter -Wl,--build-id=0x0102030405060708
+	LLVM_PROFILE_FILE=runs/old.profraw ./app
+	counter -Wl,--build-id=0x1112131415161718
+	LLVM_PROFILE_FILE=runs/new.profraw ./app
+	LLVM_PROFILE_FILE=runs/new.other ./app
+	refuses 'runs/old.profraw: made by another build*' prof-collect -b app --other-builds=fail total runs
+	[ ! -e total ]
+	warns 'runs/old.profraw: made by another build*; left in place' \
+		prof-collect -b app --other-builds=skip --include '*.profraw' total runs
+	files_are runs old.profraw new.other
+	same "$(calls total)" 1
+}
+
+@test "collect: compressed runs and heap runs are taken" {
+	local heap=$DATA/memprof/llvm-22
+	arrive runs/a
+	gzip runs/a
+	ok prof-collect total runs
+	holds 1 total
+	need_llvm 22 llvm-symbolizer
+	cp "$heap/basic.memprofraw" runs/heap
+	warns 'runs/heap*; left in place' prof-collect heap runs
+	ok prof-collect -b "$heap/basic.exe" heap runs
+	prof-encode -b "$heap/basic.exe" "$heap/basic.memprofraw" | cmp - heap
+	files_are runs
+}
+
 @test "collect: a file in continuous mode is left until its program ends" {
 	local pid
 	counter -fprofile-continuous
