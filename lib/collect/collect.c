@@ -86,7 +86,7 @@ static int inspect_total(struct collector *c, struct kinds *kinds)
 	struct first_function first = { { .put = stop_at_function, .resolves_hashes = true },
 					kinds,
 					{ 0, total, 0 } };
-	struct profile_file file = { 0 };
+	struct profile_file file = { .refuses_compressed = true };
 	struct report own = { 0 };
 
 	if (profile_file_open(&file, total, DAMAGED_FAIL, &own) < 0) {

@@ -7,6 +7,7 @@
 #include "driver/other_builds.h"
 #include "format/instr/raw.h"
 #include "format/instr/raw_file.h"
+#include "format/strays.h"
 
 /* After so many seconds without a write, a cut file is worth a warning. */
 enum { PATIENCE = 60 };
@@ -56,7 +57,7 @@ static int check_build(const struct inputs *inputs, struct found_run *run,
 	if (!start_build_match(&match, inputs) || !match.decides)
 		return 0;
 	match_build_ids(&match, file->format, &file->in);
-	if (!is_other_build(&match))
+	if (!is_unwanted_build(&match))
 		return 0;
 	put_other_build(&text, run->name, &match);
 	report_failure(file->in.report, FAILURE_DAMAGE, "%s", buffer_string(&text));
@@ -78,7 +79,9 @@ static void check_content(struct survey *survey, size_t number, struct profile_f
 
 	if (profile_file_open(file, run->name, DAMAGED_SKIP, report) == 0) {
 		file->in.number = number + 1; /* the total comes first */
-		if (file->format != &raw_format && file->format != &heap_raw_format)
+		if (file->stray && file->format == &lines_format)
+			refuse_stray(&file->in, file->stray);
+		else if (file->format != &raw_format && file->format != &heap_raw_format)
 			report_failure(report, FAILURE_DAMAGE, "%s: not a raw profile", run->name);
 		else if (input_read_all(&file->in) == 0 &&
 			 check_build(survey->inputs, run, file) == 0)

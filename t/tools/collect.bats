@@ -4,6 +4,7 @@
 
 load ../helpers
 load ../collect
+load ../heap
 
 # counter FLAG...: a program "app" that calls work() once, and then waits if it has an argument.
 counter() {
@@ -133,7 +134,7 @@ calls() { llvm 22 llvm-profdata show --function=work "$1" | awk '/Function count
 	gzip runs/a
 	ok prof-collect total runs
 	holds 1 total
-	need_llvm 22 llvm-symbolizer
+	need_symbolizer
 	cp "$heap/basic.memprofraw" runs/heap
 	warns 'runs/heap*; left in place' prof-collect heap runs
 	ok prof-collect -b "$heap/basic.exe" heap runs
