@@ -7,6 +7,7 @@
 #include "base/descriptor.h"
 #include "base/system.h"
 #include "driver/abbreviations.h"
+#include "driver/other_builds.h"
 #include "driver/progress.h"
 
 enum {
@@ -317,18 +318,11 @@ static noreturn void refuse_option(void)
 
 static void check_other_builds(struct cli *cli)
 {
-	const program_list *given = &state.programs.list;
-
 	if (cli->inputs.options.other_builds == OTHER_BUILDS_TAKE || cli->report.failure)
 		return;
 	if (!programs_are_offered(&state.programs))
 		cli_usage_error("--other-builds needs -b or --debug-file-directory");
-	for (size_t i = 0; i < given->count; i++)
-		if (!given->items[i]->object.build_id.len)
-			report_note(
-				&cli->report,
-				"%s has no build id to tell its runs by; link it with -Wl,--build-id",
-				given->items[i]->object.in.name);
+	note_programs_without_id(&state.programs, &cli->report);
 }
 
 int cli_option(struct cli *cli)
@@ -387,11 +381,14 @@ static int find_inputs(struct cli *cli)
 			return -1;
 	for (size_t i = 0; i < state.named.count; i++) {
 		const struct named_input *named = &state.named.items[i];
+		size_t before = sources->list.count;
 
 		if ((named->is_list ? sources_add_list(sources, named->source.path, cli->list_form,
 						       &cli->report)
 				    : sources_add(sources, named->source, &cli->report)) < 0)
 			return -1;
+		if (named->is_list && sources->list.count == before)
+			report_note(&cli->report, "-f %s gave no inputs", named->source.path);
 	}
 	return 0;
 }

@@ -71,3 +71,16 @@ void put_other_build(struct buffer *out, const char *name, const struct build_ma
 	put_format(out, "%s: made by another build, with %s", name, match->other_id.text);
 	put_programs_without_id(out, match->programs);
 }
+
+void note_programs_without_id(const struct programs *programs, struct report *report)
+{
+	for (size_t i = 0; i < programs->list.count; i++) {
+		const struct object *object = &programs->list.items[i]->object;
+
+		if (!object->build_id.len)
+			report_note(
+				report,
+				"%s has no build id to tell its runs by; link it with -Wl,--build-id",
+				object->in.name);
+	}
+}

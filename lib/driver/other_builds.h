@@ -20,6 +20,8 @@ void build_tally_add(struct build_tally *tally, size_t input, const struct build
 void build_tally_note(const struct build_tally *tally, const struct inputs *inputs,
 		      struct report *report);
 
+void note_programs_without_id(const struct programs *programs, struct report *report);
+
 /* Say why the input called `name` is of another build. */
 void put_other_build(struct buffer *out, const char *name, const struct build_match *match);
 

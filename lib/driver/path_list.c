@@ -61,13 +61,10 @@ static int add_plain_paths(struct sources *sources, const struct input *in)
 	return status;
 }
 
-int sources_add_list(struct sources *sources, const char *path, enum list_form form,
-		     struct report *report)
+static int add_with_nuls(struct sources *sources, const char *path, struct report *report)
 {
 	struct input in = { 0 };
 
-	if (form == LIST_OF_LINES)
-		return add_lines(sources, path, report);
 	if (input_open(&in, path, report) < 0)
 		return -1;
 	int status = input_read_all(&in) < 0 ? -1 : add_plain_paths(sources, &in);
@@ -75,6 +72,12 @@ int sources_add_list(struct sources *sources, const char *path, enum list_form f
 	input_close(&in);
 	input_free(&in);
 	return status;
+}
+
+int sources_add_list(struct sources *sources, const char *path, enum list_form form,
+		     struct report *report)
+{
+	return (form == LIST_OF_LINES ? add_lines : add_with_nuls)(sources, path, report);
 }
 
 /* Could the start be taken for a comment, a blank, a weight or a byte order mark? */

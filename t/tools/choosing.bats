@@ -100,8 +100,9 @@ UNLINED=($'new\nline' 'end ' $'return\r')
 
 @test "list: an empty one is no call for standard input" {
 	ok prof-check --list damaged -o list "$RUN"
-	ok prof-merge -f list <"$RUN"
+	notes '-f list gave no inputs' prof-merge -f list <"$RUN"
 	prints
-	refuses 'the input has no records*' prof-encode --null -f list -o out <"$RUN"
+	exits 1 prof-encode --null -f list -o out <"$RUN"
+	mentions 'the input has no records'
 	[ ! -e out ]
 }
