@@ -50,8 +50,8 @@ static void match_raw(struct build_match *match, const struct input *in)
 		read_build_ids(part.build_ids, in, &match->sink);
 		if (match->has_own && (match->has_other || !match->decides))
 			return;
-		/* A cut profile may hide the next, but that can no longer change the verdict. */
-		if (match->has_own && is_whole)
+		/* A cut profile may hide the next, which matters only if that may save the input. */
+		if (is_whole && (match->has_own || !match->decides))
 			start = c.pos - 1;
 	}
 }
