@@ -90,7 +90,7 @@ calls() { llvm 22 llvm-profdata show --function=work "$1" | awk '/Function count
 	refuses 'w/total: *' prof-collect w/total w/runs
 	cmp before w/total
 	cp "$RUN" w/total
-	refuses 'w/total: not an indexed profile' prof-collect w/total w/runs
+	refuses 'w/total: the total must be an indexed profile, *' prof-collect w/total w/runs
 	refuses 'w: the total must be a regular file' prof-collect w w/runs
 	refuses 'w/runs/a: Not a directory' prof-collect w/new w/runs/a
 	refuses 'no/total: cannot find its directory: *' prof-collect no/total w/runs
