@@ -89,10 +89,12 @@ static int inspect_total(struct collector *c, struct kinds *kinds)
 	struct profile_file file = { .refuses_compressed = true };
 	struct report own = { 0 };
 
-	if (profile_file_open(&file, total, DAMAGED_FAIL, &own) < 0 && own.failure == FAILURE_FATAL) {
+	if (profile_file_open(&file, total, DAMAGED_FAIL, &own) < 0 &&
+	    own.failure == FAILURE_FATAL) {
 		report_failure(&c->report, FAILURE_FATAL, "%s", own.message);
 	} else if (file.format != &indexed_format) {
-		report_failure(&c->report, FAILURE_FATAL, "%s: the total must be an indexed profile, uncompressed", total);
+		report_failure(&c->report, FAILURE_FATAL,
+			       "%s: the total must be an indexed profile, uncompressed", total);
 	} else {
 		c->wanted.indexed_version = (uint32_t)version_word(input_bytes(&file.in));
 		profile_file_read(&file,
