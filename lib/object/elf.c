@@ -20,6 +20,10 @@ static const char *const section_names[] = {
 	[SECTION_BITMAPS] = "__llvm_prf_bits",
 	[SECTION_RECORDS] = "__llvm_covdata",
 	[SECTION_NAMES] = "__llvm_covnames",
+	[SECTION_PROF_DATA] = "__llvm_prf_data",
+	[SECTION_PROF_NAMES] = "__llvm_prf_names",
+	[SECTION_COVMAP] = "__llvm_covmap",
+	[SECTION_COVFUN] = "__llvm_covfun",
 	[SECTION_COMMENT] = ".comment",
 	[DWARF_INFO] = ".debug_info",
 	[DWARF_ABBREV] = ".debug_abbrev",
@@ -96,15 +100,12 @@ static void find_build_id(struct object *o, struct bytes notes)
 	}
 }
 
-/* Of several sections with one name the first is taken, unless only a later one has content. */
 static void add_section(struct object *o, const struct elf_section *s,
 			const struct elf_section *linked)
 {
-	for (size_t id = 0; id < SECTION_IDS; id++)
-		if (bytes_are(s->section.name, section_names[id]) &&
-		    (!o->sections[id].present ||
-		     (s->section.has_content && !o->sections[id].has_content)))
-			o->sections[id] = s->section;
+	for (enum section_id id = 0; id < SECTION_IDS; id++)
+		if (bytes_are(s->section.name, section_names[id]))
+			object_add_section(o, id, s->section);
 	if (s->type == SHT_NOTE)
 		find_build_id(o, s->section.content);
 	if (s->type != SHT_SYMTAB && s->type != SHT_DYNSYM) {

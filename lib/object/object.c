@@ -7,6 +7,21 @@ struct bytes string_at_offset(struct bytes table, uint64_t offset)
 	return bytes_of(text, *text ? strnlen(text, table.len - (size_t)offset) : 0);
 }
 
+void object_add_section(struct object *object, enum section_id id, struct object_section section)
+{
+	if (!object->sections[id].present ||
+	    (section.has_content && !object->sections[id].has_content))
+		object->sections[id] = section;
+	if (!section.has_content)
+		return;
+	if (id == SECTION_COVMAP)
+		ARRAY_PUSH(object->covmaps, section);
+	else if (id == SECTION_COVFUN)
+		ARRAY_PUSH(object->covfuns, section);
+	else if (id == SECTION_PROF_NAMES || id == SECTION_NAMES)
+		ARRAY_PUSH(object->name_sections, section);
+}
+
 struct bytes object_readable(struct object *object, struct object_section *section)
 {
 	if (section->compressed && !section->fault)
@@ -48,6 +63,9 @@ void object_close(struct object *object)
 {
 	input_close(&object->in);
 	input_free(&object->in);
+	free(object->covmaps.items);
+	free(object->covfuns.items);
+	free(object->name_sections.items);
 	free(object->symbol_tables.items);
 	free(object->debug_ranges.items);
 	arena_free(&object->arena);

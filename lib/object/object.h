@@ -10,6 +10,10 @@ enum section_id {
 	SECTION_BITMAPS,
 	SECTION_RECORDS, /* function records and their names, kept for correlation */
 	SECTION_NAMES,
+	SECTION_PROF_DATA, /* the same, as the runtime writes them to a raw profile */
+	SECTION_PROF_NAMES,
+	SECTION_COVMAP,
+	SECTION_COVFUN,
 	SECTION_COMMENT,
 	DWARF_INFO,
 	DWARF_ABBREV,
@@ -38,6 +42,7 @@ struct symbol_table {
 };
 
 typedef ARRAY(struct bytes) text_list;
+typedef ARRAY(struct object_section) section_list;
 
 struct object {
 	const struct object_kind *kind;
@@ -46,7 +51,12 @@ struct object {
 	bool position_independent;
 	uint64_t text_address; /* of the first executable segment */
 	struct bytes build_id;
-	struct object_section sections[SECTION_IDS];
+	struct object_section sections[SECTION_IDS]; /* the first of each */
+	/*
+	 * What has not been linked can have many sections of coverage, and these are all of them.
+	 * `name_sections` has both SECTION_PROF_NAMES and SECTION_NAMES.
+	 */
+	section_list covmaps, covfuns, name_sections;
 	ARRAY(struct symbol_table) symbol_tables;
 	ARRAY(struct bytes)
 	debug_ranges;       /* what a symbolizer needs of the file, less any symbols */
@@ -87,6 +97,9 @@ static inline struct cursor object_cursor(const struct object *object, struct by
 
 /* The string at `offset` of a string table; empty if that is past its end. */
 struct bytes string_at_offset(struct bytes table, uint64_t offset);
+
+/* For the readers. Of several the first is kept, unless only a later one has content. */
+void object_add_section(struct object *object, enum section_id id, struct object_section section);
 
 /* The content of a section that the job can do without: empty if it has none, or a fault. */
 struct bytes object_readable(struct object *object, struct object_section *section);
