@@ -18,6 +18,8 @@ struct run {
 	const struct inputs *inputs;
 	struct sink *sink;
 	struct profile *profile;
+	input_user *use; /* if given, the profile holds one input at a time */
+	void *context;
 	struct input_log log;
 	struct build_tally builds;
 	struct raw_cache cache, slot_cache;
@@ -62,6 +64,93 @@ static void read_file(struct run *run, struct profile_file *file, uint64_t weigh
 	arena_free(&named.scratch);
 }
 
+static struct profile *new_sum(const struct inputs *inputs)
+{
+	return profile_new(inputs->options.sums_heap, &inputs->program_names);
+}
+
+/*
+ * A sum spells out names that its inputs gave by hash. It is measured if its longest name could
+ * take it past the limit, unless programs gave names.
+ */
+static int meter_sum(const struct run *run, size_t unmetered, struct report *report)
+{
+	const struct name_table *names = profile_names(run->profile);
+	uint64_t size = (uint64_t)run->kilobytes * 1024;
+	uint64_t hashes = run->hashes;
+	uint64_t longest = 0;
+	struct stat status;
+
+	for (size_t i = 0; i < unmetered; i++) {
+		if (stat(run->inputs->sources.list.items[i].path, &status) < 0)
+			continue;
+		size += (uint64_t)status.st_size;
+		hashes += (uint64_t)status.st_size / 8; /* a hash takes at least that */
+	}
+	for (name_id id = 0; hashes && id < name_table_size(names); id++)
+		longest = max_u64(longest, name_at(names, id)->text.len);
+	if (saturating_multiply(longest, hashes) <= meter_allowance(size) ||
+	    name_table_size(&run->inputs->program_names))
+		return 0;
+	struct sink nowhere = { .put = null_sink().put, .put_samples = null_sink().put_samples };
+	struct meter m = meter(&nowhere, "the sum of the inputs", size);
+
+	return profile_walk(run->profile, 1, &m.sink, report);
+}
+
+static int finish_sum(struct run *run, size_t unmetered, struct report *report)
+{
+	if (profile_finish(run->profile, report) < 0 || meter_sum(run, unmetered, report) < 0)
+		return -1;
+	/* A profile that has kept its functions has no new names. */
+	if (watches_programs(run->inputs) && !run->slot_cache.wants_all_slots)
+		program_use_meet_all(run->inputs->use, profile_names(run->profile));
+	kinds_warn_of_bytes(profile_kinds(run->profile), report);
+	profile_warn_of_versions(run->profile, report);
+	return 0;
+}
+
+static void start_afresh(struct run *run)
+{
+	raw_cache_drop_slots(&run->slot_cache);
+	profile_free(run->profile);
+	run->profile = new_sum(run->inputs);
+	if (run->inputs->options.mixes_bytes)
+		profile_mix_bytes(run->profile);
+}
+
+/* The functions of the last input stay in the profile if this one has exactly the same. */
+static void read_alone(struct run *run, struct profile_file *file, uint64_t weight)
+{
+	struct raw_cache *slots = &run->slot_cache;
+	struct report *report = file->in.report;
+
+	run->kilobytes = run->hashes = 0;
+	slots->wants_all_slots =
+		file->format == &raw_format && slots->filled && profile_clear(run->profile);
+	if (slots->wants_all_slots)
+		read_file(run, file, weight);
+	if (!slots->wants_all_slots || slots->has_refused) {
+		if (slots->has_refused && report->failure == FAILURE_DAMAGE)
+			report->failure = FAILURE_NONE;
+		if (file->builds)
+			start_build_match(file->builds, run->inputs);
+		start_afresh(run);
+		read_file(run, file, weight);
+	}
+	if (!report->failure || file->policy == DAMAGED_SALVAGE)
+		finish_sum(run, 0, report);
+}
+
+static void use_alone(struct run *run, size_t number)
+{
+	enum input_result result = run->log.statuses[number].result;
+
+	if (result == INPUT_READ || result == INPUT_SALVAGED)
+		run->log.failed |=
+			run->use(run->profile, number, run->context, run->log.report) < 0;
+}
+
 static void read_files(void *context)
 {
 	struct run *run = context;
@@ -76,12 +165,14 @@ static void read_files(void *context)
 		if (profile_file_open(&file, source.path, run->inputs->options.damaged, &report) ==
 		    0) {
 			file.in.number = number;
-			read_file(run, &file, source.weight);
+			(run->use ? read_alone : read_file)(run, &file, source.weight);
 		}
 		profile_file_close(&file);
 		if (!report.failure || file.policy == DAMAGED_SALVAGE)
 			build_tally_add(&run->builds, number, &match);
 		input_log_end(&run->log, number, &report, &file);
+		if (run->use)
+			use_alone(run, number);
 	}
 	profile_file_free(&file);
 }
@@ -170,46 +261,15 @@ static bool add_leading_indexed(struct run *run, size_t *done)
 	return is_sound;
 }
 
-/*
- * A sum spells out names that its inputs gave by hash. It is measured if its longest name could
- * take it past the limit, unless programs gave names.
- */
-static int meter_sum(const struct run *run, size_t unmetered, struct report *report)
-{
-	const struct name_table *names = profile_names(run->profile);
-	uint64_t size = (uint64_t)run->kilobytes * 1024;
-	uint64_t hashes = run->hashes;
-	uint64_t longest = 0;
-	struct stat status;
-
-	for (size_t i = 0; i < unmetered; i++) {
-		if (stat(run->inputs->sources.list.items[i].path, &status) < 0)
-			continue;
-		size += (uint64_t)status.st_size;
-		hashes += (uint64_t)status.st_size / 8; /* a hash takes at least that */
-	}
-	for (name_id id = 0; hashes && id < name_table_size(names); id++)
-		longest = max_u64(longest, name_at(names, id)->text.len);
-	if (saturating_multiply(longest, hashes) <= meter_allowance(size) ||
-	    name_table_size(&run->inputs->program_names))
-		return 0;
-	struct sink nowhere = { .put = null_sink().put, .put_samples = null_sink().put_samples };
-	struct meter m = meter(&nowhere, "the sum of the inputs", size);
-
-	return profile_walk(run->profile, 1, &m.sink, report);
-}
-
 struct profile *merge_inputs(const struct inputs *inputs, struct report *report)
 {
-	struct run run = { .inputs = inputs,
-			   .profile =
-				   profile_new(inputs->options.sums_heap, &inputs->program_names) };
+	struct run run = { .inputs = inputs, .profile = new_sum(inputs) };
 	uint64_t threads = min_u64(inputs->options.threads, system_spare_files());
 	size_t done = 0;
 
 	if (!add_leading_indexed(&run, &done)) {
 		profile_free(run.profile);
-		run.profile = profile_new(inputs->options.sums_heap, &inputs->program_names);
+		run.profile = new_sum(inputs);
 		run.builds = (struct build_tally){ 0 };
 		done = 0;
 	}
@@ -217,13 +277,18 @@ struct profile *merge_inputs(const struct inputs *inputs, struct report *report)
 		profile_mix_bytes(run.profile);
 	if (read_inputs(&run, done, (size_t)min_u64(threads, inputs->sources.list.count), report) <
 		    0 ||
-	    profile_finish(run.profile, report) < 0 || meter_sum(&run, done, report) < 0) {
+	    finish_sum(&run, done, report) < 0) {
 		profile_free(run.profile);
 		return NULL;
 	}
-	if (watches_programs(inputs))
-		program_use_meet_all(inputs->use, profile_names(run.profile));
-	kinds_warn_of_bytes(profile_kinds(run.profile), report);
-	profile_warn_of_versions(run.profile, report);
 	return run.profile;
+}
+
+int each_input(const struct inputs *inputs, input_user *use, void *context, struct report *report)
+{
+	struct run run = { .inputs = inputs, .use = use, .context = context };
+	int status = read_inputs(&run, 0, 1, report);
+
+	profile_free(run.profile);
+	return status;
 }

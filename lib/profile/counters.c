@@ -154,6 +154,17 @@ static int attachment_rank(enum record_type type)
 	return type == RECORD_BITMAP ? 0 : type == RECORD_UNIFORM ? 1 : 2;
 }
 
+static size_t attachment_size(enum record_type type, size_t length)
+{
+	return type == RECORD_UNIFORM ? length * sizeof(uint64_t) : length;
+}
+
+static void clear_attachment(struct attachment *at)
+{
+	memset(at->data, at->type == RECORD_UNIBITS ? 0xff : 0,
+	       attachment_size(at->type, at->length));
+}
+
 static struct attachment *attachment_of(struct counter_store *store, struct func *func,
 					enum record_type type, size_t length)
 {
@@ -165,11 +176,11 @@ static struct attachment *attachment_of(struct counter_store *store, struct func
 		link = &(*link)->next;
 	if (*link && (*link)->type == type && (*link)->length == length)
 		return *link;
-	size_t size = type == RECORD_UNIFORM ? length * sizeof(uint64_t) : length;
-	struct attachment *made = arena_allocate(&store->arena, sizeof *made + size);
+	struct attachment *made =
+		arena_allocate(&store->arena, sizeof *made + attachment_size(type, length));
 
 	*made = (struct attachment){ *link, type, length };
-	memset(made->data, type == RECORD_UNIBITS ? 0xff : 0, size);
+	clear_attachment(made);
 	return *link = made;
 }
 
@@ -411,6 +422,26 @@ bool counters_finish(struct counter_store *store)
 		}
 	}
 	return store->overflowed;
+}
+
+static void clear_extras(struct extras *extras)
+{
+	extras->value_count = 0;
+	for (struct attachment *at = extras->attachments; at; at = at->next)
+		clear_attachment(at);
+}
+
+void counters_clear(struct counter_store *store)
+{
+	for (size_t name = 0; name < store->by_name.count; name++) {
+		for (struct func *func = store->by_name.items[name]; func; func = func->next) {
+			for (struct counter_array *a = func->arrays; a; a = a->longer)
+				memset(a->counters, 0, a->length * sizeof *a->counters);
+			if (func->extras)
+				clear_extras(func->extras);
+		}
+	}
+	store->overflowed = false;
 }
 
 void counters_reset(struct counter_store *store)

@@ -32,7 +32,7 @@
 struct profile {
 	bool sums_heap;
 	const struct name_table *program_names;
-	bool keeps_spellings, is_finished;
+	bool keeps_spellings, joined_spellings, is_finished;
 
 	pthread_mutex_t *lock; /* guards the rest while adders are open */
 	unsigned open_adders;

@@ -16,17 +16,36 @@ struct profile *profile_new(bool sums_heap, const struct name_table *program_nam
 	return profile;
 }
 
-void profile_reset(struct profile *profile)
+/* Of all the stores, only that of counters is refilled often. */
+static void reopen_without_other_stores(struct profile *profile)
 {
 	assert(!profile->open_adders);
-	name_table_reset(&profile->names);
-	counters_reset(&profile->counters); /* the one store that is refilled often */
 #define FREE(family, type, name)                                                                   \
 	if ((family) != FAMILY_COUNTERS && profile_has(profile, family))                           \
 		name##_free(&profile->name);
 	EACH_FAMILY(FREE)
-	profile->families = 0;
+	profile->families &= 1U << FAMILY_COUNTERS;
 	profile->is_finished = profile->overflowed = false;
+}
+
+void profile_reset(struct profile *profile)
+{
+	reopen_without_other_stores(profile);
+	name_table_reset(&profile->names);
+	counters_reset(&profile->counters);
+	profile->families = 0;
+}
+
+bool profile_clear(struct profile *profile)
+{
+	if (profile->joined_spellings)
+		return false;
+	reopen_without_other_stores(profile);
+	counters_clear(&profile->counters);
+	kinds_free(&profile->kinds);
+	profile->kinds = (struct kinds){ .mixes_bytes = profile->kinds.mixes_bytes };
+	profile->warned_of_overflow = false;
+	return true;
 }
 
 void profile_free(struct profile *profile)
@@ -116,6 +135,16 @@ static int find_names(struct sink *sink, const struct record *record, struct rep
 	return 0;
 }
 
+/* The commonest case by far, and so worth telling without a walk. */
+static bool has_only_named_counters(const struct profile *profile, name_id id)
+{
+	const struct func *func = funcs_named(&profile->counters, id);
+
+	return !(profile->families & ~(1U << FAMILY_COUNTERS | 1U << FAMILY_RUNS)) &&
+	       !HAS(FAMILY_RUNS, runs, id) && name_has_text(name_at(&profile->names, id)) && func &&
+	       !func->next && !func->extras;
+}
+
 static void name_hashes(struct profile *profile)
 {
 	struct name_finder finder = { { .put = find_names },
@@ -124,7 +153,8 @@ static void name_hashes(struct profile *profile)
 
 	walk_name(profile, NO_NAME, &finder.sink, NULL);
 	for (name_id id = 0; id < name_table_size(&profile->names); id++)
-		walk_name(profile, id, &finder.sink, NULL);
+		if (!has_only_named_counters(profile, id))
+			walk_name(profile, id, &finder.sink, NULL);
 	for (name_id id = 0; id < name_table_size(&finder.found); id++)
 		name_table_add(&profile->names, name_at(&finder.found, id));
 	name_table_free(&finder.found);
@@ -151,7 +181,8 @@ int profile_finish(struct profile *profile, struct report *report)
 {
 	assert(!profile->is_finished && !profile->open_adders);
 	if (!profile->keeps_spellings && kinds_have_level(&profile->kinds, FLAG_IR))
-		join_old_spellings(&profile->counters, &profile->runs, &profile->names);
+		profile->joined_spellings =
+			join_old_spellings(&profile->counters, &profile->runs, &profile->names);
 	profile->kinds.bitmap_eras |= bitmap_eras_of(&profile->counters);
 	profile->heap.sums_contexts = profile->sums_heap;
 #define FINISH(family, type, name)                                                                 \

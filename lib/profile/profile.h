@@ -33,6 +33,12 @@ void profile_replace(struct profile *profile, struct profile *other);
 /* Forget the records, but not their kinds, and take new ones. */
 void profile_reset(struct profile *profile);
 
+/*
+ * Start again with the functions of a finished profile, their counts at zero and their slots still
+ * valid. Returns false, and does nothing, if finishing has moved functions to other names.
+ */
+bool profile_clear(struct profile *profile);
+
 /* Put everything in order, and warn if a count overflowed. Fails if kinds do not mix. */
 int profile_finish(struct profile *profile, struct report *report);
 

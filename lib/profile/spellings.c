@@ -115,7 +115,7 @@ static void rename_subjects(struct counter_store *store, const struct aliases *a
 	store->vtable_names = vtable_names;
 }
 
-void join_old_spellings(struct counter_store *counters, struct run_store *runs,
+bool join_old_spellings(struct counter_store *counters, struct run_store *runs,
 			struct name_table *names)
 {
 	struct aliases a = { .names = names };
@@ -132,4 +132,5 @@ void join_old_spellings(struct counter_store *counters, struct run_store *runs,
 	}
 	keyset_free(&a.old_hashes);
 	free(a.new_names.items);
+	return a.new_names.count != 0;
 }

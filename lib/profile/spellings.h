@@ -8,9 +8,9 @@
 /*
  * Readers respell the names that they see, but "file:f" still arrives in lines, and as a hash:
  * of a target, in a trace, or of a salvaged function. Make all these "file;f", before the stores
- * are finished.
+ * are finished. Returns whether there were any.
  */
-void join_old_spellings(struct counter_store *counters, struct run_store *runs,
+bool join_old_spellings(struct counter_store *counters, struct run_store *runs,
 			struct name_table *names);
 
 #endif

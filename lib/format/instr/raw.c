@@ -244,6 +244,7 @@ static int fill_slots(struct emitter *g)
 	pthread_mutex_lock(&layout->building);
 	if (!layout->slots) {
 		layout->slots = allocate_zeroed(layout->count, sizeof *layout->slots);
+		g->file->cache->filled++;
 		g->batch.total = layout->count;
 		g->batch.texts = &layout->texts;
 		for (size_t i = 0; i < layout->count; i++)
@@ -316,6 +317,20 @@ static void put_file(const struct raw_file *file, struct sink *sink, int (*give)
 		put_traces(file, sink);
 }
 
+static bool has_exactly_filled_layouts(const struct raw_file *file)
+{
+	struct keyset layouts = { 0 };
+	bool are_filled = true;
+
+	for (size_t i = 0; i < file->modules.count; i++) {
+		are_filled &= file->modules.items[i].layout->slots != NULL;
+		keyset_add(&layouts, (uintptr_t)file->modules.items[i].layout);
+	}
+	are_filled &= layouts.keys.count == file->cache->filled;
+	keyset_free(&layouts);
+	return are_filled;
+}
+
 int raw_read(const struct reading *reading)
 {
 	struct input *in = reading->in;
@@ -325,6 +340,12 @@ int raw_read(const struct reading *reading)
 	if (reading->sink->fills_slots && reading->slot_cache) {
 		bool is_sound = raw_file_load(&file, reading, reading->slot_cache) == 0;
 
+		if (file.cache->wants_all_slots &&
+		    !(is_sound && has_exactly_filled_layouts(&file))) {
+			file.cache->has_refused = true;
+			raw_file_free(&file);
+			return input_status(in);
+		}
 		/* All slots come first, since a call may go to a later module. */
 		if (is_sound && each_module(&file, reading->sink, fill_slots) == 0)
 			put_file(&file, reading->sink, give_live);

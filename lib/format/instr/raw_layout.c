@@ -291,6 +291,15 @@ void raw_cache_init(struct raw_cache *cache)
 	pthread_mutex_init(&cache->lock, NULL);
 }
 
+void raw_cache_drop_slots(struct raw_cache *cache)
+{
+	for (size_t i = cache->layouts.count; i-- > 0;)
+		if (cache->layouts.items[i]->slots)
+			drop_user(take_out(cache, i));
+	cache->filled = 0;
+	cache->wants_all_slots = cache->has_refused = false;
+}
+
 void raw_cache_free(struct raw_cache *cache)
 {
 	for (size_t i = 0; i < cache->layouts.count; i++)

@@ -6,6 +6,7 @@
 #define FORMAT_INSTR_RAW_LAYOUT_H
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "base/keyset.h"
 #include "format/instr/correlate.h"
@@ -44,10 +45,17 @@ struct raw_cache {
 	size_t largest;
 	struct keyset dropped; /* hashes of their outlines */
 	bool needs_full_budget;
+
+	atomic_size_t filled; /* how many layouts have been given slots */
+	/* With `wants_all_slots`, a file that lacks a filled layout or adds one gives nothing. */
+	bool wants_all_slots, has_refused;
 };
 
 void raw_cache_init(struct raw_cache *cache);
 void raw_cache_free(struct raw_cache *cache);
+
+/* Make a cache that no other thread is using fit to serve another profile. */
+void raw_cache_drop_slots(struct raw_cache *cache);
 
 /* The layout of `part`. Damage is reported, and what can be salvaged is still returned. */
 struct raw_layout *raw_layout_get(struct raw_cache *cache, const struct raw_part *part,
