@@ -23,6 +23,7 @@ static const struct rewording {
 	{ "--md5", "--use-md5", NULL },
 	{ "--compress", "--compress-all-sections", NULL },
 	{ "--allow-empty", NULL, NULL },
+	{ "--arch", NULL, NULL },
 	{ "--max-loss", NULL, NULL },
 	{ "--null", NULL, NULL },
 	{ "--other-builds", NULL, NULL },

@@ -11,7 +11,8 @@
 #include "driver/progress.h"
 
 enum {
-	DAMAGED = 1024,
+	ARCH = 1024,
+	DAMAGED,
 	DEBUG_DIRECTORY,
 	INCLUDE,
 	MAX_LOSS,
@@ -28,6 +29,7 @@ static const struct cli_option shared_options[] = {
 	{ 'w', NULL, "WEIGHT,PATH", "an input whose counts are multiplied by WEIGHT" },
 	{ 'b', NULL, "PROGRAM", "a binary that gives names to counters, hashes and addresses" },
 	{ 'j', NULL, "N", "use N threads (default: one for each processor)" },
+	{ ARCH, "arch", "NAME", "the architecture to take from universal Mach-O binaries" },
 	{ DAMAGED, "damaged", "HOW", "fail (the default), skip or salvage" },
 	{ DEBUG_DIRECTORY, "debug-file-directory", "DIR", "find binaries under DIR/.build-id" },
 	{ INCLUDE, "include", "GLOB", "take only the matching files from directories" },
@@ -57,6 +59,7 @@ static struct {
 	const struct cli_option *latest;
 	const char *output_path;
 	ARRAY(struct named_input) named;
+	ARRAY(const char *) program_paths; /* not opened until --arch is known */
 	struct programs programs;
 	struct program_use use;
 	atomic_size_t done;
@@ -248,7 +251,10 @@ static bool take_shared_option(struct cli *cli, int key)
 		ARRAY_PUSH(state.named, (struct named_input){ { cli_file(cli), 1 }, true });
 		break;
 	case 'b':
-		inputs_add_program(&cli->inputs, cli_file(cli), &cli->report);
+		ARRAY_PUSH(state.program_paths, cli_file(cli));
+		break;
+	case ARCH:
+		state.programs.arch = cli->argument;
 		break;
 	case DEBUG_DIRECTORY:
 		programs_add_directory(cli->inputs.programs, cli->argument, &cli->report);
@@ -316,6 +322,13 @@ static noreturn void refuse_option(void)
 	cli_usage_error("unknown option %s", typed);
 }
 
+static void open_programs(struct cli *cli)
+{
+	for (size_t i = 0; i < state.program_paths.count; i++)
+		inputs_add_program(&cli->inputs, state.program_paths.items[i], &cli->report);
+	state.program_paths.count = 0;
+}
+
 static void check_other_builds(struct cli *cli)
 {
 	if (cli->inputs.options.other_builds == OTHER_BUILDS_TAKE || cli->report.failure)
@@ -332,6 +345,7 @@ int cli_option(struct cli *cli)
 				      state.words.items, NULL);
 
 		if (key == -1) {
+			open_programs(cli);
 			check_other_builds(cli);
 			return -1;
 		}

@@ -179,7 +179,7 @@ int inputs_add_program(struct inputs *inputs, const char *path, struct report *r
 
 	if (programs_add(programs, path, report) < 0)
 		return -1;
-	program_strings(programs->list.items[programs->list.count - 1], &texts);
+	object_strings(&programs->list.items[programs->list.count - 1]->object, &texts);
 	for (size_t i = 0; i < texts.count; i++)
 		add_linkage_names(&inputs->program_names, texts.items[i]);
 	free(texts.items);

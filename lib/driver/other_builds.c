@@ -77,10 +77,12 @@ void note_programs_without_id(const struct programs *programs, struct report *re
 	for (size_t i = 0; i < programs->list.count; i++) {
 		const struct object *object = &programs->list.items[i]->object;
 
-		if (!object->build_id.len)
-			report_note(
-				report,
-				"%s has no build id to tell its runs by; link it with -Wl,--build-id",
-				object->in.name);
+		if (!object->kind->build_id_option)
+			report_note(report, "%s leaves no build id in its runs to tell them by",
+				    object->in.name);
+		else if (!object->build_id.len)
+			report_note(report,
+				    "%s has no build id to tell its runs by; link it with %s",
+				    object->in.name, object->kind->build_id_option);
 	}
 }

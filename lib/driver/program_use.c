@@ -51,7 +51,7 @@ static enum overlap overlap_of(const struct program_use *use, struct program *pr
 	text_list texts = { 0 };
 	name_id next = 0;
 
-	program_strings(program, &texts);
+	object_strings(&program->object, &texts);
 	for (size_t i = 0; i < texts.count && overlap != SHARES_MORE; i++) {
 		add_linkage_names(&names, texts.items[i]);
 		for (; next < name_table_size(&names) && overlap != SHARES_MORE; next++)

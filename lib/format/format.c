@@ -18,6 +18,7 @@
 #include "format/sample/text_read.h"
 #include "lines/fields.h"
 #include "lines/parse.h"
+#include "object/kinds.h"
 
 enum { MAGIC_LEN = 12, STUBS_LEN = 64, LONGEST_PREAMBLE = 64 << 20 };
 
@@ -301,7 +302,7 @@ int detect_format(struct input *in, const struct format **format)
 		return refuse_stray(in, binary_stray(start));
 	if (refuse_wrapped_input(in) < 0)
 		return -1;
-	if (bytes_start_with(start, "\177ELF"))
+	if (bytes_start_with(start, "\177ELF") || (is_binary && starts_like_program(start)))
 		return damage_in_file(in, "a program, not a profile");
 	if (is_binary)
 		return damage_at(in, 0, "not a profile: unknown magic number");

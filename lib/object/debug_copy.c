@@ -15,6 +15,9 @@ static int check_sections(struct object *object, struct report *report)
 {
 	struct cursor content;
 
+	if (!object->kind->put_moved_header)
+		return report_fatal(report, "%s: a raw heap profile needs an ELF program",
+				    object->in.name);
 	if (!object_has_debug_info(object) || !object->sections[DWARF_LINE].has_content)
 		return report_fatal(
 			report,

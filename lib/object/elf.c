@@ -5,6 +5,7 @@
 #include "base/inflate.h"
 
 enum {
+	ET_REL = 1,
 	ET_DYN = 3,
 	PT_LOAD = 1,
 	PF_X = 1,
@@ -15,27 +16,11 @@ enum {
 enum { SHT_NULL = 0, SHT_SYMTAB = 2, SHT_NOTE = 7, SHT_NOBITS = 8, SHT_DYNSYM = 11 };
 enum { SHF_ALLOC = 2, SHF_COMPRESSED = 0x800, SHN_XINDEX = 0xffff };
 
-static const char *const section_names[] = {
-	[SECTION_COUNTERS] = "__llvm_prf_cnts",
-	[SECTION_BITMAPS] = "__llvm_prf_bits",
-	[SECTION_RECORDS] = "__llvm_covdata",
-	[SECTION_NAMES] = "__llvm_covnames",
-	[SECTION_PROF_DATA] = "__llvm_prf_data",
-	[SECTION_PROF_NAMES] = "__llvm_prf_names",
-	[SECTION_COVMAP] = "__llvm_covmap",
-	[SECTION_COVFUN] = "__llvm_covfun",
+static const char *const section_names[SECTION_IDS] = {
+	LLVM_SECTION_NAMES,
+	DWARF_SECTION_NAMES,
 	[SECTION_COMMENT] = ".comment",
-	[DWARF_INFO] = ".debug_info",
-	[DWARF_ABBREV] = ".debug_abbrev",
-	[DWARF_STR] = ".debug_str",
-	[DWARF_STR_OFFSETS] = ".debug_str_offsets",
-	[DWARF_ADDR] = ".debug_addr",
-	[DWARF_RANGES] = ".debug_ranges",
-	[DWARF_RNGLISTS] = ".debug_rnglists",
-	[DWARF_LINE] = ".debug_line",
-	[DWARF_LINE_STR] = ".debug_line_str",
 };
-_Static_assert(COUNT_OF(section_names) == SECTION_IDS, "each section has a name");
 
 struct elf_section {
 	struct object_section section;
@@ -43,43 +28,26 @@ struct elf_section {
 	uint64_t flags;
 };
 
-static struct cursor file_at(const struct object *o, uint64_t offset, const char *field)
-{
-	struct cursor whole = object_cursor(o, input_bytes(&o->in));
-
-	return cursor_at(&whole, offset, field);
-}
-
-/* An address, offset or size. */
-static uint64_t read_word(const struct object *o, struct cursor *c, const char *field)
-{
-	return o->wide ? cursor_u64(c, field) : cursor_u32(c, field);
-}
-
 static int read_section(const struct object *o, uint64_t table, uint64_t number,
 			struct elf_section *s)
 {
 	static const char field[] = "a section header";
 	size_t header_size = o->wide ? 64 : 40;
-	struct cursor c = file_at(o, table + header_size * number, field);
+	struct cursor c = object_at(o, table + header_size * number, field);
 
 	*s = (struct elf_section){ .section.present = true,
 				   .section.header = bytes_of(c.data + c.pos, header_size) };
 	s->name_offset = cursor_u32(&c, field);
 	s->type = cursor_u32(&c, field);
-	s->flags = read_word(o, &c, field);
-	s->section.address = read_word(o, &c, field);
-	uint64_t offset = read_word(o, &c, field);
+	s->flags = object_word(o, &c, field);
+	s->section.address = object_word(o, &c, field);
+	uint64_t offset = object_word(o, &c, field);
 
-	s->section.size = read_word(o, &c, field);
+	s->section.size = object_word(o, &c, field);
 	s->link = cursor_u32(&c, field);
 	cursor_bytes(&c, o->wide ? 20 : 12, field);
 	if (!c.missing && s->type != SHT_NULL && s->type != SHT_NOBITS) {
-		struct cursor content = file_at(o, offset, "a section");
-
-		s->section.content = cursor_bytes(&content, s->section.size, "a section");
-		s->section.fault = content.missing ? "it does not fit in the file" : NULL;
-		s->section.has_content = true;
+		object_locate(o, &s->section, offset, s->section.size);
 		s->section.compressed = s->flags & SHF_COMPRESSED;
 	}
 	return cursor_check(&c, &o->in);
@@ -103,9 +71,7 @@ static void find_build_id(struct object *o, struct bytes notes)
 static void add_section(struct object *o, const struct elf_section *s,
 			const struct elf_section *linked)
 {
-	for (enum section_id id = 0; id < SECTION_IDS; id++)
-		if (bytes_are(s->section.name, section_names[id]))
-			object_add_section(o, id, s->section);
+	object_add_section(o, s->section);
 	if (s->type == SHT_NOTE)
 		find_build_id(o, s->section.content);
 	if (s->type != SHT_SYMTAB && s->type != SHT_DYNSYM) {
@@ -152,8 +118,8 @@ static void find_text_address(struct object *o, struct cursor *all, unsigned siz
 		uint32_t type = cursor_u32(&c, field);
 		uint32_t flags = o->wide ? cursor_u32(&c, field) : 0;
 
-		read_word(o, &c, field);
-		uint64_t address = read_word(o, &c, field);
+		object_word(o, &c, field);
+		uint64_t address = object_word(o, &c, field);
 
 		cursor_bytes(&c, 12, field);
 		flags |= o->wide ? 0 : cursor_u32(&c, field);
@@ -173,18 +139,20 @@ static int elf_read(struct object *o)
 {
 	enum { PHENTSIZE, PHNUM, SHENTSIZE, SHNUM, SHSTRNDX, NUMBERS };
 	static const char field[] = "the ELF header";
-	struct bytes file = input_bytes(&o->in);
+	struct bytes file = o->image;
 	uint16_t numbers[NUMBERS];
 
 	assert(elf_has_magic(file));
 	o->wide = file.data[4] == 2;
 	o->big_endian = file.data[5] == 2;
-	struct cursor c = file_at(o, 16, field);
+	struct cursor c = object_at(o, 16, field);
+	uint16_t type = cursor_u16(&c, field);
 
-	o->position_independent = cursor_u16(&c, field) == ET_DYN;
+	o->position_independent = type == ET_DYN;
+	o->lacks_addresses = type == ET_REL;
 	cursor_bytes(&c, o->wide ? 14 : 10, field);
-	struct cursor segments = file_at(o, read_word(o, &c, field), "the program headers");
-	uint64_t sections = read_word(o, &c, field);
+	struct cursor segments = object_at(o, object_word(o, &c, field), "the program headers");
+	uint64_t sections = object_word(o, &c, field);
 
 	cursor_bytes(&c, 6, field);
 	for (size_t i = 0; i < NUMBERS; i++)
@@ -206,9 +174,9 @@ static const char *elf_decompress(struct object *o, struct object_section *secti
 	if (method != ELFCOMPRESS_ZLIB)
 		return "not compressed with zlib; run objcopy --decompress-debug-sections on a copy";
 	cursor_bytes(&c, o->wide ? 4 : 0, field);
-	uint64_t size = read_word(o, &c, field);
+	uint64_t size = object_word(o, &c, field);
 
-	read_word(o, &c, field);
+	object_word(o, &c, field);
 	if (c.missing || !inflate_size_possible(cursor_left(&c), size))
 		return "its size is impossible";
 	unsigned char *plain = arena_allocate(&o->arena, (size_t)size);
@@ -217,12 +185,12 @@ static const char *elf_decompress(struct object *o, struct object_section *secti
 	return inflate_zlib(cursor_bytes(&c, cursor_left(&c), field), plain, (size_t)size);
 }
 
-static uint32_t elf_next_symbol(const struct object *o, struct cursor *c)
+static struct bytes elf_next_symbol(const struct object *o, struct cursor *c, struct bytes names)
 {
 	uint32_t name = cursor_u32(c, "a symbol");
 
 	cursor_bytes(c, o->wide ? 20 : 12, "a symbol");
-	return name;
+	return string_at_offset(names, name ? name : names.len);
 }
 
 static void put_word(const struct object *o, struct buffer *out, uint64_t word)
@@ -240,11 +208,17 @@ static void elf_put_moved_header(const struct object *o, const struct object_sec
 	struct cursor c = object_cursor(o, section->header);
 
 	put_bytes(out, cursor_bytes(&c, 8, field));
-	put_word(o, out, read_word(o, &c, field) & ~(uint64_t)SHF_COMPRESSED);
+	put_word(o, out, object_word(o, &c, field) & ~(uint64_t)SHF_COMPRESSED);
 	put_word(o, out, section->address);
 	put_word(o, out, offset);
 	put_word(o, out, section->content.len);
 }
 
-const struct object_kind elf_kind = { section_names,  elf_has_magic,   elf_read,
-				      elf_decompress, elf_next_symbol, elf_put_moved_header };
+const struct object_kind elf_kind = { .section_names = section_names,
+				      .build_id_option = "-Wl,--build-id",
+				      .runs_have_build_id = true,
+				      .has_magic = elf_has_magic,
+				      .read = elf_read,
+				      .decompress = elf_decompress,
+				      .next_symbol = elf_next_symbol,
+				      .put_moved_header = elf_put_moved_header };

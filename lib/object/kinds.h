@@ -4,10 +4,12 @@
 
 #include "object/object.h"
 
-/* Call object_close even if it fails. */
-int object_open(struct object *object, const char *path, struct report *report);
+/* `arch` chooses in a universal file, and may be null. Call object_close even if it fails. */
+int object_open(struct object *object, const char *path, const char *arch, struct report *report);
 
-/* The same, for an object that is zeroed but for `in`, which has been read whole. */
+/* The same, for an object that is zeroed but for `arch` and `in`, which has been read whole. */
 int object_read(struct object *object);
+
+bool starts_like_program(struct bytes start);
 
 #endif

@@ -7,7 +7,27 @@ struct bytes string_at_offset(struct bytes table, uint64_t offset)
 	return bytes_of(text, *text ? strnlen(text, table.len - (size_t)offset) : 0);
 }
 
-void object_add_section(struct object *object, enum section_id id, struct object_section section)
+struct cursor object_at(const struct object *object, uint64_t offset, const char *field)
+{
+	struct cursor file = object_cursor(object, input_bytes(&object->in));
+	size_t start = (size_t)(object->image.data - file.data);
+
+	file.end = start + object->image.len;
+	return cursor_at(&file, saturating_add(start, offset), field);
+}
+
+void object_locate(const struct object *object, struct object_section *section, uint64_t offset,
+		   uint64_t size)
+{
+	struct cursor c = object_at(object, offset, "a section");
+
+	section->content = cursor_bytes(&c, size, "a section");
+	section->fault = c.missing ? "it does not fit in the file" : NULL;
+	section->has_content = true;
+}
+
+/* Of several sections with one name the first is taken, unless only a later one has content. */
+static void keep_section(struct object *object, enum section_id id, struct object_section section)
 {
 	if (!object->sections[id].present ||
 	    (section.has_content && !object->sections[id].has_content))
@@ -20,6 +40,15 @@ void object_add_section(struct object *object, enum section_id id, struct object
 		ARRAY_PUSH(object->covfuns, section);
 	else if (id == SECTION_PROF_NAMES || id == SECTION_NAMES)
 		ARRAY_PUSH(object->name_sections, section);
+}
+
+void object_add_section(struct object *object, struct object_section section)
+{
+	const char *const *names = object->kind->section_names;
+
+	for (enum section_id id = 0; id < SECTION_IDS; id++)
+		if (names[id] && bytes_are(section.name, names[id]))
+			keep_section(object, id, section);
 }
 
 struct bytes object_readable(struct object *object, struct object_section *section)
@@ -42,7 +71,7 @@ int object_content(struct object *object, struct object_section *section, struct
 }
 
 /* A linker may store one name as the end of another, so splitting the names would miss some. */
-void object_symbols(struct object *object, text_list *names)
+static void list_symbols(struct object *object, text_list *names)
 {
 	for (size_t i = 0; i < object->symbol_tables.count; i++) {
 		struct symbol_table *table = &object->symbol_tables.items[i];
@@ -51,16 +80,36 @@ void object_symbols(struct object *object, text_list *names)
 		struct bytes text = object_readable(object, &table->names);
 
 		while (cursor_left(&symbols) && !symbols.missing) {
-			uint32_t offset = object->kind->next_symbol(object, &symbols);
+			struct bytes name = object->kind->next_symbol(object, &symbols, text);
 
-			if (offset && offset < text.len)
-				ARRAY_PUSH(*names, string_at_offset(text, offset));
+			if (name.len)
+				ARRAY_PUSH(*names, name);
 		}
 	}
+	for (size_t i = 0; i < object->symbols.count; i++)
+		if (object->symbols.items[i].len)
+			ARRAY_PUSH(*names, object->symbols.items[i]);
+}
+
+void object_strings(struct object *object, text_list *texts)
+{
+	list_symbols(object, texts);
+	for (struct bytes rest = object_readable(object, &object->sections[DWARF_STR]), text;
+	     bytes_split(&rest, 0, &text);)
+		if (text.len)
+			ARRAY_PUSH(*texts, text);
+	for (size_t i = 0; i < object->members.count; i++)
+		object_strings(object->members.items[i], texts);
 }
 
 void object_close(struct object *object)
 {
+	for (size_t i = 0; i < object->members.count; i++) {
+		object_close(object->members.items[i]);
+		free(object->members.items[i]);
+	}
+	free((void *)object->members.items);
+	free(object->symbols.items);
 	input_close(&object->in);
 	input_free(&object->in);
 	free(object->covmaps.items);

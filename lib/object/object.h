@@ -10,7 +10,7 @@ enum section_id {
 	SECTION_BITMAPS,
 	SECTION_RECORDS, /* function records and their names, kept for correlation */
 	SECTION_NAMES,
-	SECTION_PROF_DATA, /* the same, as the runtime writes them to a raw profile */
+	SECTION_PROF_DATA, /* the same, for the raw profile; PE adds a zero one at each end */
 	SECTION_PROF_NAMES,
 	SECTION_COVMAP,
 	SECTION_COVFUN,
@@ -26,6 +26,29 @@ enum section_id {
 	DWARF_LINE_STR,
 	SECTION_IDS
 };
+
+/* The names that several kinds share, for their `section_names`. */
+/* clang-format off */
+#define LLVM_SECTION_NAMES \
+	[SECTION_COUNTERS] = "__llvm_prf_cnts", \
+	[SECTION_BITMAPS] = "__llvm_prf_bits", \
+	[SECTION_RECORDS] = "__llvm_covdata", \
+	[SECTION_NAMES] = "__llvm_covnames", \
+	[SECTION_PROF_DATA] = "__llvm_prf_data", \
+	[SECTION_PROF_NAMES] = "__llvm_prf_names", \
+	[SECTION_COVMAP] = "__llvm_covmap", \
+	[SECTION_COVFUN] = "__llvm_covfun"
+#define DWARF_SECTION_NAMES \
+	[DWARF_INFO] = ".debug_info", \
+	[DWARF_ABBREV] = ".debug_abbrev", \
+	[DWARF_STR] = ".debug_str", \
+	[DWARF_STR_OFFSETS] = ".debug_str_offsets", \
+	[DWARF_ADDR] = ".debug_addr", \
+	[DWARF_RANGES] = ".debug_ranges", \
+	[DWARF_RNGLISTS] = ".debug_rnglists", \
+	[DWARF_LINE] = ".debug_line", \
+	[DWARF_LINE_STR] = ".debug_line_str"
+/* clang-format on */
 
 /* In a separate debug file, the program's data has an address and a size but no content. */
 struct object_section {
@@ -47,8 +70,11 @@ typedef ARRAY(struct object_section) section_list;
 struct object {
 	const struct object_kind *kind;
 	struct input in;
+	const char *arch;      /* the architecture that is wanted of Mach-O files, or null */
+	struct bytes image;    /* the part of `in` that it is: all, a slice, or a member */
 	bool wide, big_endian; /* wide: addresses have 8 bytes, not 4 */
 	bool position_independent;
+	bool lacks_addresses;  /* it has not been linked, or places its data only as it starts */
 	uint64_t text_address; /* of the first executable segment */
 	struct bytes build_id;
 	struct object_section sections[SECTION_IDS]; /* the first of each */
@@ -58,19 +84,27 @@ struct object {
 	 */
 	section_list covmaps, covfuns, name_sections;
 	ARRAY(struct symbol_table) symbol_tables;
+	text_list symbols;              /* the names that are in no such table */
+	ARRAY(struct object *) members; /* of an archive */
 	ARRAY(struct bytes)
 	debug_ranges;       /* what a symbolizer needs of the file, less any symbols */
 	struct arena arena; /* for whatever lasts as long as the object */
 };
 
 struct object_kind {
-	const char *const *section_names; /* by section_id */
+	const char *const *section_names; /* by section_id; null if the kind has no such section */
+	/* How to link so that raw profiles carry the build id; null if they never do. */
+	const char *build_id_option;
+	bool runs_have_build_id; /* whenever the program has one */
 	bool (*has_magic)(struct bytes file);
 	int (*read)(struct object *object); /* reports to object->in */
+
+	/* The rest are null in kinds that have no use for them. */
 	/* Replace the section's content. Returns null, or the fault. */
 	const char *(*decompress)(struct object *object, struct object_section *section);
-	/* Take a symbol off *c. Returns the offset of its name, or 0 if it has none. */
-	uint32_t (*next_symbol)(const struct object *object, struct cursor *c);
+	/* Take a symbol off *c. Returns its name, as the compiler knew it, or nothing. */
+	struct bytes (*next_symbol)(const struct object *object, struct cursor *c,
+				    struct bytes names);
 	/* Put the section's header, changed to say that its plain content is at `offset`. */
 	void (*put_moved_header)(const struct object *object, const struct object_section *section,
 				 uint64_t offset, struct buffer *out);
@@ -98,8 +132,21 @@ static inline struct cursor object_cursor(const struct object *object, struct by
 /* The string at `offset` of a string table; empty if that is past its end. */
 struct bytes string_at_offset(struct bytes table, uint64_t offset);
 
-/* For the readers. Of several the first is kept, unless only a later one has content. */
-void object_add_section(struct object *object, enum section_id id, struct object_section section);
+/* For the readers: a cursor from `offset` of the image. Its positions count from the file's start. */
+struct cursor object_at(const struct object *object, uint64_t offset, const char *field);
+
+/* An address, offset or size. */
+static inline uint64_t object_word(const struct object *object, struct cursor *c, const char *field)
+{
+	return object->wide ? cursor_u64(c, field) : cursor_u32(c, field);
+}
+
+/* Give the section its content, or a fault if that is not within the image. */
+void object_locate(const struct object *object, struct object_section *section, uint64_t offset,
+		   uint64_t size);
+
+/* Keep the section if its name is one of the kind's. */
+void object_add_section(struct object *object, struct object_section section);
 
 /* The content of a section that the job can do without: empty if it has none, or a fault. */
 struct bytes object_readable(struct object *object, struct object_section *section);
@@ -108,8 +155,8 @@ struct bytes object_readable(struct object *object, struct object_section *secti
 int object_content(struct object *object, struct object_section *section, struct cursor *content,
 		   struct report *report);
 
-/* Append the name of each symbol that can be read. */
-void object_symbols(struct object *object, text_list *names);
+/* Append what may be a function's name: every readable symbol and string of debug information. */
+void object_strings(struct object *object, text_list *texts);
 void object_close(struct object *object);
 
 #endif

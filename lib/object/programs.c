@@ -18,12 +18,13 @@ void programs_unlock(void)
 	pthread_mutex_unlock(&lock);
 }
 
-static int open_program(program_list *list, const char *path, struct report *report)
+static int open_program(program_list *list, const char *path, const char *arch,
+			struct report *report)
 {
 	struct program *program = allocate_zeroed(1, sizeof *program);
 
 	ARRAY_PUSH(*list, program);
-	return object_open(&program->object, path, report);
+	return object_open(&program->object, path, arch, report);
 }
 
 static void close_last_program(program_list *list)
@@ -37,7 +38,7 @@ static void close_last_program(program_list *list)
 
 int programs_add(struct programs *programs, const char *path, struct report *report)
 {
-	return open_program(&programs->list, path, report);
+	return open_program(&programs->list, path, programs->arch, report);
 }
 
 int programs_add_directory(struct programs *programs, const char *path, struct report *report)
@@ -70,12 +71,13 @@ void put_build_id(struct buffer *out, struct bytes id)
 	put_hex_bytes(out, id);
 }
 
-static int open_found(program_list *found, const char *path, struct bytes build_id,
+static int open_found(struct programs *programs, const char *path, struct bytes build_id,
 		      struct report *report)
 {
+	program_list *found = &programs->found;
 	struct report own = { 0 };
 
-	if (open_program(found, path, &own) == 0 &&
+	if (open_program(found, path, programs->arch, &own) == 0 &&
 	    !bytes_equal(found->items[found->count - 1]->object.build_id, build_id))
 		report_failure(&own, FAILURE_FATAL, "%s: its build id is not the one in its name",
 			       path);
@@ -107,9 +109,13 @@ static bool has_file_for(const char *directory, struct bytes build_id, struct bu
 
 bool programs_include(const struct programs *programs, struct bytes build_id)
 {
-	for (size_t i = 0; i < programs->list.count; i++)
-		if (bytes_equal(programs->list.items[i]->object.build_id, build_id))
+	for (size_t i = 0; i < programs->list.count; i++) {
+		const struct object *object = &programs->list.items[i]->object;
+
+		if (bytes_equal(object->build_id, build_id) ||
+		    (!build_id.len && object->kind && !object->kind->runs_have_build_id))
 			return true;
+	}
 	return false;
 }
 
@@ -124,14 +130,15 @@ bool programs_could_find(const struct programs *programs, struct bytes build_id)
 	return found;
 }
 
-static int search_directory(program_list *found, const char *directory, struct bytes build_id,
+static int search_directory(struct programs *programs, const char *directory, struct bytes build_id,
 			    struct report *report)
 {
 	struct buffer path = { 0 };
 	int status = 0;
 
-	if (has_file_for(directory, build_id, &path) && !is_open(found, buffer_string(&path)))
-		status = open_found(found, buffer_string(&path), build_id, report);
+	if (has_file_for(directory, build_id, &path) &&
+	    !is_open(&programs->found, buffer_string(&path)))
+		status = open_found(programs, buffer_string(&path), build_id, report);
 	buffer_free(&path);
 	return status;
 }
@@ -164,8 +171,8 @@ int programs_find(struct programs *programs, struct bytes build_id,
 		return 0;
 	while (!choose(&programs->found, build_id, useful, program) &&
 	       next < programs->directories.count)
-		if (search_directory(&programs->found, programs->directories.items[next++],
-				     build_id, report) < 0)
+		if (search_directory(programs, programs->directories.items[next++], build_id,
+				     report) < 0)
 			return -1;
 	return 0;
 }
@@ -188,17 +195,6 @@ int refuse_programs(const struct programs *programs, const struct input *in, str
 		       buffer_string(&text));
 	buffer_free(&text);
 	return -1;
-}
-
-void program_strings(struct program *program, text_list *texts)
-{
-	struct object *object = &program->object;
-
-	object_symbols(object, texts);
-	for (struct bytes rest = object_readable(object, &object->sections[DWARF_STR]), text;
-	     bytes_split(&rest, 0, &text);)
-		if (text.len)
-			ARRAY_PUSH(*texts, text);
 }
 
 /* .comment comes second, as it also names the compilers of libraries without debug information. */

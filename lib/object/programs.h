@@ -13,6 +13,7 @@ struct program {
 typedef ARRAY(struct program *) program_list;
 
 struct programs {
+	const char *arch;  /* chooses in the universal files that are opened from now on */
 	program_list list; /* those given */
 	ARRAY(const char *) directories;
 	program_list found; /* in the directories, so far */
@@ -28,7 +29,10 @@ static inline bool programs_are_offered(const struct programs *programs)
 	return programs->list.count || programs->directories.count;
 }
 
-/* Has a given program this id, which may be empty? Has a directory a file for it? No lock needed. */
+/*
+ * May the runs of a given program carry this id, which may be empty? Has a directory a file for it?
+ * No lock is needed.
+ */
 bool programs_include(const struct programs *programs, struct bytes build_id);
 bool programs_could_find(const struct programs *programs, struct bytes build_id);
 
@@ -49,9 +53,6 @@ void put_build_id(struct buffer *out, struct bytes id);
 
 /* Fails, saying that `in` was made by the program with `build_id` and what was given instead. */
 int refuse_programs(const struct programs *programs, const struct input *in, struct bytes build_id);
-
-/* Append what may be a function's name: every readable symbol and string of debug information. */
-void program_strings(struct program *program, text_list *texts);
 
 /* Whether a clang whose version starts with `version` compiled some of the program. */
 bool program_is_from_clang(struct program *program, const char *version);

@@ -19,6 +19,7 @@ _profpipe_values() {
 	--damaged) echo fail skip salvage ;;
 	--format) echo indexed proftext yaml extbinary binary sampletext ;;
 	--list) echo sound empty flawed damaged unreadable foreign ;;
+	--arch) echo arm64 arm64e i386 x86_64 x86_64h ;;
 	--other-builds) echo take skip fail ;;
 	--llvm) echo {9..23} ;;
 	*) [[ $2 != *'|'* ]] || echo "${2//|/ }" ;;

@@ -25,6 +25,12 @@ static void use_probes(struct dwarf *d, const probe_list *probes, struct buffer 
 	dwarf_files_free(&files);
 }
 
+static void use_sections(struct object *object, const section_list *sections, struct buffer *out)
+{
+	for (size_t i = 0; i < sections->count; i++, out->len = 0)
+		put_bytes(out, object_readable(object, &sections->items[i]));
+}
+
 /* All that the readers give is copied, so that ASan judges it. */
 static void use_program(struct program *program, struct report *report)
 {
@@ -35,7 +41,10 @@ static void use_program(struct program *program, struct report *report)
 	put_build_id(&out, program->object.build_id);
 	for (size_t i = 0; i < program->object.debug_ranges.count; i++, out.len = 0)
 		put_bytes(&out, program->object.debug_ranges.items[i]);
-	program_strings(program, &texts);
+	use_sections(&program->object, &program->object.covmaps, &out);
+	use_sections(&program->object, &program->object.covfuns, &out);
+	use_sections(&program->object, &program->object.name_sections, &out);
+	object_strings(&program->object, &texts);
 	for (size_t i = 0; i < texts.count; i++, out.len = 0)
 		put_bytes(&out, texts.items[i]);
 	if (probes_read(&probes, &program->object, report) == 0)
@@ -55,11 +64,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 						  .fd = -1,
 						  .mapping = bytes_of(data, size) } };
 
+	program.object.arch = size % 2 ? "x86_64" : NULL;
 	if (object_read(&program.object) == 0)
 		use_program(&program, &report);
 	else if (!report.message[0])
 		abort();
 	program.object.in.mapping = bytes_of(NULL, 0); /* it is libFuzzer's to release */
 	object_close(&program.object);
-	return program.object.kind ? 0 : -1;
+	return starts_like_program(bytes_of(data, size)) ? 0 : -1;
 }

@@ -78,7 +78,7 @@ int show_debug_info(struct cli *cli, const char *path, const struct listing *lis
 	struct probes probes = { 0 };
 	struct object object;
 
-	if (object_open(&object, path, &cli->report) == 0 &&
+	if (object_open(&object, path, NULL, &cli->report) == 0 &&
 	    probes_read(&probes, &object, &cli->report) == 0) {
 		if (listing->format == SHOW_YAML)
 			put_yaml(&cli->output.buffer, &probes.dwarf, &probes.counters);

@@ -185,7 +185,8 @@ static const struct correlation *correlation_of(struct program *program,
 
 static bool may_have_records(const struct object *object)
 {
-	return object->sections[SECTION_RECORDS].has_content || object_has_debug_info(object);
+	return !object->lacks_addresses &&
+	       (object->sections[SECTION_RECORDS].has_content || object_has_debug_info(object));
 }
 
 static bool fits(const struct object *object, const struct raw_part *part)
@@ -263,6 +264,11 @@ static int take_records(struct raw_part *part, struct program *program, const st
 	if (object->sections[SECTION_COUNTERS].size == 0)
 		return report_fatal(in->report, "%s: no section %s", object->in.name,
 				    object->kind->section_names[SECTION_COUNTERS]);
+	if (object->lacks_addresses)
+		return report_fatal(
+			in->report,
+			"%s: its counters have no addresses, so it cannot correlate %s; give a linked program",
+			object->in.name, in->name);
 	if (!fits(object, part))
 		return damage_at(in, part->start,
 				 "its %" PRIu64 " counters are not those of %s, "
