@@ -246,7 +246,7 @@ static int read_program(struct reader *r)
 	return decode_functions(r);
 }
 
-int mappings_add(struct mappings *mappings, struct object *object, struct report *report)
+static int add_program(struct mappings *mappings, struct object *object, struct report *report)
 {
 	struct reader r = { .mappings = mappings,
 			    .object = object,
@@ -264,6 +264,21 @@ int mappings_add(struct mappings *mappings, struct object *object, struct report
 	free(r.tables.items);
 	free(r.records.items);
 	return status;
+}
+
+/* Each member of an archive counts as a program, as in llvm-cov, and need not have a mapping. */
+int mappings_add(struct mappings *mappings, struct object *object, struct report *report)
+{
+	bool found = false;
+
+	for (size_t i = 0; i < object->members.count; i++) {
+		if (!object->members.items[i]->covmaps.count)
+			continue;
+		if (add_program(mappings, object->members.items[i], report) < 0)
+			return -1;
+		found = true;
+	}
+	return found ? 0 : add_program(mappings, object, report);
 }
 
 void mappings_free(struct mappings *mappings)

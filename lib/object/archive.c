@@ -53,18 +53,6 @@ static bool holds_no_code(const struct member *m)
 	       (m->content.len >= 6 && memcmp(m->content.data, "\0\0\xff\xff\0\0", 6) == 0);
 }
 
-static void take_sections(struct object *o, struct object *member, const section_list *sections,
-			  enum section_id id)
-{
-	for (size_t i = 0; i < sections->count; i++) {
-		object_readable(member, &sections->items[i]);
-		struct object_section section = sections->items[i];
-
-		section.name = bytes_of_string(section_names[id]);
-		object_add_section(o, section);
-	}
-}
-
 static int add_member(struct object *o, const struct member *m, object_reader *read)
 {
 	struct object *member = allocate_zeroed(1, sizeof *member);
@@ -83,17 +71,7 @@ static int add_member(struct object *o, const struct member *m, object_reader *r
 	int status = read(member);
 
 	member->in = (struct input){ .name = member->in.name, .fd = -1 }; /* it owns no file */
-	if (status < 0 || member->covmaps.count == 0)
-		return status;
-	if (o->covmaps.count && member->big_endian != o->big_endian)
-		return report_fatal(o->in.report, "%s: its members differ in byte order",
-				    o->in.name);
-	o->wide = member->wide;
-	o->big_endian = member->big_endian;
-	take_sections(o, member, &member->covmaps, SECTION_COVMAP);
-	take_sections(o, member, &member->covfuns, SECTION_COVFUN);
-	take_sections(o, member, &member->name_sections, SECTION_PROF_NAMES);
-	return 0;
+	return status;
 }
 
 bool archive_has_magic(struct bytes file)

@@ -1,4 +1,4 @@
-/* Static libraries, in the GNU, BSD and Windows forms. One has the coverage of all its members. */
+/* Static libraries, in the GNU, BSD and Windows forms. One has members, but no sections. */
 #ifndef OBJECT_ARCHIVE_H
 #define OBJECT_ARCHIVE_H
 

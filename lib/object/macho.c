@@ -5,6 +5,7 @@
 
 enum { MH_OBJECT = 1, LC_SEGMENT = 1, LC_SYMTAB = 2, LC_SEGMENT_64 = 0x19, LC_UUID = 0x1b };
 enum { S_ZEROFILL = 1, N_STAB = 0xe0, NAME_SIZE = 16 };
+#define LC_DYLD_CHAINED_FIXUPS 0x80000034
 #define MH_MAGIC 0xfeedface /* the 64-bit form has the lowest bit set */
 
 static const char *const section_names[SECTION_IDS] = {
@@ -112,12 +113,16 @@ static int read_command(struct object *o, struct cursor *commands)
 				 size);
 	struct cursor c = cursor_section(commands, size - 8, field);
 
+	if (cursor_check(commands, &o->in) < 0)
+		return -1;
 	if (type == (o->wide ? LC_SEGMENT_64 : LC_SEGMENT))
 		read_segment(o, &c);
 	else if (type == LC_SYMTAB)
 		read_symbol_table(o, &c);
 	else if (type == LC_UUID)
 		o->build_id = cursor_bytes(&c, 16, "the UUID");
+	else if (type == LC_DYLD_CHAINED_FIXUPS)
+		o->packs_pointers = o->wide;
 	return cursor_check(&c, &o->in);
 }
 

@@ -75,6 +75,7 @@ struct object {
 	bool wide, big_endian; /* wide: addresses have 8 bytes, not 4 */
 	bool position_independent;
 	bool lacks_addresses;  /* it has not been linked, or places its data only as it starts */
+	bool packs_pointers;   /* only the low half of a stored pointer is part of the address */
 	uint64_t text_address; /* of the first executable segment */
 	struct bytes build_id;
 	struct object_section sections[SECTION_IDS]; /* the first of each */

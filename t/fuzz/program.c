@@ -44,6 +44,9 @@ static void use_program(struct program *program, struct report *report)
 	use_sections(&program->object, &program->object.covmaps, &out);
 	use_sections(&program->object, &program->object.covfuns, &out);
 	use_sections(&program->object, &program->object.name_sections, &out);
+	for (size_t i = 0; i < program->object.members.count; i++)
+		use_sections(program->object.members.items[i],
+			     &program->object.members.items[i]->covfuns, &out);
 	object_strings(&program->object, &texts);
 	for (size_t i = 0; i < texts.count; i++, out.len = 0)
 		put_bytes(&out, texts.items[i]);

@@ -51,6 +51,23 @@ static void name_functions(struct gathering *g)
 	name_table_free(&names);
 }
 
+/* The high halves are the loader's: Mach-O chains each pointer to the next. */
+static void unpack_pointers(struct raw_part *linked, struct object *object)
+{
+	const struct record_format *format = &linked->format;
+	size_t size = cursor_left(&linked->records);
+	unsigned char *copy = arena_copy(&object->arena, section_start(&linked->records), size);
+
+	for (size_t at = 0; size - at >= format->size; at += format->size) {
+		store_le32(copy + at + format->counters + 4, 0);
+		if (format->bitmap_len)
+			store_le32(copy + at + format->bitmap + 4, 0);
+	}
+	linked->records = object_cursor(object, bytes_of(copy, size));
+	linked->counters_delta &= UINT32_MAX;
+	linked->bitmap_delta &= UINT32_MAX;
+}
+
 /* The records are like those of a raw file, with the addresses that the linker gave. */
 static void gather_from_sections(struct gathering *g, const struct raw_part *part)
 {
@@ -63,6 +80,8 @@ static void gather_from_sections(struct gathering *g, const struct raw_part *par
 
 	if (object_content(g->object, &sections[SECTION_RECORDS], &linked.records, &g->report) < 0)
 		return;
+	if (g->object->packs_pointers)
+		unpack_pointers(&linked, g->object);
 	for (size_t i = 0; i < cursor_left(&linked.records) / part->format.size; i++) {
 		struct raw_function function = raw_function(&linked, i);
 
