@@ -154,6 +154,8 @@ static void read_parts(struct wasm *w, struct cursor *c,
 		uint8_t id = cursor_u8(c, field);
 		struct cursor content = cursor_section(c, cursor_uleb(c, field), field);
 
+		if (c->missing)
+			return;
 		read_part(w, id, &content);
 		if (content.missing)
 			*c = content;
