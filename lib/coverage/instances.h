@@ -1,0 +1,55 @@
+/* The functions of the programs as llvm-cov sees them, apart from any profile. */
+#ifndef COVERAGE_INSTANCES_H
+#define COVERAGE_INSTANCES_H
+
+#include "base/keyset.h"
+#include "coverage/mapping.h"
+
+#define NO_INSTANCE UINT32_MAX
+
+/* A function, or one instantiation of it. */
+struct instance {
+	const struct function_mapping *mapping;
+	uint32_t first_region; /* regions are numbered through all functions */
+	uint32_t first_piece;  /* likewise; the piece of a file id is this plus the id */
+	uint32_t main_id;      /* the lowest file id that nothing expands; its path is the home */
+	uint32_t lead;         /* its first region that has lines: that has the function's count */
+	uint32_t same_name;    /* the next function of this name, or NO_INSTANCE */
+	uint32_t original;     /* the first with this shown name and these paths */
+	bool has_decisions;
+	bool has_macro_branches; /* outside the main id */
+};
+
+/* The regions of one file id. */
+struct piece {
+	uint32_t instance;
+	uint32_t first, end; /* among the function's regions */
+};
+
+struct instances {
+	struct instance *items; /* in the order of the mappings */
+	size_t count, region_count;
+	ARRAY(struct piece) pieces;
+	struct keyset names;           /* their hashes */
+	ARRAY(uint32_t) first_of_name; /* by the number of a hash */
+	ARRAY(uint32_t) copies;        /* the functions that are not their own original */
+};
+
+void instances_init(struct instances *instances, const struct mappings *mappings);
+void instances_free(struct instances *instances);
+
+static inline const struct piece *piece_of(const struct instances *instances,
+					   const struct instance *instance, uint32_t file_id)
+{
+	return &instances->pieces.items[instance->first_piece + file_id];
+}
+
+static inline bool region_is_branch(const struct region *region)
+{
+	return region->kind == REGION_BRANCH || region->kind == REGION_CONDITION;
+}
+
+/* The name, less the path of its file if it starts with all of that. */
+struct name shown_name(const struct function_mapping *function, const struct name_table *paths);
+
+#endif
