@@ -206,9 +206,36 @@ static int read_names(struct reader *r, struct cursor *c)
 	return status;
 }
 
+/* Most instantiations of a template have one mapping. `decoded` has the distinct records so far. */
+static int decode_or_share(struct reader *r, struct mapping_decoder *decoder, struct index *decoded,
+			   size_t id)
+{
+	const struct function_record *record = &r->records.items[id];
+	struct function_mapping *functions = r->mappings->functions.items + r->first;
+	struct bytes stored = bytes_of(record->base + record->offset, record->size);
+	uint64_t hash = index_pair(hash_bytes(stored), (uintptr_t)record->table);
+	struct index_search search = index_search(decoded, hash);
+
+	for (uint32_t earlier; index_next(&search, &earlier);) {
+		const struct function_record *other = &r->records.items[earlier];
+		struct function_mapping shared = functions[earlier];
+
+		if (other->table != record->table ||
+		    !bytes_equal(stored, bytes_of(other->base + other->offset, other->size)))
+			continue;
+		shared.name = functions[id].name;
+		shared.hash = functions[id].hash;
+		functions[id] = shared;
+		return 0;
+	}
+	index_add(decoded, hash, id);
+	return mapping_decode(decoder, mapping_of(record), record->table, &functions[id]);
+}
+
 static int decode_functions(struct reader *r)
 {
 	struct mapping_decoder decoder = { .mappings = r->mappings, .in = &r->in };
+	struct index decoded = { 0 };
 	int status = 0;
 
 	for (size_t i = 0; i < r->records.count && status == 0; i++) {
@@ -216,14 +243,14 @@ static int decode_functions(struct reader *r)
 		struct function_mapping *function = &r->mappings->functions.items[r->first + i];
 
 		if (function->name.text.len)
-			status = mapping_decode(&decoder, mapping_of(record), record->table,
-						function);
+			status = decode_or_share(r, &decoder, &decoded, i);
 		else
 			status = damage_at(&r->in, record->offset,
 					   "the program lacks the name of the function %s, which "
 					   "has a coverage mapping",
 					   name_excerpt(&function->name).text);
 	}
+	index_free(&decoded);
 	mapping_decoder_free(&decoder);
 	return status;
 }
