@@ -2,13 +2,7 @@
 #ifndef COVERAGE_MCDC_H
 #define COVERAGE_MCDC_H
 
-#include "coverage/mapping.h"
-
-struct condition_result {
-	const struct region *decision, *condition;
-	bool is_folded; /* it is constant, and so counts in no total */
-	bool is_covered;
-};
+#include "coverage/condition.h"
 
 typedef ARRAY(struct condition_result) condition_results;
 
