@@ -100,7 +100,7 @@ struct cli *cli_start(const struct cli_tool *tool, int argc, char *argv[])
 		(struct read_options){ .max_loss = { 1, 1 }, .threads = system_processors() };
 	cli->inputs.programs = &state.programs;
 	cli->inputs.sources.include = &cli->include;
-	cli->inputs.use = &state.use;
+	cli->inputs.use = tool->covers ? NULL : &state.use;
 	state.use.known = &cli->inputs.program_names;
 	cli->inputs.done = &state.done;
 	state.argc = argc;
@@ -324,8 +324,14 @@ static noreturn void refuse_option(void)
 
 static void open_programs(struct cli *cli)
 {
-	for (size_t i = 0; i < state.program_paths.count; i++)
-		inputs_add_program(&cli->inputs, state.program_paths.items[i], &cli->report);
+	for (size_t i = 0; i < state.program_paths.count; i++) {
+		const char *path = state.program_paths.items[i];
+
+		if (cli->tool->covers)
+			programs_add(cli->inputs.programs, path, &cli->report);
+		else
+			inputs_add_program(&cli->inputs, path, &cli->report);
+	}
 	state.program_paths.count = 0;
 }
 

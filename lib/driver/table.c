@@ -1,21 +1,19 @@
 #include "driver/table.h"
 
 #include <assert.h>
-#include <langinfo.h>
-#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/number.h"
-#include "base/system.h"
+#include "driver/terminal.h"
 
-enum { MOST_COLUMNS = 8, BAR_WIDTH = 10, LEAST_NAME_WIDTH = 12 };
+enum { MOST_COLUMNS = 8, LEAST_NAME_WIDTH = 12 };
 
 struct style {
-	size_t width, name_width, bar_width;
+	struct terminal terminal;
+	size_t name_width, bar_width;
 	size_t widths[MOST_COLUMNS]; /* of the columns before the name, and then 0 */
-	bool colour, unicode;
 };
 
 void table_field(struct table *table, const char *format, ...)
@@ -48,34 +46,18 @@ static void widen_columns(struct style *style, struct bytes lines)
 
 static struct style choose_style(const struct table *table, int fd)
 {
-	const char *no_colour = getenv("NO_COLOR");
-	const char *terminal = getenv("TERM");
-	struct style style = { .width = system_terminal_width(fd) };
+	struct style style = { .terminal = terminal_of(fd) };
+	size_t width = style.terminal.width;
 	size_t used = 0;
 
-	style.colour = !(no_colour && *no_colour) && !(terminal && strcmp(terminal, "dumb") == 0);
-	style.unicode = setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
 	widen_columns(&style, buffer_bytes(&table->headings));
 	widen_columns(&style, buffer_bytes(&table->rows));
 	for (size_t i = 0; style.widths[i]; i++)
 		used += style.widths[i] + 2;
-	style.bar_width =
-		used + BAR_WIDTH + 1 + LEAST_NAME_WIDTH <= style.width ? BAR_WIDTH + 1 : 0;
-	style.name_width = (size_t)max_u64(
-		style.width - min_u64(style.width, used + style.bar_width), sizeof "...");
+	style.bar_width = used + BAR_WIDTH + 1 + LEAST_NAME_WIDTH <= width ? BAR_WIDTH + 1 : 0;
+	style.name_width =
+		(size_t)max_u64(width - min_u64(width, used + style.bar_width), sizeof "...");
 	return style;
-}
-
-static void put_bar(struct buffer *out, const struct style *style, double length)
-{
-	static const char *const eighths[] = { " ", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█" };
-	size_t left = (size_t)(length * (BAR_WIDTH * 8));
-	bool coloured = style->colour && left;
-
-	put_string(out, coloured ? "\033[36m" : "");
-	for (size_t i = 0; i < style->bar_width; i++, left -= min_u64(left, 8))
-		put_string(out, style->unicode ? eighths[min_u64(left, 8)] : left >= 4 ? "#" : " ");
-	put_string(out, coloured ? "\033[0m" : "");
 }
 
 /* Counts a column for each byte, which is never too few. */
@@ -117,7 +99,7 @@ static void put_row(struct buffer *out, const struct style *style, struct bytes 
 	     width++)
 		put_format(out, "%*.*s  ", (int)*width, (int)field.len, (const char *)field.data);
 	if (style->bar_width)
-		put_bar(out, style, bar);
+		put_bar(out, &style->terminal, bar);
 	put_fitted_name(out, field, style->name_width);
 }
 
@@ -128,10 +110,10 @@ static void draw(const struct table *table, struct output *out)
 	struct bytes line;
 
 	put_fitted(&out->buffer, buffer_bytes(&table->title),
-		   (size_t)max_u64(style.width, sizeof "..."));
-	put_string(&out->buffer, style.colour ? "\n\033[1m" : "\n");
+		   (size_t)max_u64(style.terminal.width, sizeof "..."));
+	put_string(&out->buffer, style.terminal.colour ? "\n\033[1m" : "\n");
 	put_row(&out->buffer, &style, buffer_bytes(&table->headings), 0);
-	put_string(&out->buffer, style.colour ? "\033[0m\n" : "\n");
+	put_string(&out->buffer, style.terminal.colour ? "\033[0m\n" : "\n");
 	for (size_t i = 0; i < table->bars.count && bytes_split(&rows, '\n', &line); i++) {
 		put_row(&out->buffer, &style, line,
 			table->bars.items[0] > 0 ? table->bars.items[i] / table->bars.items[0] : 0);

@@ -14,6 +14,10 @@ _profpipe_options() {
 
 # _profpipe_values OPTION ARGUMENT: the words that the option takes, if they are few.
 _profpipe_values() {
+	if [[ $2 == *'|'* ]]; then
+		echo "${2//|/ }"
+		return
+	fi
 	case $1 in
 	--by) echo sum max entry total self head lines bytes allocs ;;
 	--damaged) echo fail skip salvage ;;
@@ -22,7 +26,6 @@ _profpipe_values() {
 	--arch) echo arm64 arm64e i386 x86_64 x86_64h ;;
 	--other-builds) echo take skip fail ;;
 	--llvm) echo {9..23} ;;
-	*) [[ $2 != *'|'* ]] || echo "${2//|/ }" ;;
 	esac
 }
 
@@ -49,5 +52,5 @@ _profpipe() {
 	read -r -d '' -a COMPREPLY < <(compgen -W "$words" -- "$word") || :
 }
 
-complete -o default -o bashdefault -F _profpipe prof-{check,collect,data,decode,diff,encode,filter,fold} \
+complete -o default -o bashdefault -F _profpipe prof-{check,collect,cover,data,decode,diff,encode,filter,fold} \
 	prof-{merge,order,rename,reshape,scale,subtract,top}

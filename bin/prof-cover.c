@@ -1,0 +1,125 @@
+#include "cover/answer.h"
+#include "cover/gates.h"
+#include "cover/rows.h"
+#include "driver/cli.h"
+
+enum {
+	CHANGED = FIRST_LONG_OPTION,
+	FORMAT,
+	MCDC,
+	MIN_BRANCHES,
+	MIN_FUNCTIONS,
+	MIN_LINES,
+	MISMATCHED,
+	PREFIX,
+	TYPE,
+};
+
+static const struct cli_option options[] = {
+	{ FORMAT, "format", "rows|lcov|report", "what to write (default: rows)" },
+	{ TYPE, "type", "LIST", "rows of line, branch, func (the default three), region, mcdc" },
+	{ MCDC, "mcdc", NULL, "add the MC/DC columns to the report" },
+	{ 'e', NULL, "ERE", "keep only the source files whose paths match" },
+	{ 'x', NULL, "ERE", "leave out the source files whose paths match" },
+	{ PREFIX, "prefix", "OLD=NEW", "move the paths in the directory OLD to NEW" },
+	{ CHANGED, "changed", "FILE",
+	  "keep only the lines that this unified diff adds or changes" },
+	{ MIN_LINES, "min-lines", "PERCENT", "fail if fewer of the lines are covered" },
+	{ MIN_BRANCHES, "min-branches", "PERCENT", "fail if fewer of the branches are covered" },
+	{ MIN_FUNCTIONS, "min-functions", "PERCENT", "fail if fewer of the functions ran" },
+	{ MISMATCHED, "mismatched", NULL, "list the functions whose profile is of another build" },
+	{ 0 },
+};
+
+static const struct cli_tool tool = {
+	.name = "prof-cover",
+	.operands = "-b PROGRAM ... [INPUT ...]",
+	.summary = "Show which lines, branches and functions of the source ran.",
+	.options = options,
+	.covers = true,
+};
+
+static void take_option(struct cli *cli, int key, struct cover_request *request)
+{
+	static const char *const words[COVER_FORMATS] = { "rows", "lcov", "report" };
+
+	switch (key) {
+	case FORMAT:
+		request->format = (enum cover_format)cli_choice(cli, words, COVER_FORMATS);
+		break;
+	case TYPE:
+		if (!parse_row_types(cli->argument, &request->types))
+			cli_usage_error(
+				"--type: expected line, branch, func, region or mcdc, found \"%s\"",
+				cli->argument);
+		break;
+	case MCDC:
+		request->shows_mcdc = true;
+		break;
+	case 'e':
+	case 'x':
+		if (path_rules_add_pattern(&request->paths, cli->argument, key == 'x',
+					   &cli->report) < 0)
+			cli_usage_error("%s", cli->report.message);
+		break;
+	case PREFIX:
+		if (!path_rules_add_prefix(&request->paths, cli->argument))
+			cli_usage_error("--prefix: expected OLD=NEW, found \"%s\"", cli->argument);
+		break;
+	case CHANGED:
+		if (request->diff)
+			cli_usage_error("--changed takes one diff");
+		request->diff = cli_file(cli);
+		break;
+	case MIN_LINES:
+		request->gates[PART_LINES] = cli_percentage(cli);
+		break;
+	case MIN_BRANCHES:
+		request->gates[PART_BRANCHES] = cli_percentage(cli);
+		break;
+	case MIN_FUNCTIONS:
+		request->gates[PART_FUNCTIONS] = cli_percentage(cli);
+		break;
+	default:
+		request->lists_mismatched = true;
+	}
+}
+
+static void complete_request(const struct cli *cli, struct cover_request *request)
+{
+	if (!cli->inputs.programs->list.count && !cli->report.failure)
+		cli_usage_error("expected -b PROGRAM: only the program knows its source lines");
+	if (request->types && request->format != COVER_ROWS)
+		cli_usage_error("--type needs --format rows");
+	if (request->lists_mismatched && (request->types || request->format != COVER_ROWS))
+		cli_usage_error(
+			"--mismatched has rows of its own, and takes no --type or --format");
+	if (request->shows_mcdc && request->format != COVER_REPORT)
+		cli_usage_error("--mcdc needs --format report; for rows, use --type mcdc");
+	if (!request->types)
+		request->types = 1U << PART_LINES | 1U << PART_BRANCHES | 1U << PART_FUNCTIONS;
+}
+
+int main(int argc, char *argv[])
+{
+	struct cli *cli = cli_start(&tool, argc, argv);
+	struct cover_request request = { 0 };
+	struct scope scope = { 0 };
+	struct tally total[PARTS] = { 0 };
+
+	for (int key; (key = cli_option(cli)) != -1;)
+		take_option(cli, key, &request);
+	complete_request(cli, &request);
+	int status = cli_open(cli);
+
+	if (status == 0)
+		status = scope_open(&scope, &request, &cli->inputs.programs->list, &cli->report);
+	if (status == 0)
+		status = cover_sum(cli, &scope, total);
+	status = cli_finish(cli, status);
+	if (status == 0)
+		status = judge_gates(&scope, total);
+	scope_close(&scope);
+	path_rules_free(&request.paths);
+	return status;
+}

@@ -1,0 +1,216 @@
+#include "cover/patch_match.h"
+
+#include <unistd.h>
+
+#include "cover/path_rules.h"
+
+struct matching {
+	const struct name_table *paths;           /* of the sources */
+	struct name_table names;                  /* of the changed files */
+	ARRAY(const struct patched_file *) files; /* by the id of the name */
+	struct buffer root;                       /* empty until it is known */
+};
+
+static struct bytes path_at(const struct name_table *table, name_id id)
+{
+	return name_at(table, id)->text;
+}
+
+static const struct patched_file *find_changed(const struct matching *m, struct bytes path)
+{
+	name_id id = name_table_find(&m->names, &(struct name){ path, 0 });
+
+	return id == NO_NAME ? NULL : m->files.items[id];
+}
+
+/* The first source that is within `directory`, or the first that is not; or NO_NAME. */
+static name_id find_source(const struct matching *m, struct bytes directory, bool is_within)
+{
+	struct bytes rest;
+
+	for (name_id id = 0; id < name_table_size(m->paths); id++)
+		if (path_is_within(path_at(m->paths, id), directory, &rest) == is_within)
+			return id;
+	return NO_NAME;
+}
+
+static bool exists_in(struct bytes directory, struct bytes name)
+{
+	struct buffer path = { 0 };
+
+	put_bytes(&path, directory);
+	put_byte(&path, '/');
+	put_bytes(&path, name);
+	bool exists = access(buffer_string(&path), F_OK) == 0;
+
+	buffer_free(&path);
+	return exists;
+}
+
+/* Of the current directory and those above it, the one that has sources and most changed files. */
+static void find_root_on_disk(struct matching *m)
+{
+	char *current = realpath(".", NULL);
+	size_t best = 0;
+
+	for (struct bytes directory = bytes_of_string(current ? current : ""); directory.len > 1;
+	     directory.len = bytes_find_last(directory, '/')) {
+		size_t score = 0;
+
+		if (find_source(m, directory, true) == NO_NAME)
+			continue;
+		for (name_id id = 0; id < name_table_size(&m->names); id++)
+			score += exists_in(directory, path_at(&m->names, id)) ? 2 : 0;
+		/* Between equals, git's paths start at the top of its tree. */
+		score += score && exists_in(directory, bytes_of_string(".git"));
+		if (score > best) {
+			best = score;
+			m->root.len = 0;
+			put_bytes(&m->root, directory);
+		}
+	}
+	free(current);
+}
+
+/* The directories from which a changed path leads to a source, and how many do from each. */
+struct candidates {
+	struct name_table roots;
+	ARRAY(size_t) votes;
+};
+
+static void find_candidates(const struct matching *m, struct candidates *found)
+{
+	for (name_id id = 0; id < name_table_size(m->paths); id++) {
+		struct bytes path = path_at(m->paths, id);
+
+		for (size_t i = 0; i < path.len; i++) {
+			if (path.data[i] != '/' || !find_changed(m, bytes_after(path, i + 1)))
+				continue;
+			struct name root = name_of(bytes_of(path.data, i ? i : 1));
+			size_t at = name_table_add(&found->roots, &root);
+
+			ARRAY_EXTEND(found->votes, at + 1);
+			found->votes.items[at]++;
+		}
+	}
+}
+
+static bool holds_all_sources(const struct matching *m, struct bytes directory)
+{
+	return find_source(m, directory, false) == NO_NAME;
+}
+
+/* A root that holds all sources beats any that does not; otherwise the most votes win. */
+static int elect_root(struct matching *m, const struct candidates *found, struct report *report)
+{
+	name_id best = 0;
+	name_id rival = NO_NAME;
+	bool best_holds_all = holds_all_sources(m, path_at(&found->roots, 0));
+
+	for (name_id id = 1; id < found->votes.count; id++) {
+		bool holds_all = holds_all_sources(m, path_at(&found->roots, id));
+		int order = holds_all != best_holds_all
+				    ? COMPARE(holds_all, best_holds_all)
+				    : COMPARE(found->votes.items[id], found->votes.items[best]);
+
+		if (order > 0) {
+			best = id;
+			best_holds_all = holds_all;
+		}
+		if (order >= 0)
+			rival = order ? NO_NAME : id;
+	}
+	struct excerpt root = excerpt(path_at(&found->roots, best));
+
+	if (rival != NO_NAME)
+		return report_fatal(
+			report,
+			"the paths of the diff could start from %s or from %s; say where with --prefix DIRECTORY=",
+			root.text, excerpt(path_at(&found->roots, rival)).text);
+	if (!best_holds_all)
+		report_note(
+			report,
+			"taking the paths of the diff to start from %s, though some sources are outside it; say where with --prefix DIRECTORY=",
+			root.text);
+	put_bytes(&m->root, path_at(&found->roots, best));
+	return 0;
+}
+
+/* Paths that are relative already, and not to some build directory beside them, need no root. */
+static bool has_relative_sources(const struct matching *m)
+{
+	for (name_id id = 0; id < name_table_size(m->paths); id++)
+		if (!path_is_absolute(path_at(m->paths, id)) &&
+		    !bytes_start_with(path_at(m->paths, id), "../"))
+			return true;
+	return false;
+}
+
+static int find_root(struct matching *m, struct report *report)
+{
+	struct candidates found = { 0 };
+
+	find_root_on_disk(m);
+	if (m->root.len || has_relative_sources(m))
+		return 0;
+	find_candidates(m, &found);
+	int status = found.votes.count ? elect_root(m, &found, report) : 0;
+
+	name_table_free(&found.roots);
+	free(found.votes.items);
+	return status;
+}
+
+static const struct patched_file *changes_of(const struct matching *m, struct bytes path)
+{
+	const struct patched_file *file =
+		find_changed(m, bytes_after(path, bytes_start_with(path, "./") ? 2 : 0));
+	struct bytes rest;
+
+	return !file && path_is_within(path, buffer_bytes(&m->root), &rest) ? find_changed(m, rest)
+									    : file;
+}
+
+/* Returns whether any file matched, or -1. */
+static int match(const struct patch *patch, bool by_short_paths, const struct name_table *paths,
+		 const struct patched_file **changes, struct report *report)
+{
+	struct matching m = { .paths = paths };
+
+	for (size_t i = 0; i < patch->files.count; i++) {
+		const struct patched_file *file = &patch->files.items[i];
+		struct name name = name_of(by_short_paths ? file->short_path : file->path);
+
+		if (name_table_add(&m.names, &name) == m.files.count)
+			ARRAY_PUSH(m.files, file);
+	}
+	/* Short paths that coincide tell nothing. */
+	bool are_distinct = m.files.count == patch->files.count;
+	int status = are_distinct ? find_root(&m, report) : 0;
+
+	for (name_id id = 0; are_distinct && status >= 0 && id < name_table_size(paths); id++) {
+		changes[id] = changes_of(&m, path_at(paths, id));
+		status |= changes[id] != NULL;
+	}
+	name_table_free(&m.names);
+	free((void *)m.files.items);
+	buffer_free(&m.root);
+	return status;
+}
+
+int patch_match(const struct patch *patch, const struct name_table *paths,
+		const struct patched_file **changes, struct report *report)
+{
+	if (!patch->files.count || !name_table_size(paths))
+		return 0;
+	int status = match(patch, false, paths, changes, report);
+
+	if (status == 0)
+		status = match(patch, true, paths, changes, report);
+	if (status == 0)
+		report_note(
+			report,
+			"no changed file is in the programs; the diff has paths like %s, and they have %s",
+			excerpt(patch->files.items[0].path).text, excerpt(path_at(paths, 0)).text);
+	return status < 0 ? -1 : 0;
+}
