@@ -11,8 +11,8 @@ struct coverage {
 	struct source_file *files; /* by the id of the path */
 	size_t path_count;
 	struct sort_item *sorted_paths;
-	id_list shown;      /* the paths of the functions that are not left out, sorted */
-	bool *was_left_out; /* by function: what the files know of it */
+	id_list shown; /* the paths of the functions that are not left out, sorted */
+	bool *is_kept; /* by shape: the files have its pieces */
 };
 
 struct coverage *coverage_new(const struct mappings *mappings)
@@ -24,18 +24,10 @@ struct coverage *coverage_new(const struct mappings *mappings)
 	instances_init(&c->instances, mappings);
 	loading_init(&c->loading, &c->instances);
 	file_counter_init(&c->counter, &c->loading, c->paths);
-	c->was_left_out = allocate_zeroed(c->instances.count + 1, sizeof *c->was_left_out);
+	c->is_kept = allocate_zeroed(c->instances.shapes.count + 1, sizeof *c->is_kept);
 	c->files = allocate_zeroed(c->path_count + 1, sizeof *c->files);
-	for (size_t id = 0; id < c->instances.count; id++) {
-		const struct instance *instance = &c->instances.items[id];
-
-		for (uint32_t i = 0; i < instance->mapping->path_count; i++) {
-			struct source_file *file = &c->files[instance->mapping->paths[i]];
-
-			ARRAY_PUSH(file->pieces, instance->first_piece + i);
-			file->kept_pieces++;
-		}
-	}
+	for (uint32_t id = 0; id < c->instances.count; id++)
+		ARRAY_PUSH(c->files[mappings->functions.items[id].paths[0]].functions, id);
 	c->sorted_paths = allocate(c->path_count + 1, sizeof *c->sorted_paths);
 	for (name_id path = 0; path < c->path_count; path++)
 		c->sorted_paths[path] = sort_item(name_at(c->paths, path)->text, path);
@@ -55,49 +47,65 @@ void coverage_free(struct coverage *coverage)
 	free(coverage->files);
 	free(coverage->sorted_paths);
 	free(coverage->shown.items);
-	free(coverage->was_left_out);
+	free(coverage->is_kept);
 	free(coverage);
 }
 
-/* Tell the files of each function that has been left out, or has come back. */
-static void update_kept(struct coverage *c)
+static bool has_kept_function(const struct coverage *c, const struct shape *shape)
 {
-	for (size_t id = 0; id < c->instances.count; id++) {
-		if (c->was_left_out[id] == c->loading.is_left_out[id])
-			continue;
-		const struct function_mapping *function = c->instances.items[id].mapping;
+	uint32_t id = shape->first_instance;
 
-		c->was_left_out[id] = c->loading.is_left_out[id];
-		for (uint32_t i = 0; i < function->path_count; i++) {
-			struct source_file *file = &c->files[function->paths[i]];
-
-			source_file_forget(file);
-			if (c->was_left_out[id])
-				file->kept_pieces--;
-			else
-				file->kept_pieces++;
-		}
-	}
+	while (id != NO_INSTANCE && c->loading.is_left_out[id])
+		id = c->instances.items[id].same_shape;
+	return id != NO_INSTANCE;
 }
 
-static void update_files(struct coverage *c)
+/* Returns whether some shape has lost its last function, or got one back. Its files are told. */
+static bool update_kept(struct coverage *c)
 {
-	update_kept(c);
-	c->shown.count = 0;
-	for (size_t i = 0; i < c->path_count; i++) {
-		name_id path = c->sorted_paths[i].id;
+	bool has_changed = false;
 
-		c->files[path].ran.count = 0;
-		if (c->files[path].kept_pieces)
-			ARRAY_PUSH(c->shown, path);
+	for (size_t id = 0; id < c->instances.shapes.count; id++) {
+		const struct shape *shape = &c->instances.shapes.items[id];
+
+		if (c->is_kept[id] == has_kept_function(c, shape))
+			continue;
+		c->is_kept[id] = !c->is_kept[id];
+		has_changed = true;
+		for (uint32_t i = 0; i < shape->mapping->path_count; i++)
+			source_file_forget(&c->files[shape->mapping->paths[i]]);
 	}
-	for (size_t i = 0; i < c->loading.ran.count; i++) {
-		const struct instance *instance =
-			&c->instances.items[c->loading.ran.items[i].instance];
+	return has_changed;
+}
 
-		for (uint32_t id = 0; id < instance->mapping->path_count; id++)
-			ARRAY_PUSH(c->files[instance->mapping->paths[id]].ran,
-				   instance->first_piece + id);
+static void deal_pieces(struct coverage *c)
+{
+	for (size_t path = 0; path < c->path_count; path++)
+		c->files[path].pieces.count = 0;
+	for (size_t id = 0; id < c->instances.shapes.count; id++) {
+		const struct shape *shape = &c->instances.shapes.items[id];
+
+		for (uint32_t i = 0; c->is_kept[id] && i < shape->mapping->path_count; i++)
+			ARRAY_PUSH(c->files[shape->mapping->paths[i]].pieces,
+				   shape->first_piece + i);
+	}
+	c->shown.count = 0;
+	for (size_t i = 0; i < c->path_count; i++)
+		if (c->files[c->sorted_paths[i].id].pieces.count)
+			ARRAY_PUSH(c->shown, c->sorted_paths[i].id);
+}
+
+static void deal_pieces_that_ran(struct coverage *c)
+{
+	for (size_t path = 0; path < c->path_count; path++)
+		c->files[path].ran.count = 0;
+	for (size_t i = 0; i < c->loading.ran_shapes.count; i++) {
+		const struct shape *shape =
+			&c->instances.shapes.items[c->loading.ran_shapes.items[i]];
+
+		for (uint32_t id = 0; id < shape->mapping->path_count; id++)
+			ARRAY_PUSH(c->files[shape->mapping->paths[id]].ran,
+				   shape->first_piece + id);
 	}
 }
 
@@ -108,7 +116,9 @@ int coverage_count(struct coverage *coverage, const struct profile *profile,
 
 	if (load_profile(loading, profile, report) < 0)
 		return -1;
-	update_files(coverage);
+	if (update_kept(coverage))
+		deal_pieces(coverage);
+	deal_pieces_that_ran(coverage);
 	*match = (struct coverage_match){ loading->found, loading->mismatched.items,
 					  loading->mismatched.count };
 	return 0;

@@ -29,26 +29,38 @@ static uint32_t find_main_id(const struct function_mapping *function)
 	return main_id;
 }
 
-static void cut_into_pieces(struct instances *instances, uint32_t id)
+static void note_region(struct shape *shape, const struct region *region)
 {
-	struct instance *instance = &instances->items[id];
-	const struct function_mapping *function = instance->mapping;
+	shape->has_decisions |= region->kind == REGION_DECISION;
+	shape->has_macro_branches |= region->file_id != shape->main_id && region_is_branch(region);
+	if (region->end.line > shape->last_of_all)
+		shape->last_of_all = region->end.line;
+	if (region->file_id == 0)
+		shape->last_line = shape->last_of_all;
+}
+
+static void add_shape(struct instances *instances, const struct function_mapping *function)
+{
 	const struct region *regions = function->regions;
+	struct shape shape = { function, NO_INSTANCE, (uint32_t)instances->region_count,
+			       (uint32_t)instances->pieces.count,
+			       .main_id = find_main_id(function) };
 	uint32_t i = 0;
 
 	for (uint32_t file_id = 0; file_id < function->path_count; file_id++) {
 		uint32_t first = i;
 
-		for (; i < function->region_count && regions[i].file_id == file_id; i++) {
-			instance->has_decisions |= regions[i].kind == REGION_DECISION;
-			instance->has_macro_branches |=
-				file_id != instance->main_id && region_is_branch(&regions[i]);
-		}
-		ARRAY_PUSH(instances->pieces, (struct piece){ id, first, i });
+		for (; i < function->region_count && regions[i].file_id == file_id; i++)
+			note_region(&shape, &regions[i]);
+		ARRAY_PUSH(instances->pieces,
+			   (struct piece){ (uint32_t)instances->shapes.count, first, i });
 	}
-	while (instance->lead + 1 < function->region_count &&
-	       !region_has_lines(&regions[instance->lead]))
-		instance->lead++;
+	while (shape.lead + 1 < function->region_count && !region_has_lines(&regions[shape.lead]))
+		shape.lead++;
+	ARRAY_PUSH(instances->shapes, shape);
+	instances->region_count += function->region_count;
+	if (instances->region_count >= UINT32_MAX || instances->pieces.count >= UINT32_MAX)
+		memory_exhausted();
 }
 
 /* `seen` has the originals among the earlier functions. */
@@ -57,7 +69,7 @@ static uint32_t find_original(const struct mappings *mappings, uint32_t id, stru
 	const struct function_mapping *function = &mappings->functions.items[id];
 	struct name name = shown_name(function, &mappings->paths);
 	struct bytes paths = bytes_of(function->paths, function->path_count * sizeof(name_id));
-	uint64_t hash = index_pair(name_hash(&name), hash_bytes(paths));
+	uint64_t hash = index_pair(name_hash(&name), function->paths[0]);
 	struct index_search search = index_search(seen, hash);
 
 	for (uint32_t other_id; index_next(&search, &other_id);) {
@@ -73,7 +85,7 @@ static uint32_t find_original(const struct mappings *mappings, uint32_t id, stru
 	return id;
 }
 
-static void index_names(struct instances *instances)
+static void link_instances(struct instances *instances)
 {
 	index_reserve(&instances->names.index, instances->count);
 	for (uint32_t id = (uint32_t)instances->count; id--;) {
@@ -84,6 +96,8 @@ static void index_names(struct instances *instances)
 			ARRAY_PUSH(instances->first_of_name, NO_INSTANCE);
 		instance->same_name = instances->first_of_name.items[name];
 		instances->first_of_name.items[name] = id;
+		instance->same_shape = instances->shapes.items[instance->shape].first_instance;
+		instances->shapes.items[instance->shape].first_instance = id;
 	}
 }
 
@@ -91,34 +105,31 @@ void instances_init(struct instances *instances, const struct mappings *mappings
 {
 	size_t count = mappings->functions.count;
 	struct index seen = { 0 };
+	struct keyset regions = { 0 };
 
 	*instances =
 		(struct instances){ allocate(count + 1, sizeof *instances->items), .count = count };
 	index_reserve(&seen, count);
 	for (uint32_t id = 0; id < count; id++) {
 		const struct function_mapping *function = &mappings->functions.items[id];
+		uint32_t shape = keyset_add(&regions, (uintptr_t)function->regions);
+		uint32_t original = find_original(mappings, id, &seen);
 
-		instances->items[id] = (struct instance){
-			.mapping = function,
-			.first_region = (uint32_t)instances->region_count,
-			.first_piece = (uint32_t)instances->pieces.count,
-			.main_id = find_main_id(function),
-			.original = find_original(mappings, id, &seen),
-		};
-		cut_into_pieces(instances, id);
-		if (instances->items[id].original != id)
+		if (shape == instances->shapes.count)
+			add_shape(instances, function);
+		instances->items[id] = (struct instance){ function, shape, .original = original };
+		if (original != id)
 			ARRAY_PUSH(instances->copies, id);
-		instances->region_count += function->region_count;
-		if (instances->region_count >= UINT32_MAX || instances->pieces.count >= UINT32_MAX)
-			memory_exhausted();
 	}
 	index_free(&seen);
-	index_names(instances);
+	keyset_free(&regions);
+	link_instances(instances);
 }
 
 void instances_free(struct instances *instances)
 {
 	free(instances->items);
+	free(instances->shapes.items);
 	free(instances->pieces.items);
 	keyset_free(&instances->names);
 	free(instances->first_of_name.items);

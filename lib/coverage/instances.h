@@ -7,41 +7,58 @@
 
 #define NO_INSTANCE UINT32_MAX
 
+typedef ARRAY(uint32_t) id_list;
+
 /* A function, or one instantiation of it. */
 struct instance {
 	const struct function_mapping *mapping;
-	uint32_t first_region; /* regions are numbered through all functions */
+	uint32_t shape;
+	uint32_t same_shape, same_name; /* the next function that has it, or NO_INSTANCE */
+	uint32_t original;              /* the first with this shown name and these paths */
+};
+
+/* The regions that some functions share, as most instantiations of a template do. */
+struct shape {
+	const struct function_mapping *mapping; /* of one of them */
+	uint32_t first_instance;
+	uint32_t first_region; /* regions are numbered through all shapes */
 	uint32_t first_piece;  /* likewise; the piece of a file id is this plus the id */
 	uint32_t main_id;      /* the lowest file id that nothing expands; its path is the home */
 	uint32_t lead;         /* its first region that has lines: that has the function's count */
-	uint32_t same_name;    /* the next function of this name, or NO_INSTANCE */
-	uint32_t original;     /* the first with this shown name and these paths */
+	uint32_t last_line;    /* in file id 0; rustc has no region around the whole body */
+	uint32_t last_of_all;  /* the last line in any file id */
 	bool has_decisions;
 	bool has_macro_branches; /* outside the main id */
 };
 
 /* The regions of one file id. */
 struct piece {
-	uint32_t instance;
-	uint32_t first, end; /* among the function's regions */
+	uint32_t shape;
+	uint32_t first, end; /* among the shape's regions */
 };
 
 struct instances {
 	struct instance *items; /* in the order of the mappings */
 	size_t count, region_count;
+	ARRAY(struct shape) shapes;
 	ARRAY(struct piece) pieces;
-	struct keyset names;           /* their hashes */
-	ARRAY(uint32_t) first_of_name; /* by the number of a hash */
-	ARRAY(uint32_t) copies;        /* the functions that are not their own original */
+	struct keyset names;   /* their hashes */
+	id_list first_of_name; /* by the number of a hash */
+	id_list copies;        /* the functions that are not their own original */
 };
 
 void instances_init(struct instances *instances, const struct mappings *mappings);
 void instances_free(struct instances *instances);
 
-static inline const struct piece *piece_of(const struct instances *instances,
-					   const struct instance *instance, uint32_t file_id)
+static inline const struct shape *shape_of(const struct instances *instances, uint32_t function)
 {
-	return &instances->pieces.items[instance->first_piece + file_id];
+	return &instances->shapes.items[instances->items[function].shape];
+}
+
+static inline const struct piece *piece_of(const struct instances *instances,
+					   const struct shape *shape, uint32_t file_id)
+{
+	return &instances->pieces.items[shape->first_piece + file_id];
 }
 
 static inline bool region_is_branch(const struct region *region)

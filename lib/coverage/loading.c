@@ -10,6 +10,9 @@ void loading_init(struct loading *loading, const struct instances *instances)
 	*loading = (struct loading){
 		.instances = instances,
 		.is_left_out = allocate_zeroed(instances->count + 1, sizeof *loading->is_left_out),
+		.runs = allocate_zeroed(instances->count + 1, sizeof *loading->runs),
+		.shape_ran =
+			allocate_zeroed(instances->shapes.count + 1, sizeof *loading->shape_ran),
 		.counts = allocate_zeroed(instances->region_count + 1, sizeof *loading->counts),
 	};
 }
@@ -21,7 +24,10 @@ void loading_free(struct loading *loading)
 	free(loading->decisions);
 	free(loading->is_left_out);
 	free(loading->counts);
+	free(loading->runs);
+	free(loading->shape_ran);
 	free(loading->ran.items);
+	free(loading->ran_shapes.items);
 	free(loading->mismatched.items);
 	free(loading->operands.items);
 }
@@ -68,18 +74,15 @@ static int judge_decisions(struct loading *loading, uint32_t id, const struct fu
 static int check_mappings(struct loading *loading, struct report *report)
 {
 	for (uint32_t id = 0; id < loading->instances->count; id++) {
-		const struct instance *instance = &loading->instances->items[id];
-		const struct function_mapping *function = instance->mapping;
+		const struct shape *shape = shape_of(loading->instances, id);
 
-		for (uint32_t i = 0; i < function->region_count; i++)
-			if (function->regions[i].end.line > MOST_LINES)
-				return report_fatal(
-					report,
-					"the coverage mapping of %s reaches line %" PRIu32
-					", and the limit is %d",
-					name_excerpt(&function->name).text,
-					function->regions[i].end.line, MOST_LINES);
-		if (instance->has_decisions && judge_decisions(loading, id, NULL, report) < 0)
+		if (shape->last_of_all > MOST_LINES)
+			return report_fatal(report,
+					    "the coverage mapping of %s reaches line %" PRIu32
+					    ", and the limit is %d",
+					    name_excerpt(&shape->mapping->name).text,
+					    shape->last_of_all, MOST_LINES);
+		if (shape->has_decisions && judge_decisions(loading, id, NULL, report) < 0)
 			return -1;
 	}
 	loading->is_checked = true;
@@ -108,16 +111,23 @@ static int check_kind(const struct profile *profile, struct report *report)
 static void forget_counts(struct loading *loading)
 {
 	for (size_t i = 0; i < loading->ran.count; i++) {
-		uint32_t id = loading->ran.items[i].instance;
-		const struct instance *instance = &loading->instances->items[id];
+		uint32_t id = loading->ran.items[i];
 
-		memset(loading->counts + instance->first_region, 0,
-		       instance->mapping->region_count * sizeof *loading->counts);
-		for (size_t j = 0; instance->has_decisions && j < loading->decisions[id].count; j++)
+		loading->runs[id] = (struct function_run){ 0 };
+		for (size_t j = 0; loading->decisions && j < loading->decisions[id].count; j++)
 			loading->decisions[id].items[j].is_covered = false;
 	}
+	for (size_t i = 0; i < loading->ran_shapes.count; i++) {
+		uint32_t id = loading->ran_shapes.items[i];
+		const struct shape *shape = &loading->instances->shapes.items[id];
+
+		loading->shape_ran[id] = false;
+		memset(loading->counts + shape->first_region, 0,
+		       shape->mapping->region_count * sizeof *loading->counts);
+	}
 	memset(loading->is_left_out, 0, loading->instances->count * sizeof *loading->is_left_out);
-	loading->ran.count = loading->mismatched.count = loading->found = 0;
+	loading->ran.count = loading->ran_shapes.count = 0;
+	loading->mismatched.count = loading->found = 0;
 }
 
 static void leave_out_mismatched(struct loading *loading, uint32_t id)
@@ -137,7 +147,8 @@ static bool has_counts(const struct counter_array *array)
 /* Does it only stand in for a function that its own file does not use? */
 static bool is_dummy(const struct function_mapping *function)
 {
-	return function->region_count == 1 && tag_of(function->regions[0].counter) == TAG_ZERO;
+	return !function->counter_count && function->region_count == 1 &&
+	       tag_of(function->regions[0].counter) == TAG_ZERO;
 }
 
 static void take_counters(struct loading *loading, uint32_t id, const struct func *func,
@@ -157,15 +168,17 @@ static void take_counters(struct loading *loading, uint32_t id, const struct fun
 			       "the inputs disagree on the number of counters of %s: only those "
 			       "that have %" PRIu32 " are counted",
 			       name_excerpt(&function->name).text, array->length);
-	if (array->traits.pseudo_count)
+	if (array->traits.pseudo_count) {
 		report_warning(
 			report,
 			"%s is marked hot or warm in place of counts, and is shown as not run",
 			name_excerpt(&function->name).text);
-	else if (is_dummy(function) && array->length && array->counters[0])
+	} else if (array->length && array->counters[0] && is_dummy(function)) {
 		loading->is_left_out[id] = true;
-	else if (has_counts(array))
-		ARRAY_PUSH(loading->ran, (struct counted_function){ id, func, array });
+	} else if (has_counts(array)) {
+		loading->runs[id] = (struct function_run){ func, array, 0 };
+		ARRAY_PUSH(loading->ran, id);
+	}
 }
 
 /* `funcs` are those of the function's name. */
@@ -234,53 +247,24 @@ static void leave_out_copies(struct loading *loading)
 	keyset_free(&replaced);
 }
 
-/* `operands` has the left and the right value of each expression. */
-static uint64_t value_of(counter_ref ref, const struct counter_array *array,
-			 const uint64_t *operands)
+static int count_function(struct loading *loading, uint32_t id, struct report *report)
 {
-	size_t index = index_of(ref);
+	uint32_t shape_id = loading->instances->items[id].shape;
+	const struct shape *shape = shape_of(loading->instances, id);
+	struct region_counts *counts = loading->counts + shape->first_region;
+	struct function_run *run = &loading->runs[id];
+	uint64_t of_others = counts[shape->lead].sides[0];
 
-	switch (tag_of(ref)) {
-	case TAG_ZERO:
-		break;
-	case TAG_COUNTER: /* an expression that no region uses may have any */
-		return index < array->length ? array->counters[index] : 0;
-	case TAG_SUBTRACT:
-		return operands[2 * index] - operands[2 * index + 1];
-	case TAG_ADD:
-		return operands[2 * index] + operands[2 * index + 1];
+	if (loading->is_left_out[id]) {
+		run->array = NULL;
+		return 0;
 	}
-	return 0;
-}
-
-static void count_regions(struct loading *loading, const struct instance *instance,
-			  const struct counter_array *array)
-{
-	const struct function_mapping *function = instance->mapping;
-	struct region_counts *counts = loading->counts + instance->first_region;
-
-	ARRAY_RESERVE(loading->operands, 2 * (size_t)function->expression_count + 1);
-	uint64_t *operands = loading->operands.items;
-
-	for (size_t i = 0; i < function->expression_count; i++) {
-		operands[2 * i] = value_of(function->expressions[i].left, array, operands);
-		operands[2 * i + 1] = value_of(function->expressions[i].right, array, operands);
-	}
-	for (uint32_t i = 0; i < function->region_count; i++) {
-		const struct region *region = &function->regions[i];
-
-		counts[i].sides[0] = value_of(region->counter, array, operands);
-		if (region_is_branch(region))
-			counts[i].sides[1] = value_of(region->false_counter, array, operands);
-	}
-}
-
-static int compare_counted(const void *left, const void *right)
-{
-	const struct counted_function *a = left;
-	const struct counted_function *b = right;
-
-	return COMPARE(a->instance, b->instance);
+	if (!loading->shape_ran[shape_id])
+		ARRAY_PUSH(loading->ran_shapes, shape_id);
+	loading->shape_ran[shape_id] = true;
+	add_region_counts(shape->mapping, run->array, &loading->operands, counts);
+	run->count = counts[shape->lead].sides[0] - of_others;
+	return shape->has_decisions ? judge_decisions(loading, id, run->func, report) : 0;
 }
 
 static int compare_mappings(const void *left, const void *right)
@@ -293,28 +277,15 @@ static int compare_mappings(const void *left, const void *right)
 
 int load_profile(struct loading *loading, const struct profile *profile, struct report *report)
 {
-	size_t kept = 0;
-
 	if (check_kind(profile, report) < 0 ||
 	    (!loading->is_checked && check_mappings(loading, report) < 0))
 		return -1;
 	forget_counts(loading);
 	match_functions(loading, profile, report);
 	leave_out_copies(loading);
-	for (size_t i = 0; i < loading->ran.count; i++)
-		if (!loading->is_left_out[loading->ran.items[i].instance])
-			loading->ran.items[kept++] = loading->ran.items[i];
-	loading->ran.count = kept;
-	ARRAY_SORT(loading->ran, compare_counted);
 	ARRAY_SORT(loading->mismatched, compare_mappings);
-	for (size_t i = 0; i < loading->ran.count; i++) {
-		const struct counted_function *ran = &loading->ran.items[i];
-		const struct instance *instance = &loading->instances->items[ran->instance];
-
-		count_regions(loading, instance, ran->array);
-		if (instance->has_decisions &&
-		    judge_decisions(loading, ran->instance, ran->func, report) < 0)
+	for (size_t i = 0; i < loading->ran.count; i++)
+		if (count_function(loading, loading->ran.items[i], report) < 0)
 			return -1;
-	}
 	return 0;
 }

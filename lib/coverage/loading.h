@@ -4,29 +4,30 @@
 
 #include "coverage/instances.h"
 #include "coverage/mcdc.h"
+#include "coverage/region_counts.h"
 #include "profile/profile.h"
 
-struct region_counts {
-	uint64_t sides[2]; /* its count, or that of a branch's true side; that of the false side */
-};
-
-/* A function that has a counter above 0. */
-struct counted_function {
-	uint32_t instance;
+/* What the profile has of a function. */
+struct function_run {
 	const struct func *func;
-	const struct counter_array *array;
+	const struct counter_array *array; /* null if it is left out, or has no counter above 0 */
+	uint64_t count;
 };
 
 struct loading {
 	const struct instances *instances;
-	bool *is_left_out;            /* by function */
-	struct region_counts *counts; /* by region */
-	condition_results *decisions; /* by function, if any has one; sorted by their regions */
-	ARRAY(struct counted_function) ran; /* in order, and none that is left out */
-	ARRAY(const struct function_mapping *) mismatched;
+	/* By function: */
+	bool *is_left_out;
+	struct function_run *runs;
+	condition_results *decisions; /* null if none has any; sorted by their regions */
+
+	struct region_counts *counts; /* by region: the sum of the functions of its shape */
+	bool *shape_ran;
+	id_list ran, ran_shapes;
+	ARRAY(const struct function_mapping *) mismatched; /* in order */
 	size_t found;
-	ARRAY(uint64_t) operands; /* scratch */
-	bool is_checked;          /* the mappings were found to be sound */
+	operand_list operands;
+	bool is_checked; /* the mappings were found to be sound */
 };
 
 void loading_init(struct loading *loading, const struct instances *instances);

@@ -2,7 +2,7 @@
 
 enum { SHORT_LIST = 12 };
 
-static bool is_before(const struct place *a, const struct place *b)
+static inline bool is_before(const struct place *a, const struct place *b)
 {
 	if (a->major != b->major)
 		return a->major < b->major;

@@ -23,28 +23,31 @@ void file_counter_free(struct file_counter *counter)
 
 void source_file_forget(struct source_file *file)
 {
-	outline_free(&file->outline);
-	branch_sites_free(&file->branches);
+	if (file->has_outline)
+		outline_free(&file->outline);
+	if (file->has_branches)
+		branch_sites_free(&file->branches);
 	file->has_outline = file->has_branches = false;
 }
 
 void source_file_free(struct source_file *file)
 {
 	source_file_forget(file);
+	free(file->functions.items);
 	free(file->pieces.items);
 	free(file->ran.items);
 }
 
-/* A walk through the pieces in a list, except those of functions that are left out. */
+/* A walk through a list of pieces. */
 struct walk {
 	const struct loading *loading;
 	const id_list *list;
 	size_t next;
 	/* The current piece: */
-	const struct instance *instance;
-	const struct region *regions;       /* all of its function's */
+	const struct shape *shape;
+	const struct region *regions;       /* all of its shape's */
 	const struct region_counts *counts; /* likewise */
-	uint32_t function, file_id, first, end;
+	uint32_t shape_id, file_id, first, end;
 };
 
 static struct walk walk_of(const struct file_question *q, bool only_run)
@@ -57,22 +60,19 @@ static inline bool next_piece(struct walk *w)
 {
 	const struct instances *instances = w->loading->instances;
 
-	while (w->next < w->list->count) {
-		uint32_t id = w->list->items[w->next++];
-		const struct piece *piece = &instances->pieces.items[id];
+	if (w->next == w->list->count)
+		return false;
+	uint32_t id = w->list->items[w->next++];
+	const struct piece *piece = &instances->pieces.items[id];
 
-		if (w->loading->is_left_out[piece->instance])
-			continue;
-		w->function = piece->instance;
-		w->instance = &instances->items[piece->instance];
-		w->regions = w->instance->mapping->regions;
-		w->counts = w->loading->counts + w->instance->first_region;
-		w->file_id = id - w->instance->first_piece;
-		w->first = piece->first;
-		w->end = piece->end;
-		return true;
-	}
-	return false;
+	w->shape_id = piece->shape;
+	w->shape = &instances->shapes.items[piece->shape];
+	w->regions = w->shape->mapping->regions;
+	w->counts = w->loading->counts + w->shape->first_region;
+	w->file_id = id - w->shape->first_piece;
+	w->first = piece->first;
+	w->end = piece->end;
+	return true;
 }
 
 static uint64_t *zeroed_sums(struct file_counter *counter, size_t count)
@@ -89,8 +89,8 @@ static void make_outline(const struct file_question *q)
 	for (struct walk w = walk_of(q, false); next_piece(&w);)
 		for (uint32_t i = w.first; i < w.end; i++)
 			if (region_has_lines(&w.regions[i]))
-				ARRAY_PUSH(*places, region_place(&w.regions[i],
-								 w.instance->first_region + i));
+				ARRAY_PUSH(*places,
+					   region_place(&w.regions[i], w.shape->first_region + i));
 	outline_build(&q->file->outline, places, q->counter->slots);
 	q->file->has_outline = true;
 }
@@ -129,7 +129,7 @@ void count_lines_and_regions(const struct file_question *q, bool wants_lines, bo
 	uint64_t *sums = zeroed_sums(q->counter, q->file->outline.extents.count);
 
 	for (struct walk w = walk_of(q, true); next_piece(&w);) {
-		const uint32_t *slots = q->counter->slots + w.instance->first_region;
+		const uint32_t *slots = q->counter->slots + w.shape->first_region;
 
 		for (uint32_t i = w.first; i < w.end; i++)
 			if (region_has_lines(&w.regions[i]) && slots[i] != NO_SLOT)
@@ -143,7 +143,7 @@ void count_lines_and_regions(const struct file_question *q, bool wants_lines, bo
 
 static bool uses_macro_branches(const struct walk *w)
 {
-	return w->instance->has_macro_branches && w->file_id == w->instance->main_id;
+	return w->shape->has_macro_branches && w->file_id == w->shape->main_id;
 }
 
 static void make_branch_sites(const struct file_question *q)
@@ -151,14 +151,14 @@ static void make_branch_sites(const struct file_question *q)
 	struct branch_sites *sites = &q->file->branches;
 
 	for (struct walk w = walk_of(q, false); next_piece(&w);) {
-		uint32_t *slots = q->counter->slots + w.instance->first_region;
+		uint32_t *slots = q->counter->slots + w.shape->first_region;
 
 		for (uint32_t i = w.first; i < w.end; i++)
 			if (region_is_branch(&w.regions[i]))
 				slots[i] = branch_sites_add(sites, &w.regions[i]);
 		if (uses_macro_branches(&w))
-			branch_sites_add_uses(sites, w.loading->instances, w.instance,
-					      q->counter->uses + w.instance->first_region);
+			branch_sites_add_uses(sites, w.loading->instances, w.shape,
+					      q->counter->uses + w.shape->first_region);
 	}
 	branch_sites_finish(sites);
 	q->file->has_branches = true;
@@ -200,15 +200,15 @@ void count_branches(const struct file_question *q)
 	uint64_t *sums = zeroed_sums(q->counter, 2 * q->file->branches.sites.count);
 
 	for (struct walk w = walk_of(q, true); next_piece(&w);) {
-		const uint32_t *slots = q->counter->slots + w.instance->first_region;
-		const uint32_t *uses = q->counter->uses + w.instance->first_region;
+		const uint32_t *slots = q->counter->slots + w.shape->first_region;
+		const uint32_t *uses = q->counter->uses + w.shape->first_region;
 
 		for (uint32_t i = w.first; i < w.end; i++)
 			if (region_is_branch(&w.regions[i]))
 				add_sides(sums, slots[i], &w.counts[i]);
 		if (!uses_macro_branches(&w))
 			continue;
-		for (uint32_t i = 0; i < w.instance->mapping->region_count; i++)
+		for (uint32_t i = 0; i < w.shape->mapping->region_count; i++)
 			if (uses[i] != NO_SLOT)
 				add_sides(sums, uses[i], &w.counts[i]);
 	}
@@ -217,21 +217,22 @@ void count_branches(const struct file_question *q)
 
 void count_functions(const struct file_question *q)
 {
-	for (struct walk w = walk_of(q, q->only_run); next_piece(&w);) {
-		if (w.file_id != 0)
-			continue;
-		const struct region *lead = &w.regions[w.instance->lead];
-		struct function_count function = { lead->start, lead->end.line,
-						   shown_name(w.instance->mapping,
-							      q->counter->paths),
-						   w.counts[w.instance->lead].sides[0] };
+	const struct loading *loading = q->counter->loading;
 
-		/* rustc has no region around the whole body. */
-		for (uint32_t i = w.first; i < w.end; i++)
-			if (w.regions[i].end.line > function.last_line)
-				function.last_line = w.regions[i].end.line;
-		if (function.count || !q->only_run)
-			ARRAY_PUSH(q->out->functions, function);
+	for (size_t i = 0; i < q->file->functions.count; i++) {
+		uint32_t id = q->file->functions.items[i];
+		uint64_t count = loading->runs[id].count;
+
+		if (q->only_run ? !count : loading->is_left_out[id])
+			continue;
+		const struct function_mapping *function = loading->instances->items[id].mapping;
+		const struct shape *shape = shape_of(loading->instances, id);
+		struct position start = function->regions[shape->lead].start;
+
+		ARRAY_PUSH(q->out->functions,
+			   (struct function_count){
+				   start, (uint32_t)max_u64(start.line, shape->last_line),
+				   shown_name(function, q->counter->paths), count });
 	}
 }
 
@@ -243,9 +244,10 @@ static bool is_in_earlier_file_id(const void *item, const void *key)
 }
 
 /* The id of each place says whether the condition is covered. */
-static void gather_conditions(const struct walk *w, bool only_covered, place_list *places)
+static void gather_conditions(const struct walk *w, uint32_t function, bool only_covered,
+			      place_list *places)
 {
-	const condition_results *results = &w->loading->decisions[w->function];
+	const condition_results *results = &w->loading->decisions[function];
 	size_t i = lower_bound(results->items, results->count, sizeof *results->items, &w->file_id,
 			       is_in_earlier_file_id);
 
@@ -263,9 +265,14 @@ void count_conditions(const struct file_question *q)
 {
 	place_list *places = &q->counter->places;
 
-	for (struct walk w = walk_of(q, q->only_run); next_piece(&w);)
-		if (w.instance->has_decisions)
-			gather_conditions(&w, q->only_run, places);
+	for (struct walk w = walk_of(q, q->only_run); next_piece(&w);) {
+		if (!w.shape->has_decisions)
+			continue;
+		for (uint32_t id = w.shape->first_instance; id != NO_INSTANCE;
+		     id = w.loading->instances->items[id].same_shape)
+			if (!w.loading->is_left_out[id])
+				gather_conditions(&w, id, q->only_run, places);
+	}
 	sort_places(places);
 	for (size_t i = 0; i < places->count; i++) {
 		const struct place *place = &places->items[i];
@@ -284,8 +291,8 @@ void count_summary(const struct file_question *q)
 	id_list at_home = { 0 };
 
 	for (struct walk w = walk_of(q, false); next_piece(&w);)
-		if (w.file_id == w.instance->main_id)
-			ARRAY_PUSH(at_home, w.function);
-	tally_functions(q->counter->loading, at_home.items, at_home.count, q->out->summary);
+		if (w.file_id == w.shape->main_id)
+			ARRAY_PUSH(at_home, w.shape_id);
+	tally_shapes(q->counter->loading, &at_home, q->out->summary);
 	free(at_home.items);
 }

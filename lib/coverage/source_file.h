@@ -6,14 +6,12 @@
 #include "coverage/file_coverage.h"
 #include "coverage/loading.h"
 
-typedef ARRAY(uint32_t) id_list;
-
 /* A zeroed file has no functions. */
 struct source_file {
-	id_list pieces;     /* in order, with those of functions that are left out */
-	id_list ran;        /* the pieces of the functions that ran, in order */
-	size_t kept_pieces; /* how many are not left out */
-	/* Made when first needed. They hold as long as the same functions are left out. */
+	id_list functions; /* those whose file id 0 it is, in order */
+	id_list pieces;    /* of the shapes that have a function that is not left out */
+	id_list ran;       /* the pieces of the shapes that ran */
+	/* Made when first needed. They hold as long as it has the same pieces. */
 	struct outline outline;
 	struct branch_sites branches;
 	bool has_outline, has_branches;
@@ -48,7 +46,7 @@ void count_functions(const struct file_question *q);
 void count_conditions(const struct file_question *q);
 void count_summary(const struct file_question *q);
 
-/* Drop what depends on the functions that are left out. */
+/* Drop what depends on the pieces. */
 void source_file_forget(struct source_file *file);
 void source_file_free(struct source_file *file);
 

@@ -2,15 +2,20 @@
 
 #include "coverage/outline.h"
 
-/* Memory that serves one function after another. */
 struct tallier {
 	const struct loading *loading;
+	/* Of the current shape: */
+	const struct shape *shape;
+	struct outline outline; /* of its main id */
+	id_list slots;          /* by region of the main id: its extent */
+	id_list branches;       /* those in the main id, and in the macros that it leads to */
+	/* Scratch: */
 	place_list regions;
-	struct outline outline;
+	id_list file_ids;
 	line_spans spans;
-	ARRAY(uint32_t) slots;
-	ARRAY(uint64_t) counts;
-	ARRAY(uint32_t) file_ids;
+	operand_list operands;
+	ARRAY(struct region_counts) counts;
+	ARRAY(uint64_t) sums;
 };
 
 static void tally(struct tally *tally, uint64_t amount, bool is_covered)
@@ -19,12 +24,30 @@ static void tally(struct tally *tally, uint64_t amount, bool is_covered)
 	tally->covered += is_covered ? amount : 0;
 }
 
-static void tally_lines(struct tallier *t, const struct instance *instance, struct tally *lines)
+static void list_branches(struct tallier *t)
 {
-	const struct piece *piece = piece_of(t->loading->instances, instance, instance->main_id);
-	const struct region_counts *counts = t->loading->counts + instance->first_region;
-	const struct region *regions = instance->mapping->regions;
+	const struct region *regions = t->shape->mapping->regions;
 
+	t->branches.count = 0;
+	ARRAY_PUSH(t->file_ids, t->shape->main_id);
+	while (t->file_ids.count) {
+		const struct piece *piece = piece_of(t->loading->instances, t->shape,
+						     t->file_ids.items[--t->file_ids.count]);
+
+		for (uint32_t i = piece->first; i < piece->end; i++)
+			if (regions[i].kind == REGION_EXPANSION && t->shape->has_macro_branches)
+				ARRAY_PUSH(t->file_ids, regions[i].expanded_id);
+			else if (region_is_branch(&regions[i]))
+				ARRAY_PUSH(t->branches, i);
+	}
+}
+
+static void start_shape(struct tallier *t, const struct shape *shape)
+{
+	const struct piece *piece = piece_of(t->loading->instances, shape, shape->main_id);
+	const struct region *regions = shape->mapping->regions;
+
+	t->shape = shape;
 	ARRAY_RESERVE(t->slots, (size_t)piece->end + 1);
 	for (uint32_t i = piece->first; i < piece->end; i++) {
 		t->slots.items[i] = NO_SLOT;
@@ -32,12 +55,19 @@ static void tally_lines(struct tallier *t, const struct instance *instance, stru
 			ARRAY_PUSH(t->regions, region_place(&regions[i], i));
 	}
 	outline_build(&t->outline, &t->regions, t->slots.items);
-	t->counts.count = 0;
-	ARRAY_EXTEND(t->counts, t->outline.extents.count + 1);
+	list_branches(t);
+}
+
+static void tally_lines(struct tallier *t, const struct region_counts *counts, struct tally *lines)
+{
+	const struct piece *piece = piece_of(t->loading->instances, t->shape, t->shape->main_id);
+
+	t->sums.count = 0;
+	ARRAY_EXTEND(t->sums, t->outline.extents.count + 1);
 	for (uint32_t i = piece->first; i < piece->end; i++)
 		if (t->slots.items[i] != NO_SLOT)
-			t->counts.items[t->slots.items[i]] += counts[i].sides[0];
-	outline_lines(&t->outline, t->counts.items, &t->spans);
+			t->sums.items[t->slots.items[i]] += counts[i].sides[0];
+	outline_lines(&t->outline, t->sums.items, &t->spans);
 	for (size_t i = 0; i < t->spans.count; i++) {
 		const struct line_span *span = &t->spans.items[i];
 
@@ -45,47 +75,66 @@ static void tally_lines(struct tallier *t, const struct instance *instance, stru
 	}
 }
 
-/* Those in the main id, and in the macros that it leads to. */
-static void tally_branches(struct tallier *t, const struct instance *instance,
-			   struct tally *branches)
+/* The shape's sum, if no other function has a part in that. */
+static const struct region_counts *counts_of(struct tallier *t, uint32_t id)
 {
-	const struct region_counts *counts = t->loading->counts + instance->first_region;
+	const struct counter_array *array = t->loading->runs[id].array;
 
-	ARRAY_PUSH(t->file_ids, instance->main_id);
-	while (t->file_ids.count) {
-		const struct piece *piece = piece_of(t->loading->instances, instance,
-						     t->file_ids.items[--t->file_ids.count]);
-
-		for (uint32_t i = piece->first; i < piece->end; i++) {
-			const struct region *region = &instance->mapping->regions[i];
-
-			if (region->kind == REGION_EXPANSION && instance->has_macro_branches)
-				ARRAY_PUSH(t->file_ids, region->expanded_id);
-			if (!region_is_branch(region))
-				continue;
-			tally(branches, tag_of(region->counter) != TAG_ZERO, counts[i].sides[0]);
-			tally(branches, tag_of(region->false_counter) != TAG_ZERO,
-			      counts[i].sides[1]);
-		}
-	}
+	if (id == t->shape->first_instance &&
+	    t->loading->instances->items[id].same_shape == NO_INSTANCE)
+		return t->loading->counts + t->shape->first_region;
+	t->counts.count = 0;
+	ARRAY_EXTEND(t->counts, (size_t)t->shape->mapping->region_count + 1);
+	if (array)
+		add_region_counts(t->shape->mapping, array, &t->operands, t->counts.items);
+	return t->counts.items;
 }
 
 static void tally_function(struct tallier *t, uint32_t id, struct tally own[PARTS])
 {
-	const struct instance *instance = &t->loading->instances->items[id];
-	const struct region_counts *counts = t->loading->counts + instance->first_region;
+	const struct function_mapping *function = t->shape->mapping;
+	const struct region_counts *counts = counts_of(t, id);
 
-	tally_lines(t, instance, &own[PART_LINES]);
-	tally_branches(t, instance, &own[PART_BRANCHES]);
-	for (uint32_t i = 0; i < instance->mapping->region_count; i++)
-		if (instance->mapping->regions[i].kind == REGION_CODE)
+	tally_lines(t, counts, &own[PART_LINES]);
+	for (size_t i = 0; i < t->branches.count; i++) {
+		const struct region *branch = &function->regions[t->branches.items[i]];
+		const uint64_t *sides = counts[t->branches.items[i]].sides;
+
+		tally(&own[PART_BRANCHES], tag_of(branch->counter) != TAG_ZERO, sides[0]);
+		tally(&own[PART_BRANCHES], tag_of(branch->false_counter) != TAG_ZERO, sides[1]);
+	}
+	for (uint32_t i = 0; i < function->region_count; i++)
+		if (function->regions[i].kind == REGION_CODE)
 			tally(&own[PART_REGIONS], 1, counts[i].sides[0]);
-	for (size_t i = 0; instance->has_decisions && i < t->loading->decisions[id].count; i++) {
+	for (size_t i = 0; t->shape->has_decisions && i < t->loading->decisions[id].count; i++) {
 		const struct condition_result *result = &t->loading->decisions[id].items[i];
 
-		if (!result->is_folded && result->decision->file_id == instance->main_id)
+		if (!result->is_folded && result->decision->file_id == t->shape->main_id)
 			tally(&own[PART_MCDC], 1, result->is_covered);
 	}
+}
+
+/* Raise `best` to the numbers of each function of the shape. Returns the sum of their counts. */
+static uint64_t tally_shape(struct tallier *t, const struct shape *shape, struct tally best[PARTS])
+{
+	const struct loading *loading = t->loading;
+	bool has_idle = false; /* those that did not run are all alike */
+
+	start_shape(t, shape);
+	for (uint32_t id = shape->first_instance; id != NO_INSTANCE;
+	     id = loading->instances->items[id].same_shape) {
+		if (loading->is_left_out[id] || (has_idle && !loading->runs[id].array))
+			continue;
+		struct tally own[PARTS] = { 0 };
+
+		has_idle |= !loading->runs[id].array;
+		tally_function(t, id, own);
+		for (int part = 0; part < PARTS; part++) {
+			best[part].total = max_u64(best[part].total, own[part].total);
+			best[part].covered = max_u64(best[part].covered, own[part].covered);
+		}
+	}
+	return loading->counts[shape->first_region + shape->lead].sides[0];
 }
 
 /* Each number of a group is the largest that one of its instantiations has. */
@@ -95,17 +144,8 @@ static void tally_group(struct tallier *t, const struct place *members, size_t c
 	struct tally best[PARTS] = { 0 };
 	uint64_t calls = 0;
 
-	for (size_t i = 0; i < count; i++) {
-		const struct instance *instance = &t->loading->instances->items[members[i].id];
-		struct tally own[PARTS] = { 0 };
-
-		tally_function(t, members[i].id, own);
-		calls += t->loading->counts[instance->first_region + instance->lead].sides[0];
-		for (int part = 0; part < PARTS; part++) {
-			best[part].total = max_u64(best[part].total, own[part].total);
-			best[part].covered = max_u64(best[part].covered, own[part].covered);
-		}
-	}
+	for (size_t i = 0; i < count; i++)
+		calls += tally_shape(t, &t->loading->instances->shapes.items[members[i].id], best);
 	tally(&best[PART_FUNCTIONS], 1, calls);
 	for (int part = 0; part < PARTS; part++) {
 		summary[part].total += best[part].total;
@@ -116,36 +156,44 @@ static void tally_group(struct tallier *t, const struct place *members, size_t c
 /* Instantiations that start at one place at home are a group. */
 static uint64_t group_key(const struct instances *instances, uint32_t id)
 {
-	const struct instance *instance = &instances->items[id];
-	const struct piece *piece = piece_of(instances, instance, instance->main_id);
+	const struct shape *shape = &instances->shapes.items[id];
+	const struct piece *piece = piece_of(instances, shape, shape->main_id);
 
 	for (uint32_t i = piece->first; i < piece->end; i++)
-		if (region_has_lines(&instance->mapping->regions[i]))
-			return position_key(instance->mapping->regions[i].start);
+		if (region_has_lines(&shape->mapping->regions[i]))
+			return position_key(shape->mapping->regions[i].start);
 	return 0;
 }
 
-void tally_functions(const struct loading *loading, const uint32_t *functions, size_t count,
-		     struct tally summary[PARTS])
+static void tallier_free(struct tallier *t)
+{
+	outline_free(&t->outline);
+	free(t->slots.items);
+	free(t->branches.items);
+	free(t->regions.items);
+	free(t->file_ids.items);
+	free(t->spans.items);
+	free(t->operands.items);
+	free(t->counts.items);
+	free(t->sums.items);
+}
+
+void tally_shapes(const struct loading *loading, const id_list *shapes, struct tally summary[PARTS])
 {
 	struct tallier t = { .loading = loading };
 	place_list members = { 0 };
 
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < shapes->count; i++)
 		ARRAY_PUSH(members,
-			   (struct place){ .major = group_key(loading->instances, functions[i]),
-					   .id = functions[i] });
+			   (struct place){ .major = group_key(loading->instances, shapes->items[i]),
+					   .id = shapes->items[i] });
 	sort_places(&members);
-	for (size_t first = 0, end = 0; first < count; first = end) {
-		while (end < count && members.items[end].major == members.items[first].major)
+	for (size_t first = 0, end = 0; first < members.count; first = end) {
+		while (end < members.count &&
+		       members.items[end].major == members.items[first].major)
 			end++;
 		tally_group(&t, members.items + first, end - first, summary);
 	}
 	free(members.items);
-	free(t.regions.items);
-	outline_free(&t.outline);
-	free(t.spans.items);
-	free(t.slots.items);
-	free(t.counts.items);
-	free(t.file_ids.items);
+	tallier_free(&t);
 }
