@@ -4,12 +4,14 @@
 
 /* Each line takes memory, and a damaged region can claim billions. No real source is as long. */
 enum { MOST_LINES = 1 << 24 };
+enum { LOOKAHEAD = 16 };
 
 void loading_init(struct loading *loading, const struct instances *instances)
 {
 	*loading = (struct loading){
 		.instances = instances,
 		.is_left_out = allocate_zeroed(instances->count + 1, sizeof *loading->is_left_out),
+		.named = allocate_zeroed(instances->count + LOOKAHEAD, sizeof(const struct func *)),
 		.runs = allocate_zeroed(instances->count + 1, sizeof *loading->runs),
 		.shape_ran =
 			allocate_zeroed(instances->shapes.count + 1, sizeof *loading->shape_ran),
@@ -24,6 +26,7 @@ void loading_free(struct loading *loading)
 	free(loading->decisions);
 	free(loading->is_left_out);
 	free(loading->counts);
+	free(loading->named);
 	free(loading->runs);
 	free(loading->shape_ran);
 	free(loading->ran.items);
@@ -209,8 +212,7 @@ static void match_function(struct loading *loading, uint32_t id, const struct fu
 			       name_excerpt(&function->name).text);
 }
 
-static void match_functions(struct loading *loading, const struct profile *profile,
-			    struct report *report)
+static void find_names(struct loading *loading, const struct profile *profile)
 {
 	const struct instances *instances = loading->instances;
 	const struct counter_store *store = profile_counters(profile);
@@ -218,6 +220,10 @@ static void match_functions(struct loading *loading, const struct profile *profi
 
 	for (name_id name = 0; name < store->by_name.count; name++) {
 		const struct func *funcs = funcs_named(store, name);
+
+		if (funcs_named(store, (size_t)name + LOOKAHEAD))
+			index_prefetch(&instances->names.index,
+				       name_at(names, name + LOOKAHEAD)->hash);
 		uint32_t key =
 			funcs ? keyset_find(&instances->names, name_at(names, name)->hash) : NO_KEY;
 
@@ -225,7 +231,23 @@ static void match_functions(struct loading *loading, const struct profile *profi
 			continue;
 		for (uint32_t id = instances->first_of_name.items[key]; id != NO_INSTANCE;
 		     id = instances->items[id].same_name)
-			match_function(loading, id, funcs, report);
+			loading->named[id] = funcs;
+	}
+}
+
+/* The profile's functions lie in memory in another order, so they are fetched ahead. */
+static void match_functions(struct loading *loading, struct report *report)
+{
+	const struct func **named = loading->named;
+
+	for (uint32_t id = 0; id < loading->instances->count; id++) {
+		if (!named[id])
+			continue;
+		__builtin_prefetch(named[id + LOOKAHEAD]);
+		if (named[id + LOOKAHEAD / 2])
+			__builtin_prefetch(named[id + LOOKAHEAD / 2]->arrays);
+		match_function(loading, id, named[id], report);
+		named[id] = NULL;
 	}
 }
 
@@ -267,25 +289,20 @@ static int count_function(struct loading *loading, uint32_t id, struct report *r
 	return shape->has_decisions ? judge_decisions(loading, id, run->func, report) : 0;
 }
 
-static int compare_mappings(const void *left, const void *right)
-{
-	const struct function_mapping *const *a = left;
-	const struct function_mapping *const *b = right;
-
-	return COMPARE(*a, *b);
-}
-
 int load_profile(struct loading *loading, const struct profile *profile, struct report *report)
 {
 	if (check_kind(profile, report) < 0 ||
 	    (!loading->is_checked && check_mappings(loading, report) < 0))
 		return -1;
 	forget_counts(loading);
-	match_functions(loading, profile, report);
+	find_names(loading, profile);
+	match_functions(loading, report);
 	leave_out_copies(loading);
-	ARRAY_SORT(loading->mismatched, compare_mappings);
-	for (size_t i = 0; i < loading->ran.count; i++)
+	for (size_t i = 0; i < loading->ran.count; i++) {
+		if (i + LOOKAHEAD < loading->ran.count)
+			__builtin_prefetch(loading->runs[loading->ran.items[i + LOOKAHEAD]].array);
 		if (count_function(loading, loading->ran.items[i], report) < 0)
 			return -1;
+	}
 	return 0;
 }

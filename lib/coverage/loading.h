@@ -18,6 +18,7 @@ struct loading {
 	const struct instances *instances;
 	/* By function: */
 	bool *is_left_out;
+	const struct func **named; /* those of its name, until they have been matched */
 	struct function_run *runs;
 	condition_results *decisions; /* null if none has any; sorted by their regions */
 

@@ -114,20 +114,35 @@ static void tally_function(struct tallier *t, uint32_t id, struct tally own[PART
 	}
 }
 
+static bool ran_alike(const struct shape *shape, const struct function_run *a,
+		      const struct function_run *b)
+{
+	if (!a->array || !b->array)
+		return a->array == b->array;
+	return !shape->has_decisions &&
+	       memcmp(a->array->counters, b->array->counters,
+		      shape->mapping->counter_count * sizeof *a->array->counters) == 0;
+}
+
 /* Raise `best` to the numbers of each function of the shape. Returns the sum of their counts. */
 static uint64_t tally_shape(struct tallier *t, const struct shape *shape, struct tally best[PARTS])
 {
 	const struct loading *loading = t->loading;
-	bool has_idle = false; /* those that did not run are all alike */
+	const struct function_run *previous = NULL;
 
 	start_shape(t, shape);
 	for (uint32_t id = shape->first_instance; id != NO_INSTANCE;
 	     id = loading->instances->items[id].same_shape) {
-		if (loading->is_left_out[id] || (has_idle && !loading->runs[id].array))
+		const struct function_run *run = &loading->runs[id];
+		uint32_t next = loading->instances->items[id].same_shape;
+
+		if (next != NO_INSTANCE)
+			__builtin_prefetch(loading->runs[next].array);
+		if (loading->is_left_out[id] || (previous && ran_alike(shape, run, previous)))
 			continue;
 		struct tally own[PARTS] = { 0 };
 
-		has_idle |= !loading->runs[id].array;
+		previous = run;
 		tally_function(t, id, own);
 		for (int part = 0; part < PARTS; part++) {
 			best[part].total = max_u64(best[part].total, own[part].total);
