@@ -20,6 +20,8 @@ class Comparison(NamedTuple):
     reads: str = "FILES"         # the word for what the forms read
     rounds: int = 1              # multiplies BENCH_RUNS
     job: str = ""                # for the title, if it is not a merge
+    sample: int = 0              # the peer takes EACH file alone, and is timed on this many
+    is_linear: bool = False      # check that the first form's time is, in the files of DIR
 
 
 DIRECT = "prof-encode -o OUT DIR"
@@ -72,6 +74,29 @@ HEAP_ENCODE = Comparison(
     as_peer="prof-encode --llvm 22 -o OUT LINES",
     judge=content.heap)
 
+EXPORT = "COV export -format=lcov -instr-profile {} PROGRAM > OUT"
+
+COVER_RUNS = Comparison(
+    job="runs to lcov",
+    peers=[f"PEER merge -j {jobs} -o TMP DIR && {EXPORT.format('TMP')}"
+           for jobs in sorted({1, NPROC})],
+    forms=["prof-cover -b PROGRAM --format lcov DIR > OUT"],
+    is_linear=True)
+
+COVER_INDEXED = Comparison(
+    job="their sum to lcov",
+    inputs={"SUM": "prof-encode --llvm 22 -o OUT DIR"},
+    reads="SUM",
+    peers=[EXPORT.format("SUM")],
+    forms=["prof-cover -b PROGRAM --format lcov SUM > OUT"])
+
+COVER_EACH = Comparison(
+    job="the coverage of each run",
+    peers=[f"PEER merge -o TMP EACH && {EXPORT.format('TMP')}"],
+    forms=["prof-cover -b PROGRAM --each DIR > OUT"],
+    sample=8,
+    is_linear=True)
+
 
 def filtering(pattern: str) -> Comparison:
     # Only func lines: grep would match call targets too, and drop the build ids.
@@ -90,6 +115,7 @@ MEASUREMENTS = {
     "heap": [("heap", HEAP_DECODE), ("heap", HEAP_ENCODE)],
     "decode": [("pgo", DECODE), ("shards", DECODE)],
     "filter": [("shards", filtering("Observer")), ("shards", filtering("^_ZN(4base|3net)"))],
+    "cover": [("gmock", COVER_RUNS), ("gmock", COVER_INDEXED), ("gmock", COVER_EACH)],
     "small": [("tiny", SMALL)],
     "growth": [(f"growth-{name}", DIRECT_MERGE) for name in ("base", "files", "functions")],
 }

@@ -41,6 +41,31 @@ def samples(path: Path) -> bytes:
     return hashlib.md5(text).digest()
 
 
+def lcov_counts(path: Path) -> set[tuple[bytes, ...]]:
+    """The lines and functions that ran: the source file, the line or name, and the count."""
+    counts: set[tuple[bytes, ...]] = set()
+    source = b""
+    for line in path.read_bytes().splitlines():
+        tag, _, rest = line.partition(b":")
+        left, _, right = rest.partition(b",")
+        if tag == b"SF":
+            source = rest
+        elif tag in (b"DA", b"FNDA"):
+            counts.add((source, left, right) if tag == b"DA" else (source, right, left))
+    return {count for count in counts if count[2] != b"0"}
+
+
+def row_counts(path: Path, inputs: list[Path]) -> list[set[tuple[bytes, ...]]]:
+    """The same for each of `inputs`, from the rows of prof-cover --each."""
+    counts: dict[bytes, set[tuple[bytes, ...]]] = {bytes(name): set() for name in inputs}
+    with open(path, "rb") as file:
+        for row in file:
+            source, kind, line, _, count, *name, run = row[:-1].split(b"\t")
+            if run in counts and kind != b"branch":
+                counts[run].add((source, name[0] if kind == b"func" else line, count))
+    return list(counts.values())
+
+
 def heap(path: Path) -> list[int]:
     """The sites of each function as the peer lists them, in no order and without repeated calls."""
     with open(path, "rb") as file:

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Iterable, NamedTuple
 
 PEER = os.environ.get("LLVM_PROFDATA", "llvm-profdata-22")
+COV = os.environ.get("LLVM_COV", "llvm-cov-22")
+PROGRAM = "gmock-tests"  # beside the workloads
 
 
 class Failure(Exception):
@@ -26,6 +28,11 @@ def best(costs: Iterable[Cost]) -> Cost:
     return Cost(*map(min, zip(*costs)))
 
 
+def in_turn(costs: Iterable[Cost]) -> Cost:
+    wall, cpu, memory = zip(*costs)
+    return Cost(sum(wall), sum(cpu), max(memory))
+
+
 def build_peak(directory: Path) -> Path:
     peak = directory / "peak"
     subprocess.run([*shlex.split(os.environ.get("CC", "cc")), "-o", peak,
@@ -36,8 +43,8 @@ def build_peak(directory: Path) -> Path:
 class Runner:
     """Runs pipelines on one workload, and keeps the last output of each in `scratch`.
 
-    A pipeline has the shell's quotes, `|` and a final `> OUT`. These words are replaced: PEER,
-    DIR, FILES, FIRST (of the files), OUT, and any others added to `words`.
+    A pipeline has the shell's quotes, `|`, `&&` and a final `> OUT`. These words are replaced:
+    PEER, COV, PROGRAM, DIR, FILES, FIRST (of the files), TMP, OUT, and any others added to `words`.
     """
 
     def __init__(self, directory: Path, scratch: Path, peak: Path) -> None:
@@ -45,7 +52,9 @@ class Runner:
         self.scratch = scratch
         self.peak = peak
         files = sorted(directory.iterdir())
-        self.words = {"PEER": [Path(PEER)], "DIR": [directory], "FILES": files, "FIRST": files[:1]}
+        self.words = {"PEER": [Path(PEER)], "DIR": [directory], "FILES": files, "FIRST": files[:1],
+                      "COV": [Path(COV)], "PROGRAM": [directory.with_name(PROGRAM)],
+                      "TMP": [scratch / "tmp"]}
 
     def make_input(self, word: str, pipeline: str) -> None:
         self.run(pipeline)
@@ -63,6 +72,24 @@ class Runner:
     def run(self, pipeline: str) -> Cost:
         out = self.output(pipeline)
         out.unlink(missing_ok=True)
+        return in_turn(self.run_step(step, out) for step in pipeline.split(" && "))
+
+    def run_sample(self, pipeline: str, size: int) -> Cost:
+        """Estimate the cost of running it with each file as EACH, from `size` of them."""
+        files = self.words["FILES"]
+        costs = []
+        for file in self.sample(size):
+            self.words["EACH"] = [file]
+            costs.append(self.run(pipeline))
+            self.output(pipeline).rename(self.output(pipeline + file.name))
+        wall, cpu, memory = in_turn(costs)
+        return Cost(wall * len(files) / len(costs), cpu * len(files) / len(costs), memory)
+
+    def sample(self, size: int) -> list[Path]:
+        files = self.words["FILES"]
+        return files[::max(1, len(files) // size)][:size]
+
+    def run_step(self, pipeline: str, out: Path) -> Cost:
         commands = pipeline.removesuffix(" > OUT")
         stages = self.stages(commands, out)
         peaks = [self.scratch / f"peak{i}" for i in range(len(stages))]
