@@ -1,15 +1,18 @@
 #include "cover/answer.h"
+#include "cover/each.h"
 #include "cover/gates.h"
 #include "cover/rows.h"
 #include "driver/cli.h"
 
 enum {
 	CHANGED = FIRST_LONG_OPTION,
+	EACH,
 	FORMAT,
 	MCDC,
 	MIN_BRANCHES,
 	MIN_FUNCTIONS,
 	MIN_LINES,
+	MINIMIZE,
 	MISMATCHED,
 	PREFIX,
 	TYPE,
@@ -27,11 +30,14 @@ static const struct cli_option options[] = {
 	{ MIN_LINES, "min-lines", "PERCENT", "fail if fewer of the lines are covered" },
 	{ MIN_BRANCHES, "min-branches", "PERCENT", "fail if fewer of the branches are covered" },
 	{ MIN_FUNCTIONS, "min-functions", "PERCENT", "fail if fewer of the functions ran" },
+	{ EACH, "each", NULL,
+	  "print what each input alone covers, with its path as a last column" },
+	{ MINIMIZE, "minimize", NULL, "list a small subset of the inputs that covers as much" },
 	{ MISMATCHED, "mismatched", NULL, "list the functions whose profile is of another build" },
 	{ 0 },
 };
 
-static const struct cli_tool tool = {
+static struct cli_tool tool = {
 	.name = "prof-cover",
 	.operands = "-b PROGRAM ... [INPUT ...]",
 	.summary = "Show which lines, branches and functions of the source ran.",
@@ -52,6 +58,13 @@ static void take_option(struct cli *cli, int key, struct cover_request *request)
 			cli_usage_error(
 				"--type: expected line, branch, func, region or mcdc, found \"%s\"",
 				cli->argument);
+		break;
+	case EACH:
+		request->judges_each = true;
+		tool.writes_lines = true; /* rows go out before all inputs are known to be sound */
+		break;
+	case MINIMIZE:
+		request->minimizes = true;
 		break;
 	case MCDC:
 		request->shows_mcdc = true;
@@ -85,10 +98,21 @@ static void take_option(struct cli *cli, int key, struct cover_request *request)
 	}
 }
 
+static bool asks_about_sum(const struct cover_request *request)
+{
+	return request->format != COVER_ROWS || has_gates(request) || request->lists_mismatched;
+}
+
 static void complete_request(const struct cli *cli, struct cover_request *request)
 {
 	if (!cli->inputs.programs->list.count && !cli->report.failure)
 		cli_usage_error("expected -b PROGRAM: only the program knows its source lines");
+	if (request->judges_each && (request->minimizes || asks_about_sum(request)))
+		cli_usage_error(
+			"--each prints rows, and takes no other --format, no gate, --minimize or --mismatched");
+	if (request->minimizes && (request->types || asks_about_sum(request)))
+		cli_usage_error(
+			"--minimize prints paths, and takes no --format, --type, gate or --mismatched");
 	if (request->types && request->format != COVER_ROWS)
 		cli_usage_error("--type needs --format rows");
 	if (request->lists_mismatched && (request->types || request->format != COVER_ROWS))
@@ -110,12 +134,14 @@ int main(int argc, char *argv[])
 	for (int key; (key = cli_option(cli)) != -1;)
 		take_option(cli, key, &request);
 	complete_request(cli, &request);
+	cli->inputs.options.mixes_bytes = true;
 	int status = cli_open(cli);
 
 	if (status == 0)
 		status = scope_open(&scope, &request, &cli->inputs.programs->list, &cli->report);
 	if (status == 0)
-		status = cover_sum(cli, &scope, total);
+		status = request.judges_each ? cover_each(cli, &scope)
+					     : cover_sum(cli, &scope, total);
 	status = cli_finish(cli, status);
 	if (status == 0)
 		status = judge_gates(&scope, total);

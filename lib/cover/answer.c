@@ -4,6 +4,7 @@
 
 #include "cover/chart.h"
 #include "cover/gates.h"
+#include "cover/minimize.h"
 #include "cover/mismatches.h"
 #include "cover/rows.h"
 #include "coverage/lcov.h"
@@ -60,8 +61,8 @@ static void put_report(struct output *out, const struct job *job)
 }
 
 /* An empty profile is the coverage of no runs, which is a fair question. */
-static int check_profile(const struct profile *profile, const struct coverage_match *match,
-			 struct report *report)
+int check_profile(const struct profile *profile, const struct coverage_match *match,
+		  struct report *report)
 {
 	const struct name_table *names = profile_names(profile);
 
@@ -91,7 +92,10 @@ static int answer(struct cli *cli, struct profile *profile, void *context)
 			put_mismatch_rows(&cli->output.buffer, job->scope, &match);
 		else
 			warn_of_mismatches(job->scope, &match, &cli->report);
-		put_files(&cli->output, job, coverage);
+		if (request->minimizes)
+			status = print_minimized(cli, job->scope, coverage);
+		else
+			put_files(&cli->output, job, coverage);
 		if (request->format == COVER_REPORT)
 			put_report(&cli->output, job);
 	}
@@ -103,7 +107,8 @@ int cover_sum(struct cli *cli, const struct scope *scope, struct tally total[PAR
 {
 	struct job job = { .scope = scope };
 
-	cli->inputs.options.mixes_bytes = true;
+	if (scope->request->minimizes && check_rereadable(&cli->inputs.sources, &cli->report) < 0)
+		return -1;
 	int status = cli_merge(cli, answer, &job);
 
 	memcpy(total, job.table.total, sizeof job.table.total);

@@ -12,7 +12,7 @@ struct cover_request {
 	enum cover_format format;
 	unsigned types; /* of rows: the bits 1 << coverage_part */
 	bool shows_mcdc;
-	bool lists_mismatched;
+	bool lists_mismatched, judges_each, minimizes;
 	struct path_rules paths;
 	const char *diff; /* the path of one, or null */
 	/* The least share of each part that must be covered. A zeroed one is no gate. */

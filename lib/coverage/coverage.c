@@ -160,3 +160,17 @@ void coverage_of_file(struct coverage *coverage, size_t file, unsigned wanted,
 	if (wanted & 1U << PART_MCDC)
 		count_conditions(&question);
 }
+
+void coverage_scores(struct coverage *coverage, size_t file, score_list *scores)
+{
+	struct file_question question = { &coverage->counter,
+					  &coverage->files[coverage->shown.items[file]],
+					  .only_run = true };
+
+	count_scores(&question, scores);
+}
+
+const struct counter_array *coverage_counters(const struct coverage *coverage, size_t function)
+{
+	return coverage->loading.runs[function].array;
+}

@@ -35,4 +35,10 @@ enum {
 void coverage_of_file(struct coverage *coverage, size_t file, unsigned wanted,
 		      struct file_coverage *out);
 
+/* Append the scores above 0 of the file's functions, for lines, branches and regions. */
+void coverage_scores(struct coverage *coverage, size_t file, score_list *scores);
+
+/* The counters of one function of the mappings, or null if it did not run or is left out. */
+const struct counter_array *coverage_counters(const struct coverage *coverage, size_t function);
+
 #endif

@@ -40,6 +40,16 @@ struct condition_count {
 	uint64_t count;           /* of the instantiations in which it is covered */
 };
 
+/* What a summary counts as covered for a function: the most of any instantiation. */
+struct score {
+	struct position start;
+	enum coverage_part part;
+	uint32_t function; /* an instantiation that has it, by its number in the mappings */
+	uint64_t covered;
+};
+
+typedef ARRAY(struct score) score_list;
+
 struct tally {
 	uint64_t total, covered;
 };

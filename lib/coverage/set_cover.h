@@ -21,6 +21,25 @@ static inline uint64_t bitset_word(const bitset *set, size_t word)
 	return word < set->count ? set->items[word] : 0;
 }
 
+static inline bool bitset_has(const bitset *set, size_t number)
+{
+	return bitset_word(set, number / 64) >> number % 64 & 1;
+}
+
+static inline void bitset_remove(bitset *set, size_t number)
+{
+	if (number / 64 < set->count)
+		set->items[number / 64] &= ~((uint64_t)1 << number % 64);
+}
+
+static inline bool bitset_is_empty(const bitset *set)
+{
+	for (size_t i = 0; i < set->count; i++)
+		if (set->items[i])
+			return false;
+	return true;
+}
+
 /* Only the words of a bitset that are not zero. A zeroed one is empty. */
 struct sparse_set {
 	size_t count;

@@ -286,13 +286,26 @@ void count_conditions(const struct file_question *q)
 	places->count = 0;
 }
 
-void count_summary(const struct file_question *q)
+static void tally_at_home(const struct file_question *q, struct tally summary[PARTS],
+			  score_list *scores)
 {
 	id_list at_home = { 0 };
 
-	for (struct walk w = walk_of(q, false); next_piece(&w);)
+	for (struct walk w = walk_of(q, scores != NULL); next_piece(&w);)
 		if (w.file_id == w.shape->main_id)
 			ARRAY_PUSH(at_home, w.shape_id);
-	tally_shapes(q->counter->loading, &at_home, q->out->summary);
+	tally_shapes(q->counter->loading, &at_home, summary, scores);
 	free(at_home.items);
+}
+
+void count_summary(const struct file_question *q)
+{
+	tally_at_home(q, q->out->summary, NULL);
+}
+
+void count_scores(const struct file_question *q, score_list *scores)
+{
+	struct tally unused[PARTS] = { 0 };
+
+	tally_at_home(q, unused, scores);
 }

@@ -46,6 +46,9 @@ void count_functions(const struct file_question *q);
 void count_conditions(const struct file_question *q);
 void count_summary(const struct file_question *q);
 
+/* This appends to *scores instead. */
+void count_scores(const struct file_question *q, score_list *scores);
+
 /* Drop what depends on the pieces. */
 void source_file_forget(struct source_file *file);
 void source_file_free(struct source_file *file);

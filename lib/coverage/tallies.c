@@ -4,6 +4,8 @@
 
 struct tallier {
 	const struct loading *loading;
+	score_list *scores;      /* or null */
+	uint32_t holders[PARTS]; /* the functions that have those of the current group */
 	/* Of the current shape: */
 	const struct shape *shape;
 	struct outline outline; /* of its main id */
@@ -146,6 +148,8 @@ static uint64_t tally_shape(struct tallier *t, const struct shape *shape, struct
 		tally_function(t, id, own);
 		for (int part = 0; part < PARTS; part++) {
 			best[part].total = max_u64(best[part].total, own[part].total);
+			if (own[part].covered > best[part].covered)
+				t->holders[part] = id;
 			best[part].covered = max_u64(best[part].covered, own[part].covered);
 		}
 	}
@@ -161,6 +165,13 @@ static void tally_group(struct tallier *t, const struct place *members, size_t c
 
 	for (size_t i = 0; i < count; i++)
 		calls += tally_shape(t, &t->loading->instances->shapes.items[members[i].id], best);
+	for (int part = 0; t->scores && part < PARTS; part++) {
+		struct score score = { position_of_key(members->major), (enum coverage_part)part,
+				       t->holders[part], best[part].covered };
+
+		if (score.covered && part != PART_MCDC)
+			ARRAY_PUSH(*t->scores, score);
+	}
 	tally(&best[PART_FUNCTIONS], 1, calls);
 	for (int part = 0; part < PARTS; part++) {
 		summary[part].total += best[part].total;
@@ -193,9 +204,10 @@ static void tallier_free(struct tallier *t)
 	free(t->sums.items);
 }
 
-void tally_shapes(const struct loading *loading, const id_list *shapes, struct tally summary[PARTS])
+void tally_shapes(const struct loading *loading, const id_list *shapes, struct tally summary[PARTS],
+		  score_list *scores)
 {
-	struct tallier t = { .loading = loading };
+	struct tallier t = { .loading = loading, .scores = scores };
 	place_list members = { 0 };
 
 	for (size_t i = 0; i < shapes->count; i++)

@@ -5,8 +5,8 @@
 #include "coverage/file_coverage.h"
 #include "coverage/loading.h"
 
-/* Add to `summary` the functions of the shapes that are at home in a file. */
-void tally_shapes(const struct loading *loading, const id_list *shapes,
-		  struct tally summary[PARTS]);
+/* Add to `summary` the functions of the shapes that are at home in a file. Their scores are appended to `scores`, unless that is null. */
+void tally_shapes(const struct loading *loading, const id_list *shapes, struct tally summary[PARTS],
+		  score_list *scores);
 
 #endif
