@@ -1,18 +1,19 @@
 #include "cover/patch.h"
 
-#include "base/input.h"
 #include "base/number.h"
 #include "base/sort.h"
 #include "model/name_table.h"
 
+#define NOT_UNIFIED "not a unified diff; use git diff or diff -u"
+
 struct reader {
-	struct input in;
+	struct input *in;
 	struct patch *patch;
 	struct bytes rest, line;
 	struct buffer plain;    /* holds the line, if it had colour codes */
 	struct name_table seen; /* the paths of the patch */
-	bool is_diff;           /* something that only a diff has was met */
-	bool has_commits;       /* and so their messages, which may say anything */
+	bool is_diff;           /* the header of some file was met */
+	bool in_message;        /* of a commit, which may say anything */
 	/* Of the file whose header is being read; the data is null until the line is met. */
 	struct bytes git_names, bare_path;
 };
@@ -39,7 +40,7 @@ static void advance(struct reader *r)
 		r->line = bytes_of(NULL, 0);
 		return;
 	}
-	r->in.line++;
+	r->in->line++;
 	r->line = bare_line(without_colours(r->line, &r->plain));
 }
 
@@ -89,7 +90,9 @@ static struct bytes read_name(struct reader *r, struct bytes text)
 			put_byte(&name, byte == '\\' && text.len ? take_escape(&text) : byte);
 		}
 	} else {
-		put_bytes(&name, bytes_of(text.data, bytes_find(text, "\t")));
+		size_t tab = bytes_find(text, "\t");
+
+		put_bytes(&name, tab < text.len ? bytes_of(text.data, tab) : trim_blanks(text));
 	}
 	struct bytes kept = arena_keep(&r->patch->paths, buffer_bytes(&name));
 
@@ -147,6 +150,7 @@ static struct patched_file name_file(const struct reader *r, struct bytes old, s
 struct hunk {
 	size_t parents; /* more than one in the combined diff of a merge */
 	uint64_t old_left, new_left, line;
+	bool has_changes;
 };
 
 static bool take_range(struct bytes *text, const char *sign, uint64_t *start, uint64_t *count)
@@ -179,6 +183,7 @@ static bool take_hunk_line(struct hunk *hunk, struct bytes line, struct patched_
 		is_added |= line.data[i] == '+';
 		is_removed |= line.data[i] == '-';
 	}
+	hunk->has_changes |= is_added || is_removed;
 	if (hunk->parents == 1 && !is_added && hunk->old_left-- == 0)
 		return false;
 	if (is_removed)
@@ -194,10 +199,10 @@ static int read_hunk(struct reader *r, struct patched_file *file)
 	struct hunk hunk;
 
 	if (!parse_hunk_header(r->line, &hunk))
-		return damage_in_line(&r->in, "expected a hunk header like @@ -1,2 +1,3 @@");
+		return damage_in_line(r->in, "expected a hunk header like @@ -1,2 +1,3 @@");
 	if (file->lines.count && hunk.new_left &&
 	    hunk.line <= file->lines.items[file->lines.count - 1])
-		return damage_in_line(&r->in, "this hunk starts before the end of the last");
+		return damage_in_line(r->in, "this hunk starts before the end of the last");
 	for (advance(r);; advance(r)) {
 		bool is_open = hunk.new_left || (hunk.parents == 1 && hunk.old_left);
 
@@ -210,13 +215,15 @@ static int read_hunk(struct reader *r, struct patched_file *file)
 		if (!is_open)
 			break;
 		if (!r->line.data)
-			return damage_in_line(&r->in, "truncated: the diff ends inside a hunk");
+			return damage_in_line(r->in, "truncated: the diff ends inside a hunk");
 		if (!take_hunk_line(&hunk, r->line, file))
-			return damage_in_line(&r->in,
+			return damage_in_line(r->in,
 					      "the hunk lacks the lines that its header counts");
 	}
 	if (bytes_start_with(r->line, "+"))
-		return damage_in_line(&r->in, "the hunk has more lines than its header counts");
+		return damage_in_line(r->in, "the hunk has more lines than its header counts");
+	if (!hunk.has_changes && hunk.parents == 1)
+		return damage_in_line(r->in, "the hunk marks no line; --word-diff cannot be read");
 	return 0;
 }
 
@@ -231,7 +238,7 @@ static int read_file(struct reader *r, struct bytes old)
 
 	if (!is_deleted && name_table_add(&r->seen, &name) < r->patch->files.count)
 		return damage_in_line(
-			&r->in,
+			r->in,
 			"%s is changed a second time, which moves its lines; give one diff of all the commits",
 			excerpt(file.path).text);
 	advance(r);
@@ -244,6 +251,7 @@ static int read_file(struct reader *r, struct bytes old)
 		ARRAY_PUSH(r->patch->files, file);
 	r->git_names = r->bare_path = bytes_of(NULL, 0);
 	r->is_diff = true;
+	r->in_message = false;
 	return status;
 }
 
@@ -252,20 +260,22 @@ static int read_other_line(struct reader *r)
 	struct bytes text = r->line;
 
 	if (take(&text, "diff --git ")) {
-		r->git_names = arena_keep(&r->patch->paths, text);
+		r->git_names = arena_keep(&r->patch->paths, trim_blanks(text));
 		r->bare_path = bytes_of(NULL, 0);
+		r->is_diff = true;
 	} else if (take(&text, "diff --cc ") || take(&text, "diff --combined ") ||
 		   (r->git_names.data && (take(&text, "rename to ") || take(&text, "copy to ")))) {
 		r->bare_path = read_name(r, text);
+		r->is_diff = true;
+	} else if (take(&text, "Only in ") || take(&text, "Binary files ")) {
+		r->is_diff = true;
 	} else if (take(&text, "commit ") || take(&text, "From ")) {
-		r->has_commits = true;
-	} else if (!r->has_commits && take(&text, "@@ -")) {
-		return damage_in_line(&r->in, "a hunk that follows neither a header nor a hunk");
-	} else if (!r->has_commits && (take(&text, "> ") || take(&text, "***************"))) {
-		return damage_in_line(&r->in, "not a unified diff; use git diff or diff -u");
+		r->in_message = true;
+	} else if (!r->in_message && take(&text, "@@ -")) {
+		return damage_in_line(r->in, "a hunk that follows neither a header nor a hunk");
+	} else if (!r->in_message && (take(&text, "> ") || take(&text, "***************"))) {
+		return damage_in_line(r->in, NOT_UNIFIED);
 	}
-	r->is_diff |=
-		text.len != r->line.len || take(&text, "Only in ") || take(&text, "Binary files ");
 	advance(r);
 	return 0;
 }
@@ -274,12 +284,13 @@ static int read_files(struct reader *r)
 {
 	bool has_text = false;
 
-	r->rest = input_bytes(&r->in);
 	for (advance(r); r->line.data;) {
 		struct bytes text = r->line;
 		int status = 0;
 
 		has_text |= trim_blanks(text).len > 0;
+		if (bytes_find(text, "\r+++ ") < text.len)
+			return damage_in_line(r->in, CARRIAGE_RETURN_IN_LINE);
 		if (take(&text, "--- ")) {
 			struct bytes old = read_name(r, text);
 
@@ -287,7 +298,7 @@ static int read_files(struct reader *r)
 			if (bytes_start_with(r->line, "+++ "))
 				status = read_file(r, old);
 			else if (!r->line.data)
-				status = damage_in_line(&r->in,
+				status = damage_in_line(r->in,
 							"truncated: the diff ends inside a header");
 		} else {
 			status = read_other_line(r);
@@ -295,24 +306,35 @@ static int read_files(struct reader *r)
 		if (status < 0)
 			return -1;
 	}
-	if (has_text && !r->is_diff)
-		return damage_in_file(&r->in, "not a unified diff; use git diff or diff -u");
+	if (!has_text || r->is_diff)
+		return 0;
+	if (!r->in_message)
+		return damage_in_file(r->in, NOT_UNIFIED);
+	report_note(r->in->report, "%s: a commit without a diff; for a merge, use git diff",
+		    r->in->name);
 	return 0;
+}
+
+int patch_parse(struct patch *patch, struct input *in)
+{
+	struct reader r = { in, patch, .rest = input_bytes(in) };
+	int status = refuse_wrapped_input(in) < 0 ? -1 : read_files(&r);
+
+	buffer_free(&r.plain);
+	name_table_free(&r.seen);
+	return status;
 }
 
 int patch_read(struct patch *patch, const char *path, struct report *report)
 {
-	struct reader r = { .patch = patch };
+	struct input in = { 0 };
 
-	if (input_open(&r.in, path, report) < 0)
+	if (input_open(&in, path, report) < 0)
 		return -1;
-	int status =
-		input_read_all(&r.in) < 0 || refuse_wrapped_input(&r.in) < 0 ? -1 : read_files(&r);
+	int status = input_read_all(&in) < 0 ? -1 : patch_parse(patch, &in);
 
-	input_close(&r.in);
-	input_free(&r.in);
-	buffer_free(&r.plain);
-	name_table_free(&r.seen);
+	input_close(&in);
+	input_free(&in);
 	return status;
 }
 

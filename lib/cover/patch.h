@@ -3,7 +3,7 @@
 #define COVER_PATCH_H
 
 #include "base/arena.h"
-#include "base/report.h"
+#include "base/input.h"
 
 /* A file that the diff leaves in existence, and has hunks for. */
 struct patched_file {
@@ -20,6 +20,8 @@ struct patch {
 };
 
 int patch_read(struct patch *patch, const char *path, struct report *report);
+/* The same, from an input that has been read whole. */
+int patch_parse(struct patch *patch, struct input *in);
 void patch_free(struct patch *patch);
 
 bool patch_has_line(const struct patched_file *file, uint32_t line);

@@ -46,6 +46,7 @@ adds() {
 	done
 	git -c diff.mnemonicPrefix -c diff.suppressBlankEmpty diff -a HEAD | keeps "$want"
 	{ printf '\357\273\277' && git diff -a HEAD | sed 's/$/\r/'; } | keeps "$want"
+	git diff -a HEAD --no-prefix | sed 's/$/  /' | keeps "$want"
 	git diff --binary HEAD | keeps '/src/flow.c:14 /src/flow.c:21'
 	git commit -q -a -m $'Change\n\n> quoted\n--- dashes\n@@ -1 +1 @@'
 	git show -a --color=always | keeps "$want"
@@ -82,6 +83,7 @@ adds() {
 	git commit -q -a -m merge
 	git show | keeps '/src/flow.c:14 /src/flow.c:30'
 	git show -c --no-prefix | keeps '/src/flow.c:14 /src/flow.c:30'
+	git show -s | notes 'a commit without a diff*' prof-cover "${FLOW[@]}" --changed -
 	git log -p >series
 	refuses 'series:*: flow.c is changed a second time*' prof-cover "${FLOW[@]}" --changed series
 }
@@ -150,6 +152,10 @@ adds() {
 	bad ':6: this hunk starts before*'
 	adds flow.c 99999999999 >changes
 	bad ':4: expected a hunk header*'
+	adds flow.c 14 | tr '\n' '\r' >changes
+	bad ':1: carriage return*'
+	{ adds flow.c && put '@@ -14 +14 @@' '  x = [-1-]{+2+};'; } >changes
+	bad ':5: *--word-diff*'
 	put 14c14 '< a' --- '> b' >changes
 	bad ':4: not a unified diff*'
 	put ' flow.c | 2 +-' >changes
