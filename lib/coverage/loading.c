@@ -184,6 +184,17 @@ static void take_counters(struct loading *loading, uint32_t id, const struct fun
 	}
 }
 
+/* Has some program a function of this name, with the hash of `func`? */
+static bool is_claimed(const struct instances *instances, const struct name *name,
+		       const struct func *func)
+{
+	uint32_t id = instances->first_of_name.items[keyset_find(&instances->names, name->hash)];
+
+	while (id != NO_INSTANCE && instances->items[id].mapping->hash != func->hash)
+		id = instances->items[id].same_name;
+	return id != NO_INSTANCE;
+}
+
 /* `funcs` are those of the function's name. */
 static void match_function(struct loading *loading, uint32_t id, const struct func *funcs,
 			   struct report *report)
@@ -206,7 +217,8 @@ static void match_function(struct loading *loading, uint32_t id, const struct fu
 	}
 	if (has_rival)
 		leave_out_mismatched(loading, id);
-	else if (is_named && function->counter_count)
+	else if (is_named && function->counter_count &&
+		 !is_claimed(loading->instances, &function->name, funcs))
 		report_warning(report,
 			       "%s has another hash in the profile, and is shown as not run",
 			       name_excerpt(&function->name).text);

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # How the functions of a program find their counters in a profile.
+# shellcheck disable=SC2016 # the quoted programs are awk's
 
 load ../helpers
 
