@@ -1,4 +1,4 @@
-# PGO and coverage for one C or C++ program, with clang, profpipe and GNU make. Set the variables,
+# PGO and coverage for a C or C++ program, with clang, profpipe and GNU make. Set the variables,
 # then include this file. make.md in profpipe's documentation says more.
 #
 #     PROF_PROGRAM = app
@@ -13,10 +13,17 @@
 
 $(foreach name,PROF_PROGRAM PROF_SOURCES,$(if $($(name)),,$(error set $(name) before including profpipe.mk)))
 
+$(if $(word 2,$(PROF_PROGRAM)),$(error PROF_PROGRAM is one name; put the others in PROF_TEST_PROGRAMS))
+
+# Test programs are built here if they have sources, and otherwise by the project's own rules.
+prof_tests := $(foreach name,$(PROF_TEST_PROGRAMS),$(if $(PROF_SOURCES_$(name)),$(name)))
+prof_own_tests := $(filter-out $(prof_tests),$(PROF_TEST_PROGRAMS))
+prof_test_sources := $(filter-out $(PROF_SOURCES),$(sort $(foreach name,$(prof_tests),$(PROF_SOURCES_$(name)))))
+
 PROF_DIR ?= prof-build
 PROF_DATA ?= $(PROF_DIR)/$(notdir $(PROF_PROGRAM)).profdata
 PROF_OPTIMISED = $(PROF_DIR)/pgo/$(notdir $(PROF_PROGRAM))
-PROF_TEST ?= $(PROF_TRAIN)
+PROF_TEST ?= $(PROF_TRAIN)$(foreach name,$(prof_tests),$(prof_newline)$(PROF_RUN_$(name)))
 PROF_GENERATE ?= -fprofile-generate
 PROF_USE ?= -fprofile-use=$(call prof_word,$(PROF_DATA))
 PROF_COVER ?= -fprofile-instr-generate -fcoverage-mapping
@@ -25,19 +32,20 @@ PROF_COVER ?= -fprofile-instr-generate -fcoverage-mapping
 
 prof_goal := $(.DEFAULT_GOAL)
 prof_cxx := $(if $(filter default,$(origin CXX)),$(CC) --driver-mode=g++,$(CXX))
-prof_cxx_sources := $(filter-out %.c,$(PROF_SOURCES))
+prof_sources := $(PROF_SOURCES) $(prof_test_sources)
 
 # Fixed now, since a variable that is specific to a target also holds for its prerequisites.
 prof_compile_c := $(CC) $(CPPFLAGS) $(CFLAGS)
 prof_compile_cxx := $(prof_cxx) $(CPPFLAGS) $(CXXFLAGS)
-prof_link := $(if $(prof_cxx_sources),$(prof_cxx) $(CXXFLAGS),$(CC) $(CFLAGS)) $(LDFLAGS)
+prof_link_c := $(CC) $(CFLAGS) $(LDFLAGS)
+prof_link_cxx := $(prof_cxx) $(CXXFLAGS) $(LDFLAGS)
 prof_libraries := $(LDLIBS)
 
 # As in "22 1 0". Macros that the compiler lacks come back as they are.
 prof_version_of = $(shell echo __clang_major__ __clang_minor__ __clang_patchlevel__ \
 	__apple_build_version__ | $1 -E -P -x c - 2>/dev/null)
-prof_version_c := $(if $(filter %.c,$(PROF_SOURCES)),$(call prof_version_of,$(CC)))
-prof_version_cxx := $(if $(prof_cxx_sources),$(call prof_version_of,$(prof_cxx)))
+prof_version_c := $(if $(filter %.c,$(prof_sources)),$(call prof_version_of,$(CC)))
+prof_version_cxx := $(if $(filter-out %.c,$(prof_sources)),$(call prof_version_of,$(prof_cxx)))
 prof_version := $(prof_version_c) $(prof_version_cxx)
 
 # The profiles decide for Apple, whose numbers are not LLVM's, and for a compiler so new that
@@ -48,7 +56,8 @@ PROF_LLVM := $(if $(filter __apple_build_version__,$(prof_version)),$(call prof_
 endif
 
 # The llvm-cov beside the compiler, since the one on PATH may be too old for it.
-LLVM_COV ?= $(call prof_word,$(shell cd "$$($(CC) -print-resource-dir)/../../../bin" 2>/dev/null && \
+LLVM_COV ?= $(prof_llvm_cov)
+prof_llvm_cov = $(call prof_word,$(shell cd "$$($(CC) -print-resource-dir)/../../../bin" 2>/dev/null && \
 	test -x llvm-cov && echo "$$PWD/llvm-cov" || echo llvm-cov))
 
 # Paths in commands
@@ -90,9 +99,10 @@ endef
 # Building
 
 prof_object = $(PROF_DIR)/$1/objects/$(subst ../,__/,$2).o
-prof_objects = $(foreach source,$(PROF_SOURCES),$(call prof_object,$1,$(source)))
+prof_objects = $(foreach source,$2,$(call prof_object,$1,$(source)))
 prof_program = $(PROF_DIR)/$1/$(notdir $(PROF_PROGRAM))
-prof_language = $(if $(filter %.c,$1),c,cxx)
+prof_test_program = $(PROF_DIR)/coverage/tests/$(subst ../,__/,$1)
+prof_language = $(if $(filter-out %.c,$1),cxx,c)
 prof_variable_c = CC
 prof_variable_cxx = $(if $(filter default,$(origin CXX)),CC,CXX)
 prof_need_clang = $(if $(filter-out __%,$(prof_version_$1)),,$(error \
@@ -105,26 +115,42 @@ $(call prof_object,$1,$3): $3 $(PROF_DIR)/$1/build.setting
 	$$(prof_compile_$(call prof_language,$3)) $$($2) -MD -MP -c -o $$(prof_target) $$(call prof_word,$$<)
 endef
 
-# $(call prof_build,BUILD,VARIABLE-WITH-FLAGS)
+# $(call prof_link,BUILD,VARIABLE-WITH-FLAGS,PROGRAM,VARIABLE-WITH-SOURCES[,VARIABLE-WITH-LIBRARIES])
+define prof_link
+$3: $(call prof_objects,$1,$($4)) $(PROF_LINK_DEPS)
+	@mkdir -p $$(prof_directory)
+	$$(prof_link_$(call prof_language,$($4))) $$($2) -o $$(prof_target) $$(call prof_words,$$(call prof_objects,$1,$$($4))) $(if $5,$$($5) )$$(prof_libraries)
+endef
+
+# $(call prof_build,BUILD,VARIABLE-WITH-FLAGS,VARIABLE-WITH-ALL-SOURCES)
 define prof_build
-prof_$1_build := $$(prof_version) $$(prof_compile_c) $$(prof_compile_cxx) $$(prof_link) \
-	$$(prof_libraries) $$($2) $$(PROF_SOURCES)
+prof_$1_build := $$(prof_version) $$(prof_compile_c) $$(prof_compile_cxx) \
+	$$(prof_link_$(call prof_language,$($3))) $$(prof_libraries) $$($2) $$(PROF_SOURCES)
 $(call prof_setting,$(PROF_DIR)/$1/build.setting,prof_$1_build)
-$$(foreach source,$$(PROF_SOURCES),$$(eval $$(call prof_compile,$1,$2,$$(source))))
-$(call prof_program,$1): $(call prof_objects,$1) $(PROF_LINK_DEPS)
-	$$(prof_link) $$($2) -o $$(prof_target) $$(call prof_words,$$(call prof_objects,$1)) $$(prof_libraries)
--include $(patsubst %.o,%.d,$(call prof_objects,$1))
+$$(foreach source,$$($3),$$(eval $$(call prof_compile,$1,$2,$$(source))))
+$(call prof_link,$1,$2,$(call prof_program,$1),PROF_SOURCES)
+-include $(patsubst %.o,%.d,$(call prof_objects,$1,$($3)))
+endef
+
+# $(call prof_test,NAME)
+define prof_test
+prof_test_$1_link := $$(PROF_SOURCES_$1) $$(PROF_LDLIBS_$1)
+$(call prof_setting,$(call prof_test_program,$1).setting,prof_test_$1_link)
+$(call prof_link,coverage,PROF_COVER,$(call prof_test_program,$1),PROF_SOURCES_$1,PROF_LDLIBS_$1)
+$(call prof_test_program,$1): $(call prof_test_program,$1).setting
+$(PROF_DIR)/coverage/ran: PROF_RUN_$1 = $$(call prof_word,$$(call prof_full_path,$$(call prof_test_program,$1)))
 endef
 
 # Running and merging
 
-# $(call prof_runs,BUILD,VARIABLE-WITH-COMMANDS): only a run that succeeds leaves "ran".
+# $(call prof_runs,BUILD,VARIABLE-WITH-COMMANDS,VARIABLE-WITH-MORE-PROGRAMS)
+# Only a run that succeeds leaves "ran".
 define prof_runs
-prof_$1_run := $$(value $2) $$($2)
+prof_$1_run := $$(value $2) $$($2) $$($3)
 $(call prof_setting,$(PROF_DIR)/$1/run.setting,prof_$1_run)
 $(PROF_DIR)/$1/ran: PROF_RUN = $$(call prof_word,$$(call prof_full_path,$$(call prof_program,$1)))
 $(PROF_DIR)/$1/ran: export LLVM_PROFILE_FILE = $$(call prof_full_path,$$(PROF_DIR)/$1/runs)/%p-%m.profraw
-$(PROF_DIR)/$1/ran: $(call prof_program,$1) $(PROF_DIR)/$1/run.setting $(PROF_RUN_DEPS)
+$(PROF_DIR)/$1/ran: $(call prof_program,$1) $($3) $(PROF_DIR)/$1/run.setting $(PROF_RUN_DEPS)
 	$$(if $$($2),,$$(error set $2 to the commands that run $$$$(PROF_RUN)))@rm -rf $$(prof_target) $$(prof_directory)/runs
 	@mkdir $$(prof_directory)/runs
 	$$($2)
@@ -141,14 +167,17 @@ prof_merge := $(prof_encode) $(prof_inputs) $(PROF_FILTER)
 prof_inputs_changed := $(if $(PROF_INPUTS),$(shell \
 	find $(PROF_INPUTS) -newer $(call prof_word,$(PROF_DATA)) 2>/dev/null | sed 's/.*/prof-force/; q'))
 
-$(eval $(call prof_build,instrumented,PROF_GENERATE))
-$(eval $(call prof_build,pgo,PROF_USE))
-$(eval $(call prof_build,coverage,PROF_COVER))
+prof_test_programs = $(foreach name,$(prof_tests),$(call prof_test_program,$(name))) $(prof_own_tests)
+
+$(eval $(call prof_build,instrumented,PROF_GENERATE,PROF_SOURCES))
+$(eval $(call prof_build,pgo,PROF_USE,PROF_SOURCES))
+$(eval $(call prof_build,coverage,PROF_COVER,prof_sources))
+$(foreach name,$(prof_tests),$(eval $(call prof_test,$(name))))
 $(eval $(call prof_runs,instrumented,PROF_TRAIN))
-$(eval $(call prof_runs,coverage,PROF_TEST))
+$(eval $(call prof_runs,coverage,PROF_TEST,prof_test_programs))
 $(eval $(call prof_setting,$(PROF_DIR)/pgo/merge.setting,prof_merge))
 
-$(call prof_objects,pgo): $(PROF_DATA)
+$(call prof_objects,pgo,$(PROF_SOURCES)): $(PROF_DATA)
 
 # -o replaces a file all at once or not at all, so after a failure the profile is still out of
 # date. The filter gets files and not pipes, since sh heeds only the last status of a pipeline.
@@ -168,12 +197,20 @@ $(PROF_DIR)/coverage/runs.profdata: $(PROF_DIR)/coverage/ran
 
 # Goals
 
-prof_covered = -instr-profile=$(call prof_words,$< $(call prof_program,coverage))
+prof_covered = -instr-profile=$(call prof_words,$< $(call prof_program,coverage)) \
+	$(addprefix -object=,$(call prof_words,$(prof_test_programs)))
+
+# Asked when the goal is made, so that a setting after the include counts too.
+prof_wants_llvm_cov = $(filter-out undefined,$(origin PROF_COV_FLAGS))$(subst $$(prof_llvm_cov),,$(value LLVM_COV))
+prof_llvm_report = $(if $(PROF_REPORT_FLAGS),$(error PROF_REPORT_FLAGS is for prof-cover, but LLVM_COV or \
+	PROF_COV_FLAGS asks for llvm-cov))$(LLVM_COV) report $(PROF_COV_FLAGS) $(prof_covered)
+prof_report = prof-cover --format report $(PROF_REPORT_FLAGS) \
+	$(foreach path,$(call prof_program,coverage) $(prof_test_programs),-b $(call prof_word,$(path))) $(call prof_word,$<)
 
 pgo: $(PROF_OPTIMISED)
 
 coverage: $(PROF_DIR)/coverage/runs.profdata
-	$(LLVM_COV) report $(PROF_COV_FLAGS) $(prof_covered)
+	$(if $(prof_wants_llvm_cov),$(prof_llvm_report),$(prof_report))
 
 coverage-html: $(PROF_DIR)/coverage/runs.profdata
 	@rm -rf $(prof_top)/coverage/html

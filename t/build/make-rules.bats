@@ -26,6 +26,12 @@ did() {
 		/^prof-encode/ { print "merge" }' <<<"$output")" "$(put "$@")"
 }
 
+# reported_by TOOL: $output has its command, and then llvm-cov 22's report on the example.
+reported_by() {
+	same "$(sed -n "/^[^ ]*$1 /,\$p" <<<"$output" | sed 1d)" \
+		"$(llvm 22 llvm-cov report -instr-profile=prof-build/coverage/runs.profdata prof-build/coverage/tally)"
+}
+
 # Time stamps can be as coarse as a second. The system's headers must stay older.
 age() { find . -type f -exec touch -t "$(printf '%(%Y%m%d%H%M.%S)T' $(($(date +%s) - 3)))" {} +; }
 
@@ -110,7 +116,7 @@ optimises() {
 	did merge pgo:{main,tally}.c
 }
 
-@test "make rules: coverage is reported by the compiler's own llvm-cov" {
+@test "make rules: coverage follows the tests, and pages come from the compiler's own llvm-cov" {
 	project 16
 	ok build coverage PROF_TEST='$(PROF_RUN) </dev/null'
 	same "$(awk '$1 == "tally.c" { print $7 }' <<<"$output")" 0.00%
@@ -119,6 +125,56 @@ optimises() {
 	did run merge
 	same "$(awk '$1 == "tally.c" { print $7 }' <<<"$output")" 100.00%
 	[ -s prof-build/coverage/html/index.html ]
+}
+
+@test "make rules: prof-cover reports, unless llvm-cov is asked for in any way" {
+	local setting
+	project 22
+	find_llvm 22 llvm-cov
+	ok build coverage
+	reported_by prof-cover
+	cp Makefile plain
+	for setting in "LLVM_COV=$llvm_tool" PROF_COV_FLAGS=-use-color=0 PROF_COV_FLAGS=; do
+		ok build coverage "$setting"
+		reported_by 'llvm-cov[-0-9]*'
+		ok env "$setting" make CC="$compiler" coverage
+		reported_by 'llvm-cov[-0-9]*'
+		put "$setting" 'include plain' >before
+		put 'include plain' "$setting" >after
+		put 'include plain' "coverage: $setting" >goal
+		for file in before after goal; do
+			ok build -f "$file" coverage
+			reported_by 'llvm-cov[-0-9]*'
+		done
+	done
+	exits 2 build coverage PROF_REPORT_FLAGS='--min-lines 100'
+	grep -q '^prof-cover: .*100' <<<"$stderr"
+	exits 2 build coverage PROF_REPORT_FLAGS='--min-lines 100' PROF_COV_FLAGS=
+	mentions 'PROF_REPORT_FLAGS is for prof-cover'
+}
+
+@test "make rules: coverage adds up several programs" {
+	project 22
+	put 'extern "C" {' '#include "tally.h"' '}' \
+		"int main() { auto t = new tally(); for (int i = 0; i < 5; i++) tally_byte(t, 'a'); }" >unit.cc
+	put '#include <math.h>' 'int main(int n, char **v) { return cbrt(n) != 1; }' >root.c
+	echo 'int own(void) { return 0; }' >own.c
+	put 'PROF_TEST_PROGRAMS = unit sub/root own.so' 'PROF_SOURCES_unit = unit.cc tally.c' \
+		'PROF_SOURCES_sub/root = root.c' 'PROF_LDLIBS_sub/root = -lm' 'include Makefile' \
+		'own.so: own.c; $(CC) $(PROF_COVER) -fPIC -shared -o $@ $<' >several
+	entries() { awk '$2 == "func" { print $1, $5 }' <<<"$output" | sed 's|.*/||'; }
+
+	ok build -f several coverage PROF_REPORT_FLAGS='--format rows' \
+		PROF_TEST='echo hi | $(PROF_RUN) && $(PROF_RUN_unit) && $(PROF_RUN_unit) && $(PROF_RUN_sub/root)'
+	same "$(entries)" "$(put 'main.c 1' 'own.c 0' 'root.c 1' 'tally.c 13' 'unit.cc 2')"
+	ok build -f several coverage PROF_REPORT_FLAGS='--format rows'
+	same "$(entries | grep tally)" "tally.c $(($(cat main.c tally.c | wc -c) + 5))"
+	[[ $output != *' -c -o '* ]]
+	ok build -s -f several coverage
+	same "$output" "$(build -s -f several coverage PROF_COV_FLAGS=)"
+
+	exits 2 build coverage PROF_PROGRAM='tally unit'
+	mentions 'put the others in PROF_TEST_PROGRAMS'
 }
 
 @test "make rules: C++, sources outside the directory, and a project's own rules" {
