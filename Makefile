@@ -54,6 +54,7 @@ check-spark: all
 
 check-drop-in: all
 	@PATH="$$(pwd)/bin:$$PATH" $(srcdir)/t/scripts/drop-in
+	@PATH="$$(pwd)/bin:$$PATH" $(srcdir)/t/scripts/drop-in-coverage
 
 demo: all
 	@PATH="$$(pwd)/bin:$$PATH" $(srcdir)/share/examples/demo/run .build/demo
