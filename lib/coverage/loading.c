@@ -130,7 +130,6 @@ static void forget_counts(struct loading *loading)
 	}
 	memset(loading->is_left_out, 0, loading->instances->count * sizeof *loading->is_left_out);
 	loading->ran.count = loading->ran_shapes.count = 0;
-	loading->mismatched.count = loading->found = 0;
 }
 
 static void leave_out_mismatched(struct loading *loading, uint32_t id)
@@ -263,6 +262,30 @@ static void match_functions(struct loading *loading, struct report *report)
 	}
 }
 
+/* The profile has the functions of the previous one, so the same ones are found and mismatched. */
+static void match_touched(struct loading *loading, const struct profile *profile,
+			  struct report *report)
+{
+	const struct instances *instances = loading->instances;
+	const struct counter_store *store = profile_counters(profile);
+
+	for (size_t i = 0; i < loading->mismatched.count; i++)
+		loading->is_left_out[loading->mismatched.items[i] - instances->items[0].mapping] =
+			true;
+	for (size_t i = 0; i < store->touched.count; i++) {
+		const struct func *func = store->touched.items[i];
+		uint32_t key = keyset_find(&instances->names,
+					   name_at(profile_names(profile), func->name)->hash);
+
+		for (uint32_t id = key == NO_KEY ? NO_INSTANCE
+						 : instances->first_of_name.items[key];
+		     id != NO_INSTANCE; id = instances->items[id].same_name)
+			if (!loading->is_left_out[id] &&
+			    instances->items[id].mapping->hash == func->hash)
+				take_counters(loading, id, func, report);
+	}
+}
+
 /* Of the functions that have one original, only the first that is still there stays. */
 static void leave_out_copies(struct loading *loading)
 {
@@ -307,8 +330,14 @@ int load_profile(struct loading *loading, const struct profile *profile, struct 
 	    (!loading->is_checked && check_mappings(loading, report) < 0))
 		return -1;
 	forget_counts(loading);
-	find_names(loading, profile);
-	match_functions(loading, report);
+	if (loading->serial && loading->serial == profile_counters(profile)->serial) {
+		match_touched(loading, profile, report);
+	} else {
+		loading->serial = profile_counters(profile)->serial;
+		loading->mismatched.count = loading->found = 0;
+		find_names(loading, profile);
+		match_functions(loading, report);
+	}
 	leave_out_copies(loading);
 	for (size_t i = 0; i < loading->ran.count; i++) {
 		if (i + LOOKAHEAD < loading->ran.count)

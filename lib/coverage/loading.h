@@ -27,6 +27,7 @@ struct loading {
 	id_list ran, ran_shapes;
 	ARRAY(const struct function_mapping *) mismatched; /* in order */
 	size_t found;
+	size_t serial; /* of the previous profile's counters */
 	operand_list operands;
 	bool is_checked; /* the mappings were found to be sound */
 };
@@ -34,7 +35,7 @@ struct loading {
 void loading_init(struct loading *loading, const struct instances *instances);
 void loading_free(struct loading *loading);
 
-/* Replace the counts of the previous profile. Functions that ran in neither cost a look-up. */
+/* Replace the counts of the previous profile. If this is that one, refilled, only what ran costs time. */
 int load_profile(struct loading *loading, const struct profile *profile, struct report *report);
 
 #endif

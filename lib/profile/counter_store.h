@@ -37,6 +37,7 @@ struct func {
 	struct extras *extras;        /* or null */
 	name_id name;
 	uint8_t bitmap_eras; /* of all the versions that were added */
+	bool is_touched;
 };
 
 struct counter_store {
@@ -46,6 +47,12 @@ struct counter_store {
 	struct index same_name_index;
 	struct keyset vtable_names; /* of name ids */
 	bool overflowed, has_bitmaps;
+	/*
+	 * A store that is cleared and refilled keeps its functions, and a number that no other has.
+	 * Then only those that were touched since the clearing can have counts.
+	 */
+	size_t serial; /* 0 until the first clearing */
+	ARRAY(struct func *) touched;
 };
 
 /* The first function of a name, or null. */

@@ -1,6 +1,7 @@
 #include "profile/counters.h"
 
 #include <assert.h>
+#include <stdatomic.h>
 
 static struct func *new_func(struct counter_store *store, name_id name, uint64_t hash)
 {
@@ -329,6 +330,10 @@ void counters_add_batch(struct counter_store *store, struct name_table *names,
 		struct func *func = a.slots[i].func;
 
 		prefetch_after(&a, i);
+		if (store->serial && !func->is_touched) {
+			func->is_touched = true;
+			ARRAY_PUSH(store->touched, func);
+		}
 		/* A later function of the batch may have replaced a pseudo count. */
 		if (array && given->counters &&
 		    array->traits.pseudo_count == given->traits.pseudo_count)
@@ -410,37 +415,53 @@ static void order_same_name(struct counter_store *store)
 	}
 }
 
+/* Visit each function that may have counts. */
+static inline void each_in_use(struct counter_store *store,
+			       void (*visit)(struct counter_store *, struct func *))
+{
+	for (size_t i = 0; i < store->touched.count; i++)
+		visit(store, store->touched.items[i]);
+	for (size_t name = 0; !store->serial && name < store->by_name.count; name++)
+		for (struct func *func = store->by_name.items[name]; func; func = func->next)
+			visit(store, func);
+}
+
+static void finish_func(struct counter_store *store, struct func *func)
+{
+	if (func->extras) {
+		combine_values(store, func->extras);
+		sort_values(func->extras->values, func->extras->value_count);
+	}
+}
+
 bool counters_finish(struct counter_store *store)
 {
 	order_same_name(store);
-	for (size_t name = 0; name < store->by_name.count; name++) {
-		for (struct func *func = store->by_name.items[name]; func; func = func->next) {
-			if (func->extras) {
-				combine_values(store, func->extras);
-				sort_values(func->extras->values, func->extras->value_count);
-			}
-		}
-	}
+	each_in_use(store, finish_func);
 	return store->overflowed;
 }
 
-static void clear_extras(struct extras *extras)
+static void clear_func(struct counter_store *store, struct func *func)
 {
-	extras->value_count = 0;
-	for (struct attachment *at = extras->attachments; at; at = at->next)
+	(void)store;
+	func->is_touched = false;
+	for (struct counter_array *array = func->arrays; array; array = array->longer)
+		memset(array->counters, 0, array->length * sizeof *array->counters);
+	if (!func->extras)
+		return;
+	func->extras->value_count = 0;
+	for (struct attachment *at = func->extras->attachments; at; at = at->next)
 		clear_attachment(at);
 }
 
 void counters_clear(struct counter_store *store)
 {
-	for (size_t name = 0; name < store->by_name.count; name++) {
-		for (struct func *func = store->by_name.items[name]; func; func = func->next) {
-			for (struct counter_array *a = func->arrays; a; a = a->longer)
-				memset(a->counters, 0, a->length * sizeof *a->counters);
-			if (func->extras)
-				clear_extras(func->extras);
-		}
-	}
+	static atomic_size_t latest_serial;
+
+	each_in_use(store, clear_func);
+	if (!store->serial)
+		store->serial = ++latest_serial;
+	store->touched.count = 0;
 	store->overflowed = false;
 }
 
@@ -448,6 +469,7 @@ void counters_reset(struct counter_store *store)
 {
 	arena_reset(&store->arena);
 	store->by_name.count = store->same_name.count = 0;
+	store->serial = store->touched.count = 0;
 	store->overflowed = store->has_bitmaps = false;
 	index_reset(&store->same_name_index);
 	keyset_free(&store->vtable_names);
@@ -458,6 +480,7 @@ void counters_free(struct counter_store *store)
 	arena_free(&store->arena);
 	free((void *)store->by_name.items);
 	free((void *)store->same_name.items);
+	free((void *)store->touched.items);
 	index_free(&store->same_name_index);
 	keyset_free(&store->vtable_names);
 	*store = (struct counter_store){ 0 };

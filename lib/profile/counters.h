@@ -19,7 +19,7 @@ void counters_free(struct counter_store *store);
 void counters_change_targets(struct counter_store *store,
 			     uint64_t (*change)(void *context, uint64_t hash), void *context);
 
-/* Set all counts to zero. The functions stay, and their slots remain valid. */
+/* Set all counts to zero. The functions stay, their slots remain valid, and no other may be added. */
 void counters_clear(struct counter_store *store);
 
 /* Forget all, keeping some memory for what comes next. */

@@ -35,7 +35,7 @@ void profile_reset(struct profile *profile);
 
 /*
  * Start again with the functions of a finished profile, their counts at zero and their slots still
- * valid. Returns false, and does nothing, if finishing has moved functions to other names.
+ * valid; no other may be added. Returns false, and does nothing, if finishing has moved functions to other names.
  */
 bool profile_clear(struct profile *profile);
 

@@ -48,8 +48,8 @@ rows_alone() {
 	llvm 22 llvm-profdata merge -o indexed 1 3
 	cp "$CASES/flow-22/run.profraw" flow
 	cat 2 flow >both
-	ok prof-cover -b "$APP" -b "$MORE" --each 1 2 flow 3 indexed both 2 1
-	same "$output" "$(rows_alone 1 2 flow 3 indexed both 2 1)"
+	ok prof-cover -b "$APP" -b "$MORE" --each 1 2 3 1 flow 3 indexed both 2
+	same "$output" "$(rows_alone 1 2 3 1 flow 3 indexed both 2)"
 	ok prof-cover -b "$APP" -b "$MORE" --each 1 -w 7,2
 	same "$output" "$(rows_alone 1 --weighted-input=7,2)"
 }
@@ -143,7 +143,7 @@ rows_alone() {
 	refuses '*needs --null' prof-cover -b "$APP" --minimize 2 $'x\ny'
 	prints
 	prof-cover -b "$APP" --minimize --null 2 $'x\ny' | cmp - <(printf '2\0x\ny\0')
-	refuses '<stdin>: *not streams' prof-cover -b "$APP" --minimize <2
+	refuses '<stdin>: *not streams' prof-cover -b "$APP" --minimize <./2
 }
 
 @test "cover: --each and --minimize refuse options that they would ignore" {
