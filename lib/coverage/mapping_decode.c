@@ -7,7 +7,7 @@ enum { STORED_CODE, STORED_SKIPPED = 2, STORED_BRANCH = 4, STORED_DECISION, STOR
 enum { SMALLEST_EXPRESSION = 2, SMALLEST_REGION = 5, MOST_CONDITIONS = INT16_MAX };
 
 /* Each line of a region is output, so a few bytes must not ask for billions. */
-enum { LAST_LINE = 1 << 24 };
+enum { LAST_LINE = 1 << 24, SPARE_LINES = 1 << 24, LINES_FOR_REGION = 1 << 12 };
 
 #define GAP_FLAG 0x80000000u
 #define NO_REGION UINT32_MAX
@@ -187,6 +187,19 @@ static int read_extent(struct mapping_decoder *d, struct region *r, uint32_t pre
 	return 0;
 }
 
+/* Count the lines that the region adds to those of its file id, which reach to *last_line. */
+static int count_lines(struct mapping_decoder *d, const struct region *r, uint32_t *last_line)
+{
+	d->region_total++;
+	if (r->end.line <= *last_line)
+		return 0;
+	d->line_total += r->end.line - max_u64(r->start.line, *last_line);
+	*last_line = r->end.line;
+	if (d->line_total > SPARE_LINES + d->region_total * LINES_FOR_REGION)
+		return fault(d, "the program's regions span too many lines");
+	return 0;
+}
+
 static int read_regions(struct mapping_decoder *d, uint32_t id)
 {
 	size_t count = read_count(d, SMALLEST_REGION, "the regions");
@@ -195,7 +208,7 @@ static int read_regions(struct mapping_decoder *d, uint32_t id)
 	ARRAY_RESERVE(d->regions, d->regions.count + count);
 	ids[id].first = (uint32_t)d->regions.count;
 	ids[id].end = (uint32_t)(d->regions.count + count);
-	for (uint32_t line = 0; count--; d->regions.count++) {
+	for (uint32_t line = 0, last_line = 0; count--; d->regions.count++) {
 		struct region *r = &d->regions.items[d->regions.count];
 
 		d->item = d->cursor.pos;
@@ -203,6 +216,8 @@ static int read_regions(struct mapping_decoder *d, uint32_t id)
 		if (read_kind(d, r) < 0 || read_extent(d, r, line) < 0)
 			return -1;
 		line = r->start.line;
+		if (count_lines(d, r, &last_line) < 0)
+			return -1;
 		if (r->kind != REGION_EXPANSION)
 			continue;
 		if (ids[r->expanded_id].expansion != NO_REGION)

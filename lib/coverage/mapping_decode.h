@@ -11,7 +11,8 @@ struct mapping_decoder {
 	const struct input *in;
 	struct function_mapping *function;
 	struct cursor cursor;
-	size_t item; /* the offset of what is being read */
+	size_t item;                       /* the offset of what is being read */
+	uint64_t region_total, line_total; /* of all functions so far */
 	struct expression_order order;
 	ARRAY(struct region) regions;
 	ARRAY(struct file_id) file_ids;

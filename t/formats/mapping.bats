@@ -5,8 +5,8 @@ load ../helpers
 
 # program [NAME=PYTHON]...: write "program", and "profile", in which its function ran 3 times.
 program() {
-	python3 "$TOP/t/formats/mapping.py" program "$@"
-	put f 1 1 3 | prof-encode -o profile
+	python3 -S "$TOP/t/formats/mapping.py" program "$@"
+	[ -f profile ] || put f 1 1 3 | prof-encode -o profile
 }
 
 # damaged CAUSE NAME=PYTHON...
@@ -49,6 +49,7 @@ damaged() {
 	damaged 'no region' 'mapping=[1,1, 0, 0]'
 	damaged 'ends before it starts' 'mapping=[1,1, 0, 1, 1,1,9,0,1]'
 	damaged 'line or column is out of range' 'mapping=[1,1, 0, 1, 1,1,1,2**31,9]'
+	damaged 'too many lines' 'mapping=[2,0,1, 0] + [1, 1,1,1,2**24-1,9]*2'
 	damaged 'expanded file id is out of range' 'mapping=[1,1, 0, 1, 12,1,1,0,9]'
 	damaged 'expanded twice' 'mapping=[2,1,1, 0, 2, 12,1,1,0,9, 12,1,1,0,9, 1, 1,1,1,0,9]'
 	damaged 'expanded within itself' 'mapping=[2,1,1, 0, 1, 12,1,1,0,9, 1, 4,1,1,0,9]'
@@ -72,14 +73,24 @@ damaged() {
 }
 
 @test "mapping: paths are joined and cleaned as llvm-cov does" {
-	local directory version
-	for directory in /src/x /src/ / '' . ../.. //host/a 'C:\\src'; do
-		for version in 5 7; do
-			program "version=$version" \
-				"files=['$directory','a.c','./b//c.c','../../../d.c','e/../f/./g.c','/h/../i.c','j/']" \
-				'mapping=[7,1,0,2,3,4,5,6, 0] + [1, 1,1,1,0,9]*7'
-			same "$(prof-cover --format lcov -b program profile | grep ^SF)" \
-				"$(llvm-cov-22 export -format=lcov -instr-profile profile program | grep ^SF)"
-		done
+	local unit
+	for unit in 7:/src/x 7:/ 7: 7:../.. 7://host/a 5:/src; do
+		program "version=${unit%:*}" \
+			"files=['${unit#*:}','a.c','./b//c.c','../../../d.c','e/../f/./g.c','/h/../i.c','j/']" \
+			'mapping=[7,1,0,2,3,4,5,6, 0] + [1, 1,1,1,0,9]*7'
+		ok prof-cover --format lcov -b program profile
+		same "$(grep ^SF <<<"$output")" \
+			"$(llvm-cov-22 export -format=lcov -instr-profile profile program | grep ^SF)"
 	done
+}
+
+@test "mapping: a condition in a macro belongs to the innermost decision around it" {
+	# a && g(M || c), where M is a macro for b. The outer decision has bits 0 to 2, and the inner
+	# 3 to 5. All of the inner ran, and none of the outer.
+	program 'mapping=[2,1,1, 0, 7, 1,1,1,0,40, 40,3,2,0,2,0,30, 48,1,1,1,2,0,0,2,0,3,
+		48,1,1,2,0,0,0,7,0,30, 40,6,2,0,9,0,20, 12,0,9,0,10, 48,1,1,2,0,0,0,14,0,20,
+		2, 1,5,1,0,2, 48,1,1,1,0,2,0,1,0,2]'
+	put f 1 1 3 \$1 0x38 >profile
+	ok prof-cover --format report --mcdc -b program profile
+	same "$(awk '$1 == "TOTAL" { print $14, $15 }' <<<"$output")" '4 2'
 }

@@ -45,9 +45,10 @@ plain = b"".join(uleb(len(path)) + path.encode() for path in files)
 packed = zlib.compress(plain)
 table = given.get("table", uleb(len(files), len(plain), len(packed)) + packed)
 mapping = uleb(*given.get("mapping", [1, 1, 0, 1, 1, 1, 1, 0, 9]))
+size = given.get("size", len(mapping))
 with open(sys.argv[1], "wb") as output:
     output.write(elf({
-        b"__llvm_covfun": padded(md5(b"f") + struct.pack("<IQ", given.get("size", len(mapping)), 1) +
+        b"__llvm_covfun": padded(md5(b"f") + struct.pack("<IQ", size, 1) +
                                  given.get("table_hash", md5(table)) + mapping),
         b"__llvm_covmap": padded(struct.pack("<4I", 0, len(table), 0, given.get("version", 7) - 1) +
                                  table),

@@ -90,9 +90,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct report report = { 0 };
 	struct mappings mappings = { 0 };
-	struct object object = {
-		.in = { .name = "input", .report = &report, .fd = -1, .mapping = bytes_of(data, size) }
-	};
+	struct object object = { .in = { .name = "input",
+					 .report = &report,
+					 .fd = -1,
+					 .mapping = bytes_of(data, size) } };
 	bool has_mapping = object_read(&object) == 0 && object.covmaps.count;
 
 	if (has_mapping && mappings_add(&mappings, &object, &report) == 0)
