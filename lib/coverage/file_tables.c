@@ -109,6 +109,7 @@ name_id file_table_path(struct file_table *table, size_t index, struct name_tabl
 	struct buffer joined = { 0 };
 
 	if (table->has_directory && index > 0 && !root_length(entry->text)) {
+		buffer_reserve(&joined, table->entries[0].text.len + 1 + entry->text.len);
 		put_bytes(&joined, table->entries[0].text);
 		if (joined.len && joined.data[joined.len - 1] != '/')
 			put_byte(&joined, '/');

@@ -2,7 +2,13 @@
 
 /* A region's first value, if it is no counter: a flag, then a file id or one of these kinds. */
 enum { EXPANSION_FLAG = 4, KIND_SHIFT = 3 };
-enum { STORED_CODE, STORED_SKIPPED = 2, STORED_BRANCH = 4, STORED_DECISION, STORED_CONDITION };
+enum {
+	STORED_CODE = 0,
+	STORED_SKIPPED = 2,
+	STORED_BRANCH = 4,
+	STORED_DECISION = 5,
+	STORED_CONDITION = 6
+};
 
 enum { SMALLEST_EXPRESSION = 2, SMALLEST_REGION = 5, MOST_CONDITIONS = INT16_MAX };
 

@@ -38,7 +38,7 @@ static void make_formula(uint16_t id, uint32_t size, uint16_t if_false, uint16_t
 /* One edge of each condition leads to the next, and the other anywhere later. */
 static void make_graph(uint32_t size)
 {
-	for (uint16_t id = 1; id < size; id++) {
+	for (uint32_t id = 1; id < size; id++) {
 		bool value = next_random() % 2;
 		uint32_t other = id + 1 + next_random() % (size - id + 1);
 
@@ -110,7 +110,7 @@ static void check_long_chain(condition_results *results)
 	struct bytes bits = bytes_of(bitmap, sizeof bitmap);
 
 	count = 0;
-	for (uint16_t id = add_condition(); id < LONG_CHAIN; id++)
+	for (uint32_t id = add_condition(); id < LONG_CHAIN; id++)
 		regions[id].condition.next[true] = add_condition();
 	bitmap[1000] = 1;
 	bitmap[sizeof bitmap - 1] = 0x80;
