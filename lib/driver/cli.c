@@ -1,12 +1,9 @@
 #include "driver/cli.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "base/descriptor.h"
 #include "base/system.h"
-#include "driver/abbreviations.h"
 #include "driver/other_builds.h"
 #include "driver/progress.h"
 
@@ -51,19 +48,12 @@ struct named_input {
 
 static struct {
 	struct cli cli;
-	int argc;
-	char **argv;
-	ARRAY(const struct cli_option *) options;
-	struct buffer letters;
-	option_words words;
-	const struct cli_option *latest;
 	const char *output_path;
 	ARRAY(struct named_input) named;
 	ARRAY(const char *) program_paths; /* not opened until --arch is known */
 	struct programs programs;
 	struct program_use use;
 	atomic_size_t done;
-	const struct cli_option *stdin_reader; /* the option whose file is "-" */
 } state;
 
 static bool is_offered(const struct cli_tool *tool, int key)
@@ -75,18 +65,9 @@ static bool is_offered(const struct cli_tool *tool, int key)
 
 static void add_options(const struct cli_option *option)
 {
-	for (; option && option->key; option++) {
-		if (!is_offered(state.cli.tool, option->key))
-			continue;
-		ARRAY_PUSH(state.options, option);
-		if (option->key < FIRST_LONG_OPTION)
-			put_format(&state.letters, "%c%s", option->key,
-				   option->argument ? ":" : "");
-		if (option->name)
-			ARRAY_PUSH(state.words,
-				   (struct option){ option->name, option->argument != NULL, NULL,
-						    option->key });
-	}
+	for (; option && option->key; option++)
+		if (is_offered(state.cli.tool, option->key))
+			options_add(option);
 }
 
 struct cli *cli_start(const struct cli_tool *tool, int argc, char *argv[])
@@ -103,117 +84,25 @@ struct cli *cli_start(const struct cli_tool *tool, int argc, char *argv[])
 	cli->inputs.use = tool->covers ? NULL : &state.use;
 	state.use.known = &cli->inputs.program_names;
 	cli->inputs.done = &state.done;
-	state.argc = argc;
-	state.argv = argv;
 	state.output_path = "-";
-	put_byte(&state.letters, ':');
 	add_options(tool->options);
 	add_options(shared_options);
-	keep_abbreviations(&state.words, tool->name);
-	ARRAY_PUSH(state.words, (struct option){ 0 });
+	options_start(tool->name, argc, argv);
 	messages_start(cli);
 	return cli;
-}
-
-struct option_text {
-	char text[64];
-};
-
-static struct option_text option_text(const struct cli_option *option)
-{
-	struct option_text out;
-
-	if (option->name)
-		snprintf(out.text, sizeof out.text, "--%s", option->name);
-	else
-		snprintf(out.text, sizeof out.text, "-%c", option->key);
-	return out;
 }
 
 static void put_help(struct buffer *out, const struct cli_tool *tool)
 {
 	put_format(out, "usage: %s [OPTION ...] %s\n%s\n\n", tool->name, tool->operands,
 		   tool->summary);
-	for (size_t i = 0; i < state.options.count; i++) {
-		const struct cli_option *option = state.options.items[i];
-		struct option_text name = option_text(option);
-
-		put_format(out, "  %s %-*s %s\n", name.text, 26 - (int)strlen(name.text),
-			   option->argument ? option->argument : "", option->help);
-	}
+	options_put_help(out);
 	if (!tool->collects)
 		put_string(
 			out,
 			"\nInputs are profiles in any format, or directories of them; none, or -, "
 			"is standard input.");
 	put_format(out, "\nThe manual page %s(1) says more.\n", tool->name);
-}
-
-static noreturn void bad_argument(const struct cli *cli, const char *wanted)
-{
-	cli_usage_error("%s: expected %s, found \"%s\"", option_text(state.latest).text, wanted,
-			cli->argument);
-}
-
-uint64_t cli_number(const struct cli *cli, uint64_t least, uint64_t most)
-{
-	char wanted[80] = "a whole number";
-	uint64_t number;
-
-	if (parse_decimal(bytes_of_string(cli->argument), &number) && number >= least &&
-	    number <= most)
-		return number;
-	if (most != UINT64_MAX)
-		snprintf(wanted, sizeof wanted, "a number from %" PRIu64 " to %" PRIu64, least,
-			 most);
-	bad_argument(cli, wanted);
-}
-
-struct fraction cli_percentage(const struct cli *cli)
-{
-	struct bytes text = bytes_of_string(cli->argument);
-	struct fraction share;
-
-	text.len -= text.len && text.data[text.len - 1] == '%';
-	if (!parse_fraction(text, &share) ||
-	    __builtin_mul_overflow(share.denominator, 100, &share.denominator) ||
-	    share.numerator > share.denominator)
-		bad_argument(cli, "a percentage from 0 to 100");
-	return share;
-}
-
-int cli_choice(const struct cli *cli, const char *const *words, int count)
-{
-	struct buffer wanted = { 0 };
-
-	for (int i = 0; i < count; i++)
-		if (words[i] && strcmp(words[i], cli->argument) == 0)
-			return i;
-	for (int i = 0; i < count; i++)
-		if (words[i])
-			put_format(&wanted, "%s%s",
-				   !wanted.len     ? ""
-				   : i + 1 < count ? ", "
-						   : " or ",
-				   words[i]);
-	bad_argument(cli, buffer_string(&wanted));
-}
-
-static bool is_standard_input(const char *path)
-{
-	return strcmp(path, "-") == 0;
-}
-
-const char *cli_file(const struct cli *cli)
-{
-	if (!is_standard_input(cli->argument))
-		return cli->argument;
-	if (state.stdin_reader)
-		cli_usage_error("%s and %s cannot both be read from standard input",
-				option_text(state.stdin_reader).text,
-				option_text(state.latest).text);
-	state.stdin_reader = state.latest;
-	return cli->argument;
 }
 
 unsigned cli_release_from_environment(void)
@@ -244,7 +133,7 @@ static bool take_shared_option(struct cli *cli, int key)
 		break;
 	case 'w':
 		if (!parse_weighted_path(cli->argument, &weighted))
-			bad_argument(cli, "WEIGHT,PATH with a whole weight from 1");
+			cli_bad_argument(cli, "WEIGHT,PATH with a whole weight from 1");
 		ARRAY_PUSH(state.named, (struct named_input){ weighted, false });
 		break;
 	case 'f':
@@ -297,31 +186,6 @@ static bool take_shared_option(struct cli *cli, int key)
 	return true;
 }
 
-static const struct cli_option *option_with_key(int key)
-{
-	for (size_t i = 0; i < state.options.count; i++)
-		if (state.options.items[i]->key == key)
-			return state.options.items[i];
-	return NULL;
-}
-
-static noreturn void refuse_option(void)
-{
-	const struct cli_option *known = option_with_key(optopt);
-
-	if (known)
-		cli_usage_error("%s %s", option_text(known).text,
-				known->argument ? "needs an argument" : "takes no argument");
-	if (optopt)
-		cli_usage_error("unknown option -%c", optopt);
-	const char *typed = state.argv[optind - 1];
-
-	for (const struct option *word = state.words.items; word->name; word++)
-		if (strncmp(word->name, typed + 2, strcspn(typed + 2, "=")) == 0)
-			cli_usage_error("%s is the start of several options", typed);
-	cli_usage_error("unknown option %s", typed);
-}
-
 static void open_programs(struct cli *cli)
 {
 	for (size_t i = 0; i < state.program_paths.count; i++) {
@@ -346,58 +210,38 @@ static void check_other_builds(struct cli *cli)
 
 int cli_option(struct cli *cli)
 {
-	for (;;) {
-		int key = getopt_long(state.argc, state.argv, buffer_string(&state.letters),
-				      state.words.items, NULL);
-
-		if (key == -1) {
-			open_programs(cli);
-			check_other_builds(cli);
-			return -1;
-		}
-		if (key == '?' || key == ':')
-			refuse_option();
-		cli->argument = optarg;
-		state.latest = option_with_key(key);
+	for (int key; (key = options_next(cli)) != -1;)
 		if (!take_shared_option(cli, key))
 			return key;
-	}
-}
-
-const char *cli_operand(const char *what)
-{
-	if (optind == state.argc)
-		cli_usage_error("expected %s", what);
-	return state.argv[optind++];
-}
-
-const char *cli_next_operand(void)
-{
-	return optind < state.argc ? state.argv[optind++] : NULL;
+	open_programs(cli);
+	check_other_builds(cli);
+	return -1;
 }
 
 static int find_pair(struct cli *cli)
 {
-	char **operands = state.argv + optind;
+	const char *first = cli_next_operand();
+	const char *second = cli_next_operand();
 
-	if (state.argc - optind != 2)
+	if (!second || cli_next_operand())
 		cli_usage_error("expected two operands");
-	if (is_standard_input(operands[0]) && is_standard_input(operands[1]))
+	if (is_standard_input(first) && is_standard_input(second))
 		cli_usage_error("only one operand can be standard input");
-	if (sources_add(&cli->inputs.sources, (struct source){ operands[0], 1 }, &cli->report) < 0)
+	if (sources_add(&cli->inputs.sources, (struct source){ first, 1 }, &cli->report) < 0)
 		return -1;
 	cli->second.include = &cli->include;
-	return sources_add(&cli->second, (struct source){ operands[1], 1 }, &cli->report);
+	return sources_add(&cli->second, (struct source){ second, 1 }, &cli->report);
 }
 
 static int find_inputs(struct cli *cli)
 {
 	struct sources *sources = &cli->inputs.sources;
+	const char *path = cli_next_operand();
 
-	if (state.named.count == 0 && optind == state.argc)
+	if (state.named.count == 0 && !path)
 		return sources_add(sources, (struct source){ "-", 1 }, &cli->report);
-	for (int i = optind; i < state.argc; i++)
-		if (sources_add(sources, (struct source){ state.argv[i], 1 }, &cli->report) < 0)
+	for (; path; path = cli_next_operand())
+		if (sources_add(sources, (struct source){ path, 1 }, &cli->report) < 0)
 			return -1;
 	for (size_t i = 0; i < state.named.count; i++) {
 		const struct named_input *named = &state.named.items[i];
@@ -429,22 +273,13 @@ int cli_open_output(struct cli *cli, const char *path)
 	return cli->report.failure ? -1 : 0;
 }
 
-static void claim_standard_input(const struct sources *sources)
-{
-	for (size_t i = 0; state.stdin_reader && i < sources->list.count; i++)
-		if (is_standard_input(sources->list.items[i].path))
-			cli_usage_error(
-				"%s and the profile cannot both be read from standard input",
-				option_text(state.stdin_reader).text);
-}
-
 int cli_open(struct cli *cli)
 {
 	/* Wrong usage is told first, since it may be why an option's file could not be read. */
 	cli_open_output(cli, state.output_path);
 	(cli->tool->takes_pair ? find_pair : find_inputs)(cli);
-	claim_standard_input(&cli->inputs.sources);
-	claim_standard_input(&cli->second);
+	options_claim_standard_input(&cli->inputs.sources);
+	options_claim_standard_input(&cli->second);
 	if (cli->report.failure)
 		return -1;
 	globs_note_unmatched(&cli->include, &cli->report);

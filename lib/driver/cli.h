@@ -7,12 +7,10 @@
 
 #include "driver/merge.h"
 #include "driver/messages.h"
+#include "driver/options.h"
 #include "format/write.h"
 
 #define PROFPIPE_VERSION "0.1"
-
-/* A tool numbers the options that have no letter from here. */
-enum { FIRST_LONG_OPTION = 256 };
 
 enum { MOST_THREADS = 1024 };
 
@@ -21,20 +19,8 @@ struct cli *cli_start(const struct cli_tool *tool, int argc, char *argv[]);
 /* The key of the tool's next option, or -1 after the last. Shared ones are dealt with here. */
 int cli_option(struct cli *cli);
 
-/* The latest option's argument. A bad one is wrong usage. */
-uint64_t cli_number(const struct cli *cli, uint64_t least, uint64_t most);
-struct fraction cli_percentage(const struct cli *cli);
-int cli_choice(const struct cli *cli, const char *const *words, int count);
-/* The path of a file to read. If it is "-", nothing else may take standard input. */
-const char *cli_file(const struct cli *cli);
-
 /* The LLVM release that $PROF_LLVM names, or 0. */
 unsigned cli_release_from_environment(void);
-
-/* After the options: take an operand that is no input. */
-const char *cli_operand(const char *what);
-/* Likewise, or null after the last. */
-const char *cli_next_operand(void);
 
 /* Open the output and find the inputs. */
 int cli_open(struct cli *cli);
