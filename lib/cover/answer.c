@@ -73,7 +73,7 @@ int check_profile(const struct profile *profile, const struct coverage_match *ma
 			report,
 			"no function of the profile, such as %s, is in the programs; give -b the one that was run",
 			name_excerpt(name_at(names, 0)).text);
-	report_note(report, "the inputs have no counters, so nothing is covered");
+	report_note(report, "the profile has no counters, so it covers nothing");
 	return 0;
 }
 

@@ -1,5 +1,7 @@
 #include "cover/mismatches.h"
 
+#include <inttypes.h>
+
 #include "base/keyset.h"
 
 enum { MOST_NAMED = 10 };
@@ -61,6 +63,19 @@ static mismatch_list list_mismatches(const struct scope *scope, const struct cov
 	return list;
 }
 
+/* With its place if the name alone does not tell, as for the main of each program. */
+static void put_mismatch(struct buffer *out, const mismatch_list *list, const struct mismatch *item)
+{
+	size_t namesakes = 0;
+
+	for (size_t i = 0; i < list->count; i++)
+		namesakes += list->items[i].name.hash == item->name.hash;
+	put_string(out, name_excerpt(&item->name).text);
+	if (namesakes > 1)
+		put_format(out, " (%s:%" PRIu32 ")",
+			   name_excerpt(&(struct name){ item->path, 0 }).text, item->line);
+}
+
 void warn_of_mismatches(const struct scope *scope, const struct coverage_match *match,
 			struct report *report)
 {
@@ -68,9 +83,10 @@ void warn_of_mismatches(const struct scope *scope, const struct coverage_match *
 	struct buffer names = { 0 };
 	size_t named = 0;
 
-	for (; named < list.count && named < MOST_NAMED && names.len < MESSAGE_SIZE / 2; named++)
-		put_format(&names, "%s%s", named ? ", " : "",
-			   name_excerpt(&list.items[named].name).text);
+	for (; named < list.count && named < MOST_NAMED && names.len < MESSAGE_SIZE / 2; named++) {
+		put_string(&names, named ? ", " : "");
+		put_mismatch(&names, &list, &list.items[named]);
+	}
 	if (named < list.count)
 		put_format(&names, " and %zu more, which --mismatched lists", list.count - named);
 	if (list.count)

@@ -173,6 +173,9 @@ optimises() {
 	ok build -s -f several coverage
 	same "$output" "$(build -s -f several coverage PROF_COV_FLAGS=)"
 
+	exits 0 build -f several coverage PROF_TEST='$(PROF_RUN_unit)' PROF_REPORT_FLAGS='--prefix "$$PWD="'
+	mentions 'main (main.c:7), main (root.c:2)'
+
 	exits 2 build coverage PROF_PROGRAM='tally unit'
 	mentions 'put the others in PROF_TEST_PROGRAMS'
 }
