@@ -2,6 +2,7 @@
 
 #include "driver/cli.h"
 #include "ops/diff.h"
+#include "ops/renames.h"
 #include "ops/similarity.h"
 
 enum { MIN_SIMILARITY = FIRST_LONG_OPTION, RENAMES };
@@ -42,6 +43,17 @@ static void print_changes(struct output *out, const change_list *changes)
 	}
 }
 
+static void print_renames(struct output *out, const rename_list *renames)
+{
+	for (size_t i = 0; i < renames->count; i++) {
+		put_shown_name(&out->buffer, &renames->items[i].from);
+		put_byte(&out->buffer, '\t');
+		put_shown_name(&out->buffer, &renames->items[i].to);
+		put_byte(&out->buffer, '\n');
+		output_drain(out);
+	}
+}
+
 int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
@@ -67,16 +79,19 @@ int main(int argc, char *argv[])
 	snprintf(figure, sizeof figure, "%.3f", 100 * similarity.value);
 	double percent = strtod(figure, NULL);
 	double least = 100 * (double)gate.numerator / (double)gate.denominator;
-	change_list changes =
-		list_changes(both, renames ? similarity.first : similarity.weakest, threads);
 
 	if (renames) {
-		put_renames(&cli->output.buffer, &changes);
+		rename_list pairs = find_renames(both, similarity.first, threads);
+
+		print_renames(&cli->output, &pairs);
+		free(pairs.items);
 	} else {
+		change_list changes = list_changes(both, similarity.weakest, threads);
+
 		put_format(&cli->output.buffer, "similarity\t%s%%\n", figure);
 		print_changes(&cli->output, &changes);
+		free(changes.items);
 	}
-	free(changes.items);
 	if (cli_finish(cli, 0) != 0)
 		return 1;
 	return percent < least

@@ -19,7 +19,4 @@ typedef ARRAY(struct change) change_list;
 /* The largest first. The names are borrowed from the profiles. */
 change_list list_changes(const struct profile *const both[2], enum part part, unsigned threads);
 
-/* Append "OLD NEW" for each removed function that is plainly one of the added ones. */
-void put_renames(struct buffer *out, const change_list *changes);
-
 #endif
