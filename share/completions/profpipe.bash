@@ -53,4 +53,4 @@ _profpipe() {
 }
 
 complete -o default -o bashdefault -F _profpipe prof-{check,collect,cover,data,decode,diff,encode,filter,fold} \
-	prof-{merge,order,rename,reshape,scale,subtract,top}
+	prof-{graft,merge,order,rename,reshape,scale,subtract,top}

@@ -28,7 +28,7 @@ in_manual() {
 		sed -n '/^\.Sh OPTIONS/,/^\.Sh/{/^\.It/p;}' "$SHARE/man/man7/profpipe.7"
 	} | flags | case $1 in
 	prof-collect) grep -v -x -e -f -e -w -e -o -e --damaged -e --max-loss -e --null ;;
-	prof-diff | prof-subtract) grep -v -x -e -f -e -w -e --null ;;
+	prof-diff | prof-graft | prof-subtract) grep -v -x -e -f -e -w -e --null ;;
 	*) cat ;;
 	esac
 }
