@@ -137,7 +137,7 @@ static int compare_paths(const void *left, const void *right)
 	return strcmp(((const struct source *)left)->path, ((const struct source *)right)->path);
 }
 
-int sources_add(struct sources *sources, struct source source, struct report *report)
+static int add_files(struct sources *sources, struct source source, struct report *report)
 {
 	size_t first = sources->list.count;
 	struct stat status;
@@ -166,8 +166,21 @@ int sources_add(struct sources *sources, struct source source, struct report *re
 	return 0;
 }
 
+int sources_add(struct sources *sources, struct source source, struct report *report)
+{
+	size_t first = sources->list.count;
+
+	if (add_files(sources, source, report) < 0)
+		return -1;
+	source.path = arena_copy(&sources->paths, source.path, strlen(source.path) + 1);
+	ARRAY_PUSH(sources->operands,
+		   (struct operand){ source, first, sources->list.count - first });
+	return 0;
+}
+
 void sources_free(struct sources *sources)
 {
+	free(sources->operands.items);
 	free(sources->list.items);
 	arena_free(&sources->paths);
 }

@@ -17,9 +17,16 @@ struct source {
 	uint64_t weight;
 };
 
+/* A file or directory as it was named, and the part of the list that it gave. */
+struct operand {
+	struct source named;
+	size_t first, count;
+};
+
 /* A zeroed list is empty. */
 struct sources {
 	ARRAY(struct source) list;
+	ARRAY(struct operand) operands;
 	struct arena paths;
 	bool is_spool; /* files come and go in the directories, and links there are not followed */
 	struct stat output; /* the file to pass over in directories, if it is a regular one */

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "driver/progress.h"
+#include "profile/adder.h"
 
 static struct profile *profiles[2]; /* never freed: the end of the process does that much faster */
 
@@ -44,6 +45,52 @@ const struct profile *cli_merge_aside(struct cli *cli, const char *path)
 	aside.sources = cli->second;
 	aside.done = NULL;
 	return profiles[1] = merge_inputs(&aside, &cli->report);
+}
+
+static int add_operand(struct cli *cli, const struct operand *operand, operand_user *use,
+		       void *context)
+{
+	struct inputs part = cli->inputs;
+	struct source named = operand->named;
+
+	memset(&part.sources.list, 0, sizeof part.sources.list);
+	for (size_t i = operand->first; i < operand->first + operand->count; i++)
+		ARRAY_PUSH(part.sources.list,
+			   (struct source){ cli->inputs.sources.list.items[i].path, 1 });
+	struct profile *alone = merge_inputs(&part, &cli->report);
+
+	free(part.sources.list.items);
+	if (!alone)
+		return -1;
+	if (strcmp(named.path, "-") == 0)
+		named.path = "<stdin>";
+	struct input in = { .name = named.path, .number = operand->first };
+	struct sink *sum = adder_open(profiles[0], 1);
+
+	cli->report.input = &in;
+	int status = use(alone, named, sum, context, &cli->report);
+
+	adder_close(sum);
+	cli->report.input = NULL;
+	profile_free(alone);
+	return status;
+}
+
+int cli_print_operands(struct cli *cli, operand_user *use, void *context)
+{
+	const struct sources *sources = &cli->inputs.sources;
+
+	if (!sources->operands.count)
+		return report_fatal(&cli->report, "there are no inputs");
+	profiles[0] = profile_new(false, NULL);
+	for (size_t i = 0; i < sources->operands.count; i++)
+		if (add_operand(cli, &sources->operands.items[i], use, context) < 0)
+			return -1;
+	if (profile_finish(profiles[0], &cli->report) < 0)
+		return -1;
+	if (sources->operands.count > 1)
+		profile_warn_of_versions(profiles[0], &cli->report);
+	return cli_print_profile(cli, profiles[0]);
 }
 
 int cli_print_profile(struct cli *cli, const struct profile *profile)

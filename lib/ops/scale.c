@@ -19,15 +19,17 @@ static int add_record(struct sink *sink, const struct record *record, struct rep
 	return 0;
 }
 
-int scale_to_total(const struct profile *profile, uint64_t total, unsigned threads,
-		   struct sink *sink, struct report *report)
+int scale_to_total(const struct profile *profile, const char *name, uint64_t total,
+		   unsigned threads, struct sink *sink, struct report *report)
 {
 	struct total sum = { .sink = { .put = add_record }, .parts = summed_parts(profile) };
 	struct scaler self = scaler((struct fraction){ total, 1 }, sink);
 
 	profile_walk(profile, threads, &sum.sink, report);
 	if (!sum.low && !sum.high && total)
-		return report_fatal(report, "the counts add up to zero, which no factor changes");
+		return report_fatal(report,
+				    "%s%sthe counts add up to zero, which no factor changes",
+				    name ? name : "", name ? ": " : "");
 	for (; sum.high; sum.high >>= 1, self.scale.halvings++)
 		sum.low = sum.low >> 1 | sum.high << 63;
 	self.scale.factor.denominator = max_u64(sum.low, 1);

@@ -5,8 +5,11 @@
 #include "model/scale.h"
 #include "profile/profile.h"
 
-/* Pass a finished profile on, scaled so that its functions' counts add up to about `total`. */
-int scale_to_total(const struct profile *profile, uint64_t total, unsigned threads,
-		   struct sink *sink, struct report *report);
+/*
+ * Pass a finished profile on, scaled so that its functions' counts add up to about `total`.
+ * Messages call it `name`, which may be null.
+ */
+int scale_to_total(const struct profile *profile, const char *name, uint64_t total,
+		   unsigned threads, struct sink *sink, struct report *report);
 
 #endif

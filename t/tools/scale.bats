@@ -171,3 +171,32 @@ scales() {
 		((total > 999900 && total < 1000100)) || fail "$file adds up to $total"
 	done
 }
+
+@test "scale: --each gives every operand the total, times its weight" {
+	mkdir long
+	echo 'f func 0x1 ir 3000 0' >long/1
+	echo 'g func 0x1 ir 1000' >long/2
+	put 'f func 0x1 ir 1 1' 'f icall 0x1 0 1 g' >short
+	ok prof-scale --each --total 100 long short
+	prints "f func $H1 ir 125 50" "f icall $H1 0 50 g" "g func $H1 ir 25"
+	put 3,long >list
+	ok prof-scale --each --total 100 -f list -w 2,- <short
+	prints "f func $H1 ir 325 100" "f icall $H1 0 100 g" "g func $H1 ir 75"
+	ok prof-scale --each --total 100 long long
+	prints "f func $H1 ir 150 0" "g func $H1 ir 50"
+}
+
+@test "scale: --each names the operand that it cannot use" {
+	mkdir none
+	echo 'f func 0x1 ir 1' >good
+	echo 'f func 0x1 ir 0' >idle
+	echo 'f func 0x1 fe 1' >front
+	refuses 'idle: the counts add up to zero*' prof-scale --each --total 9 -o out good idle
+	refuses '*good*front*' prof-scale --each --total 9 -o out good front
+	refuses 'good: its weight times the total*' prof-scale --each --total 9223372036854775808 -o out -w 2,good
+	exits 1 prof-scale --each --total 9 -o out good none
+	mentions 'none: the counts add up to zero'
+	[ ! -e out ]
+	exits 2 prof-scale --each 2 good
+	mentions '--each needs --total'
+}
