@@ -7,6 +7,7 @@
 #     include profpipe.mk
 #
 #     make pgo             build, train, merge, and build $(PROF_OPTIMISED) with the profile
+#     make cs-pgo          then train again after inlining, and build $(PROF_CS_OPTIMISED)
 #     make coverage        build, run $(PROF_TEST), merge, and print a report
 #     make coverage-html   write the report as pages
 #     make prof-clean
@@ -23,9 +24,15 @@ prof_test_sources := $(filter-out $(PROF_SOURCES),$(sort $(foreach name,$(prof_t
 PROF_DIR ?= prof-build
 PROF_DATA ?= $(PROF_DIR)/$(notdir $(PROF_PROGRAM)).profdata
 PROF_OPTIMISED = $(PROF_DIR)/pgo/$(notdir $(PROF_PROGRAM))
-PROF_TEST ?= $(PROF_TRAIN)$(foreach name,$(prof_tests),$(prof_newline)$(PROF_RUN_$(name)))
+PROF_CS_DATA ?= $(PROF_DIR)/$(notdir $(PROF_PROGRAM)).cs.profdata
+PROF_CS_OPTIMISED = $(PROF_DIR)/cs-pgo/$(notdir $(PROF_PROGRAM))
+PROF_TOTAL ?= 1000000000
+PROF_TEST ?= $(PROF_TRAIN)$(foreach name,$(PROF_WORKLOADS),$(prof_newline)$(PROF_TRAIN_$(name)))$(foreach name,$(prof_tests),$(prof_newline)$(PROF_RUN_$(name)))
 PROF_GENERATE ?= -fprofile-generate
 PROF_USE ?= -fprofile-use=$(call prof_word,$(PROF_DATA))
+# The second round's counts fit only if both of its builds inline alike, so they share PROF_USE.
+PROF_CS_GENERATE ?= $(PROF_USE) -fcs-profile-generate
+PROF_CS_USE ?= $(filter-out -fprofile-use=%,$(PROF_USE)) -fprofile-use=$(call prof_word,$(PROF_CS_DATA))
 PROF_COVER ?= -fprofile-instr-generate -fcoverage-mapping
 
 # The compiler
@@ -143,25 +150,50 @@ endef
 
 # Running and merging
 
-# $(call prof_runs,BUILD,VARIABLE-WITH-COMMANDS,VARIABLE-WITH-MORE-PROGRAMS)
+# $(call prof_runs,BUILD,DIRECTORY,VARIABLE-WITH-COMMANDS[,VARIABLE-WITH-MORE-PREREQUISITES])
 # Only a run that succeeds leaves "ran".
 define prof_runs
-prof_$1_run := $$(value $2) $$($2) $$($3)
-$(call prof_setting,$(PROF_DIR)/$1/run.setting,prof_$1_run)
-$(PROF_DIR)/$1/ran: PROF_RUN = $$(call prof_word,$$(call prof_full_path,$$(call prof_program,$1)))
-$(PROF_DIR)/$1/ran: export LLVM_PROFILE_FILE = $$(call prof_full_path,$$(PROF_DIR)/$1/runs)/%p-%m.profraw
-$(PROF_DIR)/$1/ran: $(call prof_program,$1) $($3) $(PROF_DIR)/$1/run.setting $(PROF_RUN_DEPS)
-	$$(if $$($2),,$$(error set $2 to the commands that run $$$$(PROF_RUN)))@rm -rf $$(prof_target) $$(prof_directory)/runs
+prof_$2_run := $$(value $3) $$($3) $$($4)
+$(call prof_setting,$(PROF_DIR)/$2/run.setting,prof_$2_run)
+$(PROF_DIR)/$2/ran: PROF_RUN = $$(call prof_word,$$(call prof_full_path,$$(call prof_program,$1)))
+$(PROF_DIR)/$2/ran: export LLVM_PROFILE_FILE = $$(call prof_full_path,$$(PROF_DIR)/$2/runs)/%p-%m.profraw
+$(PROF_DIR)/$2/ran: $(call prof_program,$1) $($4) $(PROF_DIR)/$2/run.setting $(PROF_RUN_DEPS)
+	$$(if $$($3),,$$(error set $3 to the commands that run $$$$(PROF_RUN)))@rm -rf $$(prof_target) $$(prof_directory)/runs
 	@mkdir $$(prof_directory)/runs
-	$$($2)
-	@find $$(prof_directory)/runs -type f -size +0 | grep -q . || { echo '$2 wrote no profile' >&2; exit 1; }
+	$$($3)
+	@find $$(prof_directory)/runs -type f -size +0 | grep -q . || { echo '$3 wrote no profile' >&2; exit 1; }
 	@touch $$(prof_target)
 endef
 
+# $(call prof_train,BUILD)
+prof_train = $(eval $(call prof_runs,$1,$1,PROF_TRAIN))$(foreach name,$(PROF_WORKLOADS),$(eval \
+	$(call prof_runs,$1,$1/workloads/$(name),PROF_TRAIN_$(name),PROF_RUN_DEPS_$(name))))
+
+# $(call FUNCTION,BUILD[,OTHER-INPUTS]). With nothing else to merge, PROF_TRAIN is asked for.
+prof_plain = $(if $(value PROF_TRAIN)$(if $2$(PROF_WORKLOADS),,needed),$(PROF_DIR)/$1)
+prof_ran = $(addsuffix /ran,$(prof_plain) $(addprefix $(PROF_DIR)/$1/workloads/,$(PROF_WORKLOADS)))
+prof_operands = $(strip $(foreach name,$(PROF_WORKLOADS),-w $(call prof_word,$(or \
+	$(strip $(PROF_SHARE_$(name))),1)),$(call prof_word,$(PROF_DIR)/$1/workloads/$(name)/runs)) \
+	$(call prof_words,$(addsuffix /runs,$(prof_plain))) $2)
+
 prof_encode = prof-encode $(if $(PROF_LLVM),--llvm $(PROF_LLVM) )$(PROF_ENCODE_FLAGS)
-prof_trains := $(if $(value PROF_TRAIN)$(if $(PROF_INPUTS),,needed),$(PROF_DIR)/instrumented)
-prof_inputs = $(strip $(call prof_words,$(addsuffix /runs,$(prof_trains))) $(PROF_INPUTS))
-prof_merge := $(prof_encode) $(prof_inputs) $(PROF_FILTER)
+prof_add = $(if $(PROF_WORKLOADS),prof-scale --each --total $(PROF_TOTAL),prof-merge)
+prof_inputs = $(call prof_operands,instrumented,$(PROF_INPUTS))
+prof_cs_inputs = $(call prof_operands,cs-instrumented,)
+prof_merge := $(prof_encode) $(if $(PROF_WORKLOADS),$(prof_add)) $(prof_inputs) $(PROF_FILTER)
+
+# $(call prof_write,BUILD,INPUTS[,PROFILE-TO-ADD-UNCHANGED])
+# -o replaces a file all at once or not at all, so after a failure the profile is still out of
+# date. The steps get files and not pipes, since sh heeds only the last status of a pipeline.
+ifeq ($(PROF_FILTER)$(strip $(PROF_WORKLOADS)),)
+prof_write = $(prof_encode) -o $(prof_target) $2$(if $3, $3)
+else
+define prof_write
+$(prof_add) -o $(prof_top)/$1/merged.lines $2
+$(if $(PROF_FILTER),($(PROF_FILTER)) <$(prof_top)/$1/merged.lines >$(prof_top)/$1/filtered.lines)
+$(prof_encode) -o $(prof_target) $(prof_top)/$1/$(if $(PROF_FILTER),filtered,merged).lines$(if $3, $3)
+endef
+endif
 
 # Directories are read to any depth, and may hold names that make cannot.
 prof_inputs_changed := $(if $(PROF_INPUTS),$(shell \
@@ -171,26 +203,28 @@ prof_test_programs = $(foreach name,$(prof_tests),$(call prof_test_program,$(nam
 
 $(eval $(call prof_build,instrumented,PROF_GENERATE,PROF_SOURCES))
 $(eval $(call prof_build,pgo,PROF_USE,PROF_SOURCES))
+$(eval $(call prof_build,cs-instrumented,PROF_CS_GENERATE,PROF_SOURCES))
+$(eval $(call prof_build,cs-pgo,PROF_CS_USE,PROF_SOURCES))
 $(eval $(call prof_build,coverage,PROF_COVER,prof_sources))
 $(foreach name,$(prof_tests),$(eval $(call prof_test,$(name))))
-$(eval $(call prof_runs,instrumented,PROF_TRAIN))
-$(eval $(call prof_runs,coverage,PROF_TEST,prof_test_programs))
+$(call prof_train,instrumented)
+$(call prof_train,cs-instrumented)
+$(eval $(call prof_runs,coverage,coverage,PROF_TEST,prof_test_programs))
 $(eval $(call prof_setting,$(PROF_DIR)/pgo/merge.setting,prof_merge))
 
-$(call prof_objects,pgo,$(PROF_SOURCES)): $(PROF_DATA)
+$(foreach build,pgo cs-instrumented,$(call prof_objects,$(build),$(PROF_SOURCES))): $(PROF_DATA)
+$(call prof_objects,cs-pgo,$(PROF_SOURCES)): $(PROF_CS_DATA)
 
-# -o replaces a file all at once or not at all, so after a failure the profile is still out of
-# date. The filter gets files and not pipes, since sh heeds only the last status of a pipeline.
-$(PROF_DATA): $(addsuffix /ran,$(prof_trains)) $(PROF_INPUTS) $(prof_inputs_changed) \
+$(PROF_DATA): $(call prof_ran,instrumented,$(PROF_INPUTS)) $(PROF_INPUTS) $(prof_inputs_changed) \
 		$(PROF_MERGE_DEPS) $(PROF_DIR)/pgo/merge.setting
 	@mkdir -p $(prof_directory)
-ifeq ($(PROF_FILTER),)
-	$(prof_encode) -o $(prof_target) $(prof_inputs)
-else
-	prof-merge -o $(prof_top)/pgo/merged.lines $(prof_inputs)
-	($(PROF_FILTER)) <$(prof_top)/pgo/merged.lines >$(prof_top)/pgo/filtered.lines
-	$(prof_encode) -o $(prof_target) $(prof_top)/pgo/filtered.lines
-endif
+	$(call prof_write,pgo,$(prof_inputs))
+
+$(PROF_CS_DATA): $(PROF_DATA) $(call prof_ran,cs-instrumented,)
+	@mkdir -p $(prof_directory)
+	$(call prof_write,cs-instrumented,$(prof_cs_inputs),$(call prof_word,$(PROF_DATA)))
+
+$(PROF_DIR)/coverage/ran: $(foreach name,$(PROF_WORKLOADS),$(PROF_RUN_DEPS_$(name)))
 
 $(PROF_DIR)/coverage/runs.profdata: $(PROF_DIR)/coverage/ran
 	$(prof_encode) -o $(prof_target) $(prof_directory)/runs
@@ -209,6 +243,8 @@ prof_report = prof-cover --format report $(PROF_REPORT_FLAGS) \
 
 pgo: $(PROF_OPTIMISED)
 
+cs-pgo: $(PROF_CS_OPTIMISED)
+
 coverage: $(PROF_DIR)/coverage/runs.profdata
 	$(if $(prof_wants_llvm_cov),$(prof_llvm_report),$(prof_report))
 
@@ -218,9 +254,9 @@ coverage-html: $(PROF_DIR)/coverage/runs.profdata
 
 # A profile that was given a place of its own may be under version control, and stays.
 prof-clean:
-	rm -rf $(call prof_words,$(addprefix $(PROF_DIR)/,instrumented pgo coverage \
-		$(notdir $(PROF_PROGRAM)).profdata))
+	rm -rf $(call prof_words,$(addprefix $(PROF_DIR)/,instrumented pgo cs-instrumented cs-pgo coverage \
+		$(addprefix $(notdir $(PROF_PROGRAM)),.profdata .cs.profdata)))
 	@rmdir $(prof_top) 2>/dev/null || :
 
-.PHONY: pgo coverage coverage-html prof-clean prof-force
+.PHONY: pgo cs-pgo coverage coverage-html prof-clean prof-force
 .DEFAULT_GOAL := $(prof_goal)

@@ -263,3 +263,77 @@ all_goals() {
 	same "$(version_of "$PROFILE")" 12 # the oldest that goes with these raw files
 	grep -q -a '\.text\.hot' prof-build/pgo/objects/tally.c.o
 }
+
+# workloads: two, of 4000 letters with three shares and of 10 blanks with one.
+workloads() {
+	printf '%4000s' '' | tr ' ' x >letters
+	printf '%10s' '' >blanks
+	sed '/^PROF_TRAIN/d; /^include/d' Makefile >head.mk
+	put 'include head.mk' 'PROF_WORKLOADS = letters blanks' 'PROF_SHARE_letters = 3' \
+		'PROF_TRAIN_letters = $(PROF_RUN) <letters' 'PROF_RUN_DEPS_letters = letters' \
+		'PROF_TRAIN_blanks = $(PROF_RUN) <blanks' 'include ../../make/profpipe.mk' >Makefile
+}
+
+# total_of PROFILE [OPTION]: by LLVM, to the nearest million.
+total_of() { llvm 22 llvm-profdata show --detailed-summary "$@" | awk '/^Total count/ { printf "%.0f", $3 / 1e6 }'; }
+
+@test "make rules: workloads get their shares, and each runs only when it must" {
+	project 22
+	workloads
+	ok build -j 4 pgo
+	same "$(total_of "$PROFILE")" 4000
+	llvm 22 clang -O2 -fprofile-use="$PROFILE" -Werror -S -emit-llvm tally.c
+	# Either run has two counts for each byte, so a quarter of the bytes are blanks.
+	grep -E -q 'branch_weights", i32 (1[45][0-9]{8}, i32 4[0-9]{8}|4[0-9]{8}, i32 1[45][0-9]{8})}' tally.ll
+	ok build -q pgo
+	age && touch letters
+	ok build pgo
+	did run merge pgo:{main,tally}.c
+	age
+	ok build pgo PROF_SHARE_blanks=2
+	did merge pgo:{main,tally}.c
+	same "$(total_of "$PROFILE")" 5000
+	ok build coverage
+	did coverage:{main,tally}.c run run merge
+	exits 2 build pgo PROF_WORKLOADS='letters typo'
+	mentions 'set PROF_TRAIN_typo'
+	exits 2 build pgo PROF_SHARE_blanks=half
+	mentions 'whole weight'
+}
+
+@test "make rules: cs-pgo gives each inlined copy its own counts" {
+	local second=prof-build/tally.cs.profdata
+	project 22
+	put 'void yes(void), no(void);' 'static inline void pick(int c) { if (c) yes(); else no(); }' \
+		'void often(int c) { pick(c); }' 'void seldom(int c) { pick(c); }' >tally.c
+	put 'volatile int n;' 'void often(int), seldom(int);' 'void yes(void) { n++; }' 'void no(void) { n--; }' \
+		'int main(void) { for (int i = 0; i < 1000; i++) often(i >= 100), seldom(i < 100); }' >main.c
+	set -- 'CPPFLAGS=-mllvm -disable-preinline' 'PROF_TRAIN=$(PROF_RUN) </dev/null'
+	ok build -j 4 cs-pgo "$@"
+	prof-build/cs-pgo/tally
+	# The flags of the last build, with its code as text.
+	# shellcheck disable=SC2046 # several words
+	$(grep -o '.* -MD' <<<"$(grep cs-pgo/objects/tally <<<"$output" | head -n 1)") -Werror -S -emit-llvm tally.c
+	grep -q 'branch_weights", i32 900, i32 100}' tally.ll
+	grep -q 'branch_weights", i32 100, i32 900}' tally.ll
+	llvm 22 clang -O2 -mllvm -disable-preinline -fprofile-use="$PROFILE" -S -emit-llvm tally.c
+	same "$(grep -o 'branch_weights.*' tally.ll)" 'branch_weights", i32 1000, i32 1000}'
+
+	ok build -q cs-pgo "$@"
+	age && touch tally.c
+	ok build cs-pgo "$@"
+	did instrumented:tally.c run merge cs-instrumented:{main,tally}.c run merge cs-pgo:{main,tally}.c
+	age && touch "$second"
+	ok build cs-pgo "$@"
+	did cs-pgo:{main,tally}.c
+	ok build prof-clean
+	[ ! -e prof-build ]
+}
+
+@test "make rules: the second round has the shares and the filter, and the first is not scaled again" {
+	project 22
+	workloads
+	ok build -j 4 cs-pgo PROF_FILTER='prof-scale 2'
+	same "$(total_of prof-build/tally.cs.profdata) $(total_of prof-build/tally.cs.profdata --showcs)" '8000 8000'
+	ok build -q cs-pgo PROF_FILTER='prof-scale 2'
+}
