@@ -70,6 +70,14 @@ prepare() {
 	)
 }
 
+# with_mapping DIRECTORY: its app and runs become those of a build for coverage.
+with_mapping() {
+	rm -r "$1/app" "$1"/runs/*
+	cp "$DATA/coverage/flow-22/program" "$1/app"
+	cp "$DATA/coverage/flow-22/run.profraw" "$1/runs"
+	put '--- a/flow.c' '+++ b/flow.c' '@@ -9,0 +10 @@' '+changed' >"$1/request.diff"
+}
+
 # on_path RELEASE TOOL...: under their plain names.
 on_path() {
 	local tool
@@ -99,6 +107,7 @@ try() {
 	rm -rf work
 	cp -RP inputs work
 	! grep -q LLVM_PROFILE_FILE "$1" || rm -r work/runs
+	! grep -q 'prof-cover -b app' "$1" || with_mapping work
 	if [ -s "$shown" ]; then
 		(cd work && bash -eu -o pipefail "../$1") </dev/null >got 2>&1 || status=$?
 		same "$(abridged got "$shown")" "$(squeezed "$shown")" || return

@@ -172,8 +172,9 @@ rivals_on() {
 @test "order: prof-decode's own traces give few pages, and lld follows the file" {
 	need_llvm 22 clang ld.lld llvm-nm
 	local file n=0 instrument=(-fprofile-generate -ftemporal-profile -pthread)
-	for file in "$TOP"/bin/prof-decode.c "$TOP"/lib/*/{,*/}*.c; do
-		[[ $file == "$TOP"/lib/@(compat|ops)/* ]] || put "$file" -o "$((n += 1)).o"
+	for file in "$TOP"/bin/prof-decode.c "$TOP"/lib/{base,model,lines,profile,object,driver}/*.c \
+		"$TOP"/lib/format/{,*/}*.c; do
+		put "$file" -o "$((n += 1)).o"
 	done >arguments
 	find_llvm 22 clang
 	# shellcheck disable=SC2154 # find_llvm sets it
