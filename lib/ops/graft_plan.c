@@ -90,7 +90,7 @@ static bool has_run(const struct graft_function *function)
 
 /*
  * An IR-level hash covers the flow graph, but not which of its edges have the counters, and
- * releases choose differently. That shows as counts in other proportions.
+ * releases choose differently. That shows as counts in other proportions, or where there were none.
  */
 static bool counts_other_edges(const struct graft_function *old, const struct graft_function *new)
 {
@@ -103,8 +103,11 @@ static bool counts_other_edges(const struct graft_function *old, const struct gr
 	if (!(new->traits.flags & FLAG_IR) || from == NO_VERSION || to == NO_VERSION ||
 	    versions_share_a_release(from, to) || old->sum <= 0 || new->sum <= 0)
 		return false;
-	for (size_t i = 0; i < old->counter_count; i++)
+	for (size_t i = 0; i < old->counter_count; i++) {
+		if (new->counters[i] && !old->counters[i])
+			return true;
 		overlap += common_share(old->counters[i], new->counters[i], sums);
+	}
 	return overlap < least_overlap;
 }
 

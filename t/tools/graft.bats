@@ -25,10 +25,11 @@ grafts() { notes 'kept *' prof-graft old new; }
 }
 
 @test "graft: across releases, traits are the new ones, and counts in other proportions are replaced" {
-	put 'a.c;f func 0x1 ir,v13 9000 1000' 'g func 0x2 ir,v13 900 100' >old
-	put 'a.c:f func 0x1 ir,raw8 89 11' 'g func 0x2 ir,raw8 1 9' >new
+	put 'a.c;f func 0x1 ir,v13 9000 1000' 'g func 0x2 ir,v13 900 100' 'h func 0x3 ir,v13 9900 100 0' >old
+	put 'a.c:f func 0x1 ir,raw8 89 11' 'g func 0x2 ir,raw8 1 9' 'h func 0x3 ir,raw8 99 0 1' >new
 	grafts
-	prints_set 'a.c;f func 0x0000000000000001 ir,raw8 9000 1000' 'g func 0x0000000000000002 ir,raw8 100 900'
+	prints_set 'a.c;f func 0x0000000000000001 ir,raw8 9000 1000' 'g func 0x0000000000000002 ir,raw8 100 900' \
+		'h func 0x0000000000000003 ir,raw8 9900 0 100'
 	sed -i 's/raw8/raw10/' new
 	grafts
 	includes 'g func 0x0000000000000002 ir,raw10 900 100'
