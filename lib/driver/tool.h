@@ -22,7 +22,7 @@ struct cli_tool {
 	const struct cli_option *options;
 	bool takes_pair; /* its operands are A B, each a file or a directory */
 	bool collects; /* it consumes the files of directories, and has no other inputs or output */
-	bool covers;   /* it reads the coverage mappings of its programs, and not their symbols */
+	bool covers;   /* it reads its programs itself, and their symbols name nothing */
 	bool writes_lines; /* so that it must end them with an error line if it fails */
 };
 

@@ -14,12 +14,13 @@ enum {
 	ELFCOMPRESS_ZSTD = 2
 };
 enum { SHT_NULL = 0, SHT_SYMTAB = 2, SHT_NOTE = 7, SHT_NOBITS = 8, SHT_DYNSYM = 11 };
-enum { SHF_ALLOC = 2, SHF_COMPRESSED = 0x800, SHN_XINDEX = 0xffff };
+enum { SHF_ALLOC = 2, SHF_COMPRESSED = 0x800, SHN_LORESERVE = 0xff00, SHN_XINDEX = 0xffff };
 
 static const char *const section_names[SECTION_IDS] = {
 	LLVM_SECTION_NAMES,
 	DWARF_SECTION_NAMES,
 	[SECTION_COMMENT] = ".comment",
+	[SECTION_PROBE_DESC] = ".pseudo_probe_desc",
 };
 
 struct elf_section {
@@ -193,6 +194,32 @@ static struct bytes elf_next_symbol(const struct object *o, struct cursor *c, st
 	return string_at_offset(names, name ? name : names.len);
 }
 
+static bool elf_define_symbol(const struct object *o, struct cursor entry, struct bytes *data)
+{
+	static const char field[] = "a symbol";
+	struct cursor header = object_at(o, o->wide ? 40 : 32, "the ELF header");
+	struct cursor rest = entry;
+	struct elf_section home;
+
+	cursor_bytes(&rest, o->wide ? 6 : 14, field);
+	uint16_t number = cursor_u16(&rest, field);
+
+	cursor_bytes(&entry, o->wide ? 8 : 4, field);
+	uint64_t address = object_word(o, &entry, field);
+	uint64_t size = object_word(o, &entry, field);
+
+	if (data && number && number < SHN_LORESERVE &&
+	    read_section(o, object_word(o, &header, field), number, &home) == 0) {
+		struct cursor content = object_cursor(o, home.section.content);
+
+		if (cursor_left(&content)) {
+			content = cursor_at(&content, address - home.section.address, field);
+			*data = cursor_bytes(&content, size, field);
+		}
+	}
+	return number != 0;
+}
+
 static void put_word(const struct object *o, struct buffer *out, uint64_t word)
 {
 	unsigned size = o->wide ? 8 : 4;
@@ -221,4 +248,5 @@ const struct object_kind elf_kind = { .section_names = section_names,
 				      .read = elf_read,
 				      .decompress = elf_decompress,
 				      .next_symbol = elf_next_symbol,
+				      .define_symbol = elf_define_symbol,
 				      .put_moved_header = elf_put_moved_header };

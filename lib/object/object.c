@@ -70,8 +70,23 @@ int object_content(struct object *object, struct object_section *section, struct
 			      : 0;
 }
 
+struct symbol_query {
+	bool only_defined;
+	const char *variable; /* if given, its data is wanted */
+	struct bytes data;
+};
+
+static bool answers(const struct object *object, struct symbol_query *query, struct bytes name,
+		    struct cursor entry)
+{
+	if (query->variable && !bytes_are(name, query->variable))
+		return false;
+	return !query->only_defined || !object->kind->define_symbol ||
+	       object->kind->define_symbol(object, entry, query->variable ? &query->data : NULL);
+}
+
 /* A linker may store one name as the end of another, so splitting the names would miss some. */
-static void list_symbols(struct object *object, text_list *names)
+static void list_symbols(struct object *object, struct symbol_query *query, text_list *names)
 {
 	for (size_t i = 0; i < object->symbol_tables.count; i++) {
 		struct symbol_table *table = &object->symbol_tables.items[i];
@@ -80,9 +95,10 @@ static void list_symbols(struct object *object, text_list *names)
 		struct bytes text = object_readable(object, &table->names);
 
 		while (cursor_left(&symbols) && !symbols.missing) {
+			struct cursor entry = symbols;
 			struct bytes name = object->kind->next_symbol(object, &symbols, text);
 
-			if (name.len)
+			if (name.len && answers(object, query, name, entry))
 				ARRAY_PUSH(*names, name);
 		}
 	}
@@ -91,9 +107,24 @@ static void list_symbols(struct object *object, text_list *names)
 			ARRAY_PUSH(*names, object->symbols.items[i]);
 }
 
+void object_definitions(struct object *object, text_list *names)
+{
+	list_symbols(object, &(struct symbol_query){ .only_defined = true }, names);
+}
+
+struct bytes object_variable(struct object *object, const char *name)
+{
+	struct symbol_query query = { .only_defined = true, .variable = name };
+	text_list names = { 0 };
+
+	list_symbols(object, &query, &names);
+	free(names.items);
+	return query.data;
+}
+
 void object_strings(struct object *object, text_list *texts)
 {
-	list_symbols(object, texts);
+	list_symbols(object, &(struct symbol_query){ 0 }, texts);
 	for (struct bytes rest = object_readable(object, &object->sections[DWARF_STR]), text;
 	     bytes_split(&rest, 0, &text);)
 		if (text.len)

@@ -15,6 +15,7 @@ enum section_id {
 	SECTION_COVMAP,
 	SECTION_COVFUN,
 	SECTION_COMMENT,
+	SECTION_PROBE_DESC,
 	DWARF_INFO,
 	DWARF_ABBREV,
 	DWARF_STR,
@@ -106,6 +107,8 @@ struct object_kind {
 	/* Take a symbol off *c. Returns its name, as the compiler knew it, or nothing. */
 	struct bytes (*next_symbol)(const struct object *object, struct cursor *c,
 				    struct bytes names);
+	/* Of an entry that next_symbol takes: is it defined here? Its value goes to any *data. */
+	bool (*define_symbol)(const struct object *object, struct cursor entry, struct bytes *data);
 	/* Put the section's header, changed to say that its plain content is at `offset`. */
 	void (*put_moved_header)(const struct object *object, const struct object_section *section,
 				 uint64_t offset, struct buffer *out);
@@ -155,6 +158,12 @@ struct bytes object_readable(struct object *object, struct object_section *secti
 /* The same for a section that is needed, whose fault is a failure. */
 int object_content(struct object *object, struct object_section *section, struct cursor *content,
 		   struct report *report);
+
+/* Append the names of the symbols, less those that are known to be defined elsewhere. */
+void object_definitions(struct object *object, text_list *names);
+
+/* The initial value of a variable. Empty without its symbol, or if the kind cannot tell. */
+struct bytes object_variable(struct object *object, const char *name);
 
 /* Append what may be a function's name: every readable symbol and string of debug information. */
 void object_strings(struct object *object, text_list *texts);

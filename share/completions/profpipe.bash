@@ -52,5 +52,5 @@ _profpipe() {
 	read -r -d '' -a COMPREPLY < <(compgen -W "$words" -- "$word") || :
 }
 
-complete -o default -o bashdefault -F _profpipe prof-{check,collect,cover,data,decode,diff,encode,filter,fold} \
+complete -o default -o bashdefault -F _profpipe prof-{check,collect,cover,data,decode,diff,encode,filter,fit,fold} \
 	prof-{graft,merge,order,rename,reshape,scale,subtract,top}

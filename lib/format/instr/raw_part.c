@@ -56,6 +56,11 @@ static inline struct record_format record_format(unsigned version, bool wide)
 	return format;
 }
 
+struct record_format raw_record_format(unsigned version, bool wide)
+{
+	return record_format(version, wide);
+}
+
 static bool is_magic(uint64_t word)
 {
 	return word == MAGIC_64 || word == MAGIC_32;

@@ -41,6 +41,8 @@ struct raw_vtable {
 	uint64_t name_hash, address, size;
 };
 
+struct record_format raw_record_format(unsigned version, bool wide);
+
 bool raw_has_magic(struct bytes start);
 
 /* Does the file end here, or another profile start? */

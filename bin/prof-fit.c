@@ -1,0 +1,77 @@
+#include <stdio.h>
+
+#include "driver/cli.h"
+#include "fit/fit.h"
+
+enum { CS = FIRST_LONG_OPTION, MIN_APPLIED };
+
+static const struct cli_option options[] = {
+	{ CS, "cs", NULL, "judge the context-sensitive counters of the second round" },
+	{ MIN_APPLIED, "min-applied", "PERCENT", "fail if less of the counts applies" },
+	{ 0 },
+};
+
+static const struct cli_tool tool = {
+	.name = "prof-fit",
+	.operands = "-b PROGRAM ... [INPUT ...]",
+	.summary = "Say how much of a profile applies to a new build, and which functions lost theirs.",
+	.options = options,
+	.covers = true,
+};
+
+struct job {
+	bool cs;
+	char figure[16]; /* the gate judges it as it is printed */
+};
+
+static void print_losses(struct output *out, const struct fit *fit)
+{
+	for (size_t i = 0; i < fit->losses.count; i++) {
+		const struct loss *loss = &fit->losses.items[i];
+
+		put_format(&out->buffer, "%s\t%.3f%%\t",
+			   loss->verdict == VERDICT_MISSING ? "missing" : "rehashed",
+			   100 * loss->sum / fit->total);
+		put_shown_name(&out->buffer, &loss->name);
+		put_byte(&out->buffer, '\n');
+		output_drain(out);
+	}
+}
+
+static int print_fit(struct cli *cli, struct profile *profile, void *context)
+{
+	struct job *job = context;
+	struct fit fit;
+	int status = fit_profile(&fit, profile, &cli->inputs.programs->list, job->cs, &cli->report);
+
+	if (status == 0) {
+		snprintf(job->figure, sizeof job->figure, "%.3f", 100 * fit.applied / fit.total);
+		put_format(&cli->output.buffer, "applies\t%s%%\n", job->figure);
+		print_losses(&cli->output, &fit);
+	}
+	fit_free(&fit);
+	return status;
+}
+
+int main(int argc, char *argv[])
+{
+	struct cli *cli = cli_start(&tool, argc, argv);
+	struct fraction gate = { 0, 1 };
+	struct job job = { 0 };
+
+	for (int key; (key = cli_option(cli)) != -1;) {
+		if (key == CS)
+			job.cs = true;
+		else
+			gate = cli_percentage(cli);
+	}
+	if (!cli->inputs.programs->list.count && !cli->report.failure)
+		cli_usage_error("expected -b PROGRAM: the new build");
+	if (cli_finish(cli, cli_open(cli) < 0 ? -1 : cli_merge(cli, print_fit, &job)) != 0)
+		return 1;
+	double least = 100 * (double)gate.numerator / (double)gate.denominator;
+
+	return strtod(job.figure, NULL) < least
+		       ? cli_fail_gate("%s%% of the counts apply, less than %g%%", job.figure, least)
+		       : 0;
+}
