@@ -14,7 +14,8 @@ static const struct cli_option options[] = {
 static const struct cli_tool tool = {
 	.name = "prof-fit",
 	.operands = "-b PROGRAM ... [INPUT ...]",
-	.summary = "Say how much of a profile applies to a new build, and which functions lost theirs.",
+	.summary =
+		"Say how much of a profile applies to a new build, and which functions lost theirs.",
 	.options = options,
 	.covers = true,
 };
@@ -67,11 +68,13 @@ int main(int argc, char *argv[])
 	}
 	if (!cli->inputs.programs->list.count && !cli->report.failure)
 		cli_usage_error("expected -b PROGRAM: the new build");
+	cli->inputs.options.expects_other_builds = true;
 	if (cli_finish(cli, cli_open(cli) < 0 ? -1 : cli_merge(cli, print_fit, &job)) != 0)
 		return 1;
 	double least = 100 * (double)gate.numerator / (double)gate.denominator;
 
 	return strtod(job.figure, NULL) < least
-		       ? cli_fail_gate("%s%% of the counts apply, less than %g%%", job.figure, least)
+		       ? cli_fail_gate("%s%% of the counts apply, less than %g%%", job.figure,
+				       least)
 		       : 0;
 }

@@ -52,6 +52,7 @@ struct read_options {
 	unsigned threads;
 	bool sums_heap;          /* a merge adds up heap contexts with equal stacks */
 	bool mixes_bytes;        /* it adds front-end byte coverage to counts, with a warning */
+	bool expects_other_builds; /* taking them needs no note */
 	bool needs_heap_records; /* YAML without any is damaged */
 };
 

@@ -7,6 +7,8 @@ struct build_match *start_build_match(struct build_match *match, const struct in
 	bool decides = inputs->options.other_builds != OTHER_BUILDS_TAKE;
 
 	*match = build_match(inputs->programs, decides);
+	if (inputs->options.expects_other_builds && !decides)
+		return NULL;
 	return decides || (inputs->programs && inputs->programs->list.count) ? match : NULL;
 }
 

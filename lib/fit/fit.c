@@ -15,9 +15,8 @@ struct judge {
 static void lose(struct judge *judge, const struct name *name, enum verdict verdict, double sum)
 {
 	struct fit *fit = judge->fit;
-	struct name known = name_has_text(name)
-				    ? *name
-				    : name_table_resolve(&judge->build.names, name->hash);
+	struct name known =
+		name_has_text(name) ? *name : name_table_resolve(&judge->build.names, name->hash);
 	name_id id = name_table_add(&fit->names, &known);
 
 	if (id == fit->losses.count)
@@ -142,7 +141,8 @@ static int choose_part(const struct profile *profile, bool cs, enum part *part,
 	if (!parts)
 		return report_fatal(report, "the profile has no counts");
 	const struct part_kind *judged = first_part(cs ? 1U << PART_CS_COUNTERS : parts);
-	unsigned others = parts & ~(1U << judged->part | 1U << PART_COUNTERS | 1U << PART_CS_COUNTERS);
+	unsigned others =
+		parts & ~(1U << judged->part | 1U << PART_COUNTERS | 1U << PART_CS_COUNTERS);
 
 	if (others)
 		report_note(report, "only the profile's %s are judged, not its %s", judged->noun,
@@ -184,10 +184,11 @@ static void note_moved_statics(const struct fit *fit, const struct build *build,
 
 		if (name.text.len == loss->name.text.len || id == NO_NAME)
 			continue;
-		report_note(report,
-			    "%s is missing, but the program has %s; if the file has moved, see prof-rename(1)",
-			    name_excerpt(&loss->name).text,
-			    name_excerpt(name_at(&build->names, owners.items[id])).text);
+		report_note(
+			report,
+			"%s is missing, but the program has %s; if the file has moved, see prof-rename(1)",
+			name_excerpt(&loss->name).text,
+			name_excerpt(name_at(&build->names, owners.items[id])).text);
 		break;
 	}
 	free(owners.items);

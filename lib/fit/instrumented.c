@@ -51,14 +51,15 @@ static int check_kind(const struct program_records *records, const char *path, u
 	if (level == LEVEL_UNKNOWN && wanted == LEVEL_CS)
 		return report_fatal(report, "%s: it was not built with %s", path, options[wanted]);
 	if (level != LEVEL_UNKNOWN && level != wanted)
-		return report_fatal(report, "%s: it was built with %s, but the counts are from %s%s",
-				    path, options[level], options[wanted],
-				    level == LEVEL_CS && flags & FLAG_IR
-					    ? "; --cs judges the second round"
-					    : "");
+		return report_fatal(
+			report, "%s: it was built with %s, but the counts are from %s%s", path,
+			options[level], options[wanted],
+			level == LEVEL_CS && flags & FLAG_IR ? "; --cs judges the second round"
+							     : "");
 	if (records->version && (records->flags ^ flags) & (FLAG_BYTE | FLAG_ENTRY_ONLY))
 		return report_fatal(
-			report, "%s: it and the profile differ in single-byte or entry-only coverage",
+			report,
+			"%s: it and the profile differ in single-byte or entry-only coverage",
 			path);
 	return 0;
 }

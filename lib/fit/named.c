@@ -109,7 +109,8 @@ int add_named(struct build *build, const program_list *programs, struct naming n
 			return report_fatal(report, "%s: give a linked program or a shared library",
 					    object->in.name);
 		if (!has_debug_file(programs, object) &&
-		    (naming.has_probes ? add_probed : add_defined)(build, object, naming, report) < 0)
+		    (naming.has_probes ? add_probed : add_defined)(build, object, naming, report) <
+			    0)
 			return -1;
 	}
 	return 0;

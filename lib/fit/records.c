@@ -72,7 +72,8 @@ static int read_records(struct program_records *records, const struct object *ob
 	for (unsigned version = OLDEST_RAW; version <= NEWEST_RAW; version++) {
 		struct record_format format = raw_record_format(version, object->wide);
 
-		if (format.size == found.size || (records->version && records->version != version) ||
+		if (format.size == found.size ||
+		    (records->version && records->version != version) ||
 		    !take_records(records, object, data, format))
 			continue;
 		if (records->list.count == before)
