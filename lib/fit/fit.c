@@ -9,6 +9,7 @@ struct judge {
 	struct fit *fit;
 	struct build build;
 	enum part part;
+	uint32_t flags; /* of the part's functions or samples */
 	struct naming naming;
 };
 
@@ -92,19 +93,23 @@ static int judge_record(struct sink *sink, const struct record *record, struct r
 	return 0;
 }
 
-static uint32_t flags_of(const kind_list *kinds)
+static int gather_flags(struct sink *sink, const struct record *record, struct report *report)
 {
-	uint32_t flags = 0;
+	struct judge *judge = (struct judge *)sink;
 
-	for (size_t i = 0; i < kinds->count; i++)
-		flags |= kinds->items[i].flags;
-	return flags;
+	(void)report;
+	if (part_of(record) != judge->part)
+		return 0;
+	if (record->type == RECORD_FUNC)
+		judge->flags |= record->traits.flags;
+	else if (record->type == RECORD_SAMPLE)
+		judge->flags |= record->sample.flags;
+	return 0;
 }
 
-static struct naming naming_of_samples(const struct profile *profile)
+static struct naming naming_of_samples(const struct profile *profile, uint32_t flags)
 {
 	const struct name_table *names = profile_names(profile);
-	uint32_t flags = flags_of(&profile_kinds(profile)->samples);
 	struct naming naming = { flags & SAMPLE_PROBE, flags & SAMPLE_UNIQ };
 
 	for (name_id id = 0; id < name_table_size(names) && !naming.keeps_unique; id++) {
@@ -118,13 +123,16 @@ static struct naming naming_of_samples(const struct profile *profile)
 static int read_build(struct judge *judge, const struct profile *profile,
 		      const program_list *programs, struct report *report)
 {
-	uint32_t flags = flags_of(&profile_kinds(profile)->counters);
+	judge->sink.put = gather_flags;
+	profile_walk(profile, 1, &judge->sink, report);
+	judge->sink.put = judge_record;
+	uint32_t flags = judge->flags;
 
 	if (judge->part == PART_COUNTERS)
 		return add_instrumented(&judge->build, programs, flags & ~FLAG_CS, report);
 	if (judge->part == PART_CS_COUNTERS)
 		return add_instrumented(&judge->build, programs, flags, report);
-	judge->naming = judge->part == PART_SAMPLES ? naming_of_samples(profile)
+	judge->naming = judge->part == PART_SAMPLES ? naming_of_samples(profile, flags)
 						    : (struct naming){ .keeps_unique = true };
 	return add_named(&judge->build, programs, judge->naming, report);
 }
@@ -195,10 +203,24 @@ static void note_moved_statics(const struct fit *fit, const struct build *build,
 	name_table_free(&bare);
 }
 
+/* The old program may have been given only to name its raw runs. */
+static void note_makers(const program_list *programs, struct report *report)
+{
+	for (size_t i = 0; i < programs->count && programs->count > 1; i++) {
+		const struct program *program = programs->items[i];
+
+		if (program->correlations || program->symbolizer.answered)
+			report_note(
+				report,
+				"%s made the inputs, so they fit it; to judge another build, merge them first and leave it out",
+				program->object.in.name);
+	}
+}
+
 int fit_profile(struct fit *fit, const struct profile *profile, const program_list *programs,
 		bool cs, struct report *report)
 {
-	struct judge judge = { .sink.put = judge_record, .fit = fit };
+	struct judge judge = { .fit = fit };
 
 	*fit = (struct fit){ 0 };
 	int status = choose_part(profile, cs, &judge.part, report);
@@ -214,6 +236,8 @@ int fit_profile(struct fit *fit, const struct profile *profile, const program_li
 		      compare_losses);
 		note_moved_statics(fit, &judge.build, report);
 	}
+	if (status == 0)
+		note_makers(programs, report);
 	build_free(&judge.build);
 	return status;
 }
