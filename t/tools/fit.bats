@@ -116,7 +116,7 @@ mismatched() { sed -n 's/.*(hash mismatch) \([^ ]*\) .*/\1/p' | sed 's/.*[:;]//'
 	train 22 $FRONT
 	build 16 old $FRONT
 	prof-encode --llvm 16 -o for16 old.profdata
-	[[ $(complaints 16 old -fprofile-instr-use=../for16) == *'1 has mismatched data'* ]]
+	[[ $(complaints 16 old -fprofile-instr-use=../for16) == *'of 6 functions, 1 has '* ]]
 	ok prof-fit -b old/app old.profdata
 	reports same ''
 }
