@@ -26,6 +26,7 @@ EACH_INSTALLED = set -e; \
 	each 644 "$(docdir)" ../LICENSE doc/*.md; \
 	each 644 "$(bashdir)" completions/profpipe.bash; \
 	each 644 "$(zshdir)" completions/_profpipe; \
+	each 755 "$(owndir)/git" git/prof-git; \
 	each 644 "$(owndir)/make" make/profpipe.mk; \
 	each 644 "$(owndir)/examples/pgo" examples/pgo/Makefile examples/pgo/*.[ch]; \
 	each 644 "$(owndir)/examples/spark" examples/spark/*.py; \

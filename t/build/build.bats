@@ -162,6 +162,7 @@ installs() {
 	[ "$("$root/bin/say")" = plain ]
 	diff -r share/man "$root/share/man"
 	cmp share/make/profpipe.mk "$root/share/profpipe/make/profpipe.mk"
+	[ -x "$root/share/profpipe/git/prof-git" ]
 	[ -d "$root/share/doc/profpipe/$(sed -n 's/.*The example](\([^)]*\)).*/\1/p' "$root/share/doc/profpipe/make.md")" ]
 	cmp share/completions/profpipe.bash "$root/share/bash-completion/completions/say"
 	cmp share/completions/_profpipe "$root/share/zsh/site-functions/_profpipe"
