@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <sys/stat.h>
 
+#include "object/bundle.h"
 #include "object/kinds.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -38,7 +39,14 @@ static void close_last_program(program_list *list)
 
 int programs_add(struct programs *programs, const char *path, struct report *report)
 {
-	return open_program(&programs->list, path, programs->arch, report);
+	struct buffer file = { 0 };
+	int status = put_program_path(&file, path, report);
+
+	if (status == 0)
+		status =
+			open_program(&programs->list, buffer_string(&file), programs->arch, report);
+	buffer_free(&file);
+	return status;
 }
 
 int programs_add_directory(struct programs *programs, const char *path, struct report *report)

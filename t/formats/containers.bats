@@ -188,6 +188,44 @@ reads() { names -b "$1" ${2:+"--arch=$2"} && covers "$@"; }
 	functions_are main
 }
 
+@test "containers: a dSYM bundle stands for its file" {
+	local dwarf=p.dSYM/Contents/Resources/DWARF
+	cp -R "$DATA/macho/p.dSYM" "$DATA/macho/run.profraw" .
+	chmod -R u+w p.dSYM
+	touch $dwarf/.DS_Store
+	ok prof-decode -b p.dSYM/ run.profraw
+	same "$(line_facts <<<"$output")" "$(text_facts "$DATA/macho/expected.proftext")"
+	ok prof-data merge --text --debug-info=p.dSYM -o got run.profraw
+	same "$(<got)" "$(<"$DATA/macho/expected.proftext")"
+	ok prof-data show --debug-info=p.dSYM
+	same "$output" 'Found 2 functions'
+	cp $dwarf/p $dwarf/q
+	refuses "$dwarf: several files; name one of them" prof-decode -b p.dSYM run.profraw
+	rm $dwarf/[pq]
+	refuses "$dwarf: no file of debug information" prof-decode -b p.dSYM run.profraw
+	refuses '.: Is a directory, and not a .dSYM bundle' prof-decode -b . run.profraw
+}
+
+@test "containers: correlation with a universal dSYM bundle" {
+	local arch flags=(-fprofile-instr-generate "${BY_DWARF[@]}")
+	sources
+	native bare "${flags[@]}"
+	llvm 22 llvm-profdata merge --debug-info=bare --text -o want bare.profraw
+	for arch in arm64 x86_64; do
+		mkdir $arch
+		compile $arch-apple-macos13 "${flags[@]}"
+		mv {part,start,runtime}.o $arch
+		(cd $arch && macho $arch program && llvm 22 dsymutil --flat program)
+	done
+	mkdir -p fat.dSYM/Contents/Resources/DWARF
+	llvm 22 llvm-lipo -create {arm64,x86_64}/program.dwarf -output fat.dSYM/Contents/Resources/DWARF/fat
+	for arch in arm64 x86_64; do
+		ok prof-decode -b fat.dSYM --arch $arch bare.profraw
+		same "$(line_facts <<<"$output")" "$(text_facts want)"
+	done
+	refuses '*/fat: a universal file, *; choose one with --arch' prof-decode -b fat.dSYM bare.profraw
+}
+
 @test "containers: build ids" {
 	local id
 	sources

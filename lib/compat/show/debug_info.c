@@ -4,6 +4,7 @@
 
 #include "base/yaml_quote.h"
 #include "format/instr/correlate_debug.h"
+#include "object/bundle.h"
 #include "object/dwarf_files.h"
 #include "object/kinds.h"
 
@@ -76,9 +77,11 @@ static void put_summary(struct buffer *out, const probe_list *probes, bool with_
 int show_debug_info(struct cli *cli, const char *path, const struct listing *listing)
 {
 	struct probes probes = { 0 };
-	struct object object;
+	struct object object = { .in.fd = -1 };
+	struct buffer file = { 0 };
 
-	if (object_open(&object, path, NULL, &cli->report) == 0 &&
+	if (put_program_path(&file, path, &cli->report) == 0 &&
+	    object_open(&object, buffer_string(&file), NULL, &cli->report) == 0 &&
 	    probes_read(&probes, &object, &cli->report) == 0) {
 		if (listing->format == SHOW_YAML)
 			put_yaml(&cli->output.buffer, &probes.dwarf, &probes.counters);
@@ -87,5 +90,6 @@ int show_debug_info(struct cli *cli, const char *path, const struct listing *lis
 	}
 	probes_free(&probes);
 	object_close(&object);
+	buffer_free(&file);
 	return cli->report.failure ? -1 : 0;
 }
