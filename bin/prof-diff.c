@@ -5,12 +5,12 @@
 #include "ops/renames.h"
 #include "ops/similarity.h"
 
-enum { MIN_SIMILARITY = FIRST_LONG_OPTION, RENAMES };
+enum { MIN_SIMILARITY = FIRST_LONG_OPTION, RENAMES, CS };
 
 static const struct cli_option options[] = {
 	{ MIN_SIMILARITY, "min-similarity", "PERCENT", "fail if they are less similar than this" },
-	{ RENAMES, "renames", NULL,
-	  "print only a map of the functions that changed just their names" },
+	{ RENAMES, "renames", NULL, "print only a map of the functions that changed their names" },
+	{ CS, "cs", NULL, "compare the context-sensitive counters of a second round" },
 	{ 0 },
 };
 
@@ -54,6 +54,34 @@ static void print_renames(struct output *out, const rename_list *renames)
 	}
 }
 
+static int compare(struct cli *cli, const struct profile *const both[2], bool cs,
+		   struct similarity *similarity)
+{
+	for (int side = 0; cs && side < 2; side++)
+		if (require_cs_counters(both[side],
+					side ? "the second profile" : "the first profile",
+					&cli->report) < 0)
+			return -1;
+	if (compare_profiles(both, cli->inputs.options.threads, similarity, &cli->report) < 0)
+		return -1;
+	if (cs)
+		*similarity = (struct similarity){ .value = similarity->cs_value,
+						   .weakest = PART_CS_COUNTERS,
+						   .first = PART_CS_COUNTERS };
+	return 0;
+}
+
+static void note_second_round(const struct similarity *similarity, struct report *report)
+{
+	const double printed_as_100 = 0.999995;
+
+	if (similarity->skips_cs && similarity->cs_value < printed_as_100)
+		report_note(
+			report,
+			"the context-sensitive counters were left out, and are %.3f%% similar; --cs compares them",
+			100 * similarity->cs_value);
+}
+
 int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
@@ -61,17 +89,20 @@ int main(int argc, char *argv[])
 	const struct profile *both[2];
 	struct similarity similarity;
 	bool renames = false;
+	bool cs = false;
 
 	for (int key; (key = cli_option(cli)) != -1;) {
 		if (key == RENAMES)
 			renames = true;
+		else if (key == CS)
+			cs = true;
 		else
 			gate = cli_percentage(cli);
 	}
 	unsigned threads = cli->inputs.options.threads;
 
 	if (cli_open(cli) < 0 || cli_merge_pair(cli, both) < 0 ||
-	    compare_profiles(both, threads, &similarity, &cli->report) < 0)
+	    compare(cli, both, cs, &similarity) < 0)
 		return cli_finish(cli, -1);
 	/* The gate judges the figure as it is printed. */
 	char figure[16];
@@ -90,6 +121,7 @@ int main(int argc, char *argv[])
 
 		put_format(&cli->output.buffer, "similarity\t%s%%\n", figure);
 		print_changes(&cli->output, &changes);
+		note_second_round(&similarity, &cli->report);
 		free(changes.items);
 	}
 	if (cli_finish(cli, 0) != 0)

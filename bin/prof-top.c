@@ -5,12 +5,13 @@
 #include "ops/name_list.h"
 #include "ops/scores.h"
 
-enum { BY = FIRST_LONG_OPTION, CALLERS };
+enum { BY = FIRST_LONG_OPTION, CALLERS, CS };
 
 static const struct cli_option options[] = {
 	{ 'n', NULL, "N", "show N functions (default: 20; 0 shows all)" },
 	{ BY, "by", "KEY", "sum, max or entry; total, self, head or lines; bytes or allocs" },
 	{ CALLERS, "callers", "NAME", "show who reaches the function NAME" },
+	{ CS, "cs", NULL, "show the context-sensitive counters of a second round" },
 	{ 0 },
 };
 
@@ -18,6 +19,7 @@ struct request {
 	uint64_t rows;
 	enum measure measure;
 	const char *callee;
+	bool cs;
 };
 
 static const struct cli_tool tool = {
@@ -77,6 +79,9 @@ static void print_scores(struct cli *cli, const struct scores *scores, enum meas
 static int show(struct cli *cli, struct profile *profile, void *context)
 {
 	const struct request *request = context;
+
+	if (request->cs && require_cs_counters(profile, "the input", &cli->report) < 0)
+		return -1;
 	enum measure measures[PARTS + 1];
 	struct scores tables[PARTS + 1];
 	int count = choose_measures(profile, request->measure, measures, &cli->report);
@@ -96,7 +101,7 @@ static int show(struct cli *cli, struct profile *profile, void *context)
 	}
 	for (int i = 0; i < count; i++) {
 		tables[i] = score_functions(profile, measures[i], request->callee ? &callee : NULL,
-					    cli->inputs.options.threads);
+					    request->cs, cli->inputs.options.threads);
 		has_rows |= tables[i].rows.count > 0;
 		lists_counters |= measure_parts[measures[i]] == PART_COUNTERS;
 		is_known |= tables[i].has_callee;
@@ -121,15 +126,21 @@ static int show(struct cli *cli, struct profile *profile, void *context)
 int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
-	struct request request = { 20, MEASURES, NULL };
+	struct request request = { 20, MEASURES, NULL, false };
 
 	for (int key; (key = cli_option(cli)) != -1;) {
 		if (key == 'n')
 			request.rows = cli_number(cli, 0, UINT64_MAX);
 		else if (key == BY)
 			request.measure = (enum measure)cli_choice(cli, measure_words, MEASURES);
+		else if (key == CS)
+			request.cs = true;
 		else
 			request.callee = cli->argument;
 	}
+	if (request.cs && request.measure == MEASURES)
+		request.measure = BY_SUM;
+	if (request.cs && measure_parts[request.measure] != PART_COUNTERS)
+		cli_usage_error("--cs goes with --by sum, max or entry");
 	return cli_finish(cli, cli_open(cli) < 0 ? -1 : cli_merge(cli, show, &request));
 }

@@ -62,6 +62,16 @@ bool profile_has_part(const struct profile *profile, enum part part)
 	return false;
 }
 
+int require_cs_counters(const struct profile *profile, const char *what, struct report *report)
+{
+	if (profile_has_part(profile, PART_CS_COUNTERS))
+		return 0;
+	return report_fatal(
+		report,
+		"%s has no context-sensitive counters; they come from a build with -fcs-profile-generate",
+		what);
+}
+
 unsigned summed_parts(const struct profile *profile)
 {
 	return profile_has_part(profile, PART_COUNTERS) ? ~(1U << PART_CS_COUNTERS) : ~0U;

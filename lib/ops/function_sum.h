@@ -19,6 +19,9 @@ const struct part_kind *first_part(unsigned parts);
 enum part part_of(const struct record *record);
 bool profile_has_part(const struct profile *profile, enum part part);
 
+/* For --cs: fails unless the profile, which the message calls `what`, has such counters. */
+int require_cs_counters(const struct profile *profile, const char *what, struct report *report);
+
 /* All parts, but context-sensitive counters only without plain ones: both count the same work. */
 unsigned summed_parts(const struct profile *profile);
 

@@ -33,7 +33,7 @@ struct scorer {
 	struct sink sink;
 	enum measure measure;
 	const struct name *callee;
-	bool folds;
+	bool folds, cs;
 	unsigned parts;  /* those that count, of the parts that the measure is for */
 	bool in_cs_func; /* the latest func record, to which values belong, is context-sensitive */
 	struct scores scores;
@@ -235,7 +235,8 @@ static struct scores score(struct scorer s, const struct profile *profile, unsig
 		s.callee && name_table_find(profile_names(profile), s.callee) != NO_NAME;
 	s.parts = 1U << measure_parts[s.measure];
 	if (measure_parts[s.measure] == PART_COUNTERS)
-		s.parts = (s.parts | 1U << PART_CS_COUNTERS) & summed_parts(profile);
+		s.parts = s.cs ? 1U << PART_CS_COUNTERS
+			       : (s.parts | 1U << PART_CS_COUNTERS) & summed_parts(profile);
 	profile_walk(profile, threads, &s.sink, NULL);
 	for (size_t i = 0; i < s.scores.rows.count; i++) {
 		struct score *row = &s.scores.rows.items[i];
@@ -252,9 +253,10 @@ static struct scores score(struct scorer s, const struct profile *profile, unsig
 }
 
 struct scores score_functions(const struct profile *profile, enum measure measure,
-			      const struct name *callee, unsigned threads)
+			      const struct name *callee, bool cs, unsigned threads)
 {
-	return score((struct scorer){ .measure = measure, .callee = callee }, profile, threads);
+	return score((struct scorer){ .measure = measure, .callee = callee, .cs = cs }, profile,
+		     threads);
 }
 
 struct scores score_stacks(const struct profile *profile, enum measure measure, unsigned threads)

@@ -46,9 +46,10 @@ struct scores {
 /*
  * The largest first. A `callee` asks for its callers in place of all functions. In samples, BY_HEAD
  * then counts its calls, and any other measure the totals of its inlined copies and contexts.
+ * `cs` takes the context-sensitive counters even if there are others.
  */
 struct scores score_functions(const struct profile *profile, enum measure measure,
-			      const struct name *callee, unsigned threads);
+			      const struct name *callee, bool cs, unsigned threads);
 
 /* Frames are joined by semicolons, and the rows are in the order of their text. */
 struct scores score_stacks(const struct profile *profile, enum measure measure, unsigned threads);

@@ -105,6 +105,14 @@ static int compare_parts(const struct matching *m, struct similarity *similarity
 		}
 		free(functions);
 	}
+	if (shared & 1U << PART_CS_COUNTERS) {
+		struct sums all;
+
+		free(add_up(m, PART_CS_COUNTERS, &all));
+		similarity->cs_value = overlap(m, PART_CS_COUNTERS, &all);
+		similarity->skips_cs =
+			shared & 1U << PART_COUNTERS && all.sides[0] + all.sides[1] > 0;
+	}
 	similarity->first = shared ? first_part(shared)->part : similarity->weakest;
 	return 0;
 }

@@ -8,6 +8,8 @@ struct similarity {
 	double value;      /* from 0 to 1: that of the least similar part */
 	enum part weakest; /* that part */
 	enum part first;   /* the first part that both sides have, else `weakest` */
+	double cs_value;   /* that of the context-sensitive counters, whether they decide or not */
+	bool skips_cs; /* both sides have those, with counts on either, but others were compared */
 };
 
 /* Fails if both sides have records, but no part in common. */
