@@ -94,7 +94,7 @@ static struct change change_of(const struct function *function, const double tot
 	int side = function->present[1];
 	struct change change = { .name = function->name,
 				 .structure = function->hashes[side] + function->locations[side],
-				 .is_trivial = function->blocks[side] < 2 };
+				 .blocks = function->blocks[side] };
 
 	for (int i = 0; i < 2; i++)
 		change.shares[i] = totals[i] > 0 ? function->sums[i] / totals[i] : 0;
@@ -107,9 +107,8 @@ static struct change change_of(const struct function *function, const double tot
 	return change;
 }
 
-change_list list_changes(const struct profile *const both[2], enum part part, unsigned threads)
+change_list list_functions(const struct profile *const both[2], enum part part, unsigned threads)
 {
-	const double unprintable = 0.000005;
 	struct differ d = { .sink = { .put = add_record },
 			    .part = part,
 			    .ignored_bits = hash_bits_to_ignore(both[0], both[1]) };
@@ -119,15 +118,27 @@ change_list list_changes(const struct profile *const both[2], enum part part, un
 		profile_walk(both[d.side], threads, &d.sink, NULL);
 		keyset_free(&d.seen);
 	}
-	for (size_t i = 0; i < d.functions.count; i++) {
-		struct change change = change_of(&d.functions.items[i], d.totals);
+	for (size_t i = 0; i < d.functions.count; i++)
+		ARRAY_PUSH(changes, change_of(&d.functions.items[i], d.totals));
+	keyset_free(&d.names);
+	free(d.functions.items);
+	return changes;
+}
+
+change_list list_changes(const struct profile *const both[2], enum part part, unsigned threads)
+{
+	const double unprintable = 0.000005;
+	change_list changes = list_functions(both, part, threads);
+	size_t kept = 0;
+
+	for (size_t i = 0; i < changes.count; i++) {
+		struct change change = changes.items[i];
 
 		if ((change.kind != CHANGE_GAINED && change.kind != CHANGE_LOST) ||
 		    size_of(&change) >= unprintable)
-			ARRAY_PUSH(changes, change);
+			changes.items[kept++] = change;
 	}
+	changes.count = kept;
 	ARRAY_SORT(changes, compare_changes);
-	keyset_free(&d.names);
-	free(d.functions.items);
 	return changes;
 }

@@ -11,12 +11,15 @@ struct change {
 	struct name name;
 	double shares[2];   /* of all counts, on each side */
 	uint64_t structure; /* a digest of what a new name would leave the same */
-	bool is_trivial; /* one counter or location: a structure that unrelated functions share */
+	size_t blocks;      /* its counters or locations */
 };
 
 typedef ARRAY(struct change) change_list;
 
-/* The largest first. The names are borrowed from the profiles. */
+/* Every function, changed or not. The names are borrowed from the profiles. */
+change_list list_functions(const struct profile *const both[2], enum part part, unsigned threads);
+
+/* Only those that changed, the largest change first. */
 change_list list_changes(const struct profile *const both[2], enum part part, unsigned threads);
 
 #endif

@@ -1,102 +1,120 @@
 #include "ops/renames.h"
 
-#include "ops/diff.h"
+#include "ops/mangled.h"
+#include "ops/rename_rules.h"
 
-static size_t base62_run(struct bytes text, size_t start)
-{
-	size_t end = start;
-
-	while (end < text.len && ((unsigned)(text.data[end] | 0x20) - 'a' < 26 ||
-				  (unsigned)text.data[end] - '0' < 10))
-		end++;
-	return end < text.len && text.data[end] == '_' ? end + 1 - start : 0;
-}
-
-/* How many bytes from `at` on differ between two builds of one Rust program. */
-static size_t rust_hash_length(struct bytes text, size_t at)
-{
-	enum { LEGACY_HASH = sizeof "17h0123456789abcdefE" - 1, LONGEST_BACKREF = 3 };
-	struct bytes rest = bytes_after(text, at);
-
-	if (rest.len == LEGACY_HASH && bytes_start_with(rest, "17h"))
-		return rest.len;
-	if (!bytes_start_with(text, "_R"))
-		return 0;
-	if (bytes_start_with(rest, "Cs"))
-		return base62_run(text, at);
-	return rest.data[0] == 'B' && base62_run(text, at + 1) <= LONGEST_BACKREF
-		       ? base62_run(text, at)
-		       : 0;
-}
-
-/* A digest of the name without its path, its suffixes and rustc's hashes. */
-static uint64_t stem_of(struct bytes text)
-{
-	uint64_t stem = 0;
-
-	text = without_file(text);
-	text.len = bytes_find(text, ".llvm.");
-	text.len = bytes_find(text, UNIQUE_MARK);
-	for (size_t at = 0; text.data && at < text.len;) {
-		size_t skipped = rust_hash_length(text, at);
-
-		stem = skipped ? stem : hash_pair(stem, text.data[at]);
-		at += skipped ? skipped : 1;
-	}
-	return stem;
-}
-
-/* The changes that share a key: how many were removed [0] and added [1], and the last of each. */
-struct group {
-	size_t counts[2];
-	size_t members[2];
+enum {
+	COMMON_SHAPE = 3, /* this many other functions with a structure make it no evidence */
+	LARGE = 16,       /* from this many blocks on, structures do not agree by chance */
 };
 
-/* Pair by structure, and perhaps by stem too. partners[i] is a position plus 1, or 0. */
-static void pair_up(const change_list *changes, bool by_stem, size_t *partners)
+static void pair_by_stem(struct pool *pool)
 {
-	struct group *groups = allocate_zeroed(changes->count, sizeof *groups);
-	struct keyset keys = { 0 };
+	struct grouping by_stem = { 0 };
 
-	for (size_t i = 0; i < changes->count; i++) {
-		const struct change *change = &changes->items[i];
-		bool is_added = change->kind == CHANGE_ADDED;
+	for (size_t i = 0; i < pool->changed.count; i++) {
+		struct candidate *c = &pool->changed.items[i];
 
-		if ((!is_added && change->kind != CHANGE_REMOVED) ||
-		    (by_stem ? !name_has_text(&change->name) : change->is_trivial))
-			continue;
-		size_t id = keyset_add(&keys, hash_pair(change->structure,
-							by_stem ? stem_of(change->name.text) : 0));
-
-		groups[id].counts[is_added]++;
-		groups[id].members[is_added] = i;
+		if (!c->partner && name_has_text(&c->change->name))
+			grouping_add(
+				&by_stem,
+				hash_pair(c->change->structure, hash_bytes(c->pieces[PIECE_STEM])),
+				c);
 	}
-	for (size_t id = 0; id < keys.keys.count; id++) {
-		const struct group *group = &groups[id];
+	for (size_t i = 0; i < by_stem.groups.count; i++)
+		pair_couple(&by_stem.groups.items[i]);
+	grouping_free(&by_stem);
+}
 
-		for (int side = 0; side < 2 && group->counts[0] == 1 && group->counts[1] == 1;
-		     side++)
-			partners[group->members[side]] = group->members[!side] + 1;
+/* Do the functions' own names share two thirds of the longer one, or is one the other extended? */
+static bool are_related(struct bytes old_stem, struct bytes new_stem)
+{
+	enum { SHORTEST_WORD = 4 };
+	struct bytes a = unqualified_name(old_stem);
+	struct bytes b = unqualified_name(new_stem);
+	size_t shared = shared_start(a, b) + shared_end(a, b);
+
+	/* Many classes have a method of one name. */
+	if (bytes_equal(a, b))
+		return shared_start(old_stem, new_stem) >= (size_t)(a.data - old_stem.data) + a.len;
+	return shared >= SHORTEST_WORD &&
+	       (shared >= min_u64(a.len, b.len) || 3 * shared >= 2 * max_u64(a.len, b.len));
+}
+
+/*
+ * May two functions be one, given only that no other removed or added function has their
+ * structure? `others` in both profiles have it; `rivals` are the unpaired ones of their size.
+ */
+static bool is_plausible(struct candidate *const pair[2], size_t others, const size_t rivals[2])
+{
+	struct bytes a = pair[0]->pieces[PIECE_STEM];
+	struct bytes b = pair[1]->pieces[PIECE_STEM];
+	uint64_t blocks = pair[0]->change->blocks;
+
+	/* All instances of a template have one structure, and small templates resemble each other. */
+	if ((a.len && is_template_instance(a)) || (b.len && is_template_instance(b)))
+		return false;
+	if (a.len && b.len && are_related(a, b))
+		return true;
+	if (a.len && b.len && !bytes_equal(signature_of(a), signature_of(b)))
+		return false;
+	return others < COMMON_SHAPE &&
+	       (blocks >= LARGE || (uint64_t)rivals[0] * rivals[1] <= UINT64_C(4) << blocks);
+}
+
+static void pair_by_structure(struct pool *pool)
+{
+	struct grouping by_structure = { 0 };
+	size_t rivals[LARGE + 1][2] = { 0 };
+
+	for (size_t i = 0; i < pool->changed.count; i++) {
+		struct candidate *c = &pool->changed.items[i];
+
+		if (!is_trivial(c))
+			grouping_add(&by_structure, c->change->structure, c);
+		rivals[min_u64(c->change->blocks, LARGE)][c->side] += !c->partner;
 	}
-	free(groups);
-	keyset_free(&keys);
+	size_t *others = allocate_zeroed(by_structure.groups.count, sizeof *others);
+
+	for (size_t i = 0; i < pool->kept.count; i++) {
+		uint32_t id =
+			keyset_find(&by_structure.keys, pool->kept.items[i].change->structure);
+
+		if (id != NO_KEY)
+			others[id]++;
+	}
+	for (size_t i = 0; i < by_structure.groups.count; i++) {
+		const struct group *group = &by_structure.groups.items[i];
+
+		if (is_couple(group) &&
+		    is_plausible(group->members, others[i],
+				 rivals[min_u64(group->members[0]->change->blocks, LARGE)]))
+			pair_couple(group);
+	}
+	free(others);
+	grouping_free(&by_structure);
 }
 
 rename_list find_renames(const struct profile *const both[2], enum part part, unsigned threads)
 {
-	change_list changes = list_changes(both, part, threads);
-	size_t *partners = allocate_zeroed(changes.count, sizeof *partners);
+	change_list functions = list_functions(both, part, threads);
+	struct pool pool = pool_of(&functions);
 	rename_list renames = { 0 };
 
-	pair_up(&changes, true, partners);
-	pair_up(&changes, false, partners);
-	for (size_t i = 0; i < changes.count; i++)
-		if (partners[i] && changes.items[i].kind == CHANGE_REMOVED)
+	pair_by_stem(&pool);
+	pair_by_rules(&pool);
+	/* A function may have followed a rule and also moved to another file. */
+	pair_by_stem(&pool);
+	pair_by_structure(&pool);
+	for (size_t i = 0; i < pool.changed.count; i++) {
+		const struct candidate *c = &pool.changed.items[i];
+
+		if (c->partner && c->side == 0)
 			ARRAY_PUSH(renames,
-				   (struct renamed){ changes.items[i].name,
-						     changes.items[partners[i] - 1].name });
+				   (struct renamed){ c->change->name, c->partner->change->name });
+	}
 	ARRAY_SORT(renames, compare_names);
-	free(partners);
-	free(changes.items);
+	pool_free(&pool);
+	free(functions.items);
 	return renames;
 }
