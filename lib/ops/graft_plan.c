@@ -91,10 +91,13 @@ static bool has_run(const struct graft_function *function)
 /*
  * An IR-level hash covers the flow graph, but not which of its edges have the counters, and
  * releases choose differently. That shows as counts in other proportions, or where there were none.
+ * A run that did little of the function's usual work is no witness.
  */
-static bool counts_other_edges(const struct graft_function *old, const struct graft_function *new)
+static bool counts_other_edges(const struct graft_plan *plan, const struct graft_function *old,
+			       const struct graft_function *new)
 {
 	const double least_overlap = 0.9;
+	const double least_work = 0.25;
 	const double sums[2] = { old->sum, new->sum };
 	version_id from = old->traits.source_version;
 	version_id to = new->traits.source_version;
@@ -102,6 +105,9 @@ static bool counts_other_edges(const struct graft_function *old, const struct gr
 
 	if (!(new->traits.flags & FLAG_IR) || from == NO_VERSION || to == NO_VERSION ||
 	    versions_share_a_release(from, to) || old->sum <= 0 || new->sum <= 0)
+		return false;
+	if (new->sum / plan->sides[NEW].totals[new->part] <
+	    least_work * old->sum / plan->sides[OLD].totals[old->part])
 		return false;
 	for (size_t i = 0; i < old->counter_count; i++) {
 		if (new->counters[i] && !old->counters[i])
@@ -112,14 +118,15 @@ static bool counts_other_edges(const struct graft_function *old, const struct gr
 }
 
 /* Of two functions with one name and hash. */
-static bool fits(const struct graft_function *old, const struct graft_function *new)
+static bool fits(const struct graft_plan *plan, const struct graft_function *old,
+		 const struct graft_function *new)
 {
 	return old->counter_count == new->counter_count && old->part == new->part &&
 	       memcmp(old->traits.sites, new->traits.sites, sizeof old->traits.sites) == 0 &&
 	       old->bitmap_len == new->bitmap_len &&
 	       (!old->bitmap_len || version_bitmap_era(old->traits.source_version) ==
 					    version_bitmap_era(new->traits.source_version)) &&
-	       (has_run(old) || !has_run(new)) && !counts_other_edges(old, new);
+	       (has_run(old) || !has_run(new)) && !counts_other_edges(plan, old, new);
 }
 
 /* The functions of one name in one part, whatever their hashes. */
@@ -166,7 +173,7 @@ static void pair_fitting(struct graft_plan *plan)
 		struct graft_function *old =
 			find(&plan->sides[OLD], &new->name, new->hash & ~plan->ignored_bits);
 
-		if (old && fits(old, new)) {
+		if (old && fits(plan, old, new)) {
 			old->partner = new;
 			new->partner = old;
 		}

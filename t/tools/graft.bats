@@ -30,6 +30,9 @@ grafts() { notes 'kept *' prof-graft old new; }
 	grafts
 	prints_set 'a.c;f func 0x0000000000000001 ir,raw8 9000 1000' 'g func 0x0000000000000002 ir,raw8 100 900' \
 		'h func 0x0000000000000003 ir,raw8 9900 0 100'
+	put 'a.c:f func 0x1 ir,raw8 89 11' 'h func 0x3 ir,raw8 0 0 1' >barely
+	notes 'kept *' prof-graft old barely
+	includes 'h func 0x0000000000000003 ir,raw8 9900 100 0'
 	sed -i 's/raw8/raw10/' new
 	grafts
 	includes 'g func 0x0000000000000002 ir,raw10 900 100'
