@@ -143,7 +143,7 @@ test-programs: $(TESTS)
 install-files:
 	@umask 022; each() { \
 		mode=$$1 to="$(DESTDIR)$$2"; shift 2; \
-		[ $$mode = 644 ] || set -- $(STRIPPING) "$$@"; \
+		[ "$$to" != "$(DESTDIR)$(bindir)" ] || set -- $(STRIPPING) "$$@"; \
 		mkdir -p "$$to"; install -m $$mode "$$@" "$$to"; \
 	}; $(EACH_INSTALLED); \
 	for guide in doc/*.md; do \
