@@ -3,7 +3,7 @@
 #include "fit/records.h"
 #include "format/instr/raw_part.h"
 
-/* The IR-level hash of every function with one block and no value site, since LLVM 12. */
+/* The IR-level hash of every function with one block and no value site, in current releases. */
 #define ONE_BLOCK_HASH UINT64_C(0x0a4d0ad3efffffff)
 
 enum level { LEVEL_UNKNOWN, LEVEL_FRONT_END, LEVEL_IR, LEVEL_CS };

@@ -212,7 +212,7 @@ mismatched() { sed -n 's/.*(hash mismatch) \([^ ]*\) .*/\1/p' | sed 's/.*[:;]//'
 }
 
 @test "fit: what cannot be judged" {
-	local at
+	local step
 	need_llvm 22 clang llvm-objcopy
 	sources
 	train 22 $IR
@@ -220,15 +220,18 @@ mismatched() { sed -n 's/.*(hash mismatch) \([^ ]*\) .*/\1/p' | sed 's/.*[:;]//'
 	exits 1 prof-fit -b old/app /dev/null
 	mentions 'the profile has no counts'
 	refuses 'the profile has no counts' prof-fit -b old/app <<<"main func $H1 ir 0"
-	put "f func $H1 ir 1" "g func $H1 v12 1" >mixed
+	put "f func $H1 ir 1" "g func $H1 fe 1" >mixed
 	exits 1 prof-fit -b old/app mixed
+	mentions 'an IR-level profile' 'a front-end profile'
+	put 'int main(void) { return 0; }' | llvm 22 clang $IR -s -o stripped -x c -
+	refuses 'stripped: it was built with -fprofile-generate, but *' prof-fit -b stripped <<<"f func $H1 fe 1"
 	build 22 new
 	refuses 'new/app: it is not instrumented*' prof-fit -b new/app old.profdata
 	build 22 new -c $IR
 	refuses 'new/app: give a linked program*' prof-fit -b new/app old.profdata
 	build 22 new $FRONT
-	for at in true 'strip new/app'; do
-		$at
+	for step in true 'strip new/app'; do
+		$step
 		refuses 'new/app: it was built with -fprofile-instr-generate, but the counts are from -fprofile-generate' \
 			prof-fit -b new/app old.profdata
 	done
