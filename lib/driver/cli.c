@@ -15,6 +15,7 @@ enum {
 	MAX_LOSS,
 	NULL_LISTS,
 	OTHER_BUILDS,
+	SHORT_NAMES,
 	STRICT,
 	HELP,
 	VERSION
@@ -37,6 +38,12 @@ static const struct cli_option shared_options[] = {
 	{ STRICT, "strict", NULL, "make warnings errors" },
 	{ HELP, "help", NULL, "print this" },
 	{ VERSION, "version", NULL, "print the version" },
+	{ 0 },
+};
+
+static const struct cli_option name_options[] = {
+	{ 'C', "demangle", NULL, "demangle the names of functions" },
+	{ SHORT_NAMES, "short-names", NULL, "the same, without parameters and template arguments" },
 	{ 0 },
 };
 
@@ -86,6 +93,7 @@ struct cli *cli_start(const struct cli_tool *tool, int argc, char *argv[])
 	cli->inputs.done = &state.done;
 	state.output_path = "-";
 	add_options(tool->options);
+	add_options(tool->demangles ? name_options : NULL);
 	add_options(shared_options);
 	options_start(tool->name, argc, argv);
 	messages_start(cli);
@@ -169,6 +177,13 @@ static bool take_shared_option(struct cli *cli, int key)
 	case OTHER_BUILDS:
 		options->other_builds =
 			(enum other_builds)cli_choice(cli, other_builds, COUNT_OF(other_builds));
+		break;
+	case 'C':
+		if (cli->demangler.style == NAMES_MANGLED)
+			cli->demangler.style = NAMES_DEMANGLED;
+		break;
+	case SHORT_NAMES:
+		cli->demangler.style = NAMES_SHORT;
 		break;
 	case STRICT:
 		cli->strict = true;
@@ -310,6 +325,7 @@ int cli_finish(struct cli *cli, int status)
 		messages_fail(cli->report.message);
 	}
 	keyset_free(&state.use.shared);
+	demangler_free(&cli->demangler);
 	inputs_free(&cli->inputs);
 	sources_free(&cli->second);
 	return status == 0 ? 0 : 1;

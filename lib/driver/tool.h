@@ -6,6 +6,7 @@
 #include "driver/path_list.h"
 #include "driver/read.h"
 #include "lines/print.h"
+#include "model/demangle.h"
 
 /* Tables of these end with a zeroed one. */
 struct cli_option {
@@ -24,6 +25,7 @@ struct cli_tool {
 	bool collects; /* it consumes the files of directories, and has no other inputs or output */
 	bool covers;   /* it reads its programs itself, and their symbols name nothing */
 	bool writes_lines; /* so that it must end them with an error line if it fails */
+	bool demangles;    /* it offers -C and --short-names */
 };
 
 struct cli {
@@ -40,6 +42,7 @@ struct cli {
 	bool strict;          /* the next warning ends the run */
 	/* If not null, it puts each message in the terms of a tool that has other options. */
 	void (*reword)(struct buffer *out, const char *message);
+	struct demangler demangler; /* in the style that the options ask for */
 };
 
 #endif
