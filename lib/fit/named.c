@@ -41,15 +41,11 @@ static int add_probed(struct build *build, struct object *object, struct naming 
 static void list_subprograms(struct dwarf *d, const struct dwarf_unit *unit, text_list *names)
 {
 	struct dwarf_entry entry;
-	struct dwarf_value value;
+	struct bytes name;
 
 	for (size_t offset = unit->first_entry; dwarf_next(d, unit, &offset, &entry);)
-		if (entry.tag == TAG_SUBPROGRAM &&
-		    !dwarf_attribute(d, &entry, AT_DECLARATION, &value) &&
-		    (dwarf_inherited(d, &entry, AT_LINKAGE_NAME, &value) ||
-		     dwarf_inherited(d, &entry, AT_MIPS_LINKAGE_NAME, &value) ||
-		     dwarf_inherited(d, &entry, AT_NAME, &value)))
-			ARRAY_PUSH(*names, dwarf_string(d, &value));
+		if (dwarf_defines_function(d, &entry, &name))
+			ARRAY_PUSH(*names, name);
 }
 
 static int list_described(struct object *object, text_list *names, struct report *report)
@@ -85,18 +81,6 @@ static int add_defined(struct build *build, struct object *object, struct naming
 		add_name(build, naming, names.items[i], 0);
 	free(names.items);
 	return status;
-}
-
-/* A stripped program adds nothing to its debug file. */
-static bool has_debug_file(const program_list *programs, const struct object *object)
-{
-	for (size_t i = 0; i < programs->count && object->build_id.len; i++) {
-		const struct object *other = &programs->items[i]->object;
-
-		if (object_has_debug_info(other) && bytes_equal(other->build_id, object->build_id))
-			return !object_has_debug_info(object);
-	}
-	return false;
 }
 
 int add_named(struct build *build, const program_list *programs, struct naming naming,

@@ -234,6 +234,19 @@ bool dwarf_inherited(struct dwarf *d, const struct dwarf_entry *entry, unsigned 
 	return false;
 }
 
+bool dwarf_defines_function(struct dwarf *d, const struct dwarf_entry *entry, struct bytes *name)
+{
+	struct dwarf_value value;
+
+	if (entry->tag != TAG_SUBPROGRAM || dwarf_attribute(d, entry, AT_DECLARATION, &value) ||
+	    !(dwarf_inherited(d, entry, AT_LINKAGE_NAME, &value) ||
+	      dwarf_inherited(d, entry, AT_MIPS_LINKAGE_NAME, &value) ||
+	      dwarf_inherited(d, entry, AT_NAME, &value)))
+		return false;
+	*name = dwarf_string(d, &value);
+	return true;
+}
+
 struct cursor dwarf_take_unit(struct cursor *c, unsigned *offset_size)
 {
 	uint64_t len = cursor_u32(c, "a unit");

@@ -15,16 +15,20 @@ enum {
 	AT_LOCATION = 0x02,
 	AT_NAME = 0x03,
 	AT_STMT_LIST = 0x10,
+	AT_COMP_DIR = 0x1b,
 	AT_CONST_VALUE = 0x1c,
 	AT_ABSTRACT_ORIGIN = 0x31,
 	AT_DECL_FILE = 0x3a,
 	AT_DECL_LINE = 0x3b,
 	AT_DECLARATION = 0x3c,
+	AT_EXTERNAL = 0x3f,
 	AT_SPECIFICATION = 0x47,
 	AT_LINKAGE_NAME = 0x6e,
 	AT_STR_OFFSETS_BASE = 0x72,
 	AT_ADDR_BASE = 0x73,
+	AT_DWO_NAME = 0x76,
 	AT_MIPS_LINKAGE_NAME = 0x2007,
+	AT_GNU_DWO_NAME = 0x2130,
 	AT_GNU_ADDR_BASE = 0x2133,
 };
 
@@ -74,6 +78,9 @@ bool dwarf_unit_attribute(struct dwarf *d, const struct dwarf_unit *unit, unsign
 /* Also looks in the declaration, or the abstract instance, that the entry refers to. */
 bool dwarf_inherited(struct dwarf *d, const struct dwarf_entry *entry, unsigned name,
 		     struct dwarf_value *value);
+
+/* Is the entry a function, perhaps only an inlined one? *name is then the linker's, if known. */
+bool dwarf_defines_function(struct dwarf *d, const struct dwarf_entry *entry, struct bytes *name);
 
 /* Empty if the value is no string. */
 struct bytes dwarf_string(struct dwarf *d, const struct dwarf_value *value);

@@ -73,6 +73,17 @@ void programs_free(struct programs *programs)
 	*programs = (struct programs){ 0 };
 }
 
+bool has_debug_file(const program_list *programs, const struct object *object)
+{
+	for (size_t i = 0; i < programs->count && object->build_id.len; i++) {
+		const struct object *other = &programs->items[i]->object;
+
+		if (object_has_debug_info(other) && bytes_equal(other->build_id, object->build_id))
+			return !object_has_debug_info(object);
+	}
+	return false;
+}
+
 void put_build_id(struct buffer *out, struct bytes id)
 {
 	put_string(out, id.len ? "build id " : "no build id");

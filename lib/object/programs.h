@@ -48,6 +48,9 @@ int programs_find(struct programs *programs, struct bytes build_id,
 		  bool (*useful)(const struct object *), struct program **program,
 		  struct report *report);
 
+/* Is the object a stripped program, which adds nothing to its debug file in the list? */
+bool has_debug_file(const program_list *programs, const struct object *object);
+
 /* "build id" and its digits, or "no build id". */
 void put_build_id(struct buffer *out, struct bytes id);
 
