@@ -1,21 +1,34 @@
 #include <inttypes.h>
 
 #include "driver/cli.h"
-#include "ops/scores.h"
+#include "ops/pprof.h"
 
-enum { BY = FIRST_LONG_OPTION };
+enum { BY = FIRST_LONG_OPTION, FORMAT };
 
 static const struct cli_option options[] = {
 	{ BY, "by", "KEY", "total, lines or head; bytes or allocs; sum, max or entry" },
+	{ FORMAT, "format", "folded|pprof", "write text (the default), or a file for pprof" },
 	{ 0 },
 };
 
 static const struct cli_tool tool = {
 	.name = "prof-fold",
 	.operands = "[INPUT ...]",
-	.summary = "Print folded stacks for flame graph tools.",
+	.summary = "Print folded stacks for flame graph tools, or write them for pprof.",
 	.options = options,
 };
+
+static int write_pprof(struct cli *cli, struct profile *profile, void *wanted)
+{
+	enum measure measures[PARTS];
+
+	if (choose_measures(profile, *(enum measure *)wanted, measures, &cli->report) < 0)
+		return -1;
+	struct pprof_options how = { .measure = measures[0],
+				     .threads = cli->inputs.options.threads };
+
+	return put_pprof(&cli->output.buffer, profile, &how, &cli->report);
+}
 
 static int fold(struct cli *cli, struct profile *profile, void *wanted)
 {
@@ -40,8 +53,15 @@ int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
 	enum measure wanted = MEASURES;
+	bool for_pprof = false;
 
-	while (cli_option(cli) == BY)
-		wanted = (enum measure)cli_choice(cli, measure_words, MEASURES);
-	return cli_finish(cli, cli_open(cli) < 0 ? -1 : cli_merge(cli, fold, &wanted));
+	for (int key; (key = cli_option(cli)) >= 0;) {
+		if (key == BY)
+			wanted = (enum measure)cli_choice(cli, measure_words, MEASURES);
+		else if (key == FORMAT)
+			for_pprof = cli_choice(cli, (const char *const[]){ "folded", "pprof" }, 2);
+	}
+	if (cli_open(cli) < 0 || (for_pprof && cli_check_format(cli, NULL) < 0))
+		return cli_finish(cli, -1);
+	return cli_finish(cli, cli_merge(cli, for_pprof ? write_pprof : fold, &wanted));
 }

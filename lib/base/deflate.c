@@ -352,7 +352,7 @@ static size_t fill_block(struct block *b, struct matcher *m, size_t start)
 	return pos;
 }
 
-void deflate_zlib(struct bytes plain, struct buffer *out)
+static void put_blocks(struct bytes plain, struct buffer *out)
 {
 	unsigned hash_bits = 10; /* small inputs should not pay for clearing large tables */
 
@@ -370,16 +370,46 @@ void deflate_zlib(struct bytes plain, struct buffer *out)
 	struct bit_writer w = { 0 };
 	size_t pos = 0;
 
-	put_string(out, "\x78\xda"); /* deflate, a 32 KB window, best compression */
 	do {
 		struct block block = { .tokens = tokens };
 
 		pos = fill_block(&block, &m, pos);
 		put_block(out, &w, &block, pos == plain.len);
 	} while (pos < plain.len);
-	put_le32(out, swap32(adler32(plain.data, plain.len)));
 	free(tokens);
 	free(m.latest);
 	free(m.latest_short);
 	free(m.earlier);
+}
+
+void deflate_zlib(struct bytes plain, struct buffer *out)
+{
+	put_string(out, "\x78\xda"); /* deflate, a 32 KB window, best compression */
+	put_blocks(plain, out);
+	put_le32(out, swap32(adler32(plain.data, plain.len)));
+}
+
+static uint32_t gzip_checksum(struct bytes plain)
+{
+	uint32_t table[256];
+	uint32_t crc = UINT32_MAX;
+
+	for (uint32_t byte = 0; byte < COUNT_OF(table); byte++) {
+		table[byte] = byte;
+		for (int bit = 0; bit < 8; bit++)
+			table[byte] = table[byte] >> 1 ^ (table[byte] & 1 ? 0xedb88320 : 0);
+	}
+	for (size_t i = 0; i < plain.len; i++)
+		crc = crc >> 8 ^ table[(crc ^ plain.data[i]) & 0xff];
+	return ~crc;
+}
+
+void deflate_gzip(struct bytes plain, struct buffer *out)
+{
+	put_string(out, "\x1f\x8b\x08"); /* the magic number, and deflate */
+	put_zeros(out, 6);               /* no flags and no time */
+	put_byte(out, 0xff);             /* from no system in particular */
+	put_blocks(plain, out);
+	put_le32(out, gzip_checksum(plain));
+	put_le32(out, (uint32_t)plain.len);
 }

@@ -1,4 +1,4 @@
-/* Compression to zlib streams (RFC 1950 and 1951). The bytes are the same on every host. */
+/* Compression to zlib and gzip (RFC 1950 to 1952). The bytes are the same on every host. */
 #ifndef BASE_DEFLATE_H
 #define BASE_DEFLATE_H
 
@@ -6,5 +6,7 @@
 
 /* Append `plain` to `out` as one zlib stream. */
 void deflate_zlib(struct bytes plain, struct buffer *out);
+/* Likewise as a gzip file. */
+void deflate_gzip(struct bytes plain, struct buffer *out);
 
 #endif

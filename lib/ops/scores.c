@@ -18,7 +18,7 @@ static bool profile_has_measure(const struct profile *profile, enum measure meas
 }
 
 /* IR-level instrumentation puts its counters where they cost least, unless told otherwise. */
-static bool counts_entries_first(const struct profile *profile)
+bool counts_entries_first(const struct profile *profile)
 {
 	for (size_t i = 0; i < profile_kinds(profile)->counters.count; i++)
 		if ((profile_kinds(profile)->counters.items[i].flags &
