@@ -1,5 +1,6 @@
 #include "cover/answer.h"
 #include "cover/each.h"
+#include "cover/function_names.h"
 #include "cover/gates.h"
 #include "cover/rows.h"
 #include "driver/cli.h"
@@ -42,6 +43,7 @@ static struct cli_tool tool = {
 	.operands = "-b PROGRAM ... [INPUT ...]",
 	.summary = "Show which lines, branches and functions of the source ran.",
 	.options = options,
+	.demangles = true,
 	.covers = true,
 };
 
@@ -120,6 +122,9 @@ static void complete_request(const struct cli *cli, struct cover_request *reques
 			"--mismatched has rows of its own, and takes no --type or --format");
 	if (request->shows_mcdc && request->format != COVER_REPORT)
 		cli_usage_error("--mcdc needs --format report; for rows, use --type mcdc");
+	if (request->format == COVER_LCOV && cli->demangler.style == NAMES_SHORT)
+		cli_usage_error(
+			"--short-names would give overloads one name, which lcov takes for one function; use -C");
 	if (!request->types)
 		request->types = 1U << PART_LINES | 1U << PART_BRANCHES | 1U << PART_FUNCTIONS;
 }
@@ -127,7 +132,7 @@ static void complete_request(const struct cli *cli, struct cover_request *reques
 int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
-	struct cover_request request = { 0 };
+	struct cover_request request = { .demangler = &cli->demangler };
 	struct scope scope = { 0 };
 	struct tally total[PARTS] = { 0 };
 
@@ -139,6 +144,8 @@ int main(int argc, char *argv[])
 
 	if (status == 0)
 		status = scope_open(&scope, &request, &cli->inputs.programs->list, &cli->report);
+	if (status == 0)
+		status = demangle_scope(&scope, &cli->report);
 	if (status == 0)
 		status = request.judges_each ? cover_each(cli, &scope)
 					     : cover_sum(cli, &scope, total);

@@ -19,10 +19,11 @@ static const struct cli_tool tool = {
 	.operands = "A B",
 	.summary = "Say how similar two profiles are, and which functions changed most.",
 	.options = options,
+	.demangles = true,
 	.takes_pair = true,
 };
 
-static void print_changes(struct output *out, const change_list *changes)
+static void print_changes(struct output *out, const change_list *changes, enum name_style style)
 {
 	static const char *const words[] = { [CHANGE_ADDED] = "added",
 					     [CHANGE_REMOVED] = "removed",
@@ -37,7 +38,7 @@ static void print_changes(struct output *out, const change_list *changes)
 
 		put_format(&out->buffer, "%s\t%+.3f%%\t%.3f%%\t%.3f%%\t", words[change->kind],
 			   after - before, before, after);
-		put_shown_name(&out->buffer, &change->name);
+		put_styled_name(&out->buffer, style, &change->name);
 		put_byte(&out->buffer, '\n');
 		output_drain(out);
 	}
@@ -71,6 +72,12 @@ static int compare(struct cli *cli, const struct profile *const both[2], bool cs
 	return 0;
 }
 
+static int demangle_both(struct cli *cli, const struct profile *const both[2])
+{
+	demangler_ask_all(&cli->demangler, profile_names(both[0]));
+	return demangle_all(&cli->demangler, profile_names(both[1]), &cli->report);
+}
+
 static void note_second_round(const struct similarity *similarity, struct report *report)
 {
 	const double printed_as_100 = 0.999995;
@@ -102,7 +109,7 @@ int main(int argc, char *argv[])
 	unsigned threads = cli->inputs.options.threads;
 
 	if (cli_open(cli) < 0 || cli_merge_pair(cli, both) < 0 ||
-	    compare(cli, both, cs, &similarity) < 0)
+	    compare(cli, both, cs, &similarity) < 0 || (!renames && demangle_both(cli, both) < 0))
 		return cli_finish(cli, -1);
 	/* The gate judges the figure as it is printed. */
 	char figure[16];
@@ -117,10 +124,11 @@ int main(int argc, char *argv[])
 		print_renames(&cli->output, &pairs);
 		free(pairs.items);
 	} else {
-		change_list changes = list_changes(both, similarity.weakest, threads);
+		change_list changes =
+			list_changes(both, similarity.weakest, &cli->demangler, threads);
 
 		put_format(&cli->output.buffer, "similarity\t%s%%\n", figure);
-		print_changes(&cli->output, &changes);
+		print_changes(&cli->output, &changes, cli->demangler.style);
 		note_second_round(&similarity, &cli->report);
 		free(changes.items);
 	}

@@ -1,5 +1,6 @@
 #include "driver/cli.h"
 #include "ops/filter.h"
+#include "ops/read_ahead.h"
 
 enum { KEEP = FIRST_LONG_OPTION, DROP, TYPE, MIN_COUNT, NONZERO, TOP, HOT, DEEP, LEAVE_COLD };
 
@@ -24,6 +25,7 @@ static const struct cli_tool tool = {
 	.operands = "[INPUT ...]",
 	.summary = "Keep or drop functions, with all that belongs to them.",
 	.options = options,
+	.demangles = true,
 	.writes_lines = true,
 };
 
@@ -68,9 +70,30 @@ static void take_option(struct cli *cli, int key, struct filter *filter)
 		cli_usage_error("%s", usage.message);
 }
 
-static int filter_merged(struct cli *cli, struct profile *profile, void *filter)
+static int filter_merged(struct cli *cli, struct profile *profile, void *context)
 {
+	struct filter *filter = context;
+
+	if (filter->selection.demangler &&
+	    demangle_all(&cli->demangler, profile_names(profile), &cli->report) < 0)
+		return -1;
 	return filter_profile(filter, profile, cli->inputs.options.threads, &cli->report);
+}
+
+static int filter_stream(struct cli *cli, struct filter *filter)
+{
+	struct read_ahead ahead;
+
+	if (!filter->selection.demangler)
+		return stream_inputs(&cli->inputs, &filter->sink, &cli->report);
+	if (read_ahead_open(&ahead, &cli->demangler, &cli->report) < 0)
+		return -1;
+	int status = stream_inputs(&cli->inputs, &ahead.sink, &cli->report);
+
+	if (status == 0)
+		status = read_ahead_release(&ahead, &filter->sink, &cli->report);
+	read_ahead_close(&ahead);
+	return status;
 }
 
 int main(int argc, char *argv[])
@@ -80,11 +103,14 @@ int main(int argc, char *argv[])
 
 	for (int key; (key = cli_option(cli)) != -1;)
 		take_option(cli, key, &filter);
+	if (cli->demangler.style != NAMES_MANGLED &&
+	    (filter.selection.keep.given || filter.selection.drop.given))
+		filter.selection.demangler = &cli->demangler;
 	int status = cli_open(cli);
 
 	if (status == 0)
 		status = filter.by_count ? cli_merge(cli, filter_merged, &filter)
-					 : stream_inputs(&cli->inputs, &filter.sink, &cli->report);
+					 : filter_stream(cli, &filter);
 	if (status == 0)
 		status = filter_finish(&filter, &cli->report);
 	if (status == 0)

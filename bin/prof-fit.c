@@ -17,6 +17,7 @@ static const struct cli_tool tool = {
 	.summary =
 		"Say how much of a profile applies to a new build, and which functions lost theirs.",
 	.options = options,
+	.demangles = true,
 	.covers = true,
 };
 
@@ -25,7 +26,7 @@ struct job {
 	char figure[16]; /* the gate judges it as it is printed */
 };
 
-static void print_losses(struct output *out, const struct fit *fit)
+static void print_losses(struct output *out, const struct fit *fit, enum name_style style)
 {
 	for (size_t i = 0; i < fit->losses.count; i++) {
 		const struct loss *loss = &fit->losses.items[i];
@@ -33,7 +34,7 @@ static void print_losses(struct output *out, const struct fit *fit)
 		put_format(&out->buffer, "%s\t%.3f%%\t",
 			   loss->verdict == VERDICT_MISSING ? "missing" : "rehashed",
 			   100 * loss->sum / fit->total);
-		put_shown_name(&out->buffer, &loss->name);
+		put_styled_name(&out->buffer, style, &loss->name);
 		put_byte(&out->buffer, '\n');
 		output_drain(out);
 	}
@@ -45,10 +46,12 @@ static int print_fit(struct cli *cli, struct profile *profile, void *context)
 	struct fit fit;
 	int status = fit_profile(&fit, profile, &cli->inputs.programs->list, job->cs, &cli->report);
 
+	if (status == 0)
+		status = fit_demangle(&fit, &cli->demangler, &cli->report);
 	if (status == 0) {
 		snprintf(job->figure, sizeof job->figure, "%.3f", 100 * fit.applied / fit.total);
 		put_format(&cli->output.buffer, "applies\t%s%%\n", job->figure);
-		print_losses(&cli->output, &fit);
+		print_losses(&cli->output, &fit, cli->demangler.style);
 	}
 	fit_free(&fit);
 	return status;

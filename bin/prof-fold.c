@@ -16,6 +16,7 @@ static const struct cli_tool tool = {
 	.operands = "[INPUT ...]",
 	.summary = "Print folded stacks for flame graph tools, or write them for pprof.",
 	.options = options,
+	.demangles = true,
 };
 
 static int write_pprof(struct cli *cli, struct profile *profile, void *wanted)
@@ -34,9 +35,11 @@ static int fold(struct cli *cli, struct profile *profile, void *wanted)
 {
 	enum measure measures[PARTS];
 
-	if (choose_measures(profile, *(enum measure *)wanted, measures, &cli->report) < 0)
+	if (choose_measures(profile, *(enum measure *)wanted, measures, &cli->report) < 0 ||
+	    demangle_all(&cli->demangler, profile_names(profile), &cli->report) < 0)
 		return -1;
-	struct scores stacks = score_stacks(profile, measures[0], cli->inputs.options.threads);
+	struct scores stacks =
+		score_stacks(profile, measures[0], &cli->demangler, cli->inputs.options.threads);
 
 	for (size_t i = 0; i < stacks.rows.count; i++) {
 		if (stacks.rows.items[i].amount == 0)

@@ -27,6 +27,7 @@ static const struct cli_tool tool = {
 	.operands = "[INPUT ...]",
 	.summary = "Show where the counts are.",
 	.options = options,
+	.demangles = true,
 };
 
 static void add_row(struct table *table, const struct score *row, enum measure measure,
@@ -50,7 +51,7 @@ static void print_scores(struct cli *cli, const struct scores *scores, enum meas
 	bool is_heap = measure_parts[measure] == PART_HEAP;
 	double total = scores->total ? (double)scores->total : 1;
 	double sum = 0;
-	struct table table = { 0 };
+	struct table table = { .style = cli->demangler.style };
 
 	put_format(&table.title, "%zu %s%s, ", scores->rows.count,
 		   request->callee ? "caller" : "function", plural(scores->rows.count));
@@ -91,7 +92,7 @@ static int show(struct cli *cli, struct profile *profile, void *context)
 	struct arena scratch = { 0 };
 	struct name callee;
 
-	if (count < 0)
+	if (count < 0 || demangle_all(&cli->demangler, profile_names(profile), &cli->report) < 0)
 		return -1;
 	if (request->callee) {
 		parse_name(bytes_of_string(request->callee), &scratch, &callee);
@@ -100,8 +101,9 @@ static int show(struct cli *cli, struct profile *profile, void *context)
 			measures[count++] = BY_HEAD;
 	}
 	for (int i = 0; i < count; i++) {
-		tables[i] = score_functions(profile, measures[i], request->callee ? &callee : NULL,
-					    request->cs, cli->inputs.options.threads);
+		tables[i] =
+			score_functions(profile, measures[i], request->callee ? &callee : NULL,
+					request->cs, &cli->demangler, cli->inputs.options.threads);
 		has_rows |= tables[i].rows.count > 0;
 		lists_counters |= measure_parts[measures[i]] == PART_COUNTERS;
 		is_known |= tables[i].has_callee;
@@ -112,9 +114,10 @@ static int show(struct cli *cli, struct profile *profile, void *context)
 		scores_free(&tables[i]);
 	}
 	if (!is_known && !has_rows)
-		report_failure(&cli->report, FAILURE_FATAL, "the input has no function %s%s",
-			       request->callee,
-			       suggest_among(profile_names(profile), &callee).text);
+		report_failure(
+			&cli->report, FAILURE_FATAL, "the input has no function %s%s",
+			request->callee,
+			suggest_function(profile_names(profile), &cli->demangler, &callee).text);
 	else if (request->callee && lists_counters)
 		report_note(
 			&cli->report,

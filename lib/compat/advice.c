@@ -22,6 +22,7 @@ static const struct rewording {
 	{ "--llvm", "PROF_LLVM", NULL },
 	{ "--md5", "--use-md5", NULL },
 	{ "--compress", "--compress-all-sections", NULL },
+	{ "-C", NULL, NULL },
 	{ "--allow-empty", NULL, NULL },
 	{ "--arch", NULL, NULL },
 	{ "--max-loss", NULL, NULL },

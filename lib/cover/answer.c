@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cover/chart.h"
+#include "cover/function_names.h"
 #include "cover/gates.h"
 #include "cover/minimize.h"
 #include "cover/mismatches.h"
@@ -36,8 +37,9 @@ static void put_files(struct output *out, struct job *job, struct coverage *cove
 	for (size_t i = 0; i < files.count; i++) {
 		if (!scoped_coverage(coverage, &files.items[i], wanted, &file))
 			continue;
+		demangle_functions(request, &file);
 		if (request->format == COVER_ROWS)
-			put_rows(&out->buffer, &file, wanted, NULL);
+			put_rows(&out->buffer, &file, wanted, request->demangler->style, NULL);
 		else if (request->format == COVER_LCOV)
 			put_lcov(&out->buffer, &file);
 		summary_table_add(&job->table, &file);

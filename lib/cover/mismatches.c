@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/keyset.h"
+#include "cover/function_names.h"
 
 enum { MOST_NAMED = 10 };
 
@@ -55,8 +56,10 @@ static mismatch_list list_mismatches(const struct scope *scope, const struct cov
 
 		if (scope_has_path(scope, path) &&
 		    (function->hash || keyset_find(&real, function->name.hash) == NO_KEY))
-			ARRAY_PUSH(list, (struct mismatch){ name_at(&scope->moved, path)->text,
-							    first->start.line, function->name });
+			ARRAY_PUSH(list,
+				   (struct mismatch){
+					   name_at(&scope->moved, path)->text, first->start.line,
+					   demangled(scope->request->demangler, &function->name) });
 	}
 	keyset_free(&real);
 	sort_and_drop_repeats(&list);
@@ -64,13 +67,14 @@ static mismatch_list list_mismatches(const struct scope *scope, const struct cov
 }
 
 /* With its place if the name alone does not tell, as for the main of each program. */
-static void put_mismatch(struct buffer *out, const mismatch_list *list, const struct mismatch *item)
+static void put_mismatch(struct buffer *out, const mismatch_list *list, const struct mismatch *item,
+			 enum name_style style)
 {
 	size_t namesakes = 0;
 
 	for (size_t i = 0; i < list->count; i++)
-		namesakes += list->items[i].name.hash == item->name.hash;
-	put_string(out, name_excerpt(&item->name).text);
+		namesakes += names_equal(&list->items[i].name, &item->name);
+	put_string(out, styled_excerpt(style, &item->name).text);
 	if (namesakes > 1)
 		put_format(out, " (%s:%" PRIu32 ")",
 			   name_excerpt(&(struct name){ item->path, 0 }).text, item->line);
@@ -85,7 +89,7 @@ void warn_of_mismatches(const struct scope *scope, const struct coverage_match *
 
 	for (; named < list.count && named < MOST_NAMED && names.len < MESSAGE_SIZE / 2; named++) {
 		put_string(&names, named ? ", " : "");
-		put_mismatch(&names, &list, &list.items[named]);
+		put_mismatch(&names, &list, &list.items[named], scope->request->demangler->style);
 	}
 	if (named < list.count)
 		put_format(&names, " and %zu more, which --mismatched lists", list.count - named);
@@ -107,7 +111,7 @@ void put_mismatch_rows(struct buffer *out, const struct scope *scope,
 		put_string(out, "\tmismatch\t");
 		put_decimal(out, list.items[i].line);
 		put_string(out, "\t-\t-\t");
-		put_name(out, &list.items[i].name);
+		put_function_column(out, scope->request->demangler->style, &list.items[i].name);
 		put_byte(out, '\n');
 	}
 	free(list.items);

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "cover/path_rules.h"
 #include "coverage/file_coverage.h"
+#include "model/demangle.h"
 
 enum cover_format { COVER_ROWS, COVER_LCOV, COVER_REPORT, COVER_FORMATS };
 
@@ -14,6 +15,7 @@ struct cover_request {
 	bool shows_mcdc;
 	bool lists_mismatched, judges_each, minimizes;
 	struct path_rules paths;
+	struct demangler *demangler;
 	const char *diff; /* the path of one, or null */
 	/* The least share of each part that must be covered. A zeroed one is no gate. */
 	struct fraction gates[PARTS];

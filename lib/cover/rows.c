@@ -1,5 +1,7 @@
 #include "cover/rows.h"
 
+#include "cover/function_names.h"
+
 const char *const row_types[PARTS] = { [PART_LINES] = "line",
 				       [PART_BRANCHES] = "branch",
 				       [PART_FUNCTIONS] = "func",
@@ -24,6 +26,7 @@ struct row_printer {
 	struct buffer *out;
 	struct buffer start, end; /* what all rows of a type share */
 	bool only_run;
+	enum name_style style;
 };
 
 /* Up to the detail. Returns false if the row is not wanted. */
@@ -43,7 +46,7 @@ static void end_row(const struct row_printer *p, uint64_t count, const struct na
 	put_decimal(p->out, count);
 	if (function) {
 		put_byte(p->out, '\t');
-		put_name(p->out, function);
+		put_function_column(p->out, p->style, function);
 	}
 	put_bytes(p->out, buffer_bytes(&p->end));
 }
@@ -81,19 +84,9 @@ static void put_branches(const struct row_printer *p, struct file_coverage *file
 	}
 }
 
-static int compare_functions(const void *left, const void *right)
-{
-	const struct function_count *a = left;
-	const struct function_count *b = right;
-	int order = COMPARE(a->start.line, b->start.line);
-
-	order = order ? order : name_compare(&a->name, &b->name);
-	return order ? order : COMPARE(a->count, b->count);
-}
-
 static void put_functions(const struct row_printer *p, struct file_coverage *file)
 {
-	ARRAY_SORT(file->functions, compare_functions);
+	ARRAY_SORT(file->functions, compare_function_counts);
 	for (size_t i = 0; i < file->functions.count; i++) {
 		const struct function_count *function = &file->functions.items[i];
 
@@ -131,14 +124,14 @@ static void put_conditions(const struct row_printer *p, struct file_coverage *fi
 }
 
 void put_rows(struct buffer *out, struct file_coverage *file, unsigned wanted,
-	      const struct name *last)
+	      enum name_style style, const struct name *last)
 {
 	static void (*const put_part[PARTS])(const struct row_printer *, struct file_coverage *) = {
 		[PART_LINES] = put_lines,         [PART_BRANCHES] = put_branches,
 		[PART_FUNCTIONS] = put_functions, [PART_REGIONS] = put_regions,
 		[PART_MCDC] = put_conditions,
 	};
-	struct row_printer p = { .out = out, .only_run = wanted & WANT_ONLY_RUN };
+	struct row_printer p = { .out = out, .only_run = wanted & WANT_ONLY_RUN, .style = style };
 
 	if (last) {
 		put_byte(&p.end, '\t');
@@ -165,9 +158,12 @@ void put_scoped_rows(struct buffer *out, const struct scope *scope, struct cover
 	scoped_files files = { 0 };
 
 	scope_list(scope, coverage, &files);
-	for (size_t i = 0; i < files.count; i++)
-		if (scoped_coverage(coverage, &files.items[i], wanted, &file))
-			put_rows(out, &file, wanted, last);
+	for (size_t i = 0; i < files.count; i++) {
+		if (!scoped_coverage(coverage, &files.items[i], wanted, &file))
+			continue;
+		demangle_functions(scope->request, &file);
+		put_rows(out, &file, wanted, scope->request->demangler->style, last);
+	}
 	free(files.items);
 	file_coverage_free(&file);
 }

@@ -15,7 +15,7 @@ bool parse_row_types(const char *list, unsigned *types);
  * is a further column, or null. This sorts the functions.
  */
 void put_rows(struct buffer *out, struct file_coverage *file, unsigned wanted,
-	      const struct name *last);
+	      enum name_style style, const struct name *last);
 
 /* The same for all that is in scope, of the requested types. `flags` is 0 or WANT_ONLY_RUN. */
 void put_scoped_rows(struct buffer *out, const struct scope *scope, struct coverage *coverage,

@@ -62,6 +62,9 @@ void options_put_help(struct buffer *out)
 		const struct cli_option *option = state.options.items[i];
 		struct option_text name = option_text(option);
 
+		if (option->name && option->key < FIRST_LONG_OPTION)
+			snprintf(name.text, sizeof name.text, "-%c, --%s", option->key,
+				 option->name);
 		put_format(out, "  %s %-*s %s\n", name.text, 26 - (int)strlen(name.text),
 			   option->argument ? option->argument : "", option->help);
 	}

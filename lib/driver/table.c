@@ -29,7 +29,7 @@ void table_field(struct table *table, const char *format, ...)
 
 void table_end_row(struct table *table, double bar, const struct name *name)
 {
-	put_shown_name(&table->rows, name);
+	put_styled_name(&table->rows, table->style, name);
 	put_byte(&table->rows, '\n');
 	ARRAY_PUSH(table->bars, bar);
 }
@@ -76,10 +76,12 @@ static void put_fitted(struct buffer *out, struct bytes text, size_t width)
 /* A static function gives up its path, from the left, before any of its own name. */
 static void put_fitted_name(struct buffer *out, struct bytes name, size_t width)
 {
-	size_t separator = name.len > width ? new_static_separator(name) : name.len;
+	/* The semicolon in Rust's [T; N] ends no file. */
+	struct bytes head = bytes_of(name.data, bytes_find(name, "; "));
+	size_t separator = name.len > width ? new_static_separator(head) : head.len;
 	const size_t dots = strlen("...");
 
-	if (separator < name.len && separator > dots && width >= LEAST_NAME_WIDTH) {
+	if (separator < head.len && separator > dots && width >= LEAST_NAME_WIDTH) {
 		size_t start = (size_t)min_u64(name.len - (width - dots), separator);
 
 		while ((name.data[start] & 0xc0) == 0x80)

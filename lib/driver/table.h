@@ -6,13 +6,14 @@
 #define DRIVER_TABLE_H
 
 #include "base/output.h"
-#include "model/name.h"
+#include "model/demangle.h"
 
 struct table {
 	struct buffer title;
 	struct buffer headings; /* separated by tabs */
 	struct buffer rows;
 	ARRAY(double) bars;
+	enum name_style style; /* that the names are in */
 };
 
 void table_field(struct table *table, const char *format, ...) PRINTF_LIKE(2);

@@ -1,5 +1,6 @@
 #include "fit/fit.h"
 
+#include "base/keyset.h"
 #include "fit/instrumented.h"
 #include "fit/named.h"
 #include "ops/function_sum.h"
@@ -240,6 +241,32 @@ int fit_profile(struct fit *fit, const struct profile *profile, const program_li
 		note_makers(programs, report);
 	build_free(&judge.build);
 	return status;
+}
+
+int fit_demangle(struct fit *fit, struct demangler *demangler, struct report *report)
+{
+	struct keyset keys = { 0 };
+	size_t kept = 0;
+
+	if (demangle_all(demangler, &fit->names, report) < 0)
+		return -1;
+	for (size_t i = 0; i < fit->losses.count; i++)
+		fit->losses.items[i].name = demangled(demangler, &fit->losses.items[i].name);
+	if (demangler->style != NAMES_SHORT)
+		return 0;
+	for (size_t i = 0; i < fit->losses.count; i++) {
+		struct loss loss = fit->losses.items[i];
+		size_t id = keyset_add(&keys, hash_pair(name_hash(&loss.name), loss.verdict));
+
+		if (id == kept)
+			fit->losses.items[kept++] = loss;
+		else
+			fit->losses.items[id].sum += loss.sum;
+	}
+	fit->losses.count = kept;
+	ARRAY_SORT(fit->losses, compare_losses);
+	keyset_free(&keys);
+	return 0;
 }
 
 void fit_free(struct fit *fit)

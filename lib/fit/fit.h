@@ -3,6 +3,7 @@
 #define FIT_FIT_H
 
 #include "fit/build.h"
+#include "model/demangle.h"
 #include "object/programs.h"
 #include "profile/profile.h"
 
@@ -25,6 +26,9 @@ struct fit {
  */
 int fit_profile(struct fit *fit, const struct profile *profile, const program_list *programs,
 		bool cs, struct report *report);
+
+/* Give the losses the names that the demangler shows. Equal short names with one verdict add up. */
+int fit_demangle(struct fit *fit, struct demangler *demangler, struct report *report);
 void fit_free(struct fit *fit);
 
 #endif

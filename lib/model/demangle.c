@@ -121,6 +121,14 @@ static int read_answers(struct process *process, struct buffer *lines, struct re
 	return process_finish(process, report) < 0 || len < 0 ? -1 : 0;
 }
 
+static void put_short_name(struct buffer *out, struct bytes symbol, struct bytes answer)
+{
+	if (bytes_start_with(symbol, "_R") || legacy_rust_end(symbol))
+		put_short_rust_name(out, answer);
+	else
+		put_short_cxx_name(out, answer);
+}
+
 static void add_answer(struct demangler *demangler, struct bytes line, struct buffer *scratch)
 {
 	struct bytes symbol = name_at(&demangler->symbols, (name_id)demangler->answers.count)->text;
@@ -128,10 +136,7 @@ static void add_answer(struct demangler *demangler, struct bytes line, struct bu
 	line.len -= line.len && line.data[line.len - 1] == '\r';
 	if (line.len && demangler->style == NAMES_SHORT && !bytes_equal(line, symbol)) {
 		scratch->len = 0;
-		if (bytes_start_with(symbol, "_R") || legacy_rust_end(symbol))
-			put_short_rust_name(scratch, line);
-		else
-			put_short_cxx_name(scratch, line);
+		put_short_name(scratch, symbol, line);
 		line = buffer_bytes(scratch);
 	}
 	ARRAY_PUSH(demangler->answers, line.len ? arena_keep(&demangler->texts, line) : symbol);
@@ -226,6 +231,12 @@ int demangler_run(struct demangler *demangler, struct report *report)
 	return status;
 }
 
+int demangle_all(struct demangler *demangler, const struct name_table *names, struct report *report)
+{
+	demangler_ask_all(demangler, names);
+	return demangler_run(demangler, report);
+}
+
 struct name demangled(const struct demangler *demangler, const struct name *name)
 {
 	name_id id = demangler->shown.count && name->text.len
@@ -235,12 +246,46 @@ struct name demangled(const struct demangler *demangler, const struct name *name
 	return id < demangler->shown.count ? demangler->shown.items[id] : *name;
 }
 
+void demangler_find(const struct demangler *demangler, const struct name *wanted,
+		    struct name_table *found)
+{
+	size_t known = name_table_size(found);
+	struct buffer text = { 0 };
+
+	for (name_id id = 0; id < demangler->shown.count; id++)
+		if (bytes_equal(demangler->shown.items[id].text, wanted->text))
+			name_table_add(found, name_at(&demangler->names, id));
+	if (name_table_size(found) > known || demangler->style != NAMES_DEMANGLED)
+		return;
+	for (name_id id = 0; id < demangler->shown.count; id++) {
+		const struct name *name = name_at(&demangler->names, id);
+		struct name symbol = name_of(symbol_of(name->text));
+		name_id answer = name_table_find(&demangler->symbols, &symbol);
+
+		if (answer == NO_NAME)
+			continue;
+		text.len = 0;
+		put_bytes(&text,
+			  bytes_of(name->text.data, name->text.len - without_file(name->text).len));
+		put_short_name(&text, symbol.text, demangler->answers.items[answer]);
+		if (bytes_equal(buffer_bytes(&text), wanted->text))
+			name_table_add(found, name);
+	}
+	buffer_free(&text);
+}
+
 void put_styled_name(struct buffer *out, enum name_style style, const struct name *shown)
 {
 	if (style == NAMES_MANGLED || !shown->text.len)
 		put_shown_name(out, shown);
 	else
 		put_shown(out, shown->text);
+}
+
+struct excerpt styled_excerpt(enum name_style style, const struct name *shown)
+{
+	return style == NAMES_MANGLED || !shown->text.len ? name_excerpt(shown)
+							  : excerpt(shown->text);
 }
 
 void put_demangled(struct buffer *out, const struct demangler *demangler, const struct name *name)

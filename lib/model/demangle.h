@@ -27,16 +27,30 @@ void demangler_ask_all(struct demangler *demangler, const struct name_table *nam
  */
 int demangler_run(struct demangler *demangler, struct report *report);
 
+/* Ask for all of `names`, and run. */
+int demangle_all(struct demangler *demangler, const struct name_table *names,
+		 struct report *report);
+
 /*
  * The name in the demangler's style, which lasts as long as the demangler; or the name itself if
  * it has no text or was not asked for before the latest run.
  */
 struct name demangled(const struct demangler *demangler, const struct name *name);
 
+/*
+ * Add to `found` the names that are shown as `wanted` or, if there are none, those whose short
+ * names it is: all overloads.
+ */
+void demangler_find(const struct demangler *demangler, const struct name *wanted,
+		    struct name_table *found);
+
 /* Print what `demangled` gave: as put_shown_name if mangled, or else escaping only controls. */
 void put_styled_name(struct buffer *out, enum name_style style, const struct name *shown);
 
-/* Both steps. */
+/* The same, cut to suit a message. */
+struct excerpt styled_excerpt(enum name_style style, const struct name *shown);
+
+/* Look a name up and print it. */
 void put_demangled(struct buffer *out, const struct demangler *demangler, const struct name *name);
 
 void demangler_free(struct demangler *demangler);

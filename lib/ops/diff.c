@@ -125,12 +125,41 @@ change_list list_functions(const struct profile *const both[2], enum part part, 
 	return changes;
 }
 
-change_list list_changes(const struct profile *const both[2], enum part part, unsigned threads)
+static void add_up_namesakes(change_list *changes, const struct demangler *demangler)
+{
+	struct keyset keys = { 0 };
+	size_t kept = 0;
+
+	for (size_t i = 0; i < changes->count; i++) {
+		struct change change = changes->items[i];
+
+		change.name = demangled(demangler, &change.name);
+		size_t id = keyset_add(
+			&keys, hash_pair(name_hash(&change.name), change.kind == CHANGE_REHASHED));
+		struct change *sum = &changes->items[id];
+
+		if (id == kept) {
+			changes->items[kept++] = change;
+			continue;
+		}
+		sum->shares[0] += change.shares[0];
+		sum->shares[1] += change.shares[1];
+		if (sum->kind != change.kind)
+			sum->kind = sum->shares[1] > sum->shares[0] ? CHANGE_GAINED : CHANGE_LOST;
+	}
+	changes->count = kept;
+	keyset_free(&keys);
+}
+
+change_list list_changes(const struct profile *const both[2], enum part part,
+			 const struct demangler *demangler, unsigned threads)
 {
 	const double unprintable = 0.000005;
 	change_list changes = list_functions(both, part, threads);
 	size_t kept = 0;
 
+	if (demangler->style == NAMES_SHORT)
+		add_up_namesakes(&changes, demangler);
 	for (size_t i = 0; i < changes.count; i++) {
 		struct change change = changes.items[i];
 
@@ -140,5 +169,7 @@ change_list list_changes(const struct profile *const both[2], enum part part, un
 	}
 	changes.count = kept;
 	ARRAY_SORT(changes, compare_changes);
+	for (size_t i = 0; demangler->style == NAMES_DEMANGLED && i < changes.count; i++)
+		changes.items[i].name = demangled(demangler, &changes.items[i].name);
 	return changes;
 }

@@ -2,6 +2,7 @@
 #ifndef OPS_DIFF_H
 #define OPS_DIFF_H
 
+#include "model/demangle.h"
 #include "ops/function_sum.h"
 
 enum change_kind { CHANGE_ADDED, CHANGE_REMOVED, CHANGE_REHASHED, CHANGE_GAINED, CHANGE_LOST };
@@ -19,7 +20,11 @@ typedef ARRAY(struct change) change_list;
 /* Every function, changed or not. The names are borrowed from the profiles. */
 change_list list_functions(const struct profile *const both[2], enum part part, unsigned threads);
 
-/* Only those that changed, the largest change first. */
-change_list list_changes(const struct profile *const both[2], enum part part, unsigned threads);
+/*
+ * Only those that changed, the largest change first, with their names as the demangler shows them.
+ * Equal short names are added up, the rehashed ones apart from the others.
+ */
+change_list list_changes(const struct profile *const both[2], enum part part,
+			 const struct demangler *demangler, unsigned threads);
 
 #endif

@@ -99,3 +99,22 @@ struct advice suggest_among(const struct name_table *names, const struct name *a
 	}
 	return suggest_name(&first);
 }
+
+struct advice suggest_function(const struct name_table *names, const struct demangler *demangler,
+			       const struct name *absent)
+{
+	struct advice advice = suggest_among(names, absent);
+	struct bytes bare = name_has_text(absent) ? without_file(absent->text) : absent->text;
+
+	for (size_t i = 0; !advice.text[0] && i < demangler->shown.count; i++) {
+		struct bytes shown = demangler->shown.items[i].text;
+
+		if (bytes_equal(without_file(shown), bare))
+			snprintf(advice.text, sizeof advice.text, "; did you mean %s?",
+				 excerpt(shown).text);
+	}
+	if (!advice.text[0] && demangler->style == NAMES_MANGLED &&
+	    bytes_find(bare, "::") < bare.len)
+		return (struct advice){ DEMANGLING_ADVICE };
+	return advice;
+}

@@ -2,7 +2,7 @@
 #ifndef OPS_NAME_LIST_H
 #define OPS_NAME_LIST_H
 
-#include "model/name_table.h"
+#include "model/demangle.h"
 
 struct listing {
 	const char *path; /* borrowed; null if no file lists the name */
@@ -42,5 +42,11 @@ struct advice suggest_name(const struct name *name);
 
 /* Suggests one of `names` that differs from `absent` only in its file, if there is one. */
 struct advice suggest_among(const struct name_table *names, const struct name *absent);
+
+#define DEMANGLING_ADVICE "; C++ names are matched in their mangled form; -C demangles them"
+
+/* The same among the names as the demangler shows them, or else DEMANGLING_ADVICE if that may help. */
+struct advice suggest_function(const struct name_table *names, const struct demangler *demangler,
+			       const struct name *absent);
 
 #endif

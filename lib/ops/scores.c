@@ -33,6 +33,8 @@ struct scorer {
 	struct sink sink;
 	enum measure measure;
 	const struct name *callee;
+	struct name_table callees; /* the functions that it stands for */
+	const struct demangler *demangler;
 	bool folds, cs;
 	unsigned parts;  /* those that count, of the parts that the measure is for */
 	bool in_cs_func; /* the latest func record, to which values belong, is context-sensitive */
@@ -41,12 +43,20 @@ struct scorer {
 	struct buffer stack;
 };
 
+static bool is_callee(const struct scorer *s, const struct name *name)
+{
+	return name_table_find(&s->callees, name) != NO_NAME;
+}
+
 static size_t row_of(struct scorer *s, const struct name *label, enum way way)
 {
 	static const char *const ways[WAYS] = { [WAY_CALL] = "call",
 						[WAY_INLINED] = "inlined",
 						[WAY_CONTEXT] = "context" };
-	name_id id = name_table_add(&s->scores.labels, label);
+	struct name key = s->demangler->style == NAMES_SHORT && !s->folds
+				  ? demangled(s->demangler, label)
+				  : *label;
+	name_id id = name_table_add(&s->scores.labels, &key);
 	size_t slot = (size_t)id * WAYS + way;
 
 	ARRAY_EXTEND(s->rows, slot + 1);
@@ -59,13 +69,15 @@ static size_t row_of(struct scorer *s, const struct name *label, enum way way)
 }
 
 /* Flame graph tools split at semicolons and lines, and know no escapes. */
-static void put_folded_name(struct buffer *out, const struct name *name)
+static void put_folded_name(struct scorer *s, const struct name *function)
 {
+	struct buffer *out = &s->stack;
+	struct name name = demangled(s->demangler, function);
 	size_t start = out->len;
 
-	if (!name->text.len)
-		put_name(out, name);
-	put_masked(out, name->text);
+	if (!name.text.len)
+		put_name(out, &name);
+	put_masked(out, name.text);
 	for (size_t i = start; i < out->len; i++)
 		if (out->data[i] == ';')
 			out->data[i] = ':';
@@ -81,10 +93,10 @@ static size_t row_at(struct scorer *s, const struct record *record, size_t depth
 	s->stack.len = 0;
 	for (size_t i = 0; i < depth; i++) {
 		put_string(&s->stack, i ? ";" : "");
-		put_folded_name(&s->stack, &record->frames[i].name);
+		put_folded_name(s, &record->frames[i].name);
 	}
 	if (depth == 0)
-		put_folded_name(&s->stack, &record->name);
+		put_folded_name(s, &record->name);
 	struct name label = name_of(buffer_bytes(&s->stack));
 
 	return row_of(s, &label, WAY_NONE);
@@ -119,8 +131,7 @@ static void score_counters(struct scorer *s, const struct record *record)
 
 		for (size_t i = 0; i < (s->measure == BY_ENTRY ? min_u64(count, 1) : count); i++)
 			add(s, row, terms[i], NULL);
-	} else if (s->callee && record->type == RECORD_ICALL &&
-		   names_equal(record->names, s->callee)) {
+	} else if (s->callee && record->type == RECORD_ICALL && is_callee(s, record->names)) {
 		add(s, row_of(s, &record->name, WAY_CALL), record->count, NULL);
 	}
 }
@@ -151,11 +162,10 @@ static void score_sample_caller(struct scorer *s, const struct record *record)
 	const struct frame *frames = record->frames;
 	size_t depth = record->frame_count;
 
-	if (record->type == RECORD_CALL && s->measure == BY_HEAD &&
-	    names_equal(record->names, s->callee))
+	if (record->type == RECORD_CALL && s->measure == BY_HEAD && is_callee(s, record->names))
 		add(s, row_of(s, &frames[depth - 1].name, WAY_CALL), record->count, NULL);
 	if (record->type == RECORD_SAMPLE && s->measure != BY_HEAD && depth > 1 &&
-	    names_equal(&frames[depth - 1].name, s->callee))
+	    is_callee(s, &frames[depth - 1].name))
 		add(s,
 		    row_of(s, &frames[depth - 2].name,
 			   record_is_inlined(record) ? WAY_INLINED : WAY_CONTEXT),
@@ -176,7 +186,7 @@ static void score_heap(struct scorer *s, const struct record *record)
 		add(s, row_at(s, record, record->frame_count), amount, record->mib);
 	/* In a recursion, the outermost call is the one that reaches the callee. */
 	for (size_t i = 0; s->callee && i < record->frame_count; i++) {
-		if (!names_equal(&frames[i].name, s->callee))
+		if (!is_callee(s, &frames[i].name))
 			continue;
 		s->scores.has_callee = true;
 		if (i)
@@ -231,8 +241,12 @@ static int compare_amounts(const void *left, const void *right)
 static struct scores score(struct scorer s, const struct profile *profile, unsigned threads)
 {
 	s.sink.put = score_record;
-	s.scores.has_callee =
-		s.callee && name_table_find(profile_names(profile), s.callee) != NO_NAME;
+	if (s.callee) {
+		demangler_find(s.demangler, s.callee, &s.callees);
+		s.scores.has_callee = name_table_size(&s.callees) ||
+				      name_table_find(profile_names(profile), s.callee) != NO_NAME;
+		name_table_add(&s.callees, s.callee);
+	}
 	s.parts = 1U << measure_parts[s.measure];
 	if (measure_parts[s.measure] == PART_COUNTERS)
 		s.parts = s.cs ? 1U << PART_CS_COUNTERS
@@ -247,21 +261,30 @@ static struct scores score(struct scorer s, const struct profile *profile, unsig
 		s.scores.allocations = saturating_add(s.scores.allocations, row->allocations);
 	}
 	ARRAY_SORT(s.scores.rows, s.folds ? compare_labels : compare_amounts);
+	for (size_t i = 0;
+	     s.demangler->style == NAMES_DEMANGLED && !s.folds && i < s.scores.rows.count; i++)
+		s.scores.rows.items[i].name = demangled(s.demangler, &s.scores.rows.items[i].name);
+	name_table_free(&s.callees);
 	free(s.rows.items);
 	buffer_free(&s.stack);
 	return s.scores;
 }
 
 struct scores score_functions(const struct profile *profile, enum measure measure,
-			      const struct name *callee, bool cs, unsigned threads)
+			      const struct name *callee, bool cs, const struct demangler *demangler,
+			      unsigned threads)
 {
-	return score((struct scorer){ .measure = measure, .callee = callee, .cs = cs }, profile,
-		     threads);
+	return score(
+		(struct scorer){
+			.measure = measure, .callee = callee, .cs = cs, .demangler = demangler },
+		profile, threads);
 }
 
-struct scores score_stacks(const struct profile *profile, enum measure measure, unsigned threads)
+struct scores score_stacks(const struct profile *profile, enum measure measure,
+			   const struct demangler *demangler, unsigned threads)
 {
-	return score((struct scorer){ .measure = measure, .folds = true }, profile, threads);
+	return score((struct scorer){ .measure = measure, .folds = true, .demangler = demangler },
+		     profile, threads);
 }
 
 const char *score_class(const struct score *score)

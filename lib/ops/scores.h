@@ -2,6 +2,7 @@
 #ifndef OPS_SCORES_H
 #define OPS_SCORES_H
 
+#include "model/demangle.h"
 #include "ops/function_sum.h"
 
 /* Each measure, its word, and its part. PART_COUNTERS stands for context-sensitive ones too. */
@@ -49,13 +50,16 @@ struct scores {
 /*
  * The largest first. A `callee` asks for its callers in place of all functions. In samples, BY_HEAD
  * then counts its calls, and any other measure the totals of its inlined copies and contexts.
- * `cs` takes the context-sensitive counters even if there are others.
+ * `cs` takes the context-sensitive counters even if there are others. The demangler has answered for
+ * the profile's names; `callee` may be one that it shows. Equal short names share a row.
  */
 struct scores score_functions(const struct profile *profile, enum measure measure,
-			      const struct name *callee, bool cs, unsigned threads);
+			      const struct name *callee, bool cs, const struct demangler *demangler,
+			      unsigned threads);
 
 /* Frames are joined by semicolons, and the rows are in the order of their text. */
-struct scores score_stacks(const struct profile *profile, enum measure measure, unsigned threads);
+struct scores score_stacks(const struct profile *profile, enum measure measure,
+			   const struct demangler *demangler, unsigned threads);
 
 /* "cold", "hot", "notcold", or "mixed" if its contexts disagree. */
 const char *score_class(const struct score *score);

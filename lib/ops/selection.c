@@ -55,10 +55,17 @@ static bool try_pattern(struct name_pattern *pattern, const struct name *name, c
 }
 
 /* A pattern that has yet to match is tried even when the answer is known. */
-static bool matches(struct name_rules *rules, const struct name *name, struct buffer *text)
+static bool matches(struct selection *selection, struct name_rules *rules, const struct name *name)
 {
+	struct buffer *text = &selection->text;
 	bool found = name_list_meet(&rules->listed, name) != NO_NAME;
+	struct name shown;
 
+	if (selection->demangler && rules->given) {
+		shown = demangled(selection->demangler, name);
+		name = &shown;
+		found |= name_list_meet(&rules->listed, name) != NO_NAME;
+	}
 	if (rules->patterns.count == 0)
 		return found;
 	text->len = 0;
@@ -77,36 +84,35 @@ static bool matches(struct name_rules *rules, const struct name *name, struct bu
 
 bool selection_drops(struct selection *selection, const struct name *name)
 {
-	return matches(&selection->drop, name, &selection->text);
+	return matches(selection, &selection->drop, name);
 }
 
 bool selection_keeps(struct selection *selection, const struct name *name)
 {
 	bool is_dropped = selection_drops(selection, name);
 
-	return (!selection->keep.given || matches(&selection->keep, name, &selection->text)) &&
+	return (!selection->keep.given || matches(selection, &selection->keep, name)) &&
 	       !is_dropped;
 }
 
 static void note_pattern(const struct name_rules *rules, const struct name_pattern *pattern,
-			 struct report *report)
+			 bool is_mangled, struct report *report)
 {
 	static const char needs_program[] = "; names known only by hash need -b PROGRAM";
 	struct advice advice = suggest_name(&pattern->likely);
 
 	if (!pattern->matched)
 		report_note(report, "pattern \"%s\" matched nothing%s", pattern->text,
-			    advice.text[0]    ? advice.text
-			    : rules->met_hash ? needs_program
-			    : strstr(pattern->text, "::")
-				    ? "; C++ names are matched in their mangled form"
-				    : "");
+			    advice.text[0]                              ? advice.text
+			    : rules->met_hash                           ? needs_program
+			    : is_mangled && strstr(pattern->text, "::") ? DEMANGLING_ADVICE
+									: "");
 	else if (rules->met_hash && !rules->met_text && !strstr(pattern->text, "0x"))
 		report_note(report, "pattern \"%s\" matched only the digits of hashes%s",
 			    pattern->text, needs_program);
 }
 
-static void note_rules(const struct name_rules *rules, struct report *report)
+static void note_rules(const struct name_rules *rules, bool is_mangled, struct report *report)
 {
 	for (size_t i = 0; i < rules->patterns.count; i++) {
 		const struct name_pattern *pattern = &rules->patterns.items[i];
@@ -115,15 +121,15 @@ static void note_rules(const struct name_rules *rules, struct report *report)
 
 		/* A pattern that is also listed as a name may have found its function so. */
 		if (id == NO_NAME || !rules->listed.listings.items[id].was_met)
-			note_pattern(rules, pattern, report);
+			note_pattern(rules, pattern, is_mangled, report);
 	}
 	name_list_report_absent(&rules->listed, WARNING_NOTE, report);
 }
 
 void selection_note_unmatched(const struct selection *selection, struct report *report)
 {
-	note_rules(&selection->keep, report);
-	note_rules(&selection->drop, report);
+	note_rules(&selection->keep, !selection->demangler, report);
+	note_rules(&selection->drop, !selection->demangler, report);
 }
 
 static void rules_free(struct name_rules *rules)

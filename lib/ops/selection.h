@@ -22,7 +22,8 @@ struct name_rules {
 /* A zeroed selection keeps everything. */
 struct selection {
 	struct name_rules keep, drop;
-	struct buffer text; /* of the name being matched */
+	const struct demangler *demangler; /* if given, patterns see names as it shows them */
+	struct buffer text;                /* of the name being matched */
 };
 
 /* An extended regular expression, unanchored. Fails if it is malformed. */

@@ -12,10 +12,10 @@ commands() {
 	printf 'prof-data %s\n' merge show overlap order
 }
 
-in_help() { "$@" --help | grep -o -E '^  -[a-z], --[a-z0-9-]+|^  --?[a-z0-9-]+' | tr -d ' ' | tr , '\n' | sort; }
+in_help() { "$@" --help | grep -o -E '^  -[a-zA-Z], --[a-z0-9-]+|^  --?[a-z0-9-]+' | tr -d ' ' | tr , '\n' | sort; }
 
 # flags: the options that these lines of mdoc name.
-flags() { grep -o -E 'Fl -?[a-z][a-z0-9-]*' | sed 's/Fl /-/' | sort -u; }
+flags() { grep -o -E 'Fl -?[a-zA-Z][a-z0-9-]*' | sed 's/Fl /-/' | sort -u; }
 
 in_manual() {
 	local page=$SHARE/man/man1/$1.1
@@ -25,7 +25,9 @@ in_manual() {
 	fi
 	{
 		grep '^\.It Fl' "$page" | grep -v ' Ta '
-		sed -n '/^\.Sh OPTIONS/,/^\.Sh/{/^\.It/p;}' "$SHARE/man/man7/profpipe.7"
+		sed -n '/^\.Sh OPTIONS/,/^\.S[hs]/{/^\.It/p;}' "$SHARE/man/man7/profpipe.7"
+		sed -n '/^\.Ss Demangled/,/^\.Sh/p' "$SHARE/man/man7/profpipe.7" >section
+		if grep -q "^\.Nm.* $1" section; then grep '^\.It' section; fi
 	} | flags | case $1 in
 	prof-collect) grep -v -x -e -f -e -w -e -o -e --damaged -e --max-loss -e --null ;;
 	prof-diff | prof-graft | prof-subtract) grep -v -x -e -f -e -w -e --null ;;
