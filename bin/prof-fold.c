@@ -26,6 +26,8 @@ static int write_pprof(struct cli *cli, struct profile *profile, void *wanted)
 	if (choose_measures(profile, *(enum measure *)wanted, measures, &cli->report) < 0)
 		return -1;
 	struct pprof_options how = { .measure = measures[0],
+				     .programs = cli->inputs.programs,
+				     .demangler = &cli->demangler,
 				     .threads = cli->inputs.options.threads };
 
 	return put_pprof(&cli->output.buffer, profile, &how, &cli->report);

@@ -41,6 +41,8 @@ static const struct sample_type {
 
 struct encoder {
 	struct stack_values values;
+	struct source_lines lines;
+	const struct demangler *demangler;
 	const struct sample_type *types[COUNT_OF(sample_types)];
 	size_t type_count;
 	struct name_table strings;
@@ -185,7 +187,7 @@ static void put_inline_chain(struct encoder *e, size_t number)
 
 /*
  * pprof demangles a function whose two names are equal, but not behind the "file;" of a static one,
- * which therefore becomes its file. A plain name keeps it, since pprof adds up equal names.
+ * which therefore becomes its file if none is known. A plain name keeps it, since pprof adds up equal names.
  */
 static void put_function(struct encoder *e, size_t number)
 {
@@ -206,12 +208,19 @@ static void put_function(struct encoder *e, size_t number)
 		symbol = buffer_bytes(&e->part);
 	}
 	name_id system_name = string_of(e, symbol);
+	struct name shown = demangled(e->demangler, name);
+	struct source_line start;
 
+	if (!source_lines_start(&e->lines, name, &start))
+		start = (struct source_line){ file, 0 };
 	e->part.len = 0;
 	put_number_field(&e->message, FUNCTION_ID, number + 1);
-	put_number_field(&e->message, FUNCTION_NAME, system_name);
+	put_number_field(&e->message, FUNCTION_NAME,
+			 bytes_equal(shown.text, name->text) ? system_name
+							     : string_of(e, shown.text));
 	put_number_field(&e->message, FUNCTION_SYSTEM_NAME, system_name);
-	put_number_field(&e->message, FUNCTION_FILE, string_of(e, file));
+	put_number_field(&e->message, FUNCTION_FILE, string_of(e, start.file));
+	put_number_field(&e->message, FUNCTION_START_LINE, start.line);
 	move_to_field(&e->profile, PROFILE_FUNCTION, &e->message);
 }
 
@@ -228,21 +237,34 @@ static void put_tables(struct encoder *e)
 		put_bytes_field(&e->profile, PROFILE_STRING, name_at(&e->strings, i)->text);
 }
 
+static int encode(struct encoder *e, const struct profile *profile,
+		  const struct pprof_options *options, struct report *report)
+{
+	unsigned misleading = counts_entries_first(profile) ? 0 : 1U << BY_ENTRY;
+	enum measure chosen = options->measure == BY_SELF ? BY_TOTAL : options->measure;
+
+	if (source_lines_read(&e->lines, options->programs, report) < 0)
+		return -1;
+	e->values = value_stacks(profile, &e->lines, options->threads);
+	demangler_ask_all(options->demangler, &e->values.functions);
+	word_of(e, "");
+	if (demangler_run(options->demangler, report) < 0 ||
+	    put_types(e, e->values.present & ~misleading, (int)chosen, report) < 0)
+		return -1;
+	put_tables(e);
+	source_lines_note(&e->lines, report);
+	return 0;
+}
+
 int put_pprof(struct buffer *out, const struct profile *profile,
 	      const struct pprof_options *options, struct report *report)
 {
-	struct encoder e = { .values = value_stacks(profile, options->threads) };
-	unsigned misleading = counts_entries_first(profile) ? 0 : 1U << BY_ENTRY;
+	struct encoder e = { .demangler = options->demangler };
+	int status = encode(&e, profile, options, report);
 
-	word_of(&e, "");
-	int status =
-		put_types(&e, e.values.present & ~misleading,
-			  options->measure == BY_SELF ? BY_TOTAL : (int)options->measure, report);
-
-	if (status == 0) {
-		put_tables(&e);
+	if (status == 0)
 		deflate_gzip(buffer_bytes(&e.profile), out);
-	}
+	source_lines_free(&e.lines);
 	stack_values_free(&e.values);
 	name_table_free(&e.strings);
 	keyset_free(&e.locations);

@@ -2,10 +2,14 @@
 #ifndef OPS_PPROF_H
 #define OPS_PPROF_H
 
+#include "model/demangle.h"
+#include "object/programs.h"
 #include "ops/scores.h"
 
 struct pprof_options {
-	enum measure measure; /* the default sample type */
+	enum measure measure;            /* the default sample type */
+	const struct programs *programs; /* for source lines */
+	struct demangler *demangler;     /* it is run here */
 	unsigned threads;
 };
 

@@ -3,6 +3,8 @@
 struct valuer {
 	struct sink sink;
 	unsigned parts;
+	struct source_lines *lines;
+	bool has_probes;
 	struct stack_values out;
 	struct keyset rows; /* a stack with a part and a class; numbered as out.rows */
 };
@@ -12,12 +14,16 @@ static uint32_t join(struct keyset *set, uint32_t upper, uint32_t lower)
 	return keyset_add(set, (uint64_t)upper << 32 | lower);
 }
 
-static uint32_t place_of(struct valuer *v, const struct name *name, uint32_t offset)
+static uint32_t place_of(struct valuer *v, const struct record *record, const struct name *name,
+			 uint32_t offset)
 {
 	name_id function = name_table_add(&v->out.functions, name);
+	bool is_probe = v->has_probes && !record->mib;
+	struct source_line at;
+	bool known = source_lines_find(v->lines, name_at(&v->out.functions, function),
+				       is_probe ? 0 : offset, &at);
 
-	(void)offset;
-	return join(&v->out.places, function, 0);
+	return join(&v->out.places, function, known ? at.line : 0);
 }
 
 /* The stack of the first `depth` frames of a record, of which the last is at `offset`. */
@@ -28,7 +34,7 @@ static uint32_t stack_of(struct valuer *v, const struct record *record, size_t d
 	uint32_t location = NO_KEY;
 
 	if (depth == 0)
-		location = join(&v->out.locations, NO_KEY, place_of(v, &record->name, 0));
+		location = join(&v->out.locations, NO_KEY, place_of(v, record, &record->name, 0));
 	for (size_t i = 0; i < depth; i++) {
 		const struct frame *frame = &record->frames[i];
 
@@ -36,8 +42,9 @@ static uint32_t stack_of(struct valuer *v, const struct record *record, size_t d
 			stack = join(&v->out.stacks, stack, location);
 			location = NO_KEY;
 		}
-		location = join(&v->out.locations, location,
-				place_of(v, &frame->name, i + 1 < depth ? frame->line : offset));
+		location = join(
+			&v->out.locations, location,
+			place_of(v, record, &frame->name, i + 1 < depth ? frame->line : offset));
 	}
 	return join(&v->out.stacks, stack, location);
 }
@@ -140,10 +147,16 @@ static int value_record(struct sink *sink, const struct record *record, struct r
 	return 0;
 }
 
-struct stack_values value_stacks(const struct profile *profile, unsigned threads)
+struct stack_values value_stacks(const struct profile *profile, struct source_lines *lines,
+				 unsigned threads)
 {
-	struct valuer v = { .sink.put = value_record, .parts = summed_parts(profile) };
+	struct valuer v = { .sink.put = value_record,
+			    .parts = summed_parts(profile),
+			    .lines = lines };
+	const kind_list *kinds = &profile_kinds(profile)->samples;
 
+	for (size_t i = 0; i < kinds->count; i++)
+		v.has_probes |= (kinds->items[i].flags & SAMPLE_PROBE) != 0;
 	profile_walk(profile, threads, &v.sink, NULL);
 	for (size_t i = 0; i < v.out.rows.count; i++) {
 		struct valued_stack *row = &v.out.rows.items[i];

@@ -3,6 +3,7 @@
 #define OPS_STACK_VALUES_H
 
 #include "base/keyset.h"
+#include "object/source_lines.h"
 #include "ops/scores.h"
 
 /* The measures, and after them the sums that only heap contexts have. */
@@ -41,10 +42,11 @@ struct stack_values {
 };
 
 /*
- * What has no line of its own, as a total has not, is on the first of its function. BY_TOTAL is
+ * What has no line of its own, as totals and probes have not, is on the first of its function. BY_TOTAL is
  * without the inlined copies, as in score_stacks, and so stands for BY_SELF too.
  */
-struct stack_values value_stacks(const struct profile *profile, unsigned threads);
+struct stack_values value_stacks(const struct profile *profile, struct source_lines *lines,
+				 unsigned threads);
 void stack_values_free(struct stack_values *values);
 
 #endif

@@ -128,3 +128,24 @@ locations() {
 	[ "$status" -eq 1 ]
 	[[ $output == *'to a terminal; use -o FILE'* ]]
 }
+
+@test "pprof: -b puts heap frames on their lines" {
+	need_symbolizer
+	write -b "$BASIC.exe" "$BASIC.memprofraw"
+	same "$(top -lines -unit B | sed 's/ .*basic.cpp:/ /')" "$(put 'main 29 0 4096' 'main 30 0 1024' \
+		'main 32 0 640' 'main 36 0 32' 'make_archive 17 4096 4096' 'make_buffer 25 1056 1056' 'make_scratch 21 640 640')"
+}
+
+@test "pprof: -b puts samples on their lines, but not probes" {
+	put '' 'int g(void)' '{ return 1; }' '' 'int main(void)' '{' '	g();' '	return 0;' '}' >a.c
+	need_llvm 22 clang
+	llvm 22 clang -g -o a a.c
+	put main:20:1 ' 3: 7' ' 2: g:9' '  1: 5' >in
+	write -b a --by lines in
+	same "$(top -lines | sed 's/ .*a\.c:/ /')" "$(put 'g 3 5 5' 'main 7 0 5' 'main 8 7 7')"
+	pprof -raw out | grep ' main .*a\.c:8.* s=5'
+	pprof -list main out | grep -E '^ +7 +7 +8:.return 0;'
+	put main:20:1 ' 3: 7' ' !CFGChecksum: 1' >in
+	write -b a --by lines in
+	same "$(top -lines | sed 's/ .*a\.c:/ /')" 'main 5 7 7'
+}
