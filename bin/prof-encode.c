@@ -7,7 +7,7 @@ enum { SUPPLEMENT = AFTER_FORMAT_OPTIONS, ALLOW_EMPTY };
 static const struct cli_option options[] = {
 	OPTION_LLVM,
 	{ KEY_FORMAT, "format", "FORMAT",
-	  "indexed, proftext, yaml; for samples extbinary, binary, sampletext" },
+	  "indexed, proftext, yaml; for samples extbinary, binary, sampletext, gcc" },
 	OPTION_SPARSE,
 	OPTION_MEMPROF_VERSION,
 	{ KEY_MD5, "md5", NULL, "write the hashes of sampled functions in place of their names" },

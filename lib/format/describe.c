@@ -9,6 +9,7 @@
 #include "format/instr/target.h"
 #include "format/ondisk/raw_stream.h"
 #include "format/sample/binary.h"
+#include "format/sample/gcov.h"
 #include "format/sample/write.h"
 
 _Static_assert(WITH_CURRENT_LAYOUT == SINCE(LAYOUT_CURRENT), "a layout is named for its release");
@@ -218,4 +219,10 @@ struct release_range describe_gcov(const struct file_content *file, struct buffe
 {
 	put_string(version, "gcov");
 	return since(first_release_with_sample_flags(file->samples.flags));
+}
+
+struct release_range describe_gcc(const struct file_content *file, struct buffer *version)
+{
+	put_format(version, "gcc%" PRIu32, gcov_version(file->bytes));
+	return NO_RELEASES;
 }

@@ -19,7 +19,7 @@ typedef struct release_range describer(const struct file_content *file, struct b
 
 describer describe_empty, describe_lines, describe_raw, describe_indexed, describe_proftext,
 	describe_raw_heap, describe_yaml, describe_extbinary, describe_compact,
-	describe_sample_binary, describe_sample_text, describe_gcov;
+	describe_sample_binary, describe_sample_text, describe_gcov, describe_gcc;
 
 /* Of a raw or indexed file: its version, and any flags above that. 0 if `start` is too short. */
 uint64_t version_word(struct bytes start);

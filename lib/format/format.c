@@ -14,6 +14,7 @@
 #include "format/ondisk/raw_stream.h"
 #include "format/sample/binary.h"
 #include "format/sample/binary_read.h"
+#include "format/sample/gcov.h"
 #include "format/sample/gcov_read.h"
 #include "format/sample/text_read.h"
 #include "lines/fields.h"
@@ -60,6 +61,11 @@ static bool probe_compact(struct bytes start)
 	struct cursor c = cursor_over(start);
 
 	return cursor_uleb(&c, "") == (SAMPLE_MAGIC | BINARY_COMPACT);
+}
+
+static bool probe_gcc(struct bytes start)
+{
+	return gcov_version(start) == GCOV_VERSION_1 || gcov_version(start) == GCOV_VERSION_2;
 }
 
 static bool probe_gcov(struct bytes start)
@@ -149,6 +155,8 @@ static int read_raw_heap(const struct reading *reading)
 	  probe_compact, sample_binary_read, describe_compact, NULL)                               \
 	X(sample_binary_format, "binary",     FAMILY_SAMPLES,  false, false, false,                \
 	  sample_binary_has_magic, sample_binary_read, describe_sample_binary, write_sample_binary)\
+	X(sample_gcc_format,    "gcc",        FAMILY_SAMPLES,  false, false, false,                \
+	  probe_gcc, sample_gcov_read, describe_gcc, write_gcc)                                    \
 	X(sample_gcov_format,   "gcov",       FAMILY_SAMPLES,  false, false, false,                \
 	  probe_gcov, sample_gcov_read, describe_gcov, NULL)                                       \
 	X(sample_text_format,   "sampletext", FAMILY_SAMPLES,  false, true,  false,                \

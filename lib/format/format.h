@@ -23,10 +23,10 @@ struct format {
 
 extern const struct format empty_format, lines_format, raw_format, indexed_format, proftext_format,
 	heap_raw_format, heap_yaml_format, extbinary_format, sample_binary_format, compact_format,
-	sample_text_format, sample_gcov_format;
+	sample_text_format, sample_gcov_format, sample_gcc_format;
 
 /* All of them, in the order of probing. */
-enum { FORMATS = 12 };
+enum { FORMATS = 13 };
 extern const struct format *const formats[FORMATS];
 
 /* These three share a magic number and a reader. */

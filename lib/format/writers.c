@@ -143,3 +143,9 @@ int write_sample_text(const struct profile *profile, const struct write_options 
 {
 	return write_samples(profile, options, SAMPLE_TEXT, out, report);
 }
+
+int write_gcc(const struct profile *profile, const struct write_options *options,
+	      struct output *out, struct report *report)
+{
+	return write_samples(profile, options, SAMPLE_GCC, out, report);
+}

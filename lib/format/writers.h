@@ -11,7 +11,7 @@ typedef int profile_writer(const struct profile *profile, const struct write_opt
 			   struct output *out, struct report *report);
 
 profile_writer write_indexed, write_proftext, write_yaml, write_extbinary, write_sample_binary,
-	write_sample_text;
+	write_sample_text, write_gcc;
 
 /* Is there a function that a file would hold? */
 bool has_counters_to_write(const struct profile *profile);

@@ -21,7 +21,7 @@ _profpipe_values() {
 	case $1 in
 	--by) echo sum max entry total self head lines bytes allocs ;;
 	--damaged) echo fail skip salvage ;;
-	--format) echo indexed proftext yaml extbinary binary sampletext ;;
+	--format) echo indexed proftext yaml extbinary binary sampletext gcc ;;
 	--list) echo sound empty flawed damaged unreadable foreign ;;
 	--arch) echo arm64 arm64e i386 x86_64 x86_64h ;;
 	--other-builds) echo take skip fail ;;

@@ -20,7 +20,7 @@ static bool cut_can_be_seen(const struct format *format, struct bytes rest)
 		return !bytes_start_with(rest, "\x81rforp") && !bytes_start_with(rest, "\xfflprof");
 	}
 	return format == &indexed_format || is_sample_binary(format) ||
-	       format == &sample_gcov_format;
+	       format == &sample_gcov_format || format == &sample_gcc_format;
 }
 
 static void sweep(struct trial *t, struct input *in, const struct format *format)

@@ -3,16 +3,13 @@
 #include <inttypes.h>
 
 #include "base/cursor.h"
+#include "format/sample/gcov.h"
 #include "model/sample_batch.h"
-
-#define NAMES_TAG 0xAA000000
-#define FUNCTIONS_TAG 0xAC000000
-
-enum { CALL_TARGET = 7 };
 
 struct reader {
 	struct input *in;
 	struct cursor c;
+	uint32_t version;
 	struct name_table table;
 	ARRAY(name_id) names;
 	ARRAY(bool) counted; /* by name id: a function's body has been read, and was not empty */
@@ -33,12 +30,13 @@ static int open_section(struct reader *r, uint32_t tag, const char *field, size_
 
 static int read_names(struct reader *r)
 {
+	size_t unit = r->version == GCOV_VERSION_2 ? 1 : 4;
 	size_t count;
 
-	if (open_section(r, NAMES_TAG, "the names", &count) < 0)
+	if (open_section(r, GCOV_NAMES_TAG, "the names", &count) < 0)
 		return -1;
 	while (count-- && !r->c.missing) {
-		struct bytes text = cursor_array(&r->c, cursor_u32(&r->c, "a name"), 4, "a name");
+		struct bytes text = cursor_array(&r->c, cursor_u32(&r->c, "a name"), unit, "a name");
 		struct name name =
 			name_of(bytes_of(text.data, strnlen((const char *)text.data, text.len)));
 
@@ -75,7 +73,7 @@ static int read_position(struct reader *r, uint64_t *total)
 	push_leaf(&r->entries, ENTRY_LINE, location, NO_NAME, count);
 	*total = saturating_add(*total, count);
 	for (name_id name; targets > 0; targets--) {
-		if (cursor_u32(&r->c, "a target") != CALL_TARGET && !r->c.missing)
+		if (cursor_u32(&r->c, "a target") != GCOV_CALL_TARGET && !r->c.missing)
 			return damage_at(r->in, r->c.pos - 4, "a value that is no call target");
 		if (name_numbered(r, cursor_u64(&r->c, "a target"), &name) < 0)
 			return -1;
@@ -114,7 +112,7 @@ static int read_instance(struct reader *r, uint64_t location, size_t depth)
 	return cursor_check(&r->c, r->in);
 }
 
-/* Each alias of a function repeats its body, so a repeat adds only its head. */
+/* In version 407*, LLVM takes a repeated function for an alias, which adds only its head. */
 static int read_function(struct reader *r, struct sink *sink)
 {
 	uint64_t head = cursor_u64(&r->c, "a function");
@@ -126,7 +124,7 @@ static int read_function(struct reader *r, struct sink *sink)
 
 	details_to_change(tree)->head = head;
 	ARRAY_EXTEND(r->counted, (size_t)tree->name + 1);
-	if (r->counted.items[tree->name]) {
+	if (r->version == GCOV_VERSION_407 && r->counted.items[tree->name]) {
 		tree->count = 0;
 		tree->size = NODE_ENTRIES;
 	}
@@ -136,22 +134,52 @@ static int read_function(struct reader *r, struct sink *sink)
 	return sink_put_samples(sink, &batch, r->in->report);
 }
 
+/* The last two sections hold no samples and may be absent, but nothing may hide in their place. */
+static int check_ending(struct reader *r)
+{
+	size_t size = input_bytes(r->in).len;
+	size_t modules;
+
+	if (r->c.pos == size)
+		return 0;
+	if (open_section(r, GCOV_MODULES_TAG, "the modules", &modules) < 0)
+		return -1;
+	/* Modules were for a branch of GCC, and their layout varies. */
+	if (modules || r->c.pos == size)
+		return 0;
+	if (cursor_u32(&r->c, "the working sets") != GCOV_WORKING_SETS_TAG && !r->c.missing)
+		return damage_at(r->in, r->c.pos - 4, "expected the working sets");
+	cursor_bytes(&r->c, 4 + GCOV_WORKING_SETS_SIZE, "the working sets");
+	if (cursor_check(&r->c, r->in) < 0)
+		return -1;
+	return r->c.pos == size ? 0 : damage_at(r->in, r->c.pos, "bytes after the end of the profile");
+}
+
+static int read_sections(struct reader *r, struct sink *sink)
+{
+	size_t count;
+
+	if (read_names(r) < 0 || open_section(r, GCOV_FUNCTIONS_TAG, "the functions", &count) < 0)
+		return -1;
+	while (count--)
+		if (read_function(r, sink) < 0)
+			return -1;
+	return r->version == GCOV_VERSION_407 ? 0 : check_ending(r);
+}
+
 int sample_gcov_read(const struct reading *reading)
 {
 	struct input *in = reading->in;
 	struct reader r = { .in = in,
 			    .c = cursor_over(input_bytes(in)),
 			    .table.borrows_texts = true };
-	struct bytes header = cursor_bytes(&r.c, 12, "the header");
-	size_t count = 0;
 
+	r.version = gcov_version(cursor_bytes(&r.c, 12, "the header"));
 	if (cursor_check(&r.c, in) < 0)
 		return -1;
-	if (!bytes_start_with(header, GCOV_MAGIC "*704"))
-		return damage_at(in, 4, "a gcov file that is no AutoFDO profile of version 407*");
-	if (read_names(&r) == 0 && open_section(&r, FUNCTIONS_TAG, "the functions", &count) == 0)
-		while (count && read_function(&r, reading->sink) == 0)
-			count--;
+	if (r.version != GCOV_VERSION_1 && r.version != GCOV_VERSION_2 && r.version != GCOV_VERSION_407)
+		return damage_at(in, 4, "a gcov file that is no AutoFDO profile of version 1, 2 or 407*");
+	read_sections(&r, reading->sink);
 	name_table_free(&r.table);
 	free(r.names.items);
 	free(r.counted.items);

@@ -3,13 +3,17 @@
 #include <inttypes.h>
 
 #include "format/sample/binary_write.h"
+#include "format/sample/gcov_write.h"
 #include "format/sample/text_write.h"
 
 static int write_plan(const struct sample_plan *plan, struct output *out, struct report *report)
 {
 	if (plan->target.form == SAMPLE_TEXT)
 		return sample_text_write(plan, out, report);
-	sample_binary_write(plan, out);
+	if (plan->target.form == SAMPLE_GCC)
+		sample_gcov_write(plan, out);
+	else
+		sample_binary_write(plan, out);
 	return 0;
 }
 

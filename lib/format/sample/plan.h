@@ -6,7 +6,7 @@
 #include "profile/profile.h"
 #include "profile/sample_view.h"
 
-enum sample_form { SAMPLE_EXTENSIBLE, SAMPLE_BINARY, SAMPLE_TEXT };
+enum sample_form { SAMPLE_EXTENSIBLE, SAMPLE_BINARY, SAMPLE_TEXT, SAMPLE_GCC };
 
 struct sample_target {
 	enum sample_form form;

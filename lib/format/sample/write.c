@@ -2,6 +2,7 @@
 
 #include "format/sample/binary.h"
 #include "format/sample/context.h"
+#include "format/sample/gcov_write.h"
 #include "format/sample/limit.h"
 
 /* Which releases read each flag, whether a profile is wrong without it, and whether text has it. */
@@ -81,7 +82,8 @@ static const char *output_name(const struct sample_plan *plan, struct buffer *te
 {
 	static const char *const forms[] = { [SAMPLE_EXTENSIBLE] = "an extensible file",
 					     [SAMPLE_BINARY] = "a raw binary file",
-					     [SAMPLE_TEXT] = "LLVM's text" };
+					     [SAMPLE_TEXT] = "LLVM's text",
+[SAMPLE_GCC] = "GCC's format" };
 
 	put_string(text, forms[plan->target.form]);
 	if (plan->target.release != NEWEST_RELEASE)
@@ -121,7 +123,7 @@ static int choose_flags(struct sample_plan *plan, const char *output, struct buf
 	if (!release_has(target.release, WITH_CURRENT_LAYOUT) || plan->flags & SAMPLE_CS)
 		plan->flags &= (uint16_t)~SAMPLE_SPLIT;
 	plan->has_attributes =
-		target.form != SAMPLE_BINARY && release_has(target.release, WITH_ATTRIBUTES) &&
+		(target.form == SAMPLE_EXTENSIBLE || target.form == SAMPLE_TEXT) && release_has(target.release, WITH_ATTRIBUTES) &&
 		(plan->flags & (SAMPLE_CS | SAMPLE_PREINLINED) || plan->view.traits.attributes);
 	note_feature(losses, plan->view.traits.attributes && !plan->has_attributes, "attributes");
 	return 0;
@@ -199,6 +201,8 @@ static int make_plan(struct sample_plan *plan, const char *output, struct buffer
 				    releases_with(WITH_EXTBINARY).first);
 	if (target.options->compress && target.form != SAMPLE_EXTENSIBLE)
 		return report_fatal(report, "%s cannot be compressed", output);
+	if (target.form == SAMPLE_GCC && sample_gcov_check(plan, losses, report) < 0)
+		return -1;
 	if (stats.far)
 		return report_fatal(
 			report, "%s has a line offset above %d, which LLVM refuses",
@@ -213,7 +217,7 @@ static int make_plan(struct sample_plan *plan, const char *output, struct buffer
 	if (!(plan->flags & SAMPLE_MD5) && check_names(plan, output, report) < 0)
 		return -1;
 
-	bool nests_metadata = release_has(target.release, WITH_CURRENT_LAYOUT) &&
+	bool nests_metadata = target.form != SAMPLE_GCC && release_has(target.release, WITH_CURRENT_LAYOUT) &&
 			      (target.form == SAMPLE_TEXT || !(plan->flags & SAMPLE_CS));
 
 	note_loss(losses, !nests_metadata, stats.inlined_checksums, "inlined functions' checksums");
@@ -241,7 +245,7 @@ int samples_write(const struct profile *profile, const struct write_options *opt
 	struct buffer losses = { 0 };
 
 	plan.view.counts_contexts = options->counts_contexts;
-	if (!options->release)
+	if (!options->release || form == SAMPLE_GCC)
 		plan.target.release = likely_release(&plan);
 	int status = make_plan(&plan, output_name(&plan, &output), &losses, report);
 
