@@ -6,6 +6,7 @@ static const struct cli_option options[] = {
 	{ KEY_FORMAT, "format", "indexed", "the only format of a total" },
 	OPTION_SPARSE,
 	OPTION_MEMPROF_VERSION,
+	OPTION_MEMPROF_MINIMAL,
 	OPTION_MAX_TRACES,
 	OPTION_MAX_TRACE_LENGTH,
 	{ 0 },

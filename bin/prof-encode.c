@@ -10,6 +10,7 @@ static const struct cli_option options[] = {
 	  "indexed, proftext, yaml; for samples extbinary, binary, sampletext, gcc" },
 	OPTION_SPARSE,
 	OPTION_MEMPROF_VERSION,
+	OPTION_MEMPROF_MINIMAL,
 	{ KEY_MD5, "md5", NULL, "write the hashes of sampled functions in place of their names" },
 	{ KEY_COMPRESS, "compress", NULL, "compress the sections of a sample profile" },
 	{ KEY_SIZE_LIMIT, "size-limit", "BYTES",
@@ -43,6 +44,7 @@ static int write_merged(struct cli *cli, struct profile *profile, void *context)
 
 	if (job->supplement && (!samples || supplement(profile, samples, &how, &cli->report) < 0))
 		return -1;
+	profile_note_wavering(profile, &cli->report);
 	return write_profile(profile, &job->wanted, &cli->output, &cli->report);
 }
 

@@ -24,6 +24,10 @@ void take_format_option(const struct cli *cli, int key, struct write_options *wa
 	case KEY_MEMPROF_VERSION:
 		wanted->memprof_version = (int)cli_number(cli, 0, NEWEST_MEMPROF);
 		break;
+	case KEY_MEMPROF_MINIMAL:
+		wanted->heap_schema = MIB_MAIN_FIELDS;
+		wanted->needs_schema = true;
+		break;
 	case KEY_MD5:
 		wanted->md5 = true;
 		break;

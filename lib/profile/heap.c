@@ -139,6 +139,41 @@ void heap_add(struct heap_store *store, struct name_table *names, const struct r
 	ARRAY_PUSH(store->sites, site);
 }
 
+static bool is_cold(const struct heap_site *site)
+{
+	struct mib mib = site_mib(site);
+
+	return mib_class(&mib) == HEAP_COLD;
+}
+
+/* The sites are sorted. A stack that came only once is not classed. */
+static size_t count_wavering(const site_list *sites)
+{
+	size_t count = 0;
+
+	for (size_t first = 0, end = 1; first < sites->count; first = end++) {
+		const struct heap_site *site = &sites->items[first];
+		size_t cold = 0;
+
+		while (end < sites->count && compare_contexts(site, &sites->items[end]) == 0)
+			end++;
+		if (site->is_call || end - first == 1)
+			continue;
+		for (size_t i = first; i < end; i++)
+			cold += is_cold(&sites->items[i]);
+		count += cold && cold < end - first;
+	}
+	return count;
+}
+
+void note_wavering_stacks(size_t count, bool summed, struct report *report)
+{
+	if (count)
+		report_note(report, "%zu heap stack%s cold in one run and not in another, so %s; leave out the runs that were short or untypical",
+			    count, count == 1 ? " is" : "s are",
+			    summed ? "the average decides the hint" : "clang will give no cold hint there");
+}
+
 bool heap_finish(struct heap_store *store)
 {
 	struct heap_site *last = NULL;
@@ -146,6 +181,7 @@ bool heap_finish(struct heap_store *store)
 	size_t count = store->sites.count;
 
 	sort_sites(&store->sites, &store->stacks);
+	store->wavering = count_wavering(&store->sites);
 	store->sites.count = 0;
 	for (size_t i = 0; i < count; i++) {
 		const struct heap_site *site = &store->sites.items[i];

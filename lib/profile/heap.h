@@ -37,6 +37,7 @@ struct heap_store {
 	site_list sites;
 	struct arena arena;
 	bool sums_contexts; /* finishing adds up those that have equal stacks */
+	size_t wavering; /* once finished: the stacks that came both as cold and as not cold */
 };
 
 /* The family's row, as profile/families.h describes it. Finishing unites equal call sites. */
@@ -46,5 +47,8 @@ bool heap_have(const struct heap_store *store, const struct name_table *names, n
 int heap_walk(const struct heap_store *store, const struct name_table *names, name_id name,
 	      struct sink *sink, struct report *report);
 void heap_free(struct heap_store *store);
+
+/* If a merge had any such stacks, say what that does to their hints. `summed` as sums_contexts. */
+void note_wavering_stacks(size_t count, bool summed, struct report *report);
 
 #endif

@@ -206,6 +206,11 @@ void profile_warn_of_versions(struct profile *profile, struct report *report)
 	warn_of_changed_hashes(profile_counters(profile), &profile->names, report);
 }
 
+void profile_note_wavering(const struct profile *profile, struct report *report)
+{
+	note_wavering_stacks(profile_heap(profile)->wavering, profile->sums_heap, report);
+}
+
 /* The names that have records, and NO_NAME for the lines without one, as they are spelled. */
 static size_t list_spellings(const struct profile *profile, struct sort_item *items,
 			     struct arena *spellings)

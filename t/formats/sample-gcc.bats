@@ -45,6 +45,19 @@ counts_of() { sed -n "/^[a-z]* $1 (/,/^}/s/.*<bb .*\[count: \([0-9]*\)\].*/\1/p"
 	same "$(counts_of work)" '3000 2499 1251 3000'
 }
 
+@test "gcc: gcc 12 gets a line's largest count, and a note tells of the copy that it misses" {
+	need gcc-12
+	put 'work:2270:1000' ' 2: 1000' ' 3: step:1270' '  2: 833' '  3: 417' '  3.1: 20' >in
+	ok prof-encode --format gcc -o out in
+	same "$(prof-merge out)" "$(prof-merge in)"
+	compile out
+	same "$(counts_of work)" '1000 833 417 1000'
+	sed 's/3: step/3.1: step/' in >moved
+	notes 'will not use the 1 inlined copy' prof-encode --format gcc -o out moved
+	compile out
+	[[ $(counts_of work) != *833* ]]
+}
+
 @test "gcc: version 2 is read, and no LLVM reads it" {
 	ok prof-decode "$TWO"
 	prints 'work sample . afdo 500 10' 'work line . 1 500'
@@ -61,7 +74,7 @@ counts_of() { sed -n "/^[a-z]* $1 (/,/^}/s/.*<bb .*\[count: \([0-9]*\)\].*/\1/p"
 }
 
 @test "gcc: what create_gcov wrote loses nothing in version 2, whatever LLVM is named" {
-	ok prof-encode --llvm 9 --format gcc -o out "$CREATED"
+	exits 0 prof-encode --strict --llvm 9 --format gcc -o out "$CREATED"
 	same "$(le out 4 4)" 2
 	listing_facts "$S22/calc-gcov.proftext" >want
 	prof-decode --strict out | sample_facts - >got
@@ -89,11 +102,11 @@ counts_of() { sed -n "/^[a-z]* $1 (/,/^}/s/.*<bb .*\[count: \([0-9]*\)\].*/\1/p"
 
 @test "gcc: one warning lists all that is left out" {
 	put 'f sample . afdo,partial,vtable,attr=1 99 1' 'f line . 1 4' 'f vcall . 1 3 V' 'f symbol' \
-		'f sample .:2/3,g afdo 5 2' 'f line .:2/3,g 1 5' >in
+		'f sample .:2,g afdo 5 2' 'f line .:2,g 1 5' >in
 	warns "GCC's format cannot hold" prof-encode --format gcc -o out in
 	mentions 'sum of their lines (1)' 'head counts (1)' partial 'vtable counts' attributes 'symbols (1)'
 	ok prof-decode out
-	prints_set 'f sample . afdo 9 1' 'f line . 1 4' 'f sample .:2/3,g afdo 5 0' 'f line .:2/3,g 1 5'
+	prints_set 'f sample . afdo 9 1' 'f line . 1 4' 'f sample .:2,g afdo 5 0' 'f line .:2,g 1 5'
 }
 
 @test "gcc: what gcc would misread is refused" {

@@ -4,6 +4,7 @@
 
 struct survey {
 	size_t totals, heads; /* that a reader would not get back */
+	size_t discriminated; /* inlined copies at a discriminator */
 	const char *excess;   /* a number that does not fit, or null */
 };
 
@@ -18,6 +19,7 @@ static uint64_t survey_node(struct survey *survey, const struct sample_entry *no
 		if (entry->location >> 32 > UINT16_MAX || (uint32_t)entry->location > UINT16_MAX)
 			survey->excess = "a line offset or discriminator above 65535";
 		if (entry->kind == ENTRY_NODE) {
+			survey->discriminated += (uint32_t)entry->location != 0;
 			survey->heads += details_of(entry)->head != 0;
 			total = saturating_add(total, survey_node(survey, entry));
 		} else if (entry->kind == ENTRY_LINE) {
@@ -80,6 +82,9 @@ int sample_gcov_check(const struct sample_plan *plan, struct buffer *losses, str
 	}
 	note_loss(losses, true, survey.totals, "totals that are not the sum of their lines");
 	note_loss(losses, true, survey.heads, "inlined functions' head counts");
+	if (survey.discriminated)
+		report_note(report, "GCC 12 will not use the %zu inlined cop%s whose call has a discriminator",
+			    survey.discriminated, survey.discriminated == 1 ? "y" : "ies");
 	note_suffixes(plan, report);
 	return 0;
 }
@@ -101,8 +106,8 @@ static void put_place(struct buffer *out, uint64_t location)
 	put_le32(out, (uint32_t)(location >> 32 << 16) | (uint16_t)location);
 }
 
-/* Writes the line at `next` with its call targets, and returns the position after them. */
-static size_t put_position(struct writer *w, size_t next)
+/* Writes the count at `next` with its call targets. */
+static void put_position(struct writer *w, size_t next)
 {
 	const struct sample_entry *line = w->refs.items[next++].entry;
 	size_t end = next;
@@ -117,6 +122,28 @@ static size_t put_position(struct writer *w, size_t next)
 		put_le64(w->out, name_number(w, w->refs.items[next].entry));
 		put_le64(w->out, w->refs.items[next].entry->count);
 	}
+}
+
+/*
+ * Writes the positions from `next` on that have one line offset, and returns what follows them.
+ * GCC 12 ignores discriminators and keeps the last count of a line, so the largest goes last.
+ */
+static size_t put_line(struct writer *w, size_t next)
+{
+	const struct entry_ref *refs = w->refs.items;
+	uint64_t offset = refs[next].entry->location >> 32;
+	size_t largest = next;
+	size_t end = next;
+
+	for (; end < w->refs.count && refs[end].entry->location >> 32 == offset &&
+	       (refs[end].entry->kind == ENTRY_LINE || refs[end].entry->kind == ENTRY_CALL);
+	     end++)
+		if (refs[end].entry->kind == ENTRY_LINE && refs[end].entry->count >= refs[largest].entry->count)
+			largest = end;
+	for (; next < end; next++)
+		if (refs[next].entry->kind == ENTRY_LINE && next != largest)
+			put_position(w, next);
+	put_position(w, largest);
 	return end;
 }
 
@@ -134,8 +161,8 @@ static void put_instance(struct writer *w, const struct sample_entry *node)
 	put_le32(w->out, name_number(w, node));
 	put_le32(w->out, lines);
 	put_le32(w->out, inlined);
-	while (lines--)
-		next = put_position(w, next);
+	while (next < w->refs.count && w->refs.items[next].entry->kind == ENTRY_LINE)
+		next = put_line(w, next);
 	while (inlined--) {
 		const struct sample_entry *copy = w->refs.items[next++].entry;
 
