@@ -26,8 +26,9 @@ enum {
 #define OPTION_MEMPROF_VERSION                                                                     \
 	{ KEY_MEMPROF_VERSION, "memprof-version", "K",                                             \
 	  "write heap records in this version, from 0 to 4" }
-#define OPTION_MEMPROF_MINIMAL \
-	{ KEY_MEMPROF_MINIMAL, "memprof-minimal", NULL, "write only the four heap fields that clang uses" }
+#define OPTION_MEMPROF_MINIMAL                                                                     \
+	{ KEY_MEMPROF_MINIMAL, "memprof-minimal", NULL,                                            \
+	  "write only the four heap fields that clang uses" }
 #define OPTION_MAX_TRACES                                                                          \
 	{ KEY_MAX_TRACES, "max-traces", "N", "keep at most N temporal traces (default: 100)" }
 #define OPTION_MAX_TRACE_LENGTH                                                                    \

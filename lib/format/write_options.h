@@ -15,7 +15,7 @@ struct write_options {
 	bool marks_flat;      /* in sample text, the functions with nothing inlined */
 	int memprof_version;  /* or NO_MEMPROF */
 	uint32_t heap_schema; /* or 0, for every field */
-	bool needs_schema; /* MemProf version 0, which has every field, is then refused */
+	bool needs_schema;    /* MemProf version 0, which has every field, is then refused */
 	unsigned threads;
 	uint64_t size_limit;               /* of a sample profile, in bytes; or 0, for none */
 	size_t most_traces, longest_trace; /* either at 0 keeps no trace */

@@ -169,9 +169,12 @@ static size_t count_wavering(const site_list *sites)
 void note_wavering_stacks(size_t count, bool summed, struct report *report)
 {
 	if (count)
-		report_note(report, "%zu heap stack%s cold in one run and not in another, so %s; leave out the runs that were short or untypical",
-			    count, count == 1 ? " is" : "s are",
-			    summed ? "the average decides the hint" : "clang will give no cold hint there");
+		report_note(
+			report,
+			"%zu heap stack%s cold in one run and not in another, so %s; leave out the runs that were short or untypical",
+			count, count == 1 ? " is" : "s are",
+			summed ? "the average decides the hint"
+			       : "clang will give no cold hint there");
 }
 
 bool heap_finish(struct heap_store *store)

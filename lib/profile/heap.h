@@ -37,7 +37,7 @@ struct heap_store {
 	site_list sites;
 	struct arena arena;
 	bool sums_contexts; /* finishing adds up those that have equal stacks */
-	size_t wavering; /* once finished: the stacks that came both as cold and as not cold */
+	size_t wavering;    /* once finished: the stacks that came both as cold and as not cold */
 };
 
 /* The family's row, as profile/families.h describes it. Finishing unites equal call sites. */

@@ -223,8 +223,10 @@ int heap_prepare(struct heap_data *data, const struct profile *profile,
 			report, "LLVM %u cannot read MemProf version %d, which needs LLVM %u to %u",
 			release, version, readers.first, readers.last);
 	if (options->needs_schema && version == 0)
-		return report_fatal(report, "--memprof-minimal needs a MemProf version above 0, for LLVM %u or later",
-				    releases_with(WITH_SCHEMAS).first);
+		return report_fatal(
+			report,
+			"--memprof-minimal needs a MemProf version above 0, for LLVM %u or later",
+			releases_with(WITH_SCHEMAS).first);
 	if (!options->release && readers.last < NEWEST_RELEASE)
 		report_note(
 			report,

@@ -36,7 +36,8 @@ static int read_names(struct reader *r)
 	if (open_section(r, GCOV_NAMES_TAG, "the names", &count) < 0)
 		return -1;
 	while (count-- && !r->c.missing) {
-		struct bytes text = cursor_array(&r->c, cursor_u32(&r->c, "a name"), unit, "a name");
+		struct bytes text =
+			cursor_array(&r->c, cursor_u32(&r->c, "a name"), unit, "a name");
 		struct name name =
 			name_of(bytes_of(text.data, strnlen((const char *)text.data, text.len)));
 
@@ -152,7 +153,8 @@ static int check_ending(struct reader *r)
 	cursor_bytes(&r->c, 4 + GCOV_WORKING_SETS_SIZE, "the working sets");
 	if (cursor_check(&r->c, r->in) < 0)
 		return -1;
-	return r->c.pos == size ? 0 : damage_at(r->in, r->c.pos, "bytes after the end of the profile");
+	return r->c.pos == size ? 0
+				: damage_at(r->in, r->c.pos, "bytes after the end of the profile");
 }
 
 static int read_sections(struct reader *r, struct sink *sink)
@@ -177,8 +179,10 @@ int sample_gcov_read(const struct reading *reading)
 	r.version = gcov_version(cursor_bytes(&r.c, 12, "the header"));
 	if (cursor_check(&r.c, in) < 0)
 		return -1;
-	if (r.version != GCOV_VERSION_1 && r.version != GCOV_VERSION_2 && r.version != GCOV_VERSION_407)
-		return damage_at(in, 4, "a gcov file that is no AutoFDO profile of version 1, 2 or 407*");
+	if (r.version != GCOV_VERSION_1 && r.version != GCOV_VERSION_2 &&
+	    r.version != GCOV_VERSION_407)
+		return damage_at(in, 4,
+				 "a gcov file that is no AutoFDO profile of version 1, 2 or 407*");
 	read_sections(&r, reading->sink);
 	name_table_free(&r.table);
 	free(r.names.items);

@@ -48,8 +48,10 @@ static void note_suffixes(const struct sample_plan *plan, struct report *report)
 		struct name stem = name_of(bytes_of(name->text.data, bytes_find(name->text, ".")));
 
 		if (name_table_add(&stems, &stem) < i) {
-			report_note(report, "several functions are named %s up to their first dot, and GCC 12 uses only one; prof-rename can join them",
-				    name_excerpt(&stem).text);
+			report_note(
+				report,
+				"several functions are named %s up to their first dot, and GCC 12 uses only one; prof-rename can join them",
+				name_excerpt(&stem).text);
 			break;
 		}
 	}
@@ -83,8 +85,10 @@ int sample_gcov_check(const struct sample_plan *plan, struct buffer *losses, str
 	note_loss(losses, true, survey.totals, "totals that are not the sum of their lines");
 	note_loss(losses, true, survey.heads, "inlined functions' head counts");
 	if (survey.discriminated)
-		report_note(report, "GCC 12 will not use the %zu inlined cop%s whose call has a discriminator",
-			    survey.discriminated, survey.discriminated == 1 ? "y" : "ies");
+		report_note(
+			report,
+			"GCC 12 will not use the %zu inlined cop%s whose call has a discriminator",
+			survey.discriminated, survey.discriminated == 1 ? "y" : "ies");
 	note_suffixes(plan, report);
 	return 0;
 }
@@ -138,7 +142,8 @@ static size_t put_line(struct writer *w, size_t next)
 	for (; end < w->refs.count && refs[end].entry->location >> 32 == offset &&
 	       (refs[end].entry->kind == ENTRY_LINE || refs[end].entry->kind == ENTRY_CALL);
 	     end++)
-		if (refs[end].entry->kind == ENTRY_LINE && refs[end].entry->count >= refs[largest].entry->count)
+		if (refs[end].entry->kind == ENTRY_LINE &&
+		    refs[end].entry->count >= refs[largest].entry->count)
 			largest = end;
 	for (; next < end; next++)
 		if (refs[next].entry->kind == ENTRY_LINE && next != largest)

@@ -83,7 +83,7 @@ static const char *output_name(const struct sample_plan *plan, struct buffer *te
 	static const char *const forms[] = { [SAMPLE_EXTENSIBLE] = "an extensible file",
 					     [SAMPLE_BINARY] = "a raw binary file",
 					     [SAMPLE_TEXT] = "LLVM's text",
-[SAMPLE_GCC] = "GCC's format" };
+					     [SAMPLE_GCC] = "GCC's format" };
 
 	put_string(text, forms[plan->target.form]);
 	if (plan->target.release != NEWEST_RELEASE)
@@ -123,7 +123,8 @@ static int choose_flags(struct sample_plan *plan, const char *output, struct buf
 	if (!release_has(target.release, WITH_CURRENT_LAYOUT) || plan->flags & SAMPLE_CS)
 		plan->flags &= (uint16_t)~SAMPLE_SPLIT;
 	plan->has_attributes =
-		(target.form == SAMPLE_EXTENSIBLE || target.form == SAMPLE_TEXT) && release_has(target.release, WITH_ATTRIBUTES) &&
+		(target.form == SAMPLE_EXTENSIBLE || target.form == SAMPLE_TEXT) &&
+		release_has(target.release, WITH_ATTRIBUTES) &&
 		(plan->flags & (SAMPLE_CS | SAMPLE_PREINLINED) || plan->view.traits.attributes);
 	note_feature(losses, plan->view.traits.attributes && !plan->has_attributes, "attributes");
 	return 0;
@@ -217,7 +218,8 @@ static int make_plan(struct sample_plan *plan, const char *output, struct buffer
 	if (!(plan->flags & SAMPLE_MD5) && check_names(plan, output, report) < 0)
 		return -1;
 
-	bool nests_metadata = target.form != SAMPLE_GCC && release_has(target.release, WITH_CURRENT_LAYOUT) &&
+	bool nests_metadata = target.form != SAMPLE_GCC &&
+			      release_has(target.release, WITH_CURRENT_LAYOUT) &&
 			      (target.form == SAMPLE_TEXT || !(plan->flags & SAMPLE_CS));
 
 	note_loss(losses, !nests_metadata, stats.inlined_checksums, "inlined functions' checksums");
