@@ -174,7 +174,7 @@ void note_wavering_stacks(size_t count, bool summed, struct report *report)
 			"%zu heap stack%s cold in one run and not in another, so %s; leave out the runs that were short or untypical",
 			count, count == 1 ? " is" : "s are",
 			summed ? "the average decides the hint"
-			       : "clang will give no cold hint there");
+			       : "clang may give no cold hint there");
 }
 
 bool heap_finish(struct heap_store *store)

@@ -43,11 +43,14 @@ two_runs() {
 	[[ $(versions_of out) == *' V3' ]]
 }
 
-@test "heap hints: a short run takes the cold hints away, with a note" {
+@test "heap hints: a short run takes the cold hints away unless it has fewer bytes, with a note" {
 	need_llvm 22 clang
 	two_runs
 	notes '2 heap stacks are cold in one run and not in another*no cold hint*leave out' prof-encode -o out long short short
 	same "$(values out)" '128 128 128'
+	awk '$2 == "alloc" { $6 *= 2 } 1' long >larger
+	notes 'may give no cold hint' prof-encode -o out larger short short
+	same "$(values out)" '1 128 222'
 }
 
 @test "heap hints: every way of merging gives the note once" {
