@@ -1,16 +1,22 @@
 #include <stdio.h>
 
+#include "contexts/context_report.h"
 #include "driver/cli.h"
 #include "ops/diff.h"
 #include "ops/renames.h"
 #include "ops/similarity.h"
 
-enum { MIN_SIMILARITY = FIRST_LONG_OPTION, RENAMES, CS };
+enum { MIN_SIMILARITY = FIRST_LONG_OPTION, RENAMES, CS, BY };
 
 static const struct cli_option options[] = {
 	{ MIN_SIMILARITY, "min-similarity", "PERCENT", "fail if they are less similar than this" },
 	{ RENAMES, "renames", NULL, "print only a map of the functions that changed their names" },
 	{ CS, "cs", NULL, "compare the context-sensitive counters of a second round" },
+	{ BY, "by", "class", "list the heap contexts whose class changed" },
+	OPTION_FRAMES,
+	OPTION_COLD_LIFETIME,
+	OPTION_COLD_DENSITY,
+	OPTION_HOT_DENSITY,
 	{ 0 },
 };
 
@@ -89,6 +95,29 @@ static void note_second_round(const struct similarity *similarity, struct report
 			100 * similarity->cs_value);
 }
 
+static int finish_at_gate(struct cli *cli, double percent, struct fraction gate)
+{
+	double least = 100 * (double)gate.numerator / (double)gate.denominator;
+
+	if (cli_finish(cli, 0) != 0)
+		return 1;
+	return percent < least
+		       ? cli_fail_gate("the similarity is %.3f%%, less than %g%%", percent, least)
+		       : 0;
+}
+
+static int compare_classes(struct cli *cli, const struct context_options *heap,
+			   struct fraction gate)
+{
+	const struct profile *both[2];
+	double percent;
+
+	if (cli_open(cli) < 0 || cli_merge_pair(cli, both) < 0 ||
+	    print_class_changes(cli, both, heap, &percent) < 0)
+		return cli_finish(cli, -1);
+	return finish_at_gate(cli, percent, gate);
+}
+
 int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
@@ -97,15 +126,25 @@ int main(int argc, char *argv[])
 	struct similarity similarity;
 	bool renames = false;
 	bool cs = false;
+	bool by_class = false;
+	struct context_options heap = default_context_options();
 
 	for (int key; (key = cli_option(cli)) != -1;) {
 		if (key == RENAMES)
 			renames = true;
 		else if (key == CS)
 			cs = true;
-		else
+		else if (key == BY)
+			by_class = cli_choice(cli, (const char *const[]){ "class" }, 1) == 0;
+		else if (!take_context_option(cli, key, &heap))
 			gate = cli_percentage(cli);
 	}
+	if (by_class && (renames || cs))
+		cli_usage_error("--by class goes with neither --renames nor --cs");
+	if (by_class)
+		return compare_classes(cli, &heap, gate);
+	if (heap.has_frames || heap.has_thresholds)
+		cli_usage_error("--frames and the thresholds go with --by class");
 	unsigned threads = cli->inputs.options.threads;
 
 	if (cli_open(cli) < 0 || cli_merge_pair(cli, both) < 0 ||
@@ -115,9 +154,6 @@ int main(int argc, char *argv[])
 	char figure[16];
 
 	snprintf(figure, sizeof figure, "%.3f", 100 * similarity.value);
-	double percent = strtod(figure, NULL);
-	double least = 100 * (double)gate.numerator / (double)gate.denominator;
-
 	if (renames) {
 		rename_list pairs = find_renames(both, similarity.first, threads);
 
@@ -132,9 +168,5 @@ int main(int argc, char *argv[])
 		note_second_round(&similarity, &cli->report);
 		free(changes.items);
 	}
-	if (cli_finish(cli, 0) != 0)
-		return 1;
-	return percent < least
-		       ? cli_fail_gate("the similarity is %.3f%%, less than %g%%", percent, least)
-		       : 0;
+	return finish_at_gate(cli, strtod(figure, NULL), gate);
 }

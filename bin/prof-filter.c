@@ -1,8 +1,21 @@
+#include "driver/class_options.h"
 #include "driver/cli.h"
+#include "ops/class_filter.h"
 #include "ops/filter.h"
 #include "ops/read_ahead.h"
 
-enum { KEEP = FIRST_LONG_OPTION, DROP, TYPE, MIN_COUNT, NONZERO, TOP, HOT, DEEP, LEAVE_COLD };
+enum {
+	KEEP = FIRST_LONG_OPTION,
+	DROP,
+	TYPE,
+	MIN_COUNT,
+	NONZERO,
+	TOP,
+	HOT,
+	DEEP,
+	LEAVE_COLD,
+	CLASS
+};
 
 static const struct cli_option options[] = {
 	{ 'e', NULL, "ERE", "keep the functions whose names match" },
@@ -17,6 +30,10 @@ static const struct cli_option options[] = {
 	{ DEEP, "deep", NULL, "also remove dropped functions from other functions' lines" },
 	{ LEAVE_COLD, "leave-cold", NULL,
 	  "keep the symbols of dropped functions, which declares them cold" },
+	{ CLASS, "class", "cold|notcold|hot", "keep the heap contexts of this class" },
+	OPTION_COLD_LIFETIME,
+	OPTION_COLD_DENSITY,
+	OPTION_HOT_DENSITY,
 	{ 0 },
 };
 
@@ -100,9 +117,22 @@ int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
 	struct filter filter = filter_for(&cli->printer.sink);
+	struct class_filter by_class = class_filter_for(filter.next);
+	bool has_thresholds = false;
 
-	for (int key; (key = cli_option(cli)) != -1;)
-		take_option(cli, key, &filter);
+	for (int key; (key = cli_option(cli)) != -1;) {
+		has_thresholds |= is_threshold_option(key);
+		if (key == CLASS)
+			by_class.classes |= 1U << cli_choice(cli, heap_class_words, HEAP_CLASSES);
+		else if (is_threshold_option(key))
+			take_threshold_option(cli, key, &by_class.contexts.thresholds);
+		else
+			take_option(cli, key, &filter);
+	}
+	if (by_class.classes)
+		filter.next = &by_class.sink;
+	else if (has_thresholds)
+		cli_usage_error("the thresholds go with --class");
 	if (cli->demangler.style != NAMES_MANGLED &&
 	    (filter.selection.keep.given || filter.selection.drop.given))
 		filter.selection.demangler = &cli->demangler;
@@ -113,8 +143,12 @@ int main(int argc, char *argv[])
 					 : filter_stream(cli, &filter);
 	if (status == 0)
 		status = filter_finish(&filter, &cli->report);
+	if (status == 0 && by_class.classes)
+		status = filter.met_contexts ? class_filter_finish(&by_class, &cli->report)
+					     : refuse_without_contexts("the input", &cli->report);
 	if (status == 0)
 		selection_note_unmatched(&filter.selection, &cli->report);
+	class_filter_free(&by_class);
 	filter_free(&filter);
 	return cli_finish(cli, status);
 }

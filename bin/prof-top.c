@@ -1,17 +1,23 @@
 #include <inttypes.h>
 
+#include "contexts/context_report.h"
 #include "driver/cli.h"
 #include "driver/table.h"
 #include "ops/name_list.h"
 #include "ops/scores.h"
 
-enum { BY = FIRST_LONG_OPTION, CALLERS, CS };
+enum { BY = FIRST_LONG_OPTION, CALLERS, CS, CONTEXTS };
 
 static const struct cli_option options[] = {
 	{ 'n', NULL, "N", "show N functions (default: 20; 0 shows all)" },
 	{ BY, "by", "KEY", "sum, max or entry; total, self, head or lines; bytes or allocs" },
 	{ CALLERS, "callers", "NAME", "show who reaches the function NAME" },
 	{ CS, "cs", NULL, "show the context-sensitive counters of a second round" },
+	{ CONTEXTS, "contexts", NULL, "show heap contexts in place of functions" },
+	OPTION_FRAMES,
+	OPTION_COLD_LIFETIME,
+	OPTION_COLD_DENSITY,
+	OPTION_HOT_DENSITY,
 	{ 0 },
 };
 
@@ -19,7 +25,8 @@ struct request {
 	uint64_t rows;
 	enum measure measure;
 	const char *callee;
-	bool cs;
+	bool cs, contexts;
+	struct context_options heap;
 };
 
 static const struct cli_tool tool = {
@@ -81,6 +88,8 @@ static int show(struct cli *cli, struct profile *profile, void *context)
 {
 	const struct request *request = context;
 
+	if (request->contexts)
+		return print_contexts(cli, profile, &request->heap, request->rows);
 	if (request->cs && require_cs_counters(profile, "the input", &cli->report) < 0)
 		return -1;
 	enum measure measures[PARTS + 1];
@@ -101,9 +110,9 @@ static int show(struct cli *cli, struct profile *profile, void *context)
 			measures[count++] = BY_HEAD;
 	}
 	for (int i = 0; i < count; i++) {
-		tables[i] =
-			score_functions(profile, measures[i], request->callee ? &callee : NULL,
-					request->cs, &cli->demangler, cli->inputs.options.threads);
+		tables[i] = score_functions(profile, measures[i], request->callee ? &callee : NULL,
+					    request->cs, &cli->demangler, &request->heap.thresholds,
+					    cli->inputs.options.threads);
 		has_rows |= tables[i].rows.count > 0;
 		lists_counters |= measure_parts[measures[i]] == PART_COUNTERS;
 		is_known |= tables[i].has_callee;
@@ -129,7 +138,9 @@ static int show(struct cli *cli, struct profile *profile, void *context)
 int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
-	struct request request = { 20, MEASURES, NULL, false };
+	struct request request = { .rows = 20,
+				   .measure = MEASURES,
+				   .heap = default_context_options() };
 
 	for (int key; (key = cli_option(cli)) != -1;) {
 		if (key == 'n')
@@ -138,9 +149,17 @@ int main(int argc, char *argv[])
 			request.measure = (enum measure)cli_choice(cli, measure_words, MEASURES);
 		else if (key == CS)
 			request.cs = true;
-		else
+		else if (key == CONTEXTS)
+			request.contexts = true;
+		else if (!take_context_option(cli, key, &request.heap))
 			request.callee = cli->argument;
 	}
+	if (request.contexts && (request.cs || request.callee ||
+				 (request.measure != MEASURES && request.measure != BY_BYTES)))
+		cli_usage_error(
+			"--contexts ranks by bytes, and goes with neither --callers nor --cs");
+	if (request.heap.has_frames && !request.contexts)
+		cli_usage_error("--frames goes with --contexts");
 	if (request.cs && request.measure == MEASURES)
 		request.measure = BY_SUM;
 	if (request.cs && measure_parts[request.measure] != PART_COUNTERS)

@@ -70,19 +70,41 @@ bool mib_add(struct mib *sum, const struct mib *other, struct arena *arena)
 	return overflowed;
 }
 
+const char *const heap_class_words[HEAP_CLASSES] = { "notcold", "cold", "hot" };
+const struct heap_thresholds default_thresholds = { COLD_LIFETIME, 0.05F, 1000 };
+
 /* clang computes in single precision, which decides the cases near a limit. */
-enum heap_class mib_class(const struct mib *mib)
+static float mean_of(const struct mib *mib, enum mib_field total)
 {
-	float count = (float)mib->values[MIB_ALLOC_COUNT];
+	uint64_t count = mib->values[MIB_ALLOC_COUNT];
+
+	return count ? (float)mib->values[total] / (float)count : 0;
+}
+
+float mib_lifetime(const struct mib *mib)
+{
+	return mean_of(mib, MIB_TOTAL_LIFETIME);
+}
+
+float mib_density(const struct mib *mib)
+{
+	return mean_of(mib, MIB_TOTAL_LIFETIME_DENSITY) / 100;
+}
+
+enum heap_class mib_class_at(const struct mib *mib, const struct heap_thresholds *thresholds)
+{
+	float density = mib_density(mib);
 
 	if (mib->values[MIB_ALLOC_COUNT] == 0)
 		return HEAP_NOT_COLD;
-	float density = (float)mib->values[MIB_TOTAL_LIFETIME_DENSITY] / count / 100;
-	float lifetime = (float)mib->values[MIB_TOTAL_LIFETIME] / count;
-
-	if (density < 0.05F && lifetime >= (float)COLD_LIFETIME)
+	if (density < thresholds->cold_density && mib_lifetime(mib) >= thresholds->cold_lifetime)
 		return HEAP_COLD;
-	return density > 1000 ? HEAP_HOT : HEAP_NOT_COLD;
+	return density > thresholds->hot_density ? HEAP_HOT : HEAP_NOT_COLD;
+}
+
+enum heap_class mib_class(const struct mib *mib)
+{
+	return mib_class_at(mib, &default_thresholds);
 }
 
 bool mib_is_cold_in_16(const struct mib *mib)

@@ -80,12 +80,27 @@ static inline void mib_set(struct mib *mib, unsigned field, uint64_t value)
  */
 bool mib_add(struct mib *sum, const struct mib *other, struct arena *arena);
 
-enum heap_class { HEAP_NOT_COLD, HEAP_COLD, HEAP_HOT };
+enum heap_class { HEAP_NOT_COLD, HEAP_COLD, HEAP_HOT, HEAP_CLASSES };
+
+extern const char *const heap_class_words[HEAP_CLASSES];
 
 /* At its default thresholds, clang takes these for the limits of cold. */
 enum { COLD_LIFETIME = 200000, COLD_ACCESSES_PER_BYTE_IN_16 = 10 };
 
+struct heap_thresholds {
+	float cold_lifetime; /* in milliseconds */
+	float cold_density, hot_density;
+};
+
+extern const struct heap_thresholds default_thresholds;
+
+/* Means over the blocks, or 0 without any: milliseconds, and accesses per byte and second. */
+float mib_lifetime(const struct mib *mib);
+float mib_density(const struct mib *mib);
+
 /* The verdict of clang 17 and later. From 20 it acts on "hot" only on request. */
+enum heap_class mib_class_at(const struct mib *mib, const struct heap_thresholds *thresholds);
+/* At the default thresholds. */
 enum heap_class mib_class(const struct mib *mib);
 bool mib_is_cold_in_16(const struct mib *mib);
 

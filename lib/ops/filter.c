@@ -100,6 +100,7 @@ static int filter_record(struct sink *sink, const struct record *record, struct 
 	bool is_held = filter->deep && kind->family == FAMILY_SAMPLES;
 	bool is_passed_over = !is_held && !has_wanted_type(filter, record);
 
+	filter->met_contexts |= record->type == RECORD_ALLOC;
 	show_names(filter, record, is_passed_over);
 	if (is_passed_over)
 		return 0;

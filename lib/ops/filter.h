@@ -19,6 +19,7 @@ struct filter {
 	uint64_t min_count, top;
 	struct fraction hot;
 
+	bool met_contexts;      /* the input had an alloc record, kept or not */
 	struct name_table cold; /* what the counts ruled out */
 	ARRAY(struct name) kept_names;
 	struct profile *held; /* samples wait here while `deep` may still change their totals */

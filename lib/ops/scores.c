@@ -35,6 +35,7 @@ struct scorer {
 	const struct name *callee;
 	struct name_table callees; /* the functions that it stands for */
 	const struct demangler *demangler;
+	const struct heap_thresholds *thresholds; /* null for the defaults */
 	bool folds, cs;
 	unsigned parts;  /* those that count, of the parts that the measure is for */
 	bool in_cs_func; /* the latest func record, to which values belong, is context-sensitive */
@@ -112,7 +113,8 @@ static void add(struct scorer *s, size_t row, uint64_t amount, const struct mib 
 		return;
 	score->bytes = saturating_add(score->bytes, mib->values[MIB_TOTAL_SIZE]);
 	score->allocations = saturating_add(score->allocations, mib->values[MIB_ALLOC_COUNT]);
-	score->classes |= 1U << mib_class(mib);
+	score->classes |=
+		1U << mib_class_at(mib, s->thresholds ? s->thresholds : &default_thresholds);
 }
 
 static void score_counters(struct scorer *s, const struct record *record)
@@ -272,12 +274,14 @@ static struct scores score(struct scorer s, const struct profile *profile, unsig
 
 struct scores score_functions(const struct profile *profile, enum measure measure,
 			      const struct name *callee, bool cs, const struct demangler *demangler,
-			      unsigned threads)
+			      const struct heap_thresholds *thresholds, unsigned threads)
 {
-	return score(
-		(struct scorer){
-			.measure = measure, .callee = callee, .cs = cs, .demangler = demangler },
-		profile, threads);
+	return score((struct scorer){ .measure = measure,
+				      .callee = callee,
+				      .cs = cs,
+				      .thresholds = thresholds,
+				      .demangler = demangler },
+		     profile, threads);
 }
 
 struct scores score_stacks(const struct profile *profile, enum measure measure,

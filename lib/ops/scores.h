@@ -55,7 +55,7 @@ struct scores {
  */
 struct scores score_functions(const struct profile *profile, enum measure measure,
 			      const struct name *callee, bool cs, const struct demangler *demangler,
-			      unsigned threads);
+			      const struct heap_thresholds *thresholds, unsigned threads);
 
 /* Frames are joined by semicolons, and the rows are in the order of their text. */
 struct scores score_stacks(const struct profile *profile, enum measure measure,

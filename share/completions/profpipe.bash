@@ -14,7 +14,7 @@ _profpipe_options() {
 
 # _profpipe_values OPTION ARGUMENT: the words that the option takes, if they are few.
 _profpipe_values() {
-	if [[ $2 == *'|'* ]]; then
+	if [[ $2 == *'|'* || $2 == class ]]; then
 		echo "${2//|/ }"
 		return
 	fi

@@ -91,7 +91,7 @@ accepted() {
 	local command
 	need zsh
 	for command in 'prof-top --by' 'prof-fold --by' 'prof-encode --format' 'prof-merge --damaged' \
-		'prof-merge --other-builds' 'prof-check --list'; do
+		'prof-merge --other-builds' 'prof-check --list' 'prof-diff --by' 'prof-filter --class'; do
 		read -r -a command <<<"$command"
 		same "$(in_bash "${command[@]}" '')" "$(accepted "${command[@]}")"
 		same "$(in_bash "${command[@]}" =)" "$(accepted "${command[@]}")"
