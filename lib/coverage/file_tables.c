@@ -1,5 +1,6 @@
 #include "coverage/file_tables.h"
 
+#include "base/path.h"
 #include <inttypes.h>
 
 #include "base/inflate.h"
@@ -58,45 +59,6 @@ int file_table_read(struct file_table *table, struct cursor c, unsigned version,
 		return damage_at(in, start, "the compilation directory is longer than %d bytes",
 				 LONGEST_DIRECTORY);
 	return 0;
-}
-
-/* The length of "/", or of "//host/", which POSIX sets apart; 0 for a relative path. */
-static size_t root_length(struct bytes path)
-{
-	if (!bytes_start_with(path, "/"))
-		return 0;
-	if (path.len < 3 || path.data[1] != '/' || path.data[2] == '/')
-		return 1;
-	const unsigned char *slash = memchr(path.data + 2, '/', path.len - 2);
-
-	return slash ? (size_t)(slash - path.data) + 1 : path.len;
-}
-
-/* Drop ".", "x/.." and spare slashes, in place and without asking the file system. */
-static void clean_path(struct buffer *path)
-{
-	size_t root = root_length(buffer_bytes(path));
-	size_t fixed = root; /* what no ".." can take back */
-	struct bytes rest = bytes_after(buffer_bytes(path), root);
-	size_t len = root;
-
-	for (struct bytes part; bytes_split(&rest, '/', &part);) {
-		bool goes_up = bytes_are(part, "..");
-
-		if (goes_up && len > fixed) {
-			do
-				len--;
-			while (len > fixed && path->data[len] != '/');
-		} else if (part.len && !bytes_are(part, ".") && !(goes_up && root)) {
-			if (len > root)
-				path->data[len++] = '/';
-			memmove(path->data + len, part.data, part.len);
-			len += part.len;
-			if (goes_up)
-				fixed = len;
-		}
-	}
-	path->len = len;
 }
 
 name_id file_table_path(struct file_table *table, size_t index, struct name_table *paths)

@@ -1,5 +1,6 @@
 #include "object/source_lines.h"
 
+#include "base/path.h"
 #include "object/dwarf_files.h"
 
 struct function_start {
@@ -25,30 +26,6 @@ static struct bytes base_name(struct bytes path)
 	return slash < path.len ? bytes_after(path, slash + 1) : path;
 }
 
-/* Without "." and "..", so that units that reach a header in different ways agree on it. */
-static struct bytes keep_path(struct arena *arena, struct bytes path)
-{
-	unsigned char *kept = arena_allocate(arena, path.len + 1);
-	size_t root = bytes_start_with(path, "/");
-	size_t len = root, depth = 0;
-
-	kept[0] = '/';
-	for (struct bytes part; bytes_split(&path, '/', &part);) {
-		if (depth && bytes_are(part, "..")) {
-			while (len > root && kept[--len] != '/')
-				continue;
-			depth--;
-		} else if (part.len && !bytes_are(part, ".")) {
-			if (len > root)
-				kept[len++] = '/';
-			memcpy(kept + len, part.data, part.len);
-			len += part.len;
-			depth += !bytes_are(part, "..");
-		}
-	}
-	return bytes_of(kept, len);
-}
-
 static struct bytes unit_string(struct dwarf *d, const struct dwarf_unit *unit, unsigned name)
 {
 	struct dwarf_value value;
@@ -64,17 +41,19 @@ static struct bytes path_of(struct unit_reader *r, const struct dwarf_value *fil
 
 	if (id < r->paths.count)
 		return r->paths.items[id];
+	struct buffer own = { 0 };
+
+	dwarf_put_file(&r->dwarf, &r->files, file, &own);
 	r->text.len = 0;
-	put_bytes(&r->text, unit_string(&r->dwarf, file->unit, AT_COMP_DIR));
-	if (r->text.len)
+	if (own.len && own.data[0] != '/' && !(own.len > 1 && own.data[1] == ':'))
+		put_bytes(&r->text, unit_string(&r->dwarf, file->unit, AT_COMP_DIR));
+	if (r->text.len && r->text.data[r->text.len - 1] != '/')
 		put_byte(&r->text, '/');
-	size_t start = r->text.len;
-
-	dwarf_put_file(&r->dwarf, &r->files, file, &r->text);
-	struct bytes own = bytes_after(buffer_bytes(&r->text), start);
-	bool is_whole = !own.len || own.data[0] == '/' || (own.len > 1 && own.data[1] == ':');
-
-	ARRAY_PUSH(r->paths, keep_path(&r->lines->paths, is_whole ? own : buffer_bytes(&r->text)));
+	put_bytes(&r->text, buffer_bytes(&own));
+	buffer_free(&own);
+	/* Units that reach a header in different ways must agree on it. */
+	clean_path(&r->text);
+	ARRAY_PUSH(r->paths, arena_keep(&r->lines->paths, buffer_bytes(&r->text)));
 	return r->paths.items[id];
 }
 
@@ -274,15 +253,10 @@ bool source_lines_find(struct source_lines *lines, const struct name *function, 
 
 	if (!source_lines_start(lines, function, &start))
 		return false;
-	/* Samples wrap at 16 bits, and heap frames at 32. */
-	int64_t line = (int64_t)start.line + offset;
+	int64_t line = start.line + signed_offset(offset);
 
-	if (offset > INT32_MAX)
-		line -= INT64_C(1) << 32;
-	else if (offset > INT16_MAX && offset <= UINT16_MAX)
-		line -= 1 << 16;
-	/* Code that belongs to no line has line 0. */
-	if (line <= 0 || line > UINT32_MAX)
+	/* Code that belongs to no line has line 0, of which a sample keeps only 16 bits. */
+	if (line <= 0 || line > UINT32_MAX || (offset && (uint16_t)line == 0))
 		return false;
 	*found = (struct source_line){ start.file, (uint32_t)line };
 	return true;

@@ -9,6 +9,8 @@
 #include "model/name.h"
 #include "object/programs.h"
 
+#define PROBES_ARE_NO_LINES "the locations in this profile are pseudo probes, not source lines"
+
 struct source_line {
 	struct bytes
 		file; /* with the directory of the compilation; lasts until source_lines_free */
@@ -38,9 +40,17 @@ int source_lines_read(struct source_lines *lines, const struct programs *program
 bool source_lines_start(struct source_lines *lines, const struct name *function,
 			struct source_line *found);
 
+/* Above a function's first line, the offsets of samples wrap at 16 bits, and of heap frames at 32. */
+static inline int64_t signed_offset(uint32_t offset)
+{
+	if (offset > INT32_MAX)
+		return offset - (INT64_C(1) << 32);
+	return offset > INT16_MAX && offset <= UINT16_MAX ? offset - (INT64_C(1) << 16) : offset;
+}
+
 /*
- * The line at an offset of a heap frame or a sample, which may have wrapped below the first line.
- * The locations of a profile with probes (SAMPLE_PROBE) are not such offsets.
+ * The line at an offset of a heap frame or a sample. The locations of a profile with
+ * probes (SAMPLE_PROBE) are not such offsets.
  */
 bool source_lines_find(struct source_lines *lines, const struct name *function, uint32_t offset,
 		       struct source_line *found);
