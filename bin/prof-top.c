@@ -1,16 +1,18 @@
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "contexts/context_report.h"
 #include "driver/cli.h"
 #include "driver/table.h"
+#include "ops/hot_lines.h"
 #include "ops/name_list.h"
 #include "ops/scores.h"
 
 enum { BY = FIRST_LONG_OPTION, CALLERS, CS, CONTEXTS };
 
 static const struct cli_option options[] = {
-	{ 'n', NULL, "N", "show N functions (default: 20; 0 shows all)" },
-	{ BY, "by", "KEY", "sum, max or entry; total, self, head or lines; bytes or allocs" },
+	{ 'n', NULL, "N", "show N rows (default: 20; 0 shows all)" },
+	{ BY, "by", "KEY", "sum, max or entry; total, self, head, lines or line; bytes or allocs" },
 	{ CALLERS, "callers", "NAME", "show who reaches the function NAME" },
 	{ CS, "cs", NULL, "show the context-sensitive counters of a second round" },
 	{ CONTEXTS, "contexts", NULL, "show heap contexts in place of functions" },
@@ -84,6 +86,43 @@ static void print_scores(struct cli *cli, const struct scores *scores, enum meas
 	table_print(&table, &cli->output);
 }
 
+static int show_lines(struct cli *cli, const struct profile *profile, uint64_t rows)
+{
+	enum { FILE_ON_TERMINAL = 20 };
+	struct source_lines source;
+
+	if (source_lines_read(&source, cli->inputs.programs, &cli->report) < 0) {
+		source_lines_free(&source);
+		return -1;
+	}
+	struct hot_lines lines =
+		find_hot_lines(profile, &source, cli->inputs.options.threads, &cli->report);
+	struct table table = { .style = cli->demangler.style };
+	size_t width = isatty(cli->output.fd) ? FILE_ON_TERMINAL : SIZE_MAX;
+	double sum = 0;
+
+	put_format(&table.title, "%zu line%s, %" PRIu64 " in all", lines.rows.count,
+		   plural(lines.rows.count), lines.total);
+	put_string(&table.headings, "samples\tshare\tcumul.\tline\tfunction");
+	for (size_t i = 0; i < lines.rows.count && (i < rows || !rows); i++) {
+		const struct hot_line *row = &lines.rows.items[i];
+		struct name name = demangled(&cli->demangler, &row->function);
+		double share = (double)row->count / (double)lines.total;
+
+		sum += share;
+		table_field(&table, "%" PRIu64 "\t%.2f%%\t%.2f%%", row->count, 100 * share,
+			    100 * sum);
+		put_hot_line(&table.rows, row, width);
+		put_byte(&table.rows, '\t');
+		table_end_row(&table, share, &name);
+	}
+	table_print(&table, &cli->output);
+	source_lines_note(&source, &cli->report);
+	source_lines_free(&source);
+	free(lines.rows.items);
+	return 0;
+}
+
 static int show(struct cli *cli, struct profile *profile, void *context)
 {
 	const struct request *request = context;
@@ -103,6 +142,8 @@ static int show(struct cli *cli, struct profile *profile, void *context)
 
 	if (count < 0 || demangle_all(&cli->demangler, profile_names(profile), &cli->report) < 0)
 		return -1;
+	if (request->measure == BY_LINE)
+		return show_lines(cli, profile, request->rows);
 	if (request->callee) {
 		parse_name(bytes_of_string(request->callee), &scratch, &callee);
 		/* Calls and samples do not add up, so each gets a table. */
@@ -160,6 +201,8 @@ int main(int argc, char *argv[])
 			"--contexts ranks by bytes, and goes with neither --callers nor --cs");
 	if (request.heap.has_frames && !request.contexts)
 		cli_usage_error("--frames goes with --contexts");
+	if (request.callee && request.measure == BY_LINE)
+		cli_usage_error("--callers does not go with --by line");
 	if (request.cs && request.measure == MEASURES)
 		request.measure = BY_SUM;
 	if (request.cs && measure_parts[request.measure] != PART_COUNTERS)

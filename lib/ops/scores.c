@@ -1,5 +1,7 @@
 #include "ops/scores.h"
 
+#include "ops/hot_lines.h"
+
 #define MEASURE_WORD(id, word, part) word,
 #define MEASURE_PART(id, word, part) part,
 const char *const measure_words[MEASURES] = { EACH_MEASURE(MEASURE_WORD) };
@@ -36,7 +38,8 @@ struct scorer {
 	struct name_table callees; /* the functions that it stands for */
 	const struct demangler *demangler;
 	const struct heap_thresholds *thresholds; /* null for the defaults */
-	bool folds, cs;
+	struct source_lines *lines;
+	bool folds, cs, has_probes;
 	unsigned parts;  /* those that count, of the parts that the measure is for */
 	bool in_cs_func; /* the latest func record, to which values belong, is context-sensitive */
 	struct scores scores;
@@ -70,10 +73,8 @@ static size_t row_of(struct scorer *s, const struct name *label, enum way way)
 }
 
 /* Flame graph tools split at semicolons and lines, and know no escapes. */
-static void put_folded_name(struct scorer *s, const struct name *function)
+static void put_folded_text(struct buffer *out, struct name name)
 {
-	struct buffer *out = &s->stack;
-	struct name name = demangled(s->demangler, function);
 	size_t start = out->len;
 
 	if (!name.text.len)
@@ -82,6 +83,29 @@ static void put_folded_name(struct scorer *s, const struct name *function)
 	for (size_t i = start; i < out->len; i++)
 		if (out->data[i] == ';')
 			out->data[i] = ':';
+}
+
+static void put_folded_name(struct scorer *s, const struct name *function)
+{
+	put_folded_text(&s->stack, demangled(s->demangler, function));
+}
+
+static void put_folded_place(struct scorer *s, const struct record *record, size_t frame)
+{
+	bool is_sampled = record->type == RECORD_LINE && frame + 1 == record->frame_count;
+	struct hot_line place = { .offset = is_sampled ? (uint32_t)(record->location >> 32)
+						       : record->frames[frame].line,
+				  .is_probe = s->has_probes };
+
+	put_byte(&s->stack, ' ');
+	if (s->has_probes ||
+	    !source_lines_find(s->lines, &record->frames[frame].name, place.offset, &place.at)) {
+		put_hot_line(&s->stack, &place, SIZE_MAX);
+		return;
+	}
+	put_folded_text(&s->stack, name_of(place.at.file));
+	put_byte(&s->stack, ':');
+	put_decimal(&s->stack, place.at.line);
 }
 
 /* The row for the first `depth` frames of a record, or for the last of them. */
@@ -95,6 +119,8 @@ static size_t row_at(struct scorer *s, const struct record *record, size_t depth
 	for (size_t i = 0; i < depth; i++) {
 		put_string(&s->stack, i ? ";" : "");
 		put_folded_name(s, &record->frames[i].name);
+		if (s->lines)
+			put_folded_place(s, record, i);
 	}
 	if (depth == 0)
 		put_folded_name(s, &record->name);
@@ -145,6 +171,8 @@ static void score_sample(struct scorer *s, const struct record *record)
 	const uint64_t *total;
 
 	if (s->measure == BY_LINES) {
+		if (record->type == RECORD_SAMPLE && record->sample.flags & SAMPLE_PROBE)
+			s->has_probes = true;
 		if (record->type == RECORD_LINE)
 			add(s, row_at(s, record, depth), record->count, NULL);
 	} else if (sum_terms(record, s->parts, &total)) {
@@ -285,10 +313,13 @@ struct scores score_functions(const struct profile *profile, enum measure measur
 }
 
 struct scores score_stacks(const struct profile *profile, enum measure measure,
-			   const struct demangler *demangler, unsigned threads)
+			   const struct demangler *demangler, struct source_lines *lines,
+			   unsigned threads)
 {
-	return score((struct scorer){ .measure = measure, .folds = true, .demangler = demangler },
-		     profile, threads);
+	return score(
+		(struct scorer){
+			.measure = measure, .folds = true, .demangler = demangler, .lines = lines },
+		profile, threads);
 }
 
 const char *score_class(const struct score *score)

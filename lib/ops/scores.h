@@ -3,6 +3,7 @@
 #define OPS_SCORES_H
 
 #include "model/demangle.h"
+#include "object/source_lines.h"
 #include "ops/function_sum.h"
 
 /* Each measure, its word, and its part. PART_COUNTERS stands for context-sensitive ones too. */
@@ -14,6 +15,7 @@
 	X(BY_SELF, "self", PART_SAMPLES)                                                           \
 	X(BY_HEAD, "head", PART_SAMPLES)                                                           \
 	X(BY_LINES, "lines", PART_SAMPLES)                                                         \
+	X(BY_LINE, "line", PART_SAMPLES)                                                           \
 	X(BY_BYTES, "bytes", PART_HEAP)                                                            \
 	X(BY_ALLOCS, "allocs", PART_HEAP)
 
@@ -57,9 +59,13 @@ struct scores score_functions(const struct profile *profile, enum measure measur
 			      const struct name *callee, bool cs, const struct demangler *demangler,
 			      const struct heap_thresholds *thresholds, unsigned threads);
 
-/* Frames are joined by semicolons, and the rows are in the order of their text. */
+/*
+ * Frames are joined by semicolons, and the rows are in the order of their text. With any `lines`,
+ * which are for BY_LINES and the heap, each frame ends in its place.
+ */
 struct scores score_stacks(const struct profile *profile, enum measure measure,
-			   const struct demangler *demangler, unsigned threads);
+			   const struct demangler *demangler, struct source_lines *lines,
+			   unsigned threads);
 
 /* "cold", "hot", "notcold", or "mixed" if its contexts disagree. */
 const char *score_class(const struct score *score);

@@ -19,7 +19,7 @@ _profpipe_values() {
 		return
 	fi
 	case $1 in
-	--by) echo sum max entry total self head lines bytes allocs ;;
+	--by) echo sum max entry total self head lines line bytes allocs ;;
 	--damaged) echo fail skip salvage ;;
 	--format) echo indexed proftext yaml extbinary binary sampletext gcc ;;
 	--list) echo sound empty flawed damaged unreadable foreign ;;
