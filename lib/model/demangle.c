@@ -23,9 +23,9 @@ static size_t legacy_rust_end(struct bytes text)
 
 		while (len < HASH_END && hex_value(part[len]) >= 0)
 			len++;
-		if (len == HASH_END && part[len++] == 'E' &&
-		    (at + len == text.len || part[len] == '.'))
-			return at + len;
+		if (len == HASH_END && part[len] == 'E' &&
+		    (at + len + 1 == text.len || part[len + 1] == '.'))
+			return at + len + 1;
 	}
 	return 0;
 }
