@@ -110,10 +110,10 @@ hints() {
 		printf 'main\tcallsite\t.:9/1\tmemprof=3\t-\n'
 	} >in
 	same "$(hints in)" "$(put cold notcold)"
-	prof-filter --class cold in >cold 2>said
-	same "$(<cold)" "$(sed -n 3p in && sed -n 1p in)"
+	prof-filter --class cold in >kept 2>said
+	same "$(<kept)" "$(sed -n 3p in && sed -n 1p in)"
 	grep -q 'note: only cold contexts are left of 1 allocation site ' said
-	same "$(hints cold)" cold
+	same "$(hints kept)" cold
 	same "$(prof-filter --class notcold --class cold --nonzero --type alloc in | sort)" "$(head -n 2 in)"
 	same "$(prof-filter --class cold -x . in)" ''
 }
