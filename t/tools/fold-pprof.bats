@@ -149,3 +149,14 @@ locations() {
 	write -b a --by lines in
 	same "$(top -lines | sed 's/ .*a\.c:/ /')" 'main 5 7 7'
 }
+
+@test "pprof: -C and --short-names choose the names, and the symbols stay" {
+	need c++filt
+	export PROF_DEMANGLER=c++filt
+	put _ZN1a1bEi 1 1 1 '' _ZN1a1bEl 1 1 4 '' 'x.cc;_ZL1cv' 1 1 2 >in
+	write -C in
+	same "$(top)" "$(put 'a::b(int) 1 1' 'a::b(long) 4 4' 'x.cc;c() 2 2')"
+	pprof -raw out | grep -F '(_ZN1a1bEl)'
+	write --short-names in
+	same "$(top)" "$(put 'a::b 5 5' 'x.cc;c 2 2')"
+}
