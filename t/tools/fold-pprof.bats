@@ -65,16 +65,18 @@ locations() {
 }
 
 @test "pprof: each heap context counts once, with the sums and classes that LLVM gives" {
-	local want
+	local want deep=$HEAP/llvm-22/deep-pie
 	need_symbolizer
-	write -b "$BASIC.exe" "$BASIC.memprofraw"
+	write -b "$deep.exe" "$deep.memprofraw"
 	same "$(types)" 'bytes/bytes[dflt] allocs/count accesses/count lifetime/milliseconds'
 	# LLVM lists a context again for each function that was inlined at the allocation.
 	want=$(awk '/Callstack:/ { stack = "" } /^ *(Function|LineOffset|Column):/ { stack = stack $2 " " }
-		/MemInfoBlock:/ { again = seen[stack]++ } !again { sum[$1] += $2 }
-		END { print sum["TotalSize:"], sum["AllocCount:"], sum["TotalAccessCount:"], sum["TotalLifetime:"] }' "$BASIC.yaml")
+		/MemInfoBlock:/ { if (!(stack in first)) first[stack] = guid; again = first[stack] != guid }
+		/FunctionGUID:/ { guid = $2 "" } !again { sum[$1] += $2 }
+		END { print sum["TotalSize:"], sum["AllocCount:"], sum["TotalAccessCount:"], sum["TotalLifetime:"] }' "$deep.yaml")
 	same "$(pprof -raw out | awk '/^[ 0-9]+: [ 0-9]+$/ { for (i = 1; i <= 4; i++) sum[i] += $i }
 		END { print sum[1], sum[2], sum[3], sum[4] }')" "$want"
+	write -b "$BASIC.exe" "$BASIC.memprofraw"
 	same "$(pprof -raw out | grep -c 'class:\[cold\]')" "$(awk '/Total cold contexts/ { print $NF }' "$BASIC.yaml")"
 }
 
