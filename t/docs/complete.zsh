@@ -20,6 +20,7 @@ offer() {
 }
 zle -N offer
 bindkey '^I' offer
+LISTMAX=1000 # or a long list asks a question, which takes the next keys
 PS1='ready '
 END
 

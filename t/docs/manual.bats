@@ -124,7 +124,7 @@ needs_of() {
 	case $(<"$1") in
 	*clang\ -*) echo compiler ;;
 	*heap-runs*) echo symbolizer ;;
-	*nm\ app* | *c++filt*) echo binutils ;;
+	*nm\ app* | *c++filt* | *flamegraph.pl*) echo binutils ;;
 	*) echo nothing ;;
 	esac
 }
