@@ -65,7 +65,7 @@ prepare() {
 		cp "$DATA/sample/llvm-22/cs.extbinary.prof" contexts.afdo
 		mv basic.exe app
 		mv basic.memprof app.memprof
-		cp "$DATA"/memprof/llvm-22/basic{,-short}.memprofraw heap-runs
+		for run in a b; do cp "$DATA/memprof/llvm-22/basic.memprofraw" "heap-runs/$run"; done
 		cp "$DATA/memprof/llvm-16/basic.v0.profdata" old.memprof
 	)
 }
