@@ -214,7 +214,10 @@ static const struct function_start *start_of(const struct source_lines *lines,
 	start = start_named(lines, name_of(static_name(&text, file, without_clone_suffixes(own))));
 	buffer_free(&text);
 	/* In place of a file, rustc puts the name of a unit of code generation. */
-	return start || !bytes_start_with(own, "_") ? start : start_of_original(lines, own);
+	bool is_rust = bytes_start_with(own, "_R") ||
+		       (bytes_start_with(own, "_ZN") && bytes_find(own, "17h") < own.len);
+
+	return start || !is_rust ? start : start_of_original(lines, own);
 }
 
 static void remember(struct source_lines *lines, struct keyset *set, struct name *first,
@@ -270,7 +273,7 @@ void source_lines_note(const struct source_lines *lines, struct report *report)
 	if (unknown)
 		report_note(
 			report,
-			"no source lines for %zu function%s that the debug information lacks: %s%s",
+			"no source lines for %zu function%s without a first line in the debug information: %s%s",
 			unknown, plural(unknown), name_excerpt(&lines->first_unknown).text,
 			unknown > 1 ? ", ..." : "");
 	if (ambiguous)

@@ -114,7 +114,10 @@ has_all_lines() {
 	put helper:9:1 ' 0: 9' absent:5:1 ' 1: 5' >static.txt
 	hot -b app static.txt
 	prints '9 +0 helper' '5 +1 absent'
-	[[ $stderr == *'note: '*'lacks: absent'*'note: '*'several functions share: helper'* ]]
+	[[ $stderr == *'note: '*'debug information: absent'*'note: '*'several functions share: helper'* ]]
+	put 'two.c;helper:9:1' ' 0: 9' 'three.c;helper:5:1' ' 0: 5' >files.txt
+	hot -b app files.txt
+	prints "9 $here/two.c:2 two.c;helper" '5 +0 three.c;helper'
 	build llvm 19 clang -g -funique-internal-linkage-names
 	llvm 19 clang -funique-internal-linkage-names -c two.c
 	name=$(grep -a -o '_ZL6helperi\.__uniq\.[0-9]*' two.o | head -n 1)
