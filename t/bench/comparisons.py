@@ -22,6 +22,8 @@ class Comparison(NamedTuple):
     job: str = ""                # for the title, if it is not a merge
     sample: int = 0              # the peer takes EACH file alone, and is timed on this many
     is_linear: bool = False      # check that the first form's time is, in the files of DIR
+    expected: str = ""           # gives the expected result, if the first peer does another job
+    finds_serial: bool = False   # report the share of the first form that one of two threads did
 
 
 DIRECT = "prof-encode -o OUT DIR"
@@ -97,6 +99,51 @@ COVER_EACH = Comparison(
     sample=8,
     is_linear=True)
 
+PAIR = "FIRST SECOND"
+
+OVERLAP = Comparison(
+    job="the overlap of two",
+    reads="BOTH",
+    peers=[f"PEER overlap {PAIR} > OUT"],
+    forms=[f"prof-data overlap {PAIR} > OUT"])
+
+DIFF = OVERLAP._replace(job="what changed between two", forms=[f"prof-diff {PAIR} > OUT"],
+                        judge=content.similarity)
+
+SAMPLE_DIFF = DIFF._replace(peers=[f"PEER overlap --sample {PAIR} > OUT"])
+
+TOP = Comparison(
+    job="ranking the sum",
+    inputs={"SUM": "prof-encode --llvm 22 -o OUT DIR"},
+    reads="SUM",
+    peers=["PEER show --topn 20 SUM > OUT"],
+    forms=["prof-top --by max -n 20 SUM > OUT"],
+    judge=content.top_counts)
+
+# In the rest, the tools are their own peer.
+THREADS = Comparison(
+    job="a second thread",
+    peers=["prof-encode -j 1 -o OUT DIR"],
+    forms=["prof-encode -j 2 -o OUT DIR"],
+    finds_serial=True)
+
+SKIPPING = Comparison(
+    job="ready to skip",
+    peers=[DIRECT],
+    forms=["prof-encode --damaged=skip -o OUT DIR"])
+
+WEIGHING = Comparison(
+    job="with a weight",
+    peers=[DIRECT],
+    forms=["prof-encode -o OUT -w TWICE"],
+    expected="prof-encode -o OUT DIR DIR")
+
+CHECK = Comparison(
+    job="checking",
+    peers=[DIRECT],
+    forms=["prof-check DIR > OUT"],
+    expected="prof-check -j 1 DIR > OUT")
+
 
 def filtering(pattern: str) -> Comparison:
     # Only func lines: grep would match call targets too, and drop the build ids.
@@ -112,6 +159,13 @@ def filtering(pattern: str) -> Comparison:
 MEASUREMENTS = {
     **{name: [(name, MERGE)] for name in ("suite", "mixed", "pgo", "shards", "tiny", "gmock")},
     "sample": [("sample", SAMPLE_MERGE)],
+    "libgui": [("libgui", SAMPLE_MERGE), ("libgui", SAMPLE_DIFF)],
+    "diff": [("shards", DIFF), ("shards", OVERLAP)],
+    "top": [("pgo", TOP)],
+    "threads": [(name, THREADS) for name in ("suite", "mixed", "pgo", "shards", "tiny", "sample")],
+    "options": [(name, comparison) for name in ("suite", "pgo", "shards", "sample")
+                for comparison in (SKIPPING, WEIGHING)],
+    "check": [("suite", CHECK)],
     "heap": [("heap", HEAP_DECODE), ("heap", HEAP_ENCODE)],
     "decode": [("pgo", DECODE), ("shards", DECODE)],
     "filter": [("shards", filtering("Observer")), ("shards", filtering("^_ZN(4base|3net)"))],

@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import re
 import subprocess
 from pathlib import Path
 from typing import Iterable
@@ -78,3 +79,21 @@ def heap(path: Path) -> list[int]:
         sites += [hash((function.split()[0], site))
                   for site in [*contexts, *set(calls.split(b"      - Frames:\n")[1:])]]
     return sorted(sites)
+
+
+def found(pattern: str, path: Path) -> list[str]:
+    matches = re.findall(pattern, path.read_text(errors="replace"), re.MULTILINE)
+    if not matches:
+        raise Failure(f"{path}: nothing matches {pattern}")
+    return matches
+
+
+def similarity(path: Path) -> str:
+    """The figure for the whole profile, from prof-diff or from overlap."""
+    return found(r"(?:^similarity\t|Edge profile overlap: |profile similarity: )([0-9.]+)%",
+                 path)[0]
+
+
+def top_counts(path: Path) -> list[str]:
+    """From prof-top or from show --topn, which may order equal counts differently."""
+    return found(r"(?:^|, max count = )([0-9]+)(?:\t|$)", path)

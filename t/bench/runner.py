@@ -44,7 +44,8 @@ class Runner:
     """Runs pipelines on one workload, and keeps the last output of each in `scratch`.
 
     A pipeline has the shell's quotes, `|`, `&&` and a final `> OUT`. These words are replaced:
-    PEER, COV, PROGRAM, DIR, FILES, FIRST (of the files), TMP, OUT, and any others added to `words`.
+    PEER, COV, PROGRAM, DIR, FILES, FIRST, SECOND and BOTH (of the files), TWICE (DIR with a weight
+    of 2), TMP, OUT, and any others added to `words`.
     """
 
     def __init__(self, directory: Path, scratch: Path, peak: Path) -> None:
@@ -53,6 +54,7 @@ class Runner:
         self.peak = peak
         files = sorted(directory.iterdir())
         self.words = {"PEER": [Path(PEER)], "DIR": [directory], "FILES": files, "FIRST": files[:1],
+                      "SECOND": files[1:2], "BOTH": files[:2], "TWICE": [Path(f"2,{directory}")],
                       "COV": [Path(COV)], "PROGRAM": [directory.with_name(PROGRAM)],
                       "TMP": [scratch / "tmp"]}
 
