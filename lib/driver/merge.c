@@ -4,6 +4,7 @@
 
 #include "driver/progress.h"
 #include "profile/adder.h"
+#include "profile/samples.h"
 
 static struct profile *profiles[2]; /* never freed: the end of the process does that much faster */
 
@@ -95,5 +96,10 @@ int cli_print_operands(struct cli *cli, operand_user *use, void *context)
 
 int cli_print_profile(struct cli *cli, const struct profile *profile)
 {
-	return profile_walk(profile, cli->inputs.options.threads, &cli->printer.sink, &cli->report);
+	/* Threads hold whole functions as text, megabytes each, which only many samples repay. */
+	enum { MANY_ENTRIES = 1 << 19 };
+	uint64_t entries = profile_samples(profile)->entry_count;
+	struct line_printer printer = sum_printer(&cli->output, entries && entries < MANY_ENTRIES ? 1 : cli->inputs.options.threads);
+
+	return profile_walk(profile, printer.threads, &printer.sink, &cli->report);
 }

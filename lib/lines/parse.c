@@ -4,6 +4,7 @@
 
 #include "lines/columns.h"
 #include "lines/fields.h"
+#include "lines/last_stack.h"
 #include "lines/parse_fast.h"
 
 struct parser {
@@ -15,6 +16,7 @@ struct parser {
 	ARRAY(uint64_t) counters;
 	ARRAY(struct name) names;
 	frame_list frames;
+	struct last_stack stack;
 	struct mib mib;
 	/* Most lines repeat the traits of the one before. */
 	struct buffer traits_text;
@@ -219,13 +221,13 @@ static int read_source_lines(struct parser *p, struct bytes field)
 	return 0;
 }
 
-static int read_sample_stack(struct parser *p, struct bytes field)
+static int read_sample_stack(struct parser *p)
 {
 	struct bytes culprit;
-	const char *wanted = parse_sample_stack(field, &p->record.name, &p->scratch, &p->frames,
-						&p->record.own_frame, &culprit);
+	const char *wanted =
+		take_sample_stack(&p->stack, &p->rest, &p->record, &p->scratch, &culprit);
 
-	return take_frames(p, wanted, culprit.len ? culprit : field);
+	return wanted ? expected(p, wanted, culprit) : 0;
 }
 
 static int read_sample_traits(struct parser *p, struct bytes field)
@@ -247,9 +249,11 @@ static int read_sample_traits(struct parser *p, struct bytes field)
 static int read_column(struct parser *p, int position)
 {
 	struct record *record = &p->record;
-	struct bytes field = next_field(&p->rest);
+	enum column column = record_columns[record->type][position];
+	/* A sample's stack finds its own end, with the help of the one before. */
+	struct bytes field = column == COLUMN_SAMPLE_STACK ? p->rest : next_field(&p->rest);
 
-	switch (record_columns[record->type][position]) {
+	switch (column) {
 	case COLUMN_NONE:
 		/* An awk program that scales $5 on every line leaves a number there. */
 		if (field.len == 0 || bytes_are(field, "-") || position == COUNT_COLUMN)
@@ -284,7 +288,7 @@ static int read_column(struct parser *p, int position)
 	case COLUMN_SOURCE_LINES:
 		return read_source_lines(p, field);
 	case COLUMN_SAMPLE_STACK:
-		return read_sample_stack(p, field);
+		return read_sample_stack(p);
 	case COLUMN_SAMPLE_TRAITS:
 		return read_sample_traits(p, field);
 	case COLUMN_LOCATION:
@@ -373,6 +377,7 @@ int lines_read(struct input *in, struct sink *sink, struct sink *ids)
 	free(p.counters.items);
 	free(p.names.items);
 	free(p.frames.items);
+	last_stack_free(&p.stack);
 	buffer_free(&p.traits_text);
 	return input_status(in);
 }

@@ -2,6 +2,7 @@
 
 #include "base/output_pieces.h"
 #include "lines/columns.h"
+#include "lines/print_tree.h"
 
 static void put_number_field(struct buffer *out, uint64_t number)
 {
@@ -187,11 +188,19 @@ static int print_record(struct sink *sink, const struct record *record, struct r
 	return out->error ? output_check(out, report) : 0;
 }
 
+static int print_samples(struct sink *sink, const struct sample_batch *batch, struct report *report)
+{
+	struct output *out = ((struct line_printer *)sink)->out;
+
+	print_sample_trees(out, batch);
+	return output_check(out, report);
+}
+
 static void print_piece(struct buffer *buffer, size_t piece, const void *context)
 {
 	const struct pieces *pieces = context;
 	struct output memory = OUTPUT_TO_MEMORY;
-	struct line_printer printer = line_printer(&memory, 1);
+	struct line_printer printer = sum_printer(&memory, 1);
 
 	memory.buffer = *buffer;
 	pieces->give(pieces->context, piece, &printer.sink, NULL);
@@ -212,4 +221,12 @@ struct line_printer line_printer(struct output *out, unsigned threads)
 					.put_pieces = threads > 1 ? print_pieces : NULL },
 				      out,
 				      .threads = threads };
+}
+
+struct line_printer sum_printer(struct output *out, unsigned threads)
+{
+	struct line_printer printer = line_printer(out, threads);
+
+	printer.sink.put_samples = print_samples;
+	return printer;
 }

@@ -24,4 +24,7 @@ struct line_printer {
 
 struct line_printer line_printer(struct output *out, unsigned threads);
 
+/* A faster one for profile_walk. Readers would give it samples without sorting them first. */
+struct line_printer sum_printer(struct output *out, unsigned threads);
+
 #endif

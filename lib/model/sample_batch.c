@@ -21,6 +21,7 @@ struct walker {
 	const struct name_table *names;
 	struct sink *sink;
 	struct report *report;
+	bool skips_inlined;
 	struct record record;
 	frame_list frames;
 	ref_list refs;
@@ -65,6 +66,8 @@ static int walk_node(struct walker *w, const struct sample_entry *node)
 	for (size_t i = first, end = w->refs.count; i < end && status == 0; i++) {
 		const struct sample_entry *entry = w->refs.items[i].entry;
 
+		if (entry->kind == ENTRY_NODE && w->skips_inlined)
+			continue;
 		set_location(&w->frames.items[w->frames.count - 1],
 			     entry->kind == ENTRY_NODE ? entry->location : 0);
 		status = entry->kind == ENTRY_NODE ? walk_node(w, entry)
@@ -75,12 +78,11 @@ static int walk_node(struct walker *w, const struct sample_entry *node)
 	return status;
 }
 
-int sink_put_samples(struct sink *sink, const struct sample_batch *batch, struct report *report)
+static int walk_batch(struct sink *sink, const struct sample_batch *batch, bool skips_inlined,
+		      struct report *report)
 {
-	if (sink->put_samples)
-		return sink->put_samples(sink, batch, report);
 	struct sample_key key = batch->key;
-	struct walker w = { batch->names, sink, report,
+	struct walker w = { batch->names, sink, report, skips_inlined,
 			    .record = { .name = *name_at(batch->names, key.name),
 					.own_frame = key.depth } };
 	int status = 0;
@@ -95,6 +97,18 @@ int sink_put_samples(struct sink *sink, const struct sample_batch *batch, struct
 	free(w.frames.items);
 	free(w.refs.items);
 	return status;
+}
+
+int sink_put_samples(struct sink *sink, const struct sample_batch *batch, struct report *report)
+{
+	return sink->put_samples ? sink->put_samples(sink, batch, report)
+				 : walk_batch(sink, batch, false, report);
+}
+
+int put_uninlined_samples(struct sink *sink, const struct sample_batch *batch,
+			  struct report *report)
+{
+	return walk_batch(sink, batch, true, report);
 }
 
 static uint64_t frame_location(const struct frame *frame)

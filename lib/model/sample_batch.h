@@ -36,6 +36,10 @@ struct sample_batch {
 /* A sink without put_samples gets the batch as records. */
 int sink_put_samples(struct sink *sink, const struct sample_batch *batch, struct report *report);
 
+/* The put_samples of a sink that wants records, but none about inlined copies. */
+int put_uninlined_samples(struct sink *sink, const struct sample_batch *batch,
+			  struct report *report);
+
 /* The other way: gathers the consecutive records of a function. A zeroed builder is empty. */
 struct tree_builder {
 	struct name_table names;

@@ -32,6 +32,21 @@ void put_location(struct buffer *out, uint64_t location, int separator)
 	}
 }
 
+void put_frame_checksum(struct buffer *out, uint64_t checksum)
+{
+	if (checksum) {
+		put_byte(out, '#');
+		put_decimal(out, checksum);
+	}
+}
+
+void put_call_site(struct buffer *out, uint64_t location)
+{
+	put_byte(out, ':');
+	put_location(out, location, '/');
+	put_byte(out, ',');
+}
+
 void put_sample_stack(struct buffer *out, const struct frame *frames, size_t count, size_t own)
 {
 	for (size_t i = 0; i < count; i++) {
@@ -39,15 +54,9 @@ void put_sample_stack(struct buffer *out, const struct frame *frames, size_t cou
 			put_byte(out, '.');
 		else
 			put_name(out, &frames[i].name);
-		if (frames[i].checksum) {
-			put_byte(out, '#');
-			put_decimal(out, frames[i].checksum);
-		}
-		if (i + 1 < count) {
-			put_byte(out, ':');
-			put_location(out, location_of(frames[i].line, frames[i].column), '/');
-			put_byte(out, ',');
-		}
+		put_frame_checksum(out, frames[i].checksum);
+		if (i + 1 < count)
+			put_call_site(out, location_of(frames[i].line, frames[i].column));
 	}
 }
 
@@ -129,8 +138,7 @@ static bool take_checksum(struct bytes *text, struct frame *frame)
 const char *parse_sample_stack(struct bytes text, const struct name *own, struct arena *scratch,
 			       frame_list *frames, size_t *own_frame, struct bytes *culprit)
 {
-	struct bytes whole = text;
-	size_t owns = 0;
+	size_t owns = *own_frame < frames->count;
 
 	while (bytes_split(&text, ',', culprit)) {
 		struct bytes piece = *culprit;
@@ -151,7 +159,7 @@ const char *parse_sample_stack(struct bytes text, const struct name *own, struct
 			return "a calling frame without a checksum";
 		ARRAY_PUSH(*frames, frame);
 	}
-	*culprit = whole;
+	culprit->len = 0;
 	return owns == 1 ? NULL : "a stack with one \".\", the line's own function";
 }
 

@@ -26,6 +26,10 @@ void put_heap_stack(struct buffer *out, const struct frame *frames, size_t count
 /* Frame `own` is written as ".", and the last one without its location. */
 void put_sample_stack(struct buffer *out, const struct frame *frames, size_t count, size_t own);
 
+/* What follows the name in such a frame: any checksum, and then the way to the next frame. */
+void put_frame_checksum(struct buffer *out, uint64_t checksum);
+void put_call_site(struct buffer *out, uint64_t location);
+
 /* A sample's line and discriminator as one number, which sorts as the pair does. */
 static inline uint64_t location_of(uint32_t line, uint32_t discriminator)
 {
@@ -39,7 +43,11 @@ bool parse_location(struct bytes text, int separator, uint64_t *location);
 /* "FILE:LINE". */
 void put_source_line(struct buffer *out, const struct frame *frame);
 
-/* These append to `frames`, and return null or what they expected in place of *culprit. */
+/*
+ * These append to `frames`, and return null or what they expected in place of *culprit, which is
+ * empty if the whole is at fault. A sample's stack goes on from the frames that are there, and
+ * *own_frame says whether "." is among those.
+ */
 const char *parse_heap_stack(struct bytes text, const struct name *own, struct arena *scratch,
 			     frame_list *frames, struct bytes *culprit);
 const char *parse_sample_stack(struct bytes text, const struct name *own, struct arena *scratch,

@@ -1,5 +1,6 @@
 #include "ops/diff.h"
 
+#include "model/sample_batch.h"
 #include "ops/matching.h"
 #include "ops/similarity.h"
 
@@ -109,7 +110,7 @@ static struct change change_of(const struct function *function, const double tot
 
 change_list list_functions(const struct profile *const both[2], enum part part, unsigned threads)
 {
-	struct differ d = { .sink = { .put = add_record },
+	struct differ d = { .sink = { .put = add_record, .put_samples = put_uninlined_samples },
 			    .part = part,
 			    .ignored_bits = hash_bits_to_ignore(both[0], both[1]) };
 	change_list changes = { 0 };

@@ -1,6 +1,7 @@
 #include "ops/similarity.h"
 
 #include "ops/matching.h"
+#include "ops/tree_similarity.h"
 
 /* The counts of a match that are compared in this part: from *first up to what is returned. */
 static size_t blocks_of(const struct match *match, enum part part, size_t *first)
@@ -120,6 +121,12 @@ static int compare_parts(const struct matching *m, struct similarity *similarity
 int compare_profiles(const struct profile *const both[2], unsigned threads,
 		     struct similarity *similarity, struct report *report)
 {
+	double value;
+
+	if (compare_sample_trees(both, threads, &value)) {
+		*similarity = (struct similarity){ value, PART_SAMPLES, .first = PART_SAMPLES };
+		return 0;
+	}
 	struct matching m = { .ignored_bits = hash_bits_to_ignore(both[0], both[1]) };
 
 	matching_add(&m, 0, both[0], threads);

@@ -241,8 +241,20 @@ enum { NAMES_IN_PIECE = 256, PREFETCHED_NAMES = 32 };
 struct sorted_names {
 	const struct profile *profile;
 	struct sort_item *items;
-	size_t count;
+	size_t count, in_piece;
 };
+
+/* A sampled function has many long lines, and a piece's text should fit in the cache. */
+static size_t names_in_piece(const struct sample_store *samples)
+{
+	enum { ENTRIES_IN_PIECE = 1024 };
+	uint64_t entries = samples->entry_count;
+
+	return entries ? (size_t)min_u64(NAMES_IN_PIECE, 1 + (uint64_t)ENTRIES_IN_PIECE *
+									 samples->functions.count /
+									 entries)
+		       : NAMES_IN_PIECE;
+}
 
 /* The order of spellings is a random one in memory. */
 static void prefetch_names(const struct profile *profile, const struct sort_item *items,
@@ -262,9 +274,9 @@ static void prefetch_names(const struct profile *profile, const struct sort_item
 static int walk_piece(const void *context, size_t piece, struct sink *sink, struct report *report)
 {
 	const struct sorted_names *sorted = context;
-	size_t end = (size_t)min_u64((piece + 1) * NAMES_IN_PIECE, sorted->count);
+	size_t end = (size_t)min_u64((piece + 1) * sorted->in_piece, sorted->count);
 
-	for (size_t i = piece * NAMES_IN_PIECE; i < end; i++) {
+	for (size_t i = piece * sorted->in_piece; i < end; i++) {
 		if (i % PREFETCHED_NAMES == 0)
 			prefetch_names(sorted->profile, sorted->items + i,
 				       (size_t)min_u64(PREFETCHED_NAMES, end - i));
@@ -278,14 +290,15 @@ int profile_walk(const struct profile *profile, unsigned threads, struct sink *s
 		 struct report *report)
 {
 	struct sorted_names sorted = {
-		profile, allocate(name_table_size(&profile->names) + 1, sizeof *sorted.items), 0
+		profile, allocate(name_table_size(&profile->names) + 1, sizeof *sorted.items), 0,
+		names_in_piece(&profile->samples)
 	};
 	struct arena spellings = { 0 };
 
 	assert(profile->is_finished);
 	sorted.count = list_spellings(profile, sorted.items, &spellings);
 	sort_strings(sorted.items, sorted.count, threads);
-	struct pieces pieces = { (sorted.count + NAMES_IN_PIECE - 1) / NAMES_IN_PIECE, walk_piece,
+	struct pieces pieces = { (sorted.count + sorted.in_piece - 1) / sorted.in_piece, walk_piece,
 				 &sorted };
 	int status = sink_put_pieces(sink, &pieces, report);
 

@@ -108,6 +108,7 @@ bool samples_finish(struct sample_store *store)
 	ARRAY_SORT(store->functions, compare_functions);
 	index_reset(&store->index);
 	store->first_named.count = 0;
+	store->entry_count = 0;
 	for (size_t i = 0; i < store->functions.count; i++) {
 		struct sample_function *function = store->functions.items[i];
 
@@ -117,6 +118,7 @@ bool samples_finish(struct sample_store *store)
 		ARRAY_EXTEND(store->first_named, (size_t)function->key.name + 1);
 		if (!store->first_named.items[function->key.name])
 			store->first_named.items[function->key.name] = (uint32_t)i + 1;
+		store->entry_count += function->entries.count;
 		overflowed |= function->overflowed;
 	}
 	return overflowed;

@@ -1,0 +1,11 @@
+/* The similarity of two sample profiles, found by walking their trees side by side. */
+#ifndef OPS_TREE_SIMILARITY_H
+#define OPS_TREE_SIMILARITY_H
+
+#include "profile/profile.h"
+
+/* Returns false unless both have lines with samples, and neither has counters or heap contexts. */
+bool compare_sample_trees(const struct profile *const both[2], unsigned threads,
+			  double *similarity);
+
+#endif
