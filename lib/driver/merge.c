@@ -99,7 +99,8 @@ int cli_print_profile(struct cli *cli, const struct profile *profile)
 	/* Threads hold whole functions as text, megabytes each, which only many samples repay. */
 	enum { MANY_ENTRIES = 1 << 19 };
 	uint64_t entries = profile_samples(profile)->entry_count;
-	struct line_printer printer = sum_printer(&cli->output, entries && entries < MANY_ENTRIES ? 1 : cli->inputs.options.threads);
+	struct line_printer printer = sum_printer(
+		&cli->output, entries && entries < MANY_ENTRIES ? 1 : cli->inputs.options.threads);
 
 	return profile_walk(profile, printer.threads, &printer.sink, &cli->report);
 }

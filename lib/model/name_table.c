@@ -69,7 +69,7 @@ static bool lacks_hash(const struct name *name)
 	return !name->hash && name_has_text(name);
 }
 
-static void hash_names(const struct name *names, size_t count, uint64_t *hashes)
+void hash_names(const struct name *names, size_t count, uint64_t *hashes)
 {
 	struct bytes texts[NAME_BATCH];
 	uint64_t computed[NAME_BATCH];

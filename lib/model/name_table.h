@@ -41,6 +41,9 @@ enum { NAME_BATCH = 128 };
 void name_table_add_batch(struct name_table *table, const struct name *names, size_t count,
 			  name_id *ids);
 
+/* The hashes of at most NAME_BATCH names. */
+void hash_names(const struct name *names, size_t count, uint64_t *hashes);
+
 /* The name's hash, from which name_table_resolve will give its text back. */
 static inline uint64_t name_table_keep(struct name_table *table, const struct name *name)
 {

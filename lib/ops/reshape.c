@@ -222,7 +222,7 @@ static int take_step(const struct profile *old, void *context, struct sink *sink
 {
 	const struct reshaping *how = ((struct step *)context)->how;
 	bool trims = ((struct step *)context)->trims;
-	struct sample_view view = view_samples(profile_samples(old), profile_names(old), report);
+	struct sample_view view = view_samples(profile_samples(old), profile_names(old), 1, report);
 	struct sample_store changed = { 0 };
 	struct relay others = relay(sink);
 	bool needs_contexts = trims ? how->merge_cold : how->layout == NEST;

@@ -279,7 +279,7 @@ int supplement(struct profile *counters, const struct profile *samples,
 		return report_fatal(report, "the supplement has no samples");
 
 	struct sample_view view =
-		view_samples(profile_samples(samples), profile_names(samples), report);
+		view_samples(profile_samples(samples), profile_names(samples), 1, report);
 
 	view.counts_contexts = how->counts_contexts;
 	struct sample_summary summary = summarise_samples(&view, false);

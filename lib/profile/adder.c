@@ -17,6 +17,7 @@ struct adder {
 	ARRAY(name_id) ids;
 	entry_list entries;
 	struct tree_scratch trees;
+	int noted_flags; /* the latest that the kinds were told of, or -1 */
 
 	/* Sample records wait here until their function ends. */
 	struct tree_builder builder;
@@ -107,20 +108,33 @@ static int add_counters(struct sink *sink, const struct counter_batch *batch, st
 	return 0;
 }
 
-/* The profile is locked. */
-static struct sample_key map_key(struct adder *a, const struct sample_batch *batch)
+/* Learn the ids of the table's new names. They are hashed while other threads have the lock. */
+static void map_names(struct adder *a, const struct name_table *table)
 {
-	struct sample_key key = batch->key;
-
-	if (a->mapped != batch->names)
+	if (a->mapped != table)
 		a->ids.count = 0;
-	a->mapped = batch->names;
-	ARRAY_RESERVE(a->ids, name_table_size(a->mapped));
-	for (size_t count;
-	     (count = (size_t)min_u64(NAME_BATCH, name_table_size(a->mapped) - a->ids.count));
-	     a->ids.count += count)
-		name_table_add_batch(&a->profile->names, name_at(a->mapped, (name_id)a->ids.count),
-				     count, a->ids.items + a->ids.count);
+	a->mapped = table;
+	ARRAY_RESERVE(a->ids, name_table_size(table));
+	while (a->ids.count < name_table_size(table)) {
+		size_t count = (size_t)min_u64(NAME_BATCH, name_table_size(table) - a->ids.count);
+		const struct name *names = name_at(table, (name_id)a->ids.count);
+		struct name hashed[NAME_BATCH];
+		uint64_t hashes[NAME_BATCH];
+
+		hash_names(names, count, hashes);
+		for (size_t i = 0; i < count; i++)
+			hashed[i] = (struct name){ names[i].text, hashes[i] };
+		lock(a, FAMILY_SAMPLES);
+		name_table_add_batch(&a->profile->names, hashed, count,
+				     a->ids.items + a->ids.count);
+		unlock(a);
+		a->ids.count += count;
+	}
+}
+
+/* The profile is locked. */
+static struct sample_key map_key(struct adder *a, struct sample_key key)
+{
 	arena_reset(&a->scratch);
 	struct caller *callers = arena_copy(&a->scratch, key.callers, key.depth * sizeof *callers);
 
@@ -145,11 +159,11 @@ static void add_trees_at(struct adder *a, const struct sample_batch *batch, stru
 {
 	size_t count = (size_t)(batch->trees.end - batch->trees.first);
 	size_t calls = 0; /* how many follow the latest line */
-	int noted = -1;
 
+	map_names(a, batch->names);
 	lock(a, FAMILY_SAMPLES);
 	struct sample_function *function =
-		samples_function(&a->profile->samples, map_key(a, batch));
+		samples_function(&a->profile->samples, map_key(a, batch->key));
 
 	unlock(a);
 	a->entries.count = 0;
@@ -172,8 +186,8 @@ static void add_trees_at(struct adder *a, const struct sample_batch *batch, stru
 		i++;
 		if (has_weight(a))
 			details->head = scale_count(&a->weight, details->head);
-		if (details->traits.layout && details->traits.flags != noted) {
-			noted = details->traits.flags;
+		if (details->traits.layout && details->traits.flags != a->noted_flags) {
+			a->noted_flags = details->traits.flags;
 			lock(a, FAMILY_SAMPLES);
 			kinds_note_sample(&a->profile->kinds, details->traits.flags, &pos);
 			unlock(a);
@@ -253,6 +267,7 @@ struct sink *adder_open(struct profile *profile, uint64_t weight)
 				       .resolves_hashes = true, .fills_slots = true },
 			     .profile = profile,
 			     .weight.factor = { weight, 1 },
+			     .noted_flags = -1,
 			     .builder_flags = -1 };
 	assert(!profile->is_finished && weight > 0);
 	pthread_mutex_lock(profile->lock);

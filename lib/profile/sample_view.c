@@ -1,6 +1,9 @@
 #include "profile/sample_view.h"
 
 #include <inttypes.h>
+#include <pthread.h>
+
+#include "base/threads.h"
 
 struct resolver {
 	entry_list out;
@@ -14,30 +17,51 @@ static bool is_same_function(const struct sample_entry *a, const struct sample_e
 	       a->name == b->name;
 }
 
+/* What one pass over a function finds. */
+struct survey {
+	struct sample_traits traits;
+	uint32_t last_offset;
+	bool needs_resolving;
+};
+
 /* This may also take neighbours on different levels for one function, which only costs time. */
-static bool needs_resolving(struct entry_range trees, struct sample_traits *traits)
+static struct survey survey_trees(struct entry_range trees)
 {
 	const struct sample_entry *line = NULL;
-	bool needs = false;
+	struct survey found = { 0 };
 
 	for (const struct sample_entry *entry = trees.first; entry < trees.end;
 	     entry = next_entry(entry)) {
+		found.last_offset = (uint32_t)max_u64(found.last_offset, entry->location >> 32);
 		if (entry->kind == ENTRY_NODE) {
-			merge_sample_traits(traits, &details_of(entry)->traits);
-			traits->flags |= details_of(entry)->checksum ? SAMPLE_PROBE : 0;
-			needs |= !details_of(entry)->traits.layout ||
-				 (entry + entry->size < trees.end &&
-				  is_same_function(entry, entry + entry->size));
+			merge_sample_traits(&found.traits, &details_of(entry)->traits);
+			found.traits.flags |= details_of(entry)->checksum ? SAMPLE_PROBE : 0;
+			found.needs_resolving |= !details_of(entry)->traits.layout ||
+						 (entry + entry->size < trees.end &&
+						  is_same_function(entry, entry + entry->size));
 			line = NULL;
 		} else if (entry->kind == ENTRY_LINE) {
 			line = entry;
 		} else if (entry->kind == ENTRY_CALL) {
-			needs |= !line || line->location != entry->location;
+			found.needs_resolving |= !line || line->location != entry->location;
 		} else {
-			traits->flags |= SAMPLE_VTABLE;
+			found.traits.flags |= SAMPLE_VTABLE;
 		}
 	}
-	return needs;
+	return found;
+}
+
+struct survey_job {
+	const struct sample_store *store;
+	struct survey *surveys;
+};
+
+static void survey_share(size_t share, void *context)
+{
+	const struct survey_job *job = context;
+
+	EACH_IN_SHARE (i, share, job->store->functions.count)
+		job->surveys[i] = survey_trees(range_of(&job->store->functions.items[i]->entries));
 }
 
 static uint64_t sum_of_calls(const struct sample_entry *call, const struct sample_entry *end)
@@ -139,18 +163,23 @@ static void resolve_entries(struct resolver *r, struct entry_range entries)
 }
 
 struct sample_view view_samples(const struct sample_store *store, const struct name_table *names,
-				struct report *report)
+				unsigned threads, struct report *report)
 {
 	struct resolver r = { 0 };
-	struct sample_view view = { 0 };
+	struct sample_view view = { .threads = threads_for(store->functions.count, threads) };
+	struct survey *surveys = allocate(store->functions.count, sizeof *surveys);
 	ARRAY(struct name) disputed = { 0 };
 
+	share_out(shares_of(store->functions.count), view.threads, survey_share,
+		  &(struct survey_job){ store, surveys });
 	for (size_t i = 0; i < store->functions.count; i++) {
 		const struct sample_function *function = store->functions.items[i];
 		struct sample_top top = { function->key, function->entries.items };
 
 		view.traits.flags |= function->key.depth ? SAMPLE_CS : 0;
-		if (needs_resolving(range_of(&function->entries), &view.traits)) {
+		merge_sample_traits(&view.traits, &surveys[i].traits);
+		view.last_offset = (uint32_t)max_u64(view.last_offset, surveys[i].last_offset);
+		if (surveys[i].needs_resolving) {
 			r.out.count = 0;
 			r.had_conflict = false;
 
@@ -171,6 +200,7 @@ struct sample_view view_samples(const struct sample_store *store, const struct n
 				name_excerpt(&disputed.items[i]).text);
 	if (!view.traits.layout)
 		view.traits.layout = LAYOUT_CURRENT;
+	free(surveys);
 	free(disputed.items);
 	free(r.out.items);
 	free(r.refs.items);
@@ -194,11 +224,8 @@ void add_as_new(struct sample_store *store, struct sample_key key, const struct 
 	free(copy.items);
 }
 
-static void count_tree(struct sample_summary *result, struct summary *counts,
-		       const struct sample_entry *tree, bool counts_copies)
+static void count_tree(struct summary *counts, const struct sample_entry *tree, bool counts_copies)
 {
-	result->functions++;
-	result->largest_head = max_u64(result->largest_head, details_of(tree)->head);
 	for (const struct sample_entry *entry = tree + NODE_ENTRIES; entry < tree + tree->size;) {
 		if (entry->kind == ENTRY_LINE)
 			summary_add(counts, entry->count);
@@ -210,10 +237,29 @@ static void count_tree(struct sample_summary *result, struct summary *counts,
 	}
 }
 
+struct count_job {
+	ARRAY(const struct sample_entry *) trees;
+	bool counts_copies;
+	struct summary counts;
+	pthread_mutex_t lock; /* of those */
+};
+
+static void count_share(size_t share, void *context)
+{
+	struct count_job *job = context;
+	struct summary counts = { 0 };
+
+	EACH_IN_SHARE (i, share, job->trees.count)
+		count_tree(&counts, job->trees.items[i], job->counts_copies);
+	pthread_mutex_lock(&job->lock);
+	summary_add_all(&job->counts, &counts);
+	pthread_mutex_unlock(&job->lock);
+	summary_free(&counts);
+}
+
 struct sample_summary summarise_samples(const struct sample_view *view, bool counts_copies)
 {
-	struct sample_summary result = { 0 };
-	struct summary counts = { 0 };
+	struct count_job job = { .counts_copies = counts_copies };
 	struct sample_store flat = { 0 };
 
 	for (size_t i = 0; i < view->tops.count; i++) {
@@ -222,17 +268,26 @@ struct sample_summary summarise_samples(const struct sample_view *view, bool cou
 		if (view->traits.flags & SAMPLE_CS && !view->counts_contexts)
 			add_as_new(&flat, (struct sample_key){ .name = top->key.name }, top->tree);
 		else
-			count_tree(&result, &counts, top->tree, counts_copies);
+			ARRAY_PUSH(job.trees, top->tree);
 	}
 	samples_finish(&flat);
 	for (size_t i = 0; i < flat.functions.count; i++)
 		EACH_ENTRY (tree, range_of(&flat.functions.items[i]->entries))
-			count_tree(&result, &counts, tree, counts_copies);
+			ARRAY_PUSH(job.trees, tree);
+	pthread_mutex_init(&job.lock, NULL);
+	share_out(shares_of(job.trees.count), view->threads, count_share, &job);
+	pthread_mutex_destroy(&job.lock);
+	struct sample_summary result = { .functions = job.trees.count };
+
+	for (size_t i = 0; i < job.trees.count; i++)
+		result.largest_head =
+			max_u64(result.largest_head, details_of(job.trees.items[i])->head);
+	free((void *)job.trees.items);
 	samples_free(&flat);
-	result.total = counts.total;
-	result.largest = counts.largest;
-	result.counts = counts.counts;
-	summary_cutoffs(&counts, result.cutoffs);
-	summary_free(&counts);
+	result.total = job.counts.total;
+	result.largest = job.counts.largest;
+	result.counts = job.counts.counts;
+	summary_cutoffs(&job.counts, result.cutoffs);
+	summary_free(&job.counts);
 	return result;
 }

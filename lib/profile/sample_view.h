@@ -17,12 +17,26 @@ struct sample_view {
 	ARRAY(struct sample_top) tops; /* in the order of the store's functions */
 	struct sample_traits traits;   /* of all nodes together */
 	bool counts_contexts;          /* its summary does not add up those of a function first */
+	uint32_t last_offset;          /* no location has a greater one */
+	unsigned threads;              /* for passes over all the trees */
 	struct arena arena;
 };
 
+/* Threads take the functions of such a pass in shares. */
+enum { FUNCTIONS_IN_SHARE = 256 };
+
+static inline size_t shares_of(size_t functions)
+{
+	return (functions + FUNCTIONS_IN_SHARE - 1) / FUNCTIONS_IN_SHARE;
+}
+
+#define EACH_IN_SHARE(i, share, functions)                                                         \
+	for (size_t i = (share) * FUNCTIONS_IN_SHARE;                                              \
+	     i < (functions) && i / FUNCTIONS_IN_SHARE == (share); i++)
+
 /* Warns of each such choice. The store must outlive the view. */
 struct sample_view view_samples(const struct sample_store *store, const struct name_table *names,
-				struct report *report);
+				unsigned threads, struct report *report);
 void sample_view_free(struct sample_view *view);
 
 struct sample_summary {

@@ -26,7 +26,7 @@ struct sample_store {
 	ARRAY(struct sample_function *) functions; /* once finished, by name id and by context */
 	ARRAY(uint32_t) first_named; /* once finished: by name id, a position in them plus 1 */
 	ARRAY(struct sample_function *) plain; /* by name id: those without callers */
-	uint64_t entry_count; /* once finished: of all functions */
+	uint64_t entry_count;                  /* once finished: of all functions */
 	struct index index;
 	struct keyset symbols; /* of name ids */
 	struct arena arena;

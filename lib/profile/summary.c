@@ -7,6 +7,16 @@ const uint32_t default_shares[CUTOFFS] = { 10000,  100000, 200000, 300000, 40000
 					   600000, 700000, 800000, 900000, 950000, 990000,
 					   999000, 999900, 999990, 999999 };
 
+void summary_add_all(struct summary *summary, const struct summary *other)
+{
+	summary->total += other->total;
+	summary->counts += other->counts;
+	summary->largest = max_u64(summary->largest, other->largest);
+	for (size_t i = 0; i < SMALL_COUNTS; i++)
+		summary->small[i] += other->small[i];
+	ARRAY_APPEND(summary->large, other->large.items, other->large.count);
+}
+
 /* The distinct counts, from the largest down. */
 struct descent {
 	const struct summary *summary;

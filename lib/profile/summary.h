@@ -36,6 +36,8 @@ static inline void summary_add(struct summary *summary, uint64_t count)
 		summary->small[count]++;
 }
 
+void summary_add_all(struct summary *summary, const struct summary *other);
+
 /* Those of the cutoffs that LLVM stores. */
 extern const uint32_t default_shares[CUTOFFS];
 

@@ -111,7 +111,7 @@ static void list_functions(struct sample_file *file, struct report *report)
 	ARRAY_APPEND(file->names.names, names->names.items, name_table_size(names));
 	ARRAY_RESERVE(file->functions, store->functions.count);
 	file->functions.count = store->functions.count;
-	file->view = view_samples(store, names, report);
+	file->view = view_samples(store, names, 1, report);
 	for (size_t i = 0; i < store->functions.count; i++)
 		file->functions.items[store->functions.items[i]->arrival] =
 			(struct listed_function){ file->view.tops.items[i].key,

@@ -184,26 +184,52 @@ static void put_offsets(const struct sample_plan *plan, const uint64_t *offsets,
 	buffer_free(&entries);
 }
 
-static void put_functions(struct writer *w, bool flat)
+struct function_job {
+	const struct sample_plan *plan;
+	bool flat;
+	struct buffer *shares;
+	uint64_t *starts; /* of each function, within its share */
+};
+
+static void put_share(size_t share, void *context)
 {
-	const struct sample_plan *plan = w->plan;
-	uint64_t *offsets =
-		allocate_zeroed(plan->names.count + plan->functions.count, sizeof *offsets);
-	struct encoder e = { .plan = plan };
+	const struct function_job *job = context;
+	struct encoder e = { .plan = job->plan };
 
-	for (size_t i = 0; i < plan->functions.count; i++) {
-		const struct planned *function = &plan->functions.items[i];
+	EACH_IN_SHARE (i, share, e.plan->functions.count) {
+		const struct planned *function = &e.plan->functions.items[i];
 
-		if (is_flat(plan, function->top->tree) != flat)
+		job->starts[i] = e.out.len;
+		if (is_flat(e.plan, function->top->tree) != job->flat)
 			continue;
-		offsets[function->key] = e.out.len;
 		put_uleb(&e.out, details_of(function->top->tree)->head);
 		put_uleb(&e.out, function->key);
 		put_node(&e, function->top->tree);
 	}
-	w->parts[flat ? FLAT_FUNCTIONS_PART : FUNCTIONS_PART] = e.out;
-	put_offsets(plan, offsets, flat, &w->parts[flat ? FLAT_OFFSETS_PART : OFFSETS_PART]);
+	job->shares[share] = e.out;
 	free(e.refs.items);
+}
+
+static void put_functions(struct writer *w, bool flat)
+{
+	const struct sample_plan *plan = w->plan;
+	size_t count = plan->functions.count;
+	uint64_t *offsets = allocate_zeroed(plan->names.count + count, sizeof *offsets);
+	struct function_job job = { plan, flat, allocate(shares_of(count), sizeof *job.shares),
+				    allocate(count, sizeof *job.starts) };
+	struct buffer all = { 0 };
+
+	share_out(shares_of(count), plan->view.threads, put_share, &job);
+	for (size_t share = 0; share < shares_of(count); share++) {
+		EACH_IN_SHARE (i, share, count)
+			offsets[plan->functions.items[i].key] = all.len + job.starts[i];
+		put_bytes(&all, buffer_bytes(&job.shares[share]));
+		buffer_free(&job.shares[share]);
+	}
+	w->parts[flat ? FLAT_FUNCTIONS_PART : FUNCTIONS_PART] = all;
+	put_offsets(plan, offsets, flat, &w->parts[flat ? FLAT_OFFSETS_PART : OFFSETS_PART]);
+	free(job.shares);
+	free(job.starts);
 	free(offsets);
 }
 

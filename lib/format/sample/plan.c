@@ -1,29 +1,53 @@
 #include "format/sample/plan.h"
 
 #include "base/sort.h"
+#include "base/threads.h"
 #include "format/sample/context.h"
 
-static bool *find_used_names(const struct sample_plan *plan)
-{
-	bool *used = allocate_zeroed(name_table_size(profile_names(plan->profile)), sizeof *used);
+struct name_search {
+	const struct sample_plan *plan;
+	atomic_bool *used; /* by id */
+};
 
-	for (size_t i = 0; i < plan->view.tops.count; i++) {
+/* Threads can share the memory as long as they only read it. */
+static void mark(atomic_bool *used)
+{
+	if (!atomic_load_explicit(used, memory_order_relaxed))
+		atomic_store_explicit(used, true, memory_order_relaxed);
+}
+
+static void mark_names(size_t share, void *context)
+{
+	const struct sample_plan *plan = ((struct name_search *)context)->plan;
+	atomic_bool *used = ((struct name_search *)context)->used;
+
+	EACH_IN_SHARE (i, share, plan->view.tops.count) {
 		const struct sample_top *top = &plan->view.tops.items[i];
 
-		used[top->key.name] |= !(plan->flags & SAMPLE_CS) || has_context_table(plan);
+		if (!(plan->flags & SAMPLE_CS) || has_context_table(plan))
+			mark(&used[top->key.name]);
 		for (size_t j = 0; has_context_table(plan) && j < top->key.depth; j++)
-			used[top->key.callers[j].name] = true;
+			mark(&used[top->key.callers[j].name]);
 		for (const struct sample_entry *entry = top->tree + NODE_ENTRIES;
 		     entry < top->tree + top->tree->size; entry = next_entry(entry))
 			if (entry->kind != ENTRY_LINE &&
 			    (entry->kind != ENTRY_VCALL || plan->flags & SAMPLE_VTABLE))
-				used[entry->name] = true;
+				mark(&used[entry->name]);
 	}
-	return used;
+}
+
+static atomic_bool *find_used_names(const struct sample_plan *plan)
+{
+	struct name_search search = { plan,
+				      allocate_zeroed(name_table_size(profile_names(plan->profile)),
+						      sizeof *search.used) };
+
+	share_out(shares_of(plan->view.tops.count), plan->view.threads, mark_names, &search);
+	return search.used;
 }
 
 /* Without a table of their own, contexts are spelled out as names, with ids after the real ones. */
-static size_t list_texts(struct sample_plan *plan, const bool *used, struct sort_item *items)
+static size_t list_texts(struct sample_plan *plan, const atomic_bool *used, struct sort_item *items)
 {
 	const struct name_table *names = profile_names(plan->profile);
 	struct buffer text = { 0 };
@@ -49,7 +73,7 @@ static void number_names(struct sample_plan *plan)
 	const struct name_table *names = profile_names(plan->profile);
 	size_t ids = name_table_size(names) + plan->view.tops.count;
 	struct sort_item *items = allocate(ids, sizeof *items);
-	bool *used = find_used_names(plan);
+	atomic_bool *used = find_used_names(plan);
 	size_t count = list_texts(plan, used, items);
 	ARRAY(uint64_t) hashes = { 0 };
 

@@ -30,8 +30,10 @@ static struct sample_stats sample_stats_of(const struct sample_plan *plan)
 {
 	const struct keyset *symbols = &profile_samples(plan->profile)->symbols;
 	struct sample_stats stats = { 0 };
+	bool may_have_any = plan->view.traits.flags & SAMPLE_PROBE ||
+			    plan->view.traits.attributes || plan->view.last_offset > LAST_OFFSET;
 
-	for (size_t i = 0; i < plan->view.tops.count; i++) {
+	for (size_t i = 0; may_have_any && i < plan->view.tops.count; i++) {
 		const struct sample_entry *tree = plan->view.tops.items[i].tree;
 
 		for (const struct sample_entry *entry = tree + NODE_ENTRIES;
@@ -241,7 +243,7 @@ int samples_write(const struct profile *profile, const struct write_options *opt
 	struct sample_plan plan = { profile,
 				    { form, options->release, options },
 				    view_samples(profile_samples(profile), profile_names(profile),
-						 report),
+						 options->threads, report),
 				    .flags = 0 };
 	struct buffer output = { 0 };
 	struct buffer losses = { 0 };
