@@ -1,7 +1,7 @@
 #include "ops/tree_similarity.h"
 
 #include "base/threads.h"
-#include "ops/similarity.h"
+#include "ops/shares.h"
 #include "profile/samples.h"
 
 /* Ids differ between the sides, so nodes meet by the hashes of their names. */
