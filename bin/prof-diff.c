@@ -1,8 +1,11 @@
 #include <stdio.h>
 
+#include "base/output_pieces.h"
+#include "base/threads.h"
 #include "contexts/context_report.h"
 #include "driver/cli.h"
-#include "ops/diff.h"
+#include "driver/slices.h"
+#include "ops/counter_diff.h"
 #include "ops/renames.h"
 #include "ops/similarity.h"
 
@@ -29,25 +32,62 @@ static const struct cli_tool tool = {
 	.takes_pair = true,
 };
 
-static void print_changes(struct output *out, const change_list *changes, enum name_style style)
+enum { CHANGES_IN_PIECE = 1024 };
+
+struct listing {
+	const change_list *changes;
+	enum name_style style;
+};
+
+/* As "%.3f%%\t", which is slow, and so is left only what is too near a tie to call. */
+static void put_percent_field(struct buffer *out, double percent)
+{
+	const double margin = 1e-6;
+	double raised = 1000 * percent + 0.5;
+	unsigned rounded = (unsigned)raised;
+
+	if (raised - rounded < margin || raised - rounded > 1 - margin) {
+		put_format(out, "%.3f%%\t", percent);
+		return;
+	}
+	put_decimal(out, rounded / 1000);
+	put_byte(out, '.');
+	for (unsigned unit = 100; unit; unit /= 10)
+		put_byte(out, (int)('0' + rounded / unit % 10));
+	put_string(out, "%\t");
+}
+
+static void put_changes(struct buffer *out, size_t piece, const void *context)
 {
 	static const char *const words[] = { [CHANGE_ADDED] = "added",
 					     [CHANGE_REMOVED] = "removed",
 					     [CHANGE_REHASHED] = "rehashed",
 					     [CHANGE_GAINED] = "gained",
 					     [CHANGE_LOST] = "lost" };
+	const struct listing *listing = context;
+	size_t end = (size_t)min_u64((piece + 1) * CHANGES_IN_PIECE, listing->changes->count);
 
-	for (size_t i = 0; i < changes->count; i++) {
-		const struct change *change = &changes->items[i];
+	for (size_t i = piece * CHANGES_IN_PIECE; i < end; i++) {
+		const struct change *change = &listing->changes->items[i];
 		double before = 100 * change->shares[0];
 		double after = 100 * change->shares[1];
 
-		put_format(&out->buffer, "%s\t%+.3f%%\t%.3f%%\t%.3f%%\t", words[change->kind],
-			   after - before, before, after);
-		put_styled_name(&out->buffer, style, &change->name);
-		put_byte(&out->buffer, '\n');
-		output_drain(out);
+		put_string(out, words[change->kind]);
+		put_string(out, after < before ? "\t-" : "\t+");
+		put_percent_field(out, gap_between(before, after));
+		put_percent_field(out, before);
+		put_percent_field(out, after);
+		put_styled_name(out, listing->style, &change->name);
+		put_byte(out, '\n');
 	}
+}
+
+static void print_changes(struct cli *cli, double similarity, const change_list *changes)
+{
+	put_format(&cli->output.buffer, "similarity\t%.3f%%\n", 100 * similarity);
+	output_pieces(&cli->output, (changes->count + CHANGES_IN_PIECE - 1) / CHANGES_IN_PIECE,
+		      threads_for(changes->count, cli->inputs.options.threads), put_changes,
+		      &(struct listing){ changes, cli->demangler.style });
 }
 
 static void print_renames(struct output *out, const rename_list *renames)
@@ -93,6 +133,40 @@ static void note_second_round(const struct similarity *similarity, struct report
 			report,
 			"the context-sensitive counters were left out, and are %.3f%% similar; --cs compares them",
 			100 * similarity->cs_value);
+}
+
+static bool compare_slice(struct slice *slice, size_t group, void *groups)
+{
+	const struct profile *both[2];
+
+	return slice_add_up(slice, both) &&
+	       counter_diff_add((struct counter_diff *)groups + group, both);
+}
+
+/* Returns false, having printed nothing, if the whole profiles are needed. */
+static bool print_from_slices(struct cli *cli, double *similarity)
+{
+	struct counter_diff groups[SLICE_GROUPS] = { 0 };
+	change_list changes = { 0 };
+	bool is_whole = cli_read_in_slices(cli, compare_slice, groups);
+
+	if (is_whole) {
+		*similarity = counter_diff_join(groups, SLICE_GROUPS, &changes);
+		print_changes(cli, *similarity, &changes);
+	}
+	free(changes.items);
+	for (size_t i = 0; i < SLICE_GROUPS; i++)
+		counter_diff_free(&groups[i]);
+	return is_whole;
+}
+
+/* The gate judges the figure as it is printed. */
+static double printed_percent(double similarity)
+{
+	char figure[16];
+
+	snprintf(figure, sizeof figure, "%.3f", 100 * similarity);
+	return strtod(figure, NULL);
 }
 
 static int finish_at_gate(struct cli *cli, double percent, struct fraction gate)
@@ -147,13 +221,13 @@ int main(int argc, char *argv[])
 		cli_usage_error("--frames and the thresholds go with --by class");
 	unsigned threads = cli->inputs.options.threads;
 
-	if (cli_open(cli) < 0 || cli_merge_pair(cli, both) < 0 ||
-	    compare(cli, both, cs, &similarity) < 0 || (!renames && demangle_both(cli, both) < 0))
+	if (cli_open(cli) < 0)
 		return cli_finish(cli, -1);
-	/* The gate judges the figure as it is printed. */
-	char figure[16];
-
-	snprintf(figure, sizeof figure, "%.3f", 100 * similarity.value);
+	if (!renames && !cs && print_from_slices(cli, &similarity.value))
+		return finish_at_gate(cli, printed_percent(similarity.value), gate);
+	if (cli_merge_pair(cli, both) < 0 || compare(cli, both, cs, &similarity) < 0 ||
+	    (!renames && demangle_both(cli, both) < 0))
+		return cli_finish(cli, -1);
 	if (renames) {
 		rename_list pairs = find_renames(both, similarity.first, threads);
 
@@ -163,10 +237,9 @@ int main(int argc, char *argv[])
 		change_list changes =
 			list_changes(both, similarity.weakest, &cli->demangler, threads);
 
-		put_format(&cli->output.buffer, "similarity\t%s%%\n", figure);
-		print_changes(&cli->output, &changes, cli->demangler.style);
+		print_changes(cli, similarity.value, &changes);
 		note_second_round(&similarity, &cli->report);
 		free(changes.items);
 	}
-	return finish_at_gate(cli, strtod(figure, NULL), gate);
+	return finish_at_gate(cli, printed_percent(similarity.value), gate);
 }

@@ -3,8 +3,10 @@
 
 #include "contexts/context_report.h"
 #include "driver/cli.h"
+#include "driver/slices.h"
 #include "driver/table.h"
 #include "ops/hot_lines.h"
+#include "ops/leaders.h"
 #include "ops/name_list.h"
 #include "ops/scores.h"
 
@@ -60,10 +62,11 @@ static void print_scores(struct cli *cli, const struct scores *scores, enum meas
 	bool is_heap = measure_parts[measure] == PART_HEAP;
 	double total = scores->total ? (double)scores->total : 1;
 	double sum = 0;
+	size_t count = scores->rows.count + scores->unlisted;
 	struct table table = { .style = cli->demangler.style };
 
-	put_format(&table.title, "%zu %s%s, ", scores->rows.count,
-		   request->callee ? "caller" : "function", plural(scores->rows.count));
+	put_format(&table.title, "%zu %s%s, ", count, request->callee ? "caller" : "function",
+		   plural(count));
 	if (is_heap)
 		put_format(&table.title, "%" PRIu64 " bytes in %" PRIu64 " allocation%s",
 			   scores->bytes, scores->allocations, plural(scores->allocations));
@@ -176,6 +179,37 @@ static int show(struct cli *cli, struct profile *profile, void *context)
 	return is_known || has_rows ? 0 : -1;
 }
 
+static bool rank_slice(struct slice *slice, size_t group, void *context)
+{
+	struct leaders *leaders = (struct leaders *)context + group;
+	const struct profile *sum;
+
+	return slice_add_up(slice, &sum) &&
+	       (leaders->measure != BY_ENTRY || counts_entries_first(sum)) &&
+	       leaders_add(leaders, sum);
+}
+
+/* Returns false, having shown nothing, if the whole profile is needed. */
+static bool show_from_slices(struct cli *cli, const struct request *request)
+{
+	enum measure measure = request->measure == MEASURES ? BY_SUM : request->measure;
+	struct leaders groups[SLICE_GROUPS];
+
+	if (request->contexts || request->cs || request->callee ||
+	    measure_parts[measure] != PART_COUNTERS)
+		return false;
+	for (size_t i = 0; i < SLICE_GROUPS; i++)
+		groups[i] = (struct leaders){ .measure = measure, .limit = request->rows };
+	bool is_whole = cli_read_in_slices(cli, rank_slice, groups);
+	struct scores scores = leaders_join(groups, SLICE_GROUPS);
+	bool shows = is_whole && scores.rows.count;
+
+	if (shows)
+		print_scores(cli, &scores, measure, request);
+	scores_free(&scores);
+	return shows;
+}
+
 int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
@@ -207,5 +241,8 @@ int main(int argc, char *argv[])
 		request.measure = BY_SUM;
 	if (request.cs && measure_parts[request.measure] != PART_COUNTERS)
 		cli_usage_error("--cs goes with --by sum, max or entry");
-	return cli_finish(cli, cli_open(cli) < 0 ? -1 : cli_merge(cli, show, &request));
+	if (cli_open(cli) < 0)
+		return cli_finish(cli, -1);
+	return cli_finish(cli,
+			  show_from_slices(cli, &request) ? 0 : cli_merge(cli, show, &request));
 }

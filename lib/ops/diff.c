@@ -90,6 +90,19 @@ static int compare_changes(const void *left, const void *right)
 					: name_compare(&a->name, &b->name);
 }
 
+void sort_changes(change_list *changes)
+{
+	ARRAY_SORT(*changes, compare_changes);
+}
+
+bool change_is_listed(const struct change *change)
+{
+	const double unprintable = 0.000005;
+
+	return (change->kind != CHANGE_GAINED && change->kind != CHANGE_LOST) ||
+	       size_of(change) >= unprintable;
+}
+
 static struct change change_of(const struct function *function, const double totals[2])
 {
 	int side = function->present[1];
@@ -155,21 +168,16 @@ static void add_up_namesakes(change_list *changes, const struct demangler *deman
 change_list list_changes(const struct profile *const both[2], enum part part,
 			 const struct demangler *demangler, unsigned threads)
 {
-	const double unprintable = 0.000005;
 	change_list changes = list_functions(both, part, threads);
 	size_t kept = 0;
 
 	if (demangler->style == NAMES_SHORT)
 		add_up_namesakes(&changes, demangler);
-	for (size_t i = 0; i < changes.count; i++) {
-		struct change change = changes.items[i];
-
-		if ((change.kind != CHANGE_GAINED && change.kind != CHANGE_LOST) ||
-		    size_of(&change) >= unprintable)
-			changes.items[kept++] = change;
-	}
+	for (size_t i = 0; i < changes.count; i++)
+		if (change_is_listed(&changes.items[i]))
+			changes.items[kept++] = changes.items[i];
 	changes.count = kept;
-	ARRAY_SORT(changes, compare_changes);
+	sort_changes(&changes);
 	for (size_t i = 0; demangler->style == NAMES_DEMANGLED && i < changes.count; i++)
 		changes.items[i].name = demangled(demangler, &changes.items[i].name);
 	return changes;

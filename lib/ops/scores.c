@@ -260,7 +260,7 @@ static int compare_labels(const void *left, const void *right)
 	return order || !a->way || !b->way ? order : strcmp(a->way, b->way);
 }
 
-static int compare_amounts(const void *left, const void *right)
+int compare_scores(const void *left, const void *right)
 {
 	const struct score *a = left;
 	const struct score *b = right;
@@ -290,7 +290,7 @@ static struct scores score(struct scorer s, const struct profile *profile, unsig
 		s.scores.bytes = saturating_add(s.scores.bytes, row->bytes);
 		s.scores.allocations = saturating_add(s.scores.allocations, row->allocations);
 	}
-	ARRAY_SORT(s.scores.rows, s.folds ? compare_labels : compare_amounts);
+	ARRAY_SORT(s.scores.rows, s.folds ? compare_labels : compare_scores);
 	for (size_t i = 0;
 	     s.demangler->style == NAMES_DEMANGLED && !s.folds && i < s.scores.rows.count; i++)
 		s.scores.rows.items[i].name = demangled(s.demangler, &s.scores.rows.items[i].name);

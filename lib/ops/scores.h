@@ -44,6 +44,7 @@ struct score {
 /* A zeroed struct is empty. */
 struct scores {
 	ARRAY(struct score) rows;
+	size_t unlisted; /* further rows, which were not kept */
 	uint64_t total, bytes, allocations;
 	bool has_callee; /* the profile names it, though perhaps nothing calls it */
 	struct name_table labels;
@@ -66,6 +67,9 @@ struct scores score_functions(const struct profile *profile, enum measure measur
 struct scores score_stacks(const struct profile *profile, enum measure measure,
 			   const struct demangler *demangler, struct source_lines *lines,
 			   unsigned threads);
+
+/* For qsort: the largest amount first, then by name. */
+int compare_scores(const void *left, const void *right);
 
 /* "cold", "hot", "notcold", or "mixed" if its contexts disagree. */
 const char *score_class(const struct score *score);

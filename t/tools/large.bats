@@ -73,3 +73,41 @@ make_shards() {
 	ok prof-merge big
 	includes "work func 0x09e174bb72cbcdef ir,raw10,icall=1,memop=1 16384000 2342912 16384 0"
 }
+
+@test "large indexed files are ranked as their lines are" {
+	make_shards
+	prof-decode shards/c >lines
+	for options in '' '-n 1' '-n 0' '--by max' '--by entry -n 500'; do
+		# shellcheck disable=SC2086 # several words
+		prof-top $options lines >expected 2>&1
+		for threads in 1 3; do
+			# shellcheck disable=SC2086
+			prof-top -j "$threads" $options shards/c 2>&1 | cmp - expected
+		done
+	done
+}
+
+@test "large indexed files differ as their lines do, and overlap as they do from a pipe" {
+	make_shards
+	prof-decode shards/a >lines
+	for other in shards/a shards/b shards/c; do
+		prof-decode "$other" | prof-diff lines - >expected
+		for threads in 1 3; do
+			prof-diff -j "$threads" shards/a "$other" | cmp - expected
+		done
+		for option in --instr --value-cutoff=990; do
+			prof-data overlap "$option" - "$other" <shards/a | grep -v base_profile >expected
+			prof-data overlap "$option" shards/a "$other" | grep -v base_profile | cmp - expected
+		done
+	done
+}
+
+@test "ranking and comparing find a damaged name in a large indexed file" {
+	make_shards
+	offset=$(grep -a -b -o _with_a_name shards/b | sed -n '3000s/:.*//p')
+	poke shards/b "$offset" X
+	local damage='shards/b: offset *: the name "*" does not match its stored MD5'
+	refuses "$damage" prof-top shards/b
+	refuses "$damage" prof-diff shards/a shards/b
+	refuses "$damage" prof-data overlap shards/a shards/b
+}

@@ -2,23 +2,10 @@
 #include "compat/overlap/counters.h"
 #include "compat/advice.h"
 
+#include "compat/overlap/counter_score.h"
 #include "compat/show/counters_walk.h"
-#include "ops/similarity.h"
-
-/* What is scored apart: each kind of value, and the counters. */
-enum { EDGES = VALUE_KINDS, MEASURES };
-
-/* The arrays are in the arena of its side, and never null. */
-struct function_counts {
-	struct bytes name;
-	name_id id; /* among the names of the base, or NO_NAME */
-	uint64_t hash;
-	uint64_t *counters;
-	size_t length;
-	uint16_t sites[VALUE_KINDS];
-	struct value *values;
-	size_t value_count;
-};
+#include "driver/slices.h"
+#include "model/counter_batch.h"
 
 struct side {
 	struct counter_walk walk;
@@ -28,62 +15,54 @@ struct side {
 	struct arena arena;
 };
 
-struct tally {
-	size_t entries; /* functions of a program, or counters of a function */
-	double shares[MEASURES];
-};
-
-/* Of the whole program or of one function. */
-struct score {
-	double sums[MEASURES][SIDES];
-	struct tally common, mismatched, unique;
-};
-
-static int compare_values(const void *left, const void *right)
+static void keep(struct side *side, struct function_counts function, uint32_t flags)
 {
-	const struct value *a = left;
-	const struct value *b = right;
-
-	if (a->kind != b->kind)
-		return COMPARE(a->kind, b->kind);
-	if (a->site != b->site)
-		return COMPARE(a->site, b->site);
-	return a->key != b->key ? COMPARE(a->key, b->key) : COMPARE(a->rank, b->rank);
-}
-
-/* The sum wraps, as LLVM's does. */
-static double sum_of(const struct function_counts *function, int measure)
-{
-	uint64_t sum = 0;
-
-	for (size_t i = 0; measure == EDGES && i < function->length; i++)
-		sum += function->counters[i];
-	for (size_t i = 0; i < function->value_count; i++)
-		sum += function->values[i].kind == measure ? function->values[i].count : 0;
-	return (double)sum;
+	function.name = arena_keep(&side->arena, function.name);
+	function.counters =
+		arena_copy(&side->arena, function.counters, function.length * sizeof(uint64_t));
+	function.values = arena_copy(&side->arena, function.values,
+				     function.value_count * sizeof(struct value));
+	if (!(flags & FLAG_IR) || hash_is_cs(function.hash) == side->cs)
+		for (int measure = 0; measure < MEASURES; measure++)
+			side->totals[measure] += measure_sum(&function, measure);
+	ARRAY_PUSH(side->functions, function);
 }
 
 static void keep_function(struct counter_walk *walk, struct bytes name,
 			  const struct output_func *stored)
 {
-	struct side *side = (struct side *)walk;
-	struct function_counts function = {
-		.name = arena_keep(&side->arena, name),
-		.hash = stored->hash,
-		.counters = arena_copy(&side->arena, stored->array->counters,
-				       stored->array->length * sizeof(uint64_t)),
-		.length = stored->array->length,
-		.values = arena_copy(&side->arena, stored->values.values,
-				     stored->values.count * sizeof(struct value)),
-		.value_count = stored->values.count,
-	};
-	bool is_cs = hash_is_cs(function.hash);
+	struct function_counts function = { .name = name,
+					    .hash = stored->hash,
+					    .counters = (uint64_t *)stored->array->counters,
+					    .length = stored->array->length,
+					    .values = (struct value *)stored->values.values,
+					    .value_count = stored->values.count };
 
 	memcpy(function.sites, stored->values.sites, sizeof function.sites);
-	for (int measure = 0; measure < MEASURES; measure++)
-		if (!(walk->flags & FLAG_IR) || is_cs == side->cs)
-			side->totals[measure] += sum_of(&function, measure);
-	ARRAY_PUSH(side->functions, function);
+	keep((struct side *)walk, function, walk->flags);
+}
+
+struct keeper {
+	struct sink sink;
+	struct side *side;
+};
+
+static int keep_batch(struct sink *sink, const struct counter_batch *batch, struct report *report)
+{
+	(void)report;
+	for (const struct func_counts *f = batch->funcs; f < batch->funcs + batch->count; f++) {
+		struct function_counts function = { .name = f->name.text,
+						    .name_hash = f->name.hash,
+						    .hash = f->hash,
+						    .counters = f->counters,
+						    .length = f->counter_count,
+						    .values = f->values,
+						    .value_count = f->value_count };
+
+		memcpy(function.sites, f->traits.sites, sizeof function.sites);
+		keep(((struct keeper *)sink)->side, function, f->traits.flags);
+	}
+	return 0;
 }
 
 static int read_opened_side(struct side *side, struct profile_file *file)
@@ -136,10 +115,10 @@ static void add_copies(struct function_counts *sum, const struct function_counts
 		rank_unknown_targets(copy->values, copy->value_count);
 		ARRAY_APPEND(all, copy->values, copy->value_count);
 	}
-	ARRAY_SORT(all, compare_values);
+	ARRAY_SORT(all, compare_site_values);
 	sum->values = arena_allocate(arena, all.count * sizeof *all.items);
 	for (size_t i = 0; i < all.count; i++) {
-		if (i && compare_values(&all.items[i - 1], &all.items[i]) == 0)
+		if (i && compare_site_values(&all.items[i - 1], &all.items[i]) == 0)
 			sum->values[kept - 1].count =
 				saturating_add(sum->values[kept - 1].count, all.items[i].count);
 		else
@@ -156,9 +135,15 @@ static void add_up_base(struct side *base, struct name_table *names)
 	size_t count = base->functions.count;
 
 	for (size_t i = 0; i < count; i++)
-		functions[i].id =
-			name_table_add(names, &(struct name){ .text = functions[i].name });
-	ARRAY_SORT(base->functions, compare_functions);
+		functions[i].id = name_table_add(
+			names, &(struct name){ functions[i].name, functions[i].name_hash });
+	/* An indexed file is in this order already. */
+	for (size_t i = 1; i < count; i++) {
+		if (compare_functions(&functions[i - 1], &functions[i]) > 0) {
+			ARRAY_SORT(base->functions, compare_functions);
+			break;
+		}
+	}
 	base->functions.count = 0;
 	for (size_t first = 0, end = 0; first < count; first = end) {
 		while (end < count && compare_functions(&functions[first], &functions[end]) == 0)
@@ -168,78 +153,14 @@ static void add_up_base(struct side *base, struct name_table *names)
 	}
 }
 
-static void add_common(struct score *score, const struct function_counts *base,
-		       const struct function_counts *test)
-{
-	double edges = 0;
-
-	for (size_t i = 0; i < test->length; i++)
-		edges += common_share(base->counters[i], test->counters[i], score->sums[EDGES]);
-	score->common.shares[EDGES] += edges;
-	for (size_t b = 0, t = 0; b < base->value_count && t < test->value_count;) {
-		const struct value *value = &test->values[t];
-		int order = compare_values(&base->values[b], value);
-
-		if (order == 0)
-			score->common.shares[value->kind] += common_share(
-				base->values[b].count, value->count, score->sums[value->kind]);
-		b += order <= 0;
-		t += order >= 0;
-	}
-}
-
-static void add_unpaired(struct tally *tally, const struct score *score,
-			 const struct function_counts *function)
-{
-	tally->entries++;
-	for (int measure = 0; measure < MEASURES; measure++)
-		if (score->sums[measure][TEST] > 0)
-			tally->shares[measure] +=
-				sum_of(function, measure) / score->sums[measure][TEST];
-}
-
-static void put_measure(struct buffer *out, const struct score *score, int measure)
-{
-	static const char *const words[MEASURES] = { [VALUE_ICALL] = "IndirectCall",
-						     [VALUE_MEMOP] = "MemOP",
-						     [VALUE_VTABLE] = "VTable",
-						     [EDGES] = "Edge" };
-	const char *word = words[measure];
-
-	put_format(out, "  %s profile overlap: %.3f%%\n", word,
-		   score->common.shares[measure] * 100);
-	if (score->mismatched.entries)
-		put_format(out, "  Mismatched count percentage (%s): %.3f%%\n", word,
-			   score->mismatched.shares[measure] * 100);
-	if (score->unique.entries)
-		put_format(out, "  Percentage of %s profile only in test_profile: %.3f%%\n", word,
-			   score->unique.shares[measure] * 100);
-	put_format(out, "  %s profile base count sum: %.0f\n", word, score->sums[measure][BASE]);
-	put_format(out, "  %s profile test count sum: %.0f\n", word, score->sums[measure][TEST]);
-}
-
-static void put_score(struct buffer *out, const struct score *score, const char *entries)
-{
-	put_format(out, "  # of %s overlap: %zu\n", entries, score->common.entries);
-	if (score->mismatched.entries)
-		put_format(out, "  # of %s mismatch: %zu\n", entries, score->mismatched.entries);
-	if (score->unique.entries)
-		put_format(out, "  # of %s only in test_profile: %zu\n", entries,
-			   score->unique.entries);
-	put_measure(out, score, EDGES);
-	for (int kind = 0; kind < VALUE_KINDS; kind++)
-		if (score->sums[kind][BASE] + score->sums[kind][TEST] > 0)
-			put_measure(out, score, kind);
-}
-
 static void put_function(struct buffer *out, const struct function_counts *base,
 			 const struct function_counts *test)
 {
-	struct score score = { .common.entries = test->length };
+	struct evidence score = { .entries[COMMON] = test->length };
 
 	for (int measure = 0; measure < MEASURES; measure++) {
-		score.sums[measure][BASE] = sum_of(base, measure);
-		score.sums[measure][TEST] = sum_of(test, measure);
+		score.sums[measure][BASE] = measure_sum(base, measure);
+		score.sums[measure][TEST] = measure_sum(test, measure);
 	}
 	add_common(&score, base, test);
 	put_string(out, "Function level:\n  Function: ");
@@ -247,7 +168,8 @@ static void put_function(struct buffer *out, const struct function_counts *base,
 	put_string(out, " (Hash=");
 	put_decimal(out, test->hash);
 	put_string(out, ")\n");
-	put_score(out, &score, "edge counters");
+	put_score(out, &score, 1, "edge counters");
+	free(score.terms.items);
 }
 
 static bool wants_details(const struct overlap_request *request,
@@ -259,53 +181,133 @@ static bool wants_details(const struct overlap_request *request,
 	return name_is_requested(request, function->name);
 }
 
-static void score_function(struct output *out, const struct overlap_request *request,
-			   struct score *program, const struct side *base,
-			   const struct function_counts *function)
+/* Returns the function of the base that it was compared with, or null. */
+static const struct function_counts *score_function(struct evidence *program,
+						    const struct side *base,
+						    const struct function_counts *function)
 {
+	if (function->id == NO_NAME) {
+		add_unpaired(program, UNIQUE, function);
+		return NULL;
+	}
+	if (measure_sum(function, EDGES) == 0) {
+		program->entries[COMMON]++;
+		return NULL;
+	}
 	const struct function_counts *partner =
 		bsearch(function, base->functions.items, base->functions.count, sizeof *function,
 			compare_functions);
 
-	if (function->id == NO_NAME) {
-		add_unpaired(&program->unique, program, function);
-	} else if (sum_of(function, EDGES) == 0) {
-		program->common.entries++;
-	} else if (!partner ||
-		   memcmp(partner->sites, function->sites, sizeof partner->sites) != 0) {
-		add_unpaired(&program->mismatched, program, function);
-	} else {
-		/* The unknown targets of a site are paired as they come. */
-		number_unknown_targets(function->values, function->value_count);
-		qsort(function->values, function->value_count, sizeof(struct value),
-		      compare_values);
-		add_common(program, partner, function);
-		program->common.entries++;
-		if (wants_details(request, function))
-			put_function(&out->buffer, partner, function);
+	if (!partner || memcmp(partner->sites, function->sites, sizeof partner->sites) != 0) {
+		add_unpaired(program, MISMATCHED, function);
+		return NULL;
+	}
+	/* The unknown targets of a site are paired as they come. */
+	number_unknown_targets(function->values, function->value_count);
+	qsort(function->values, function->value_count, sizeof(struct value), compare_site_values);
+	add_common(program, partner, function);
+	program->entries[COMMON]++;
+	return partner;
+}
+
+/* Details go to `out`. Without that, returns false if any are wanted. */
+static bool score_sides(struct evidence *program, const struct overlap_request *request,
+			struct side sides[SIDES], struct output *out)
+{
+	struct name_table names = { .borrows_texts = true };
+	bool lacks_details = false;
+
+	for (int measure = 0; measure < MEASURES; measure++)
+		for (int side = 0; side < SIDES; side++)
+			program->sums[measure][side] += sides[side].totals[measure];
+	add_up_base(&sides[BASE], &names);
+	for (size_t i = 0; i < sides[TEST].functions.count; i++) {
+		struct function_counts *function = &sides[TEST].functions.items[i];
+
+		function->id = name_table_find(
+			&names, &(struct name){ function->name, function->name_hash });
+		const struct function_counts *partner =
+			score_function(program, &sides[BASE], function);
+
+		if (!partner || !wants_details(request, function))
+			continue;
+		lacks_details = !out;
+		if (!out)
+			break;
+		put_function(&out->buffer, partner, function);
 		output_drain(out);
 	}
+	name_table_free(&names);
+	return !lacks_details;
 }
 
 static void put_report(struct output *out, const struct overlap_request *request,
 		       struct side sides[SIDES])
 {
-	struct name_table names = { 0 };
-	struct score program = { 0 };
+	struct evidence program = { 0 };
 
-	for (int measure = 0; measure < MEASURES; measure++)
-		for (int side = 0; side < SIDES; side++)
-			program.sums[measure][side] = sides[side].totals[measure];
-	add_up_base(&sides[BASE], &names);
-	for (size_t i = 0; i < sides[TEST].functions.count; i++) {
-		struct function_counts *function = &sides[TEST].functions.items[i];
-
-		function->id = name_table_find(&names, &(struct name){ .text = function->name });
-		score_function(out, request, &program, &sides[BASE], function);
-	}
-	name_table_free(&names);
+	score_sides(&program, request, sides, out);
 	put_overlap_heading(&out->buffer, request);
-	put_score(&out->buffer, &program, "functions");
+	put_score(&out->buffer, &program, 1, "functions");
+	free(program.terms.items);
+}
+
+static void free_sides(struct side sides[SIDES])
+{
+	for (int i = 0; i < SIDES; i++) {
+		counter_walk_free(&sides[i].walk);
+		free(sides[i].functions.items);
+		arena_free(&sides[i].arena);
+	}
+}
+
+struct sliced_program {
+	const struct overlap_request *request;
+	struct evidence groups[SLICE_GROUPS];
+};
+
+static bool score_slice(struct slice *slice, size_t group, void *context)
+{
+	struct sliced_program *program = context;
+	struct side sides[SIDES] = { { .cs = program->request->cs },
+				     { .cs = program->request->cs } };
+	struct keeper keeper = {
+		.sink = { .put_counters = keep_batch, .resolves_hashes = true, .as_stored = true }
+	};
+	bool is_scored = true;
+
+	for (size_t i = 0; i < SIDES && is_scored; i++) {
+		keeper.side = &sides[i];
+		is_scored = slice_read(slice, i, &keeper.sink);
+	}
+	is_scored =
+		is_scored && score_sides(&program->groups[group], program->request, sides, NULL);
+	free_sides(sides);
+	return is_scored;
+}
+
+/* Returns false, having printed nothing, if there is more to say than the program's figures. */
+static bool put_report_from_slices(struct cli *cli, const struct overlap_request *request)
+{
+	struct sliced_program program = { .request = request };
+	bool is_whole = !request->function &&
+			read_in_slices(request->paths, SIDES, cli->inputs.options.threads,
+				       score_slice, &program);
+
+	for (int side = 0; side < SIDES; side++) {
+		bool has_counts = false;
+
+		for (size_t i = 0; i < SLICE_GROUPS; i++)
+			has_counts |= program.groups[i].sums[EDGES][side] > 0;
+		is_whole &= has_counts;
+	}
+	if (is_whole) {
+		put_overlap_heading(&cli->output.buffer, request);
+		put_score(&cli->output.buffer, program.groups, SLICE_GROUPS, "functions");
+	}
+	for (size_t i = 0; i < SLICE_GROUPS; i++)
+		free(program.groups[i].terms.items);
+	return is_whole;
 }
 
 static bool has_requested(const struct overlap_request *request, const struct side *side)
@@ -322,6 +324,8 @@ int overlap_counters(struct cli *cli, const struct overlap_request *request)
 	bool has_counts = true;
 	int status = 0;
 
+	if (put_report_from_slices(cli, request))
+		return 0;
 	for (int i = 0; i < SIDES; i++) {
 		sides[i] = (struct side){ .walk = { .visit = keep_function, .wants_values = true },
 					  .cs = request->cs };
@@ -339,10 +343,6 @@ int overlap_counters(struct cli *cli, const struct overlap_request *request)
 				    &cli->report);
 	if (status == 0 && has_counts)
 		put_report(&cli->output, request, sides);
-	for (int i = 0; i < SIDES; i++) {
-		counter_walk_free(&sides[i].walk);
-		free(sides[i].functions.items);
-		arena_free(&sides[i].arena);
-	}
+	free_sides(sides);
 	return status;
 }

@@ -1,0 +1,29 @@
+/* The similarity and the changes of two counter profiles that are seen a slice at a time. */
+#ifndef OPS_COUNTER_DIFF_H
+#define OPS_COUNTER_DIFF_H
+
+#include "ops/diff.h"
+
+struct count_pair {
+	uint64_t counts[2];
+};
+
+/* What is kept of some slices until the totals are known. A zeroed one is empty. */
+struct counter_diff {
+	double totals[2];
+	ARRAY(struct count_pair) common; /* the counters that are zero on neither side */
+	change_list changes;             /* with sums in place of shares */
+	struct arena names;
+};
+
+/*
+ * The slices have the same part of all names. Returns false if they need the whole profiles: for
+ * context-sensitive counters, conflicting lengths or cut hashes.
+ */
+bool counter_diff_add(struct counter_diff *diff, const struct profile *const slices[2]);
+
+/* The value of compare_profiles, and the result of list_changes, whose names are borrowed. */
+double counter_diff_join(const struct counter_diff *groups, size_t count, change_list *changes);
+void counter_diff_free(struct counter_diff *diff);
+
+#endif
