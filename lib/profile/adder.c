@@ -52,9 +52,11 @@ static void unlock(struct adder *a)
 static uint64_t *weigh_counters(struct adder *a, const uint64_t *counters, size_t count)
 {
 	uint64_t *weighed = counters ? arena_allocate(&a->scratch, count * sizeof *weighed) : NULL;
+	uint64_t weight = a->weight.factor.numerator;
 
 	for (size_t i = 0; counters && i < count; i++)
-		weighed[i] = scale_count(&a->weight, counters[i]);
+		if (__builtin_mul_overflow(counters[i], weight, &weighed[i]))
+			weighed[i] = scale_count(&a->weight, counters[i]);
 	return weighed;
 }
 
@@ -66,7 +68,10 @@ static struct func_counts *weigh_funcs(struct adder *a, const struct counter_bat
 
 	for (struct func_counts *f = funcs; f < funcs + batch->count; f++) {
 		f->counters = weigh_counters(a, f->counters, f->counter_count);
-		f->uniform = weigh_counters(a, f->uniform, f->uniform_count);
+		if (f->uniform_count)
+			f->uniform = weigh_counters(a, f->uniform, f->uniform_count);
+		if (!f->value_count)
+			continue;
 		f->values = arena_copy(&a->scratch, f->values, f->value_count * sizeof *f->values);
 		for (size_t i = 0; i < f->value_count; i++)
 			f->values[i].count = scale_count(&a->weight, f->values[i].count);
