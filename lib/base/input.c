@@ -137,6 +137,8 @@ static int read_some(struct input *in, size_t size)
 		in->at_end = true;
 		return -1;
 	}
+	/* A short read that reaches the size of an unchanged file saves asking again. */
+	in->at_end |= (uint64_t)got == in->unread && (size_t)got < size;
 	in->buffer.len += (size_t)got;
 	in->unread -= min_u64((uint64_t)got, in->unread);
 	return got > 0;
@@ -163,7 +165,7 @@ int input_read_all(struct input *in)
 		return report_fatal(in->report, "%s: too large for this machine", in->name);
 	buffer_reserve(&in->buffer, (size_t)in->unread + READ_SIZE);
 	do
-		status = read_some(in, in->unread ? (size_t)in->unread : READ_SIZE);
+		status = read_some(in, in->unread ? (size_t)in->unread + 1 : READ_SIZE);
 	while (status > 0);
 	return status;
 }
