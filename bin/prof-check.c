@@ -19,13 +19,14 @@ static const struct cli_tool tool = {
 
 static enum verdict *verdicts; /* of each input */
 static enum verdict listed = VERDICTS;
-static struct build_tally tally;
+static struct check_run run;
 
 static void check(struct buffer *line, size_t number, const void *context)
 {
 	size_t len = line->len;
 
-	verdicts[number] = check_input(context, number, &tally, line);
+	(void)context;
+	verdicts[number] = check_input(&run, number, line);
 	if (listed != VERDICTS)
 		line->len = len;
 }
@@ -78,8 +79,10 @@ int main(int argc, char *argv[])
 
 	read->threads = 1;
 	verdicts = allocate_zeroed(count, sizeof *verdicts);
-	output_pieces(&cli->output, count, threads, check, &cli->inputs);
-	build_tally_note(&tally, &cli->inputs, &cli->report);
+	check_run_init(&run, &cli->inputs);
+	output_pieces(&cli->output, count, threads, check, NULL);
+	build_tally_note(&run.builds, &cli->inputs, &cli->report);
+	check_run_free(&run);
 	bool passed = passes(cli);
 
 	return cli_finish(cli, print_list(cli)) || !passed;

@@ -133,17 +133,56 @@ const char *const verdict_words[VERDICTS] = {
 	[VERDICT_UNREADABLE] = "unreadable", [VERDICT_FOREIGN] = "foreign",
 };
 
-enum verdict check_input(const struct inputs *inputs, size_t number, struct build_tally *tally,
-			 struct buffer *line)
+void check_run_init(struct check_run *run, const struct inputs *inputs)
 {
+	*run = (struct check_run){ .inputs = inputs };
+	raw_cache_init(&run->layouts);
+	pthread_mutex_init(&run->lock, NULL);
+}
+
+void check_run_free(struct check_run *run)
+{
+	for (size_t i = 0; i < run->spare_buffers.count; i++)
+		buffer_free(&run->spare_buffers.items[i]);
+	free(run->spare_buffers.items);
+	raw_cache_free(&run->layouts);
+	pthread_mutex_destroy(&run->lock);
+}
+
+static struct buffer borrow_buffer(struct check_run *run)
+{
+	struct buffer buffer = { 0 };
+
+	pthread_mutex_lock(&run->lock);
+	if (run->spare_buffers.count)
+		buffer = run->spare_buffers.items[--run->spare_buffers.count];
+	pthread_mutex_unlock(&run->lock);
+	return buffer;
+}
+
+static void return_buffer(struct check_run *run, struct buffer buffer)
+{
+	pthread_mutex_lock(&run->lock);
+	ARRAY_PUSH(run->spare_buffers, buffer);
+	pthread_mutex_unlock(&run->lock);
+}
+
+enum verdict check_input(struct check_run *run, size_t number, struct buffer *line)
+{
+	const struct inputs *inputs = run->inputs;
 	const char *path = inputs->sources.list.items[number].path;
 	struct build_match match;
 	struct checker checker = { .sink = { .put = note_record, .resolves_hashes = true },
 				   .file.heap.version = NO_MEMPROF };
 	struct report report = { .warn = note_warning, .context = &checker };
 	struct name name = name_of(bytes_of_string(path));
-	struct reading reading = { .sink = &checker.sink, .programs = inputs->programs };
-	struct profile_file file = { .builds = start_build_match(&match, inputs) };
+	struct raw_survey survey = { 0 };
+	struct reading reading = { .sink = &checker.sink,
+				   .programs = inputs->programs,
+				   .slot_cache = &run->layouts,
+				   .survey = &survey };
+	struct profile_file file = { .in.buffer = borrow_buffer(run),
+				     .builds = start_build_match(&match, inputs) };
 
 	if (profile_file_open(&file, path, DAMAGED_SALVAGE, &report) == 0) {
 		if (file.format == &heap_raw_format && !programs_are_offered(inputs->programs))
@@ -163,6 +202,8 @@ enum verdict check_input(const struct inputs *inputs, size_t number, struct buil
 		put_byte(line, '-');
 	else
 		put_shown_name(line, &name);
+	checker.functions += survey.plain_functions;
+	checker.file.records_own_counts = survey.records_own_counts;
 	checker.file.bytes = input_bytes(&file.in);
 	if (verdict == VERDICT_FOREIGN) {
 		put_string(line, "\t-\t-\t-\t-\t-");
@@ -171,13 +212,13 @@ enum verdict check_input(const struct inputs *inputs, size_t number, struct buil
 		put_description(line, format, &checker, verdict != VERDICT_DAMAGED);
 	}
 	if (!report.failure)
-		build_tally_add(tally, number, &match);
+		build_tally_add(&run->builds, number, &match);
 	put_format(line, "\t%s", verdict_words[verdict]);
 	if (verdict_is_bad(verdict))
 		put_cause(line, report.failure ? report.message : checker.flaw, file.in.name);
 	put_byte(line, '\n');
 	profile_file_close(&file);
-	profile_file_free(&file);
+	return_buffer(run, file.in.buffer);
 	keyset_free(&checker.heap_functions);
 	return verdict;
 }

@@ -3,6 +3,7 @@
 #define DRIVER_CHECK_H
 
 #include "driver/other_builds.h"
+#include "format/instr/raw_layout.h"
 
 enum verdict {
 	VERDICT_SOUND,
@@ -21,8 +22,19 @@ static inline bool verdict_is_bad(enum verdict verdict)
 	return verdict != VERDICT_SOUND && verdict != VERDICT_EMPTY;
 }
 
+/* What the checks of several inputs share. Threads may use it at once. */
+struct check_run {
+	const struct inputs *inputs;
+	struct build_tally builds;
+	struct raw_cache layouts;
+	pthread_mutex_t lock;
+	ARRAY(struct buffer) spare_buffers; /* fresh memory costs more than reading into it */
+};
+
+void check_run_init(struct check_run *run, const struct inputs *inputs);
+void check_run_free(struct check_run *run);
+
 /* Append one line about an input: path, family, version, flags, functions, releases, verdict. */
-enum verdict check_input(const struct inputs *inputs, size_t number, struct build_tally *tally,
-			 struct buffer *line);
+enum verdict check_input(struct check_run *run, size_t number, struct buffer *line);
 
 #endif

@@ -68,15 +68,18 @@ static bool is_partly_correlated(struct bytes profile)
 }
 
 /* LLVM goes by the first header of a file, and wants every later one aligned. */
-static bool llvm_reads_whole(struct bytes stream)
+static bool llvm_reads_whole(const struct file_content *file)
 {
+	struct bytes stream = file->bytes;
+
 	for (size_t at = 0, next; at < stream.len; at = next) {
 		next = stream_next_profile(stream, at);
 		struct bytes profile = bytes_of(stream.data + at, next - at);
 		uint64_t difference = version_word(profile) ^ version_word(stream);
 
 		if (at % 8 || profile.len < 8 || memcmp(profile.data, stream.data, 8) != 0 ||
-		    difference & ~((uint64_t)FLAGS_OF_FILE << 32) || is_partly_correlated(profile))
+		    difference & ~((uint64_t)FLAGS_OF_FILE << 32) ||
+		    (!file->records_own_counts && is_partly_correlated(profile)))
 			return false;
 	}
 	return true;
@@ -92,7 +95,7 @@ struct release_range describe_raw(const struct file_content *file, struct buffer
 		put_format(version, "raw%" PRIu32, number);
 	narrow(&readers, true, since(first_release_with_flags(file->counters.flags)));
 	narrow(&readers, file->counters.flags & FLAG_TEMPORAL, since_version(V_TRACES));
-	narrow(&readers, !llvm_reads_whole(file->bytes), NO_RELEASES);
+	narrow(&readers, !llvm_reads_whole(file), NO_RELEASES);
 	return id == NO_VERSION || file->lacks_values ? NO_RELEASES : readers;
 }
 

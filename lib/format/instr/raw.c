@@ -236,6 +236,39 @@ static int give_all(struct emitter *g)
 	return flush(g) < 0 ? -1 : give_vtable_names(g);
 }
 
+/* Names so long that a meter might object to them have to pass through it. */
+static bool has_plain_functions(const struct raw_module *module)
+{
+	enum { MOST_GROWTH = 16 };
+	const struct raw_layout *layout = module->layout;
+
+	return layout->count && !layout->has_bitmaps && !layout->uniform_len &&
+	       layout->names_len / MOST_GROWTH <=
+		       (uint64_t)cursor_left(&module->part.records) + layout->counters_len;
+}
+
+static int give_all_but_plain(struct emitter *g)
+{
+	const struct raw_layout *layout = g->module->layout;
+	size_t plain = layout->count - 1;
+
+	if (!has_plain_functions(g->module))
+		return give_all(g);
+	if (read_build_ids(g->module->part.build_ids, g->in, g->sink) < 0)
+		return -1;
+	g->batch.name_target = name_target;
+	g->batch.context = g;
+	give_function(g, 0);
+	for (size_t i = 0; i < layout->with_sites.count; i++) {
+		if (layout->with_sites.items[i]) {
+			give_function(g, layout->with_sites.items[i]);
+			plain--;
+		}
+	}
+	g->file->reading->survey->plain_functions += plain;
+	return flush(g) < 0 ? -1 : give_vtable_names(g);
+}
+
 /* The first run of a binary declares all its functions to the sum. */
 static int fill_slots(struct emitter *g)
 {
@@ -317,6 +350,20 @@ static void put_file(const struct raw_file *file, struct sink *sink, int (*give)
 		put_traces(file, sink);
 }
 
+static void survey_file(const struct raw_file *file, struct sink *sink)
+{
+	bool are_owned = true;
+
+	for (size_t i = 0; i < file->modules.count; i++) {
+		const struct raw_module *module = &file->modules.items[i];
+		const gap_list *gaps = &module->layout->gaps;
+
+		are_owned &= !gaps_hold_counts(&module->part, gaps, gaps);
+	}
+	file->reading->survey->records_own_counts = are_owned;
+	put_file(file, sink, give_all_but_plain);
+}
+
 static bool has_exactly_filled_layouts(const struct raw_file *file)
 {
 	struct keyset layouts = { 0 };
@@ -337,7 +384,7 @@ int raw_read(const struct reading *reading)
 	struct raw_file file;
 
 	/* Slots serve only sound files. A damaged one is loaded again, with the names that tell how. */
-	if (reading->sink->fills_slots && reading->slot_cache) {
+	if ((reading->sink->fills_slots || reading->survey) && reading->slot_cache) {
 		bool is_sound = raw_file_load(&file, reading, reading->slot_cache) == 0;
 
 		if (file.cache->wants_all_slots &&
@@ -347,7 +394,9 @@ int raw_read(const struct reading *reading)
 			return input_status(in);
 		}
 		/* All slots come first, since a call may go to a later module. */
-		if (is_sound && each_module(&file, reading->sink, fill_slots) == 0)
+		if (is_sound && reading->survey)
+			survey_file(&file, reading->sink);
+		else if (is_sound && each_module(&file, reading->sink, fill_slots) == 0)
 			put_file(&file, reading->sink, give_live);
 		raw_file_free(&file);
 		if (is_sound)

@@ -113,6 +113,7 @@ static void read_names(struct raw_layout *layout, const struct raw_part *part,
 					 "the names lack that of function record %" PRIu32
 					 ", whose MD5 is 0x%016" PRIx64,
 					 i + 1, layout->names[i].hash);
+		layout->names_len += layout->names[i].text.len;
 	}
 	name_chunks_free(&chunks);
 	index_free(&by_hash);
@@ -121,9 +122,11 @@ static void read_names(struct raw_layout *layout, const struct raw_part *part,
 static void copy_names(struct raw_layout *layout)
 {
 	layout->names = allocate(layout->count, sizeof *layout->names);
-	for (size_t i = 0; i < layout->count; i++)
+	for (size_t i = 0; i < layout->count; i++) {
 		layout->names[i] = keep_name(layout, layout->correlation->names[i],
 					     layout->functions[i].name_hash);
+		layout->names_len += layout->names[i].text.len;
+	}
 }
 
 static struct raw_layout *new_layout(const struct raw_part *part)

@@ -31,6 +31,7 @@ struct raw_layout {
 	/* A layout has names until a sum, which then has them, fills its slots. */
 	struct name *names;
 	struct arena texts;
+	uint64_t names_len; /* of all functions together */
 	struct func_slot *slots;
 
 	pthread_mutex_t building; /* held while the fields above are being set */
