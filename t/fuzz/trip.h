@@ -109,7 +109,11 @@ static bool trial_run(struct trial *t, struct bytes content, enum damage_policy 
 		       "its encoding is refused", &report);
 	} else {
 		trial_store(t, content);
-		check_input(&t->inputs, 0, &(struct build_tally){ 0 }, &again.buffer);
+		struct check_run run;
+
+		check_run_init(&run, &t->inputs);
+		check_input(&run, 0, &again.buffer);
+		check_run_free(&run);
 	}
 	t->warned = warned;
 	output_free(&decoded);
