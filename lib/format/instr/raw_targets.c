@@ -2,18 +2,21 @@
 
 #include "base/sort.h"
 
+enum { AHEAD = 16 }; /* how many items early their memory is fetched */
+
 /* What the modules have at an address. */
 struct claim {
 	uint64_t key; /* 0 if nothing */
 	uint64_t name_hash;
-	size_t module;
+	uint32_t module;
 	bool is_disputed;
 };
 
 /* A value whose address has yet to be looked up. */
 struct use {
 	struct value *value;
-	size_t module;
+	uint32_t module;
+	uint32_t claim; /* set by look_up */
 };
 
 typedef ARRAY(struct use) use_list;
@@ -47,24 +50,40 @@ static uint64_t function_address(const struct raw_part *part, size_t i)
 	return raw_pointer(part, raw_record(part, i) + part->format.address);
 }
 
+static void claim_function(const struct lookup *l, const struct raw_part *part, size_t m,
+			   uint32_t i)
+{
+	uint64_t address = function_address(part, i);
+	uint32_t id = address ? keyset_find(&l->addresses, address) : NO_KEY;
+
+	if (id != NO_KEY)
+		stake(&l->claims[id], (struct claim){ (uint64_t)m << 32 | (i + 1),
+						      load64(raw_record(part, i), part->big_endian),
+						      (uint32_t)m, false });
+}
+
 /* Few functions are targets, so the addresses called are indexed, and the records scanned. */
 static void claim_functions(const struct lookup *l, const struct raw_file *file, size_t m)
 {
-	const struct raw_module *module = &file->modules.items[m];
-	const struct raw_part *part = &module->part;
+	enum { STEP = 256 };
+	const struct raw_part *part = &file->modules.items[m].part;
 
-	for (uint32_t i = 0; !part->correlation && i < part->function_count; i++) {
-		uint64_t address = function_address(part, i);
-		uint32_t tag = index_tag(address);
-		uint32_t id = *sieve_word(l, tag) & sieve_bit(tag) && address
-				      ? keyset_find(&l->addresses, address)
-				      : NO_KEY;
+	for (size_t i = 0; !part->correlation && i < part->function_count;) {
+		uint32_t passed[STEP];
+		size_t count = 0;
 
-		raw_pace(file->in, i);
-		if (id != NO_KEY)
-			stake(&l->claims[id],
-			      (struct claim){ (uint64_t)m << 32 | (i + 1),
-					      module->layout->functions[i].name_hash, m, false });
+		/* Which ones pass cannot be predicted, so this has no branch on it. */
+		for (size_t end = (size_t)min_u64(i + STEP, part->function_count); i < end; i++) {
+			uint32_t tag = index_tag(function_address(part, i));
+
+			passed[count] = (uint32_t)i;
+			count += (*sieve_word(l, tag) & sieve_bit(tag)) != 0;
+		}
+		for (size_t k = 0; k < count; k++)
+			index_prefetch(&l->addresses.index, function_address(part, passed[k]));
+		for (size_t k = 0; k < count; k++)
+			claim_function(l, part, m, passed[k]);
+		raw_pace(file->in, i - 1);
 	}
 }
 
@@ -99,7 +118,7 @@ static void claim_vtables(const struct lookup *l, const struct raw_file *file, s
 
 		for (size_t i = first; i < limit && addresses[i] - v->address < v->size; i++)
 			stake(&l->claims[i],
-			      (struct claim){ v->name_hash, v->name_hash, m, false });
+			      (struct claim){ v->name_hash, v->name_hash, (uint32_t)m, false });
 		limit = first;
 	}
 	free(vtables);
@@ -119,8 +138,12 @@ static struct lookup look_up(use_list *uses, const struct raw_file *file, size_t
 
 	if (of_vtables)
 		ARRAY_SORT(*uses, compare_uses);
-	for (size_t i = 0; i < uses->count; i++)
-		keyset_add(&l.addresses, uses->items[i].value->key);
+	index_reserve(&l.addresses.index, uses->count);
+	for (size_t i = 0; i < uses->count; i++) {
+		if (i + AHEAD < uses->count)
+			index_prefetch(&l.addresses.index, uses->items[i + AHEAD].value->key);
+		uses->items[i].claim = keyset_add(&l.addresses, uses->items[i].value->key);
+	}
 	l.claims = allocate_zeroed(l.addresses.keys.count, sizeof *l.claims);
 	l.sieve = allocate_zeroed(l.addresses.keys.count, sizeof *l.sieve);
 	for (size_t i = 0; i < l.addresses.keys.count; i++) {
@@ -131,11 +154,6 @@ static struct lookup look_up(use_list *uses, const struct raw_file *file, size_t
 	for (size_t m = first; m < end; m++)
 		(of_vtables ? claim_vtables : claim_functions)(&l, file, m);
 	return l;
-}
-
-static const struct claim *claim_on(const struct lookup *l, const struct value *value)
-{
-	return &l->claims[keyset_find(&l->addresses, value->key)];
 }
 
 static void lookup_free(struct lookup *l)
@@ -153,14 +171,14 @@ static void resolve_own(struct raw_file *file, size_t m, unsigned kind, use_list
 
 	for (size_t i = 0; i < values->count; i++)
 		if (values->items[i].kind == kind)
-			ARRAY_PUSH(uses, (struct use){ &values->items[i], m });
+			ARRAY_PUSH(uses, (struct use){ &values->items[i], (uint32_t)m, 0 });
 	if (uses.count == 0)
 		return;
 	struct lookup l = look_up(&uses, file, m, m + 1);
 
 	for (size_t i = 0; i < uses.count; i++) {
 		struct value *value = uses.items[i].value;
-		uint64_t key = claim_on(&l, value)->key;
+		uint64_t key = l.claims[uses.items[i].claim].key;
 
 		if (key || file->modules.count == 1 || file->reading->sink->as_stored)
 			value->key = key;
@@ -204,7 +222,7 @@ static void resolve_strays(struct raw_file *file, use_list *strays)
 
 	for (size_t i = 0; i < strays->count; i++) {
 		struct value *value = strays->items[i].value;
-		const struct claim *claim = claim_on(&l, value);
+		const struct claim *claim = &l.claims[strays->items[i].claim];
 
 		value->key = 0;
 		if (!claim->key || claim->is_disputed)
