@@ -37,6 +37,7 @@ static void read_file(struct run *run, struct profile_file *file, uint64_t weigh
 	const struct inputs *inputs = run->inputs;
 	struct reading reading = { .programs = inputs->programs,
 				   .cache = &run->cache,
+				   .threads = inputs->options.threads,
 				   .needs_whole_runs = inputs->options.damaged == DAMAGED_AS_LLVM,
 				   .needs_heap_records = inputs->options.needs_heap_records };
 

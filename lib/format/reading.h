@@ -20,6 +20,7 @@ struct reading {
 	/* For raw counter profiles. */
 	struct raw_cache *cache, *slot_cache; /* the second is for a sink that fills slots */
 	uint64_t largest_raw_count;           /* a larger one is damage */
+	unsigned threads;                     /* for the names of a large binary; 0 stands for 1 */
 	struct raw_survey *survey;            /* if given, with a slot_cache that serves no sum */
 	bool needs_whole_runs; /* salvage takes nothing from a profile that is cut before its values */
 

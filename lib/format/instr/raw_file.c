@@ -136,7 +136,7 @@ static struct raw_module *add_module(struct raw_file *file, const struct raw_par
 
 	if (read_build_ids(part->build_ids, file->in, NULL) < 0)
 		module->part.build_ids.end = part->build_ids.pos;
-	module->layout = raw_layout_get(file->cache, part, file->in);
+	module->layout = raw_layout_get(file->cache, part, file->reading->threads, file->in);
 	find_live_functions(file, module);
 	return module;
 }

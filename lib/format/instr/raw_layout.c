@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "format/instr/blocks.h"
+#include "format/instr/raw_names.h"
 
 enum { MOST_LAYOUTS = 256, FIRST_BUDGET = 4 << 20, FULL_BUDGET = 48 << 20 };
 
@@ -55,78 +56,6 @@ static void read_functions(struct raw_layout *layout, const struct raw_part *par
 		layout->has_bitmaps |= function->bitmap_len != 0;
 	}
 	layout->gaps = find_gaps(part, layout->functions, layout->count);
-}
-
-static struct name keep_name(struct raw_layout *layout, struct bytes text, uint64_t hash)
-{
-	return (struct name){ arena_keep(&layout->texts, text), hash };
-}
-
-/* Name the first function that has each hash. Names of no function are unused code. */
-static void match_names(struct raw_layout *layout, const struct index *by_hash,
-			const struct name_chunks *chunk)
-{
-	for (size_t i = 0; i < chunk->texts.count; i++)
-		index_prefetch(by_hash, chunk->hashes.items[i]);
-	for (size_t i = 0; i < chunk->texts.count; i++) {
-		uint64_t hash = chunk->hashes.items[i];
-		struct index_search search = index_search(by_hash, hash);
-
-		for (uint32_t id; index_next(&search, &id);)
-			if (layout->names[id].hash == hash && !name_has_text(&layout->names[id]))
-				layout->names[id] = keep_name(layout, chunk->texts.items[i], hash);
-	}
-}
-
-static uint32_t first_with_name(const struct raw_layout *layout, const struct index *by_hash,
-				uint32_t function)
-{
-	uint64_t hash = layout->functions[function].name_hash;
-	struct index_search search = index_search(by_hash, hash);
-
-	for (uint32_t id; index_next(&search, &id);)
-		if (layout->functions[id].name_hash == hash)
-			return id;
-	return function;
-}
-
-static void read_names(struct raw_layout *layout, const struct raw_part *part,
-		       const struct input *in)
-{
-	struct name_chunks chunks = { .cursor = part->names };
-	struct index by_hash = { 0 };
-
-	layout->names = allocate(layout->count, sizeof *layout->names);
-	index_reserve(&by_hash, layout->count);
-	for (uint32_t i = 0; i < layout->count; i++) {
-		layout->names[i] = name_of_hash(layout->functions[i].name_hash);
-		if (first_with_name(layout, &by_hash, i) == i)
-			index_add(&by_hash, layout->names[i].hash, i);
-	}
-	while (name_chunks_next(&chunks, in) > 0)
-		match_names(layout, &by_hash, &chunks);
-	for (uint32_t i = 0; i < layout->count; i++) {
-		if (!name_has_text(&layout->names[i]))
-			layout->names[i] = layout->names[first_with_name(layout, &by_hash, i)];
-		if (!name_has_text(&layout->names[i]))
-			report_at_offset(in, part->names.pos,
-					 "the names lack that of function record %" PRIu32
-					 ", whose MD5 is 0x%016" PRIx64,
-					 i + 1, layout->names[i].hash);
-		layout->names_len += layout->names[i].text.len;
-	}
-	name_chunks_free(&chunks);
-	index_free(&by_hash);
-}
-
-static void copy_names(struct raw_layout *layout)
-{
-	layout->names = allocate(layout->count, sizeof *layout->names);
-	for (size_t i = 0; i < layout->count; i++) {
-		layout->names[i] = keep_name(layout, layout->correlation->names[i],
-					     layout->functions[i].name_hash);
-		layout->names_len += layout->names[i].text.len;
-	}
 }
 
 static struct raw_layout *new_layout(const struct raw_part *part)
@@ -257,7 +186,7 @@ static struct raw_layout *find_candidate(struct raw_cache *cache, const struct r
 }
 
 struct raw_layout *raw_layout_get(struct raw_cache *cache, const struct raw_part *part,
-				  const struct input *in)
+				  unsigned threads, const struct input *in)
 {
 	pthread_mutex_lock(&cache->lock);
 	struct raw_layout *layout = find_candidate(cache, part);
@@ -278,10 +207,7 @@ struct raw_layout *raw_layout_get(struct raw_cache *cache, const struct raw_part
 	pthread_mutex_unlock(&cache->lock);
 
 	read_functions(layout, part, in);
-	if (part->correlation)
-		copy_names(layout);
-	else
-		read_names(layout, part, in);
+	raw_read_names(layout, part, threads, in);
 	read_name_chunks(part->vtable_names, in, &layout->vtable_names);
 	layout->sound = input_status(in) == 0;
 	pthread_mutex_unlock(&layout->building);

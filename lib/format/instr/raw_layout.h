@@ -60,7 +60,7 @@ void raw_cache_drop_slots(struct raw_cache *cache);
 
 /* The layout of `part`. Damage is reported, and what can be salvaged is still returned. */
 struct raw_layout *raw_layout_get(struct raw_cache *cache, const struct raw_part *part,
-				  const struct input *in);
+				  unsigned threads, const struct input *in);
 void raw_layout_release(struct raw_cache *cache, struct raw_layout *layout);
 
 void raw_layout_drop_names(struct raw_layout *layout);

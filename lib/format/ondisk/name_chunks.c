@@ -10,6 +10,22 @@ enum { NAME_SEPARATOR = 1 };
 /* Names that differ take a byte or more each, however well they are compressed. */
 enum { MOST_NAMES_IN_BYTE = 16 };
 
+/* `packed_len` is 0 if the names are not compressed. */
+static struct bytes take_chunk(struct cursor *c, uint64_t *plain_len, uint64_t *packed_len)
+{
+	*plain_len = cursor_uleb(c, "the length of the names");
+	*packed_len = cursor_uleb(c, "the compressed length of the names");
+	return cursor_bytes(c, *packed_len ? *packed_len : *plain_len, "the names");
+}
+
+void name_chunks_skip(struct cursor *c)
+{
+	uint64_t plain_len, packed_len;
+
+	cursor_skip_zeros(c);
+	take_chunk(c, &plain_len, &packed_len);
+}
+
 int name_chunks_next(struct name_chunks *chunks, const struct input *in)
 {
 	struct cursor *c = &chunks->cursor;
@@ -18,9 +34,8 @@ int name_chunks_next(struct name_chunks *chunks, const struct input *in)
 	if (cursor_left(c) == 0)
 		return 0;
 	size_t start = c->pos;
-	uint64_t plain_len = cursor_uleb(c, "the length of the names");
-	uint64_t packed_len = cursor_uleb(c, "the compressed length of the names");
-	struct bytes rest = cursor_bytes(c, packed_len ? packed_len : plain_len, "the names");
+	uint64_t plain_len, packed_len;
+	struct bytes rest = take_chunk(c, &plain_len, &packed_len);
 
 	if (cursor_check(c, in) < 0)
 		return -1;

@@ -15,6 +15,9 @@ struct name_chunks {
 
 /* Returns 1, 0 after the last chunk, or -1. */
 int name_chunks_next(struct name_chunks *chunks, const struct input *in);
+
+/* Go past a chunk without looking into it. If there is no whole one, that is the cursor's failure. */
+void name_chunks_skip(struct cursor *c);
 void name_chunks_free(struct name_chunks *chunks);
 
 /*
