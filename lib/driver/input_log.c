@@ -38,6 +38,18 @@ bool input_log_start(struct input_log *log, size_t *input, struct report *report
 	return more;
 }
 
+static void pass_warnings(const struct input_status *status, struct report *report)
+{
+	for (size_t i = 0; i < status->warnings.count && !report->failure && report->warn; i++)
+		report->warn(report->context, &status->warnings.items[i]);
+}
+
+void input_log_repeat_warnings(const struct input_log *log, struct report *report)
+{
+	for (size_t input = 0; input < log->published; input++)
+		pass_warnings(&log->statuses[input], report);
+}
+
 static void publish(struct input_log *log, const struct input_status *status)
 {
 	struct report *report = log->report;
@@ -45,8 +57,7 @@ static void publish(struct input_log *log, const struct input_status *status)
 	log->results[status->result]++;
 	if (log->inputs->done)
 		++*log->inputs->done;
-	for (size_t i = 0; i < status->warnings.count && !report->failure && report->warn; i++)
-		report->warn(report->context, &status->warnings.items[i]);
+	pass_warnings(status, report);
 	if (status->failure)
 		report_failure(report, FAILURE_FATAL, "%s", status->failure);
 }

@@ -44,6 +44,9 @@ bool input_log_start(struct input_log *log, size_t *input, struct report *report
 void input_log_end(struct input_log *log, size_t input, struct report *report,
 		   const struct profile_file *file);
 
+/* Give the warnings of all inputs that were judged to another report. */
+void input_log_repeat_warnings(const struct input_log *log, struct report *report);
+
 /* Fails if an input did, or too many were lost. Frees the log. */
 int input_log_close(struct input_log *log);
 

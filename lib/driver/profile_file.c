@@ -38,13 +38,18 @@ void profile_file_free(struct profile_file *file)
 	input_free(&file->in);
 }
 
+static bool needs_trial(const struct profile_file *file)
+{
+	return file->policy == DAMAGED_SKIP && !file->format->checks_first && !file->needs_no_trial;
+}
+
 /* A mapped file that shrinks ends the run, so mapping is for runs that any damage would end. */
 static int load(struct profile_file *file)
 {
 	/* Smaller files fit in the cache, and are faster to read. */
 	enum { SMALLEST_MAPPING = 8 << 20 };
 
-	if (file->format == &lines_format && file->policy != DAMAGED_SKIP)
+	if (file->format == &lines_format && !needs_trial(file))
 		return 0;
 	return !file->format->is_text && file->policy == DAMAGED_FAIL
 		       ? input_map_all(&file->in, SMALLEST_MAPPING)
@@ -153,8 +158,7 @@ int profile_file_read(struct profile_file *file, struct reading reading, unsigne
 		reading.largest_raw_count = LARGEST_RAW_COUNT;
 	if (format->family == FAMILY_SAMPLES && reading.sink && !reading.sink->put_samples)
 		read_sorted(file, reading, threads);
-	else if (file->policy != DAMAGED_SKIP || format->checks_first ||
-		 try_reading(file, reading) == 0)
+	else if (!needs_trial(file) || try_reading(file, reading) == 0)
 		read_records(file, reading);
 	raw_cache_free(&cache);
 	if (file->stray && file->in.report->failure == FAILURE_DAMAGE)

@@ -20,6 +20,7 @@ struct profile_file {
 	struct build_match *builds;  /* if set, reading has it meet the build ids */
 	const struct stray *stray;   /* what to call it if it is damaged, or null */
 	bool refuses_compressed;     /* set by a caller that will read the file itself */
+	bool needs_no_trial; /* set by one that discards all it was given if the file is damaged */
 };
 
 /* Always close it. Until then, it is the report's input. */
@@ -29,8 +30,8 @@ void profile_file_close(struct profile_file *file);
 void profile_file_free(struct profile_file *file);
 
 /*
- * Give the records to reading.sink; none of a damaged file that is to be skipped, or of one that
- * file->builds decides against. The input, the cache and the largest count are filled in where
+ * Give the records to reading.sink; none of a damaged file that needs a trial and is to be skipped,
+ * or of one that file->builds decides against. The input, the cache and the largest count are filled in where
  * `reading` lacks them. A sink that takes no batches of samples gets those of a sample format
  * added up and sorted, by `threads`.
  */

@@ -20,6 +20,7 @@ struct run {
 	struct profile *profile;
 	input_user *use; /* if given, the profile holds one input at a time */
 	void *context;
+	bool is_hopeful; /* the first damage ends it, and its profile is then discarded */
 	struct input_log log;
 	struct build_tally builds;
 	struct raw_cache cache, slot_cache;
@@ -111,9 +112,8 @@ static int finish_sum(struct run *run, size_t unmetered, struct report *report)
 	return 0;
 }
 
-static void start_afresh(struct run *run)
+static void renew_sum(struct run *run)
 {
-	raw_cache_drop_slots(&run->slot_cache);
 	profile_free(run->profile);
 	run->profile = new_sum(run->inputs);
 	if (run->inputs->options.mixes_bytes)
@@ -136,7 +136,8 @@ static void read_alone(struct run *run, struct profile_file *file, uint64_t weig
 			report->failure = FAILURE_NONE;
 		if (file->builds)
 			start_build_match(file->builds, run->inputs);
-		start_afresh(run);
+		raw_cache_drop_slots(slots);
+		renew_sum(run);
 		read_file(run, file, weight);
 	}
 	if (!report->failure || file->policy == DAMAGED_SALVAGE)
@@ -155,7 +156,7 @@ static void use_alone(struct run *run, size_t number)
 static void read_files(void *context)
 {
 	struct run *run = context;
-	struct profile_file file = { 0 };
+	struct profile_file file = { .needs_no_trial = run->is_hopeful };
 	struct report report;
 
 	for (size_t number; input_log_start(&run->log, &number, &report);) {
@@ -169,6 +170,8 @@ static void read_files(void *context)
 			(run->use ? read_alone : read_file)(run, &file, source.weight);
 		}
 		profile_file_close(&file);
+		if (run->is_hopeful && report.failure)
+			report.failure = FAILURE_FATAL;
 		if (!report.failure || file.policy == DAMAGED_SALVAGE)
 			build_tally_add(&run->builds, number, &match);
 		input_log_end(&run->log, number, &report, &file);
@@ -178,15 +181,20 @@ static void read_files(void *context)
 	profile_file_free(&file);
 }
 
-/* The first `done` inputs have been read already. */
-static int read_inputs(struct run *run, size_t done, size_t threads, struct report *report)
+static void read_on_threads(struct run *run, size_t threads)
 {
-	input_log_init(&run->log, run->inputs, done, report);
 	raw_cache_init(&run->cache);
 	raw_cache_init(&run->slot_cache);
 	run_on_threads(threads, read_files, run);
 	raw_cache_free(&run->cache);
 	raw_cache_free(&run->slot_cache);
+}
+
+/* The first `done` inputs have been read already. */
+static int read_inputs(struct run *run, size_t done, size_t threads, struct report *report)
+{
+	input_log_init(&run->log, run->inputs, done, report);
+	read_on_threads(run, threads);
 	if (!run->log.failed)
 		build_tally_note(&run->builds, run->inputs, report);
 	return input_log_close(&run->log);
@@ -207,15 +215,21 @@ static bool admits_build(struct run *run, const struct profile_file *file, size_
 	return !is_unwanted_build(&match);
 }
 
+static bool is_large_file(const char *path)
+{
+	enum { SMALLEST_FILE = 256 << 10 };
+	struct stat status;
+
+	return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+	       status.st_size >= SMALLEST_FILE;
+}
+
 static bool open_large_indexed(struct run *run, struct profile_file *file, size_t number,
 			       struct report *report)
 {
-	enum { SMALLEST_FILE = 256 << 10 };
 	const char *path = run->inputs->sources.list.items[number].path;
-	struct stat status;
 
-	if (strcmp(path, "-") == 0 || stat(path, &status) < 0 || !S_ISREG(status.st_mode) ||
-	    status.st_size < SMALLEST_FILE)
+	if (!is_large_file(path))
 		return false;
 	file->refuses_compressed = true;
 	if (profile_file_open(file, path, DAMAGED_FAIL, report) == 0 &&
@@ -262,23 +276,73 @@ static bool add_leading_indexed(struct run *run, size_t *done)
 	return is_sound;
 }
 
+/* Is it a large file that would be read twice to be sure that it need not be skipped? */
+static bool is_costly_to_try(const char *path, enum damage_policy policy)
+{
+	struct profile_file file = { .refuses_compressed = true };
+	struct report quiet = { 0 };
+
+	if ((policy != DAMAGED_SKIP && policy != DAMAGED_AS_LLVM) || !is_large_file(path))
+		return false;
+	bool is_costly =
+		profile_file_open(&file, path, policy, &quiet) == 0 && !file.format->checks_first;
+
+	profile_file_close(&file);
+	profile_file_free(&file);
+	return is_costly;
+}
+
+/*
+ * Add the first inputs in one pass, as long as they are costly to try, and count them in *done.
+ * Unless all are then taken, this reports nothing and returns false, with a part of them added.
+ */
+static bool add_leading_untried(struct run *run, size_t threads, size_t *done,
+				struct report *report)
+{
+	const struct inputs *all = run->inputs;
+	struct inputs leading = *all;
+	struct report quiet = { 0 };
+	size_t count = 0;
+
+	while (count < all->sources.list.count &&
+	       is_costly_to_try(all->sources.list.items[count].path, all->options.damaged))
+		count++;
+	if (count == 0)
+		return true;
+	leading.sources.list.count = *done = count;
+	leading.done = NULL;
+	run->inputs = &leading;
+	run->is_hopeful = true;
+	input_log_init(&run->log, &leading, 0, &quiet);
+	read_on_threads(run, (size_t)min_u64(threads, count));
+	bool are_taken = run->log.results[INPUT_READ] == count;
+
+	if (are_taken)
+		input_log_repeat_warnings(&run->log, report);
+	input_log_close(&run->log);
+	run->is_hopeful = false;
+	run->inputs = all;
+	return are_taken;
+}
+
 struct profile *merge_inputs(const struct inputs *inputs, struct report *report)
 {
 	struct run run = { .inputs = inputs, .profile = new_sum(inputs) };
 	uint64_t threads = min_u64(inputs->options.threads, system_spare_files());
-	size_t done = 0;
+	size_t indexed = 0;
+	bool is_sound = add_leading_indexed(&run, &indexed);
+	size_t done = indexed;
 
-	if (!add_leading_indexed(&run, &done)) {
-		profile_free(run.profile);
-		run.profile = new_sum(inputs);
-		run.builds = (struct build_tally){ 0 };
-		done = 0;
-	}
 	if (inputs->options.mixes_bytes)
 		profile_mix_bytes(run.profile);
+	if (!is_sound || (!indexed && !add_leading_untried(&run, (size_t)threads, &done, report))) {
+		run = (struct run){ .inputs = inputs, .profile = run.profile };
+		renew_sum(&run);
+		done = indexed = 0;
+	}
 	if (read_inputs(&run, done, (size_t)min_u64(threads, inputs->sources.list.count), report) <
 		    0 ||
-	    finish_sum(&run, done, report) < 0) {
+	    finish_sum(&run, indexed, report) < 0) {
 		profile_free(run.profile);
 		return NULL;
 	}
