@@ -66,3 +66,44 @@ varied_lines() {
 	done
 	[ -s plain ]
 }
+
+@test "fast paths: a large damaged file that is skipped leaves nothing in the sum" {
+	awk 'BEGIN { for (i = 0; i < 20000; i++) print "f" i, "func 0x1 ir", i }' >sound
+	{ cat sound && put 'g func 0x1 ir many'; } >damaged
+	awk '{ $5 *= 2; print }' sound | prof-merge >expected
+	ok prof-merge -j 2 --damaged=skip -o sum sound sound
+	cmp sum expected
+	prof-merge -j 2 --damaged=skip -o sum sound damaged sound 2>messages
+	cmp sum expected
+	same "$(grep -c 'damaged:20001: .*; skipped$' messages)" 1
+}
+
+# many_chunks [DAMAGED]: a raw file whose 6000 functions have their names in 60 chunks.
+many_chunks() {
+	python3 - "$@" <<-'END'
+		import hashlib, struct, sys, zlib
+		uleb = lambda n: bytes([n & 127 | 128, n >> 7 & 127 | 128, n >> 14])
+		names = [b"f%0200d" % i for i in range(6000)]
+		records = b"".join(hashlib.md5(name).digest()[:8] + struct.pack("<QqQQII", 1, -40 * i, 0, 0, 1, 0)
+		                   for i, name in enumerate(names))
+		chunks = b""
+		for i in range(60):
+		    plain = b"\1".join(names[100 * i:100 * i + 100])
+		    packed = zlib.compress(plain, 0)
+		    chunks += uleb(len(plain) + (str(i) in sys.argv)) + uleb(len(packed)) + packed
+		header = struct.pack("<11Q", 0xff6c70726f667281, 8, 0, 6000, 0, 6000, 0, len(chunks), 0, 0, 1)
+		counters = struct.pack("<6000Q", *range(6000))
+		sys.stdout.buffer.write(header + records + counters + chunks + bytes(-len(chunks) % 8))
+	END
+}
+
+@test "fast paths: threads give each function its name, and none from past a damaged chunk" {
+	need python3
+	many_chunks >sound
+	many_chunks 40 >damaged
+	prof-merge -j 4 -o sum sound
+	same "$(awk '$1 == sprintf("f%0200d", $5)' sum | wc -l | tr -d ' ')" 6000
+	prof-merge -j 4 --damaged=salvage -o sum damaged 2>messages
+	grep -q 'compressed names: zlib stream holds less' messages
+	same "$(awk '$1 == sprintf("f%0200d", $5) { n++; last = $5 } END { print n, last }' sum)" '4000 3999'
+}

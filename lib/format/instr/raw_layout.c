@@ -58,6 +58,15 @@ static void read_functions(struct raw_layout *layout, const struct raw_part *par
 	layout->gaps = find_gaps(part, layout->functions, layout->count);
 }
 
+static void copy_names(struct raw_layout *layout)
+{
+	layout->names = allocate(layout->count, sizeof *layout->names);
+	for (size_t i = 0; i < layout->count; i++)
+		layout->names[i] =
+			(struct name){ arena_keep(&layout->texts, layout->correlation->names[i]),
+				       layout->functions[i].name_hash };
+}
+
 static struct raw_layout *new_layout(const struct raw_part *part)
 {
 	struct raw_layout *layout = allocate(1, sizeof *layout);
@@ -207,7 +216,14 @@ struct raw_layout *raw_layout_get(struct raw_cache *cache, const struct raw_part
 	pthread_mutex_unlock(&cache->lock);
 
 	read_functions(layout, part, in);
-	raw_read_names(layout, part, threads, in);
+	if (part->correlation)
+		copy_names(layout);
+	else
+		layout->names =
+			raw_read_names(part, layout->functions, buffer_bytes(&layout->packed_names),
+				       &layout->texts, threads, in);
+	for (size_t i = 0; i < layout->count; i++)
+		layout->names_len += layout->names[i].text.len;
 	read_name_chunks(part->vtable_names, in, &layout->vtable_names);
 	layout->sound = input_status(in) == 0;
 	pthread_mutex_unlock(&layout->building);

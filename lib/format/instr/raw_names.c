@@ -1,7 +1,9 @@
 #include "format/instr/raw_names.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 
+#include "base/keyset.h"
 #include "base/threads.h"
 #include "format/ondisk/name_chunks.h"
 
@@ -10,12 +12,15 @@
  * chunks, so that the first text with a hash wins and none after damage is used.
  */
 struct naming {
-	struct raw_layout *layout;
+	const struct raw_function *functions;
+	size_t count;
+	struct name *names;
+	struct arena *texts;
 	struct index by_hash; /* the first function that has each */
 
 	pthread_mutex_t lock;
 	pthread_cond_t turn_ended;
-	struct cursor rest; /* in the layout's copy, since a mapping is for one thread */
+	struct cursor rest;
 	size_t taken, ended;
 	bool is_damaged;
 };
@@ -34,7 +39,7 @@ static uint32_t first_with_hash(const struct naming *n, uint64_t hash)
 	struct index_search search = index_search(&n->by_hash, hash);
 
 	for (uint32_t id; index_next(&search, &id);)
-		if (n->layout->functions[id].name_hash == hash)
+		if (n->functions[id].name_hash == hash)
 			return id;
 	return NO_KEY;
 }
@@ -42,15 +47,14 @@ static uint32_t first_with_hash(const struct naming *n, uint64_t hash)
 static void index_functions(struct naming *n)
 {
 	enum { AHEAD = 16 };
-	const struct raw_layout *layout = n->layout;
 
-	index_reserve(&n->by_hash, layout->count);
-	for (size_t i = 0; i < layout->count; i++) {
-		uint64_t hash = layout->functions[i].name_hash;
+	index_reserve(&n->by_hash, n->count);
+	for (size_t i = 0; i < n->count; i++) {
+		uint64_t hash = n->functions[i].name_hash;
 
-		if (i + AHEAD < layout->count)
-			index_prefetch(&n->by_hash, layout->functions[i + AHEAD].name_hash);
-		layout->names[i] = name_of_hash(hash);
+		if (i + AHEAD < n->count)
+			index_prefetch(&n->by_hash, n->functions[i + AHEAD].name_hash);
+		n->names[i] = name_of_hash(hash);
 		if (first_with_hash(n, hash) == NO_KEY)
 			index_add(&n->by_hash, hash, i);
 	}
@@ -93,11 +97,11 @@ static void place_matches(struct naming *n, size_t turn, match_list *matches, bo
 	n->is_damaged |= is_damaged;
 	for (size_t i = 0; i < matches->count && !n->is_damaged; i++) {
 		struct match *match = &matches->items[i];
-		struct name *name = &n->layout->names[match->function];
+		struct name *name = &n->names[match->function];
 
 		if (name_has_text(name))
 			continue;
-		match->copy = arena_allocate(&n->layout->texts, match->text.len);
+		match->copy = arena_allocate(n->texts, match->text.len);
 		name->text = bytes_of(match->copy, match->text.len);
 	}
 	n->ended++;
@@ -136,27 +140,29 @@ static void report_damage(const struct raw_part *part, const struct input *in)
 	name_chunks_free(&chunks);
 }
 
-static void unpack_names(struct raw_layout *layout, const struct raw_part *part, unsigned threads,
-			 const struct input *in)
+struct name *raw_read_names(const struct raw_part *part, const struct raw_function *functions,
+			    struct bytes packed, struct arena *texts, unsigned threads,
+			    const struct input *in)
 {
 	enum { BYTES_FOR_THREAD = 256 << 10 };
-	struct naming n = { layout, .rest = cursor_over(buffer_bytes(&layout->packed_names)) };
+	struct naming n = { functions, part->function_count,
+			    allocate(part->function_count, sizeof *n.names), texts,
+			    .rest = cursor_over(packed) };
 
 	index_functions(&n);
 	pthread_mutex_init(&n.lock, NULL);
 	pthread_cond_init(&n.turn_ended, NULL);
-	run_on_threads(
-		(size_t)max_u64(1, min_u64(threads, layout->packed_names.len / BYTES_FOR_THREAD)),
-		name_functions, &n);
+	run_on_threads((size_t)max_u64(1, min_u64(threads, packed.len / BYTES_FOR_THREAD)),
+		       name_functions, &n);
 	pthread_cond_destroy(&n.turn_ended);
 	pthread_mutex_destroy(&n.lock);
 	if (n.is_damaged)
 		report_damage(part, in);
-	for (uint32_t i = 0; i < layout->count; i++) {
-		struct name *name = &layout->names[i];
+	for (uint32_t i = 0; i < n.count; i++) {
+		struct name *name = &n.names[i];
 
 		if (!name_has_text(name))
-			*name = layout->names[first_with_hash(&n, name->hash)];
+			*name = n.names[first_with_hash(&n, name->hash)];
 		if (!name_has_text(name))
 			report_at_offset(in, part->names.pos,
 					 "the names lack that of function record %" PRIu32
@@ -164,19 +170,5 @@ static void unpack_names(struct raw_layout *layout, const struct raw_part *part,
 					 i + 1, name->hash);
 	}
 	index_free(&n.by_hash);
-}
-
-void raw_read_names(struct raw_layout *layout, const struct raw_part *part, unsigned threads,
-		    const struct input *in)
-{
-	layout->names = allocate(layout->count, sizeof *layout->names);
-	if (!part->correlation)
-		unpack_names(layout, part, threads, in);
-	for (size_t i = 0; i < layout->count; i++) {
-		if (part->correlation)
-			layout->names[i] = (struct name){ arena_keep(&layout->texts,
-								     part->correlation->names[i]),
-							  layout->functions[i].name_hash };
-		layout->names_len += layout->names[i].text.len;
-	}
+	return n.names;
 }

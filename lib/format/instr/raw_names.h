@@ -2,10 +2,15 @@
 #ifndef FORMAT_INSTR_RAW_NAMES_H
 #define FORMAT_INSTR_RAW_NAMES_H
 
-#include "format/instr/raw_layout.h"
+#include "format/instr/raw_part.h"
+#include "model/name_table.h"
 
-/* Give names to a layout that has its functions. Damage is reported, and leaves some as hashes. */
-void raw_read_names(struct raw_layout *layout, const struct raw_part *part, unsigned threads,
-		    const struct input *in);
+/*
+ * A new array with the name of each of the part's functions. `packed` is a copy of its section of
+ * names, since a mapping is for one thread. Damage is reported, and leaves some names as hashes.
+ */
+struct name *raw_read_names(const struct raw_part *part, const struct raw_function *functions,
+			    struct bytes packed, struct arena *texts, unsigned threads,
+			    const struct input *in);
 
 #endif
