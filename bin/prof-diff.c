@@ -151,7 +151,8 @@ static bool print_from_slices(struct cli *cli, double *similarity)
 	bool is_whole = cli_read_in_slices(cli, compare_slice, groups);
 
 	if (is_whole) {
-		*similarity = counter_diff_join(groups, SLICE_GROUPS, &changes);
+		*similarity = counter_diff_join(groups, SLICE_GROUPS, cli->inputs.options.threads,
+						&changes);
 		print_changes(cli, *similarity, &changes);
 	}
 	free(changes.items);

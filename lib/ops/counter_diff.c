@@ -1,5 +1,6 @@
 #include "ops/counter_diff.h"
 
+#include "base/sort.h"
 #include "ops/matching.h"
 #include "ops/similarity.h"
 
@@ -110,7 +111,46 @@ static void list_group(const struct counter_diff *group, const double totals[2],
 	}
 }
 
-double counter_diff_join(const struct counter_diff *groups, size_t count, change_list *changes)
+struct place {
+	double size;
+	uint32_t name_rank, id;
+};
+
+static int compare_places(const void *left, const void *right)
+{
+	const struct place *a = left;
+	const struct place *b = right;
+
+	return a->size != b->size ? COMPARE(b->size, a->size) : COMPARE(a->name_rank, b->name_rank);
+}
+
+/* Most sizes are tied, and names are slow to compare in pairs, so they are ranked first. */
+static void sort_changes(change_list *changes, unsigned threads)
+{
+	struct sort_item *names = allocate(changes->count, sizeof *names);
+	struct place *places = allocate(changes->count, sizeof *places);
+	change_list sorted = { 0 };
+
+	for (size_t i = 0; i < changes->count; i++) {
+		names[i] = sort_item(changes->items[i].name.text, i);
+		places[i] = (struct place){ .size = change_size(&changes->items[i]),
+					    .id = (uint32_t)i };
+	}
+	sort_strings(names, changes->count, threads);
+	for (size_t i = 0; i < changes->count; i++)
+		places[names[i].id].name_rank = (uint32_t)i;
+	qsort(places, changes->count, sizeof *places, compare_places);
+	ARRAY_RESERVE(sorted, changes->count);
+	for (size_t i = 0; i < changes->count; i++)
+		ARRAY_PUSH(sorted, changes->items[places[i].id]);
+	free(names);
+	free(places);
+	free(changes->items);
+	*changes = sorted;
+}
+
+double counter_diff_join(const struct counter_diff *groups, size_t count, unsigned threads,
+			 change_list *changes)
 {
 	double totals[2] = { 0 };
 	double similarity = 0;
@@ -124,7 +164,7 @@ double counter_diff_join(const struct counter_diff *groups, size_t count, change
 						   group->common.items[i].counts[1], totals);
 		list_group(group, totals, changes);
 	}
-	sort_changes(changes);
+	sort_changes(changes, threads);
 	return similarity;
 }
 

@@ -23,7 +23,8 @@ struct counter_diff {
 bool counter_diff_add(struct counter_diff *diff, const struct profile *const slices[2]);
 
 /* The value of compare_profiles, and the result of list_changes, whose names are borrowed. */
-double counter_diff_join(const struct counter_diff *groups, size_t count, change_list *changes);
+double counter_diff_join(const struct counter_diff *groups, size_t count, unsigned threads,
+			 change_list *changes);
 void counter_diff_free(struct counter_diff *diff);
 
 #endif

@@ -73,7 +73,7 @@ static int add_record(struct sink *sink, const struct record *record, struct rep
 }
 
 /* All the counts of a function with a new hash are lost, though its share may stay. */
-static double size_of(const struct change *change)
+double change_size(const struct change *change)
 {
 	const double *shares = change->shares;
 
@@ -86,13 +86,8 @@ static int compare_changes(const void *left, const void *right)
 	const struct change *a = left;
 	const struct change *b = right;
 
-	return size_of(a) != size_of(b) ? COMPARE(size_of(b), size_of(a))
-					: name_compare(&a->name, &b->name);
-}
-
-void sort_changes(change_list *changes)
-{
-	ARRAY_SORT(*changes, compare_changes);
+	return change_size(a) != change_size(b) ? COMPARE(change_size(b), change_size(a))
+						: name_compare(&a->name, &b->name);
 }
 
 bool change_is_listed(const struct change *change)
@@ -100,7 +95,7 @@ bool change_is_listed(const struct change *change)
 	const double unprintable = 0.000005;
 
 	return (change->kind != CHANGE_GAINED && change->kind != CHANGE_LOST) ||
-	       size_of(change) >= unprintable;
+	       change_size(change) >= unprintable;
 }
 
 static struct change change_of(const struct function *function, const double totals[2])
@@ -177,7 +172,7 @@ change_list list_changes(const struct profile *const both[2], enum part part,
 		if (change_is_listed(&changes.items[i]))
 			changes.items[kept++] = changes.items[i];
 	changes.count = kept;
-	sort_changes(&changes);
+	ARRAY_SORT(changes, compare_changes);
 	for (size_t i = 0; demangler->style == NAMES_DEMANGLED && i < changes.count; i++)
 		changes.items[i].name = demangled(demangler, &changes.items[i].name);
 	return changes;

@@ -20,8 +20,8 @@ typedef ARRAY(struct change) change_list;
 /* False of a gain or loss that is too small to print. */
 bool change_is_listed(const struct change *change);
 
-/* The largest first. */
-void sort_changes(change_list *changes);
+/* Changes are listed by this, the largest first, and then by name. */
+double change_size(const struct change *change);
 
 /* Every function, changed or not. The names are borrowed from the profiles. */
 change_list list_functions(const struct profile *const both[2], enum part part, unsigned threads);
