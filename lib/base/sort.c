@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "base/threads.h"
 
-enum { WORD_BYTES = 7, FEW = 12, WORTH_THREADS = 1 << 14, RANGES_PER_THREAD = 16 };
+enum { WORD_BYTES = 7, FEW = 12, AHEAD = 16, WORTH_THREADS = 1 << 14, RANGES_PER_THREAD = 16 };
 
 /* Items that agree in their first `depth` bytes. */
 struct range {
@@ -45,6 +45,8 @@ static bool load_words(struct range *r)
 		uint64_t differences = 0;
 
 		for (size_t i = 0; i < r->count; i++) {
+			if (i + AHEAD < r->count)
+				__builtin_prefetch(r->items[i + AHEAD].text + r->depth);
 			r->items[i].word = word_at(&r->items[i], r->depth);
 			differences |= r->items[i].word ^ first;
 		}

@@ -61,3 +61,37 @@ void share_out(size_t count, unsigned threads, void (*task)(size_t i, void *cont
 
 	run_on_threads(threads < count ? threads : count, do_tasks, &tasks);
 }
+
+size_t range_count(size_t items, unsigned threads)
+{
+	enum { FEWEST_ITEMS = 4096, RANGES_PER_THREAD = 4 };
+	size_t most = threads > 1 ? (size_t)threads * RANGES_PER_THREAD : 1;
+
+	return items / FEWEST_ITEMS < most ? items / FEWEST_ITEMS + 1 : most;
+}
+
+struct ranges {
+	void (*task)(struct item_range range, void *context);
+	void *context;
+	size_t items, count;
+};
+
+static void do_range(size_t i, void *context)
+{
+	const struct ranges *ranges = context;
+	size_t size = ranges->items / ranges->count;
+	size_t end = i + 1 < ranges->count ? (i + 1) * size : ranges->items;
+
+	ranges->task((struct item_range){ i, i * size, end }, ranges->context);
+}
+
+void share_ranges(size_t items, unsigned threads,
+		  void (*task)(struct item_range range, void *context), void *context)
+{
+	struct ranges ranges = { task, context, items, range_count(items, threads) };
+
+	if (ranges.count == 1)
+		do_range(0, &ranges);
+	else
+		share_out(ranges.count, threads, do_range, &ranges);
+}

@@ -14,6 +14,16 @@ void run_on_threads(size_t count, void (*work)(void *context), void *context);
 void share_out(size_t count, unsigned threads, void (*task)(size_t i, void *context),
 	       void *context);
 
+/* One of the consecutive ranges into which share_ranges divides its items. */
+struct item_range {
+	size_t number, first, end;
+};
+
+/* Call task(range, context) for each of range_count(items, threads) ranges: at least one. */
+void share_ranges(size_t items, unsigned threads,
+		  void (*task)(struct item_range range, void *context), void *context);
+size_t range_count(size_t items, unsigned threads);
+
 /* Starting a thread takes longer than a job of few items. */
 static inline unsigned threads_for(size_t items, unsigned threads)
 {

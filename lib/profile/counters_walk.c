@@ -29,14 +29,18 @@ void counters_prefetch(const struct counter_store *store, const name_id *ids, si
 
 		if (func && func->arrays)
 			__builtin_prefetch(func->arrays);
-		if (func)
+		if (func && func->extras)
 			__builtin_prefetch(func->extras);
 	}
 	for (size_t i = 0; i < count; i++) {
 		const struct func *func = funcs_named(store, ids[i]);
 
+		if (func && func->arrays)
+			bytes_prefetch(bytes_of(func->arrays->counters,
+						func->arrays->length * sizeof(uint64_t)));
 		if (func && func->extras)
-			__builtin_prefetch(func->extras->values);
+			bytes_prefetch(bytes_of(func->extras->values,
+						func->extras->value_count * sizeof(struct value)));
 	}
 }
 

@@ -71,4 +71,7 @@ struct counter_summary {
 /* Add a function, which has at least one counter. */
 void counter_summary_add(struct counter_summary *summary, const uint64_t *counters, size_t count);
 
+/* Add all that `part` has seen, and free it. */
+void counter_summary_take(struct counter_summary *summary, struct counter_summary *part);
+
 #endif

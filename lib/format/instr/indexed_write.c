@@ -5,7 +5,15 @@
 #include "format/instr/indexed.h"
 #include "format/instr/output_func.h"
 #include "format/ondisk/name_chunks.h"
+#include "profile/counters_walk.h"
 #include "profile/summary.h"
+
+/* What one thread has found in a range of names. */
+struct survey {
+	struct counter_summary summaries[2]; /* plain, context-sensitive */
+	struct table_entry *entries;         /* within the table's */
+	size_t count;
+};
 
 struct writer {
 	const struct profile *profile;
@@ -14,17 +22,17 @@ struct writer {
 	const struct instr_target *target;
 	struct table_writer table;
 	struct heap_writer heap;
-	struct counter_summary summaries[2]; /* plain, context-sensitive */
+	struct survey *surveys;
+	size_t survey_count;
 	struct buffer summary_bytes, vtable_names;
 };
 
 typedef ARRAY(const struct func *) slot_table;
 
-static void summarise(struct writer *w, const struct func *func)
+static void summarise(struct survey *survey, const struct output_func *function, unsigned version)
 {
-	struct counter_summary *summary = &w->summaries[hash_is_cs(func->hash)];
-	const struct counter_array *array = best_array(func);
-	unsigned version = w->target->version;
+	struct counter_summary *summary = &survey->summaries[hash_is_cs(function->hash)];
+	const struct counter_array *array = function->array;
 
 	if (stored_counter(array, 0, version) > COUNTER_MAX) {
 		summary->functions += version < V_WARM;
@@ -180,29 +188,47 @@ static void put_entry(struct buffer *out, const struct table_entry *entry, const
 	}
 }
 
-static void put_summaries(struct writer *w)
+/* The order of the file is a random one in memory. */
+static void prefetch_entries(const struct table_entry *entries, size_t count, const void *context)
 {
-	for (name_id id = 0; id < name_table_size(w->names); id++)
-		if (name_is_written(w->profile, id, w->target->options->sparse))
-			for (const struct func *f = funcs_named(w->counters, id); f; f = f->next)
-				if (f->arrays)
-					summarise(w, f);
-	put_summary(&w->summary_bytes, &w->summaries[0]);
-	if (w->target->flags & FLAG_CS)
-		put_summary(&w->summary_bytes, &w->summaries[1]);
+	const struct writer *w = context;
+	name_id ids[PREFETCHED_ENTRIES];
+
+	for (size_t i = 0; i < count; i++) {
+		ids[i] = entries[i].id;
+		__builtin_prefetch(name_at(w->names, ids[i]));
+	}
+	counters_prefetch(w->counters, ids, count);
+	for (size_t i = 0; i < count; i++)
+		bytes_prefetch(name_at(w->names, ids[i])->text);
 }
 
-static void list_entries(struct writer *w)
+static void put_summaries(struct writer *w)
 {
+	for (size_t cs = 0; cs < 2; cs++) {
+		struct counter_summary *all = &w->surveys[0].summaries[cs];
+
+		for (size_t i = 1; i < w->survey_count; i++)
+			counter_summary_take(all, &w->surveys[i].summaries[cs]);
+		if (!cs || w->target->flags & FLAG_CS)
+			put_summary(&w->summary_bytes, all);
+		summary_free(&all->counts);
+	}
+}
+
+static void survey_names(struct item_range range, void *writer)
+{
+	const struct writer *w = writer;
+	struct survey *survey = &w->surveys[range.number];
+	struct table_entry *next = w->table.entries.items + range.first;
 	struct output_func function = { 0 };
 
-	w->table =
-		(struct table_writer){ .key_of = entry_name, .put_data = put_entry, .context = w };
-	ARRAY_RESERVE(w->table.entries, name_table_size(w->names));
-	for (name_id id = 0; id < name_table_size(w->names); id++) {
+	survey->entries = next;
+	for (name_id id = (name_id)range.first; id < range.end; id++) {
 		const struct name *name = name_at(w->names, id);
 		struct table_entry entry = { name->hash, name->text.len, id, 0 };
 
+		counters_prefetch_ahead(w->counters, id, range.end);
 		if (!name_is_written(w->profile, id, w->target->options->sparse))
 			continue;
 		for (const struct func *f = funcs_named(w->counters, id); f; f = f->next) {
@@ -210,10 +236,32 @@ static void list_entries(struct writer *w)
 				continue;
 			resolve_conflicts(f, w->target, &function);
 			entry.size += function_size(&function, w->target->version);
+			summarise(survey, &function, w->target->version);
 		}
-		ARRAY_PUSH(w->table.entries, entry);
+		*next++ = entry;
 	}
+	survey->count = (size_t)(next - survey->entries);
 	output_func_free(&function);
+}
+
+static void list_entries(struct writer *w)
+{
+	size_t names = name_table_size(w->names);
+	unsigned threads = w->target->options->threads;
+
+	w->table = (struct table_writer){ .key_of = entry_name,
+					  .put_data = put_entry,
+					  .prefetch = prefetch_entries,
+					  .context = w };
+	ARRAY_RESERVE(w->table.entries, names);
+	w->survey_count = range_count(names, threads);
+	w->surveys = allocate_zeroed(w->survey_count, sizeof *w->surveys);
+	share_ranges(names, threads, survey_names, w);
+	for (const struct survey *s = w->surveys; s < w->surveys + w->survey_count; s++) {
+		memmove(w->table.entries.items + w->table.entries.count, s->entries,
+			s->count * sizeof *s->entries);
+		w->table.entries.count += s->count;
+	}
 }
 
 static void put_build_ids(struct buffer *out, const struct profile *profile)
@@ -321,12 +369,10 @@ static void prepare(size_t task, void *writer)
 {
 	struct writer *w = writer;
 
-	if (task == 1) {
+	if (task == 1)
 		put_summaries(w);
-		return;
-	}
-	list_entries(w);
-	table_order(&w->table);
+	else
+		table_order(&w->table, w->target->options->threads);
 }
 
 int indexed_write(const struct profile *profile, const struct instr_target *target,
@@ -338,6 +384,7 @@ int indexed_write(const struct profile *profile, const struct instr_target *targ
 	struct buffer head = { 0 };
 	struct buffer tail = { 0 };
 
+	list_entries(&w);
 	share_out(2, threads_for(name_table_size(w.names), target->options->threads), prepare, &w);
 	put_header(&head, target, offsets); /* for its size */
 	int status = table_lay_out(&w.table, head.len + w.summary_bytes.len, report);
@@ -363,7 +410,6 @@ int indexed_write(const struct profile *profile, const struct instr_target *targ
 	buffer_free(&tail);
 	table_writer_free(&w.table);
 	heap_writer_free(&w.heap);
-	summary_free(&w.summaries[0].counts);
-	summary_free(&w.summaries[1].counts);
+	free(w.surveys);
 	return status;
 }

@@ -2,7 +2,9 @@
 
 #include <inttypes.h>
 
+#include "base/threads.h"
 #include "format/instr/conflicts.h"
+#include "profile/counters_walk.h"
 
 /* clang packs up to ten statement kinds into a hash, six bits each; only more go through MD5. */
 static bool is_digest(uint64_t hash)
@@ -24,6 +26,11 @@ static bool is_rust(struct bytes name)
 
 	return bytes_start_with(name, "_R") ||
 	       (name.len > SUFFIX && bytes_start_with(bytes_after(name, name.len - SUFFIX), "17h"));
+}
+
+static bool lacks_cut_hash(const struct profile_stats *stats, uint64_t hash)
+{
+	return !stats->cut_hashes[1] && hash != stats->cut_hashes[0];
 }
 
 static void count_function(struct profile_stats *stats, const struct name *name,
@@ -52,9 +59,29 @@ static void count_function(struct profile_stats *stats, const struct name *name,
 	if (traits->flags & FLAG_IR || stats->has_uncut_hash)
 		return;
 	stats->has_uncut_hash = func->hash >> 60 != 0;
-	if (!stats->cut_hashes[1] && func->hash != stats->cut_hashes[0] && is_digest(func->hash) &&
+	if (lacks_cut_hash(stats, func->hash) && is_digest(func->hash) &&
 	    !is_rust(name->text))
 		stats->cut_hashes[stats->cut_hashes[0] != 0] = func->hash;
+}
+
+static void add_stats(struct profile_stats *stats, const struct profile_stats *later)
+{
+	stats->functions += later->functions;
+	stats->flags |= later->flags;
+	if (stats->source_version < later->source_version)
+		stats->source_version = later->source_version;
+	stats->hot += later->hot;
+	stats->warm += later->warm;
+	stats->with_vtables += later->with_vtables;
+	stats->with_bitmaps += later->with_bitmaps;
+	stats->with_uniformity += later->with_uniformity;
+	stats->bitmap_era |= later->bitmap_era;
+	if (stats->has_uncut_hash)
+		return;
+	stats->has_uncut_hash = later->has_uncut_hash;
+	for (size_t i = 0; i < COUNT_OF(later->cut_hashes); i++)
+		if (lacks_cut_hash(stats, later->cut_hashes[i]))
+			stats->cut_hashes[stats->cut_hashes[0] != 0] = later->cut_hashes[i];
 }
 
 static size_t count_orphans(const struct func *func)
@@ -97,29 +124,64 @@ static void warn_of_conflict(const struct conflict *conflict, struct report *rep
 			       name_excerpt(conflict->name).text, func->hash);
 }
 
-struct profile_stats profile_stats_of(const struct profile *profile, struct report *report)
+/* Of a range of names. */
+struct findings {
+	struct profile_stats stats;
+	ARRAY(struct conflict) conflicts;
+	size_t orphans, nameless;
+};
+
+struct census {
+	const struct name_table *names;
+	const struct counter_store *counters;
+	struct findings *parts;
+};
+
+static void count_range(struct item_range range, void *context)
 {
+	const struct census *census = context;
+	struct findings found = { 0 };
+
+	for (name_id id = (name_id)range.first; id < range.end; id++) {
+		const struct name *name = name_at(census->names, id);
+
+		counters_prefetch_ahead(census->counters, id, range.end);
+		for (const struct func *f = funcs_named(census->counters, id); f; f = f->next) {
+			if (!f->arrays) {
+				found.orphans += count_orphans(f);
+			} else if (!name_has_text(name)) {
+				found.nameless++;
+			} else {
+				count_function(&found.stats, name, f);
+				if (has_conflict(f))
+					ARRAY_PUSH(found.conflicts, (struct conflict){ name, f });
+			}
+		}
+	}
+	census->parts[range.number] = found;
+}
+
+struct profile_stats profile_stats_of(const struct profile *profile, unsigned threads,
+				      struct report *report)
+{
+	size_t names = name_table_size(profile_names(profile));
+	size_t parts = range_count(names, threads);
+	struct census census = { profile_names(profile), profile_counters(profile),
+				 allocate(parts, sizeof *census.parts) };
 	ARRAY(struct conflict) conflicts = { 0 };
 	struct profile_stats stats = { 0 };
 	size_t orphans = 0;
 	size_t nameless = 0;
 
-	for (name_id id = 0; id < name_table_size(profile_names(profile)); id++) {
-		const struct name *name = name_at(profile_names(profile), id);
-
-		for (const struct func *f = funcs_named(profile_counters(profile), id); f;
-		     f = f->next) {
-			if (!f->arrays) {
-				orphans += count_orphans(f);
-			} else if (!name_has_text(name)) {
-				nameless++;
-			} else {
-				count_function(&stats, name, f);
-				if (has_conflict(f))
-					ARRAY_PUSH(conflicts, (struct conflict){ name, f });
-			}
-		}
+	share_ranges(names, threads, count_range, &census);
+	for (const struct findings *part = census.parts; part < census.parts + parts; part++) {
+		add_stats(&stats, &part->stats);
+		orphans += part->orphans;
+		nameless += part->nameless;
+		ARRAY_APPEND(conflicts, part->conflicts.items, part->conflicts.count);
+		free(part->conflicts.items);
 	}
+	free(census.parts);
 	ARRAY_SORT(conflicts, compare_conflicts);
 	for (size_t i = 0; i < conflicts.count; i++)
 		warn_of_conflict(&conflicts.items[i], report);

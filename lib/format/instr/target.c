@@ -230,7 +230,7 @@ static bool vtable_list_was_removed(const struct profile *profile)
 
 int choose_target(const struct profile *profile, struct instr_target *target, struct report *report)
 {
-	struct profile_stats stats = profile_stats_of(profile, report);
+	struct profile_stats stats = profile_stats_of(profile, target->options->threads, report);
 	unsigned release = target->options->release;
 
 	for (size_t i = 0; i < COUNT_OF(flag_needs); i++)

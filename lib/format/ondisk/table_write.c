@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/output_pieces.h"
 #include "base/sort.h"
+#include "base/threads.h"
 
 /*
  * LLVM starts with 64 buckets, adds each entry at the front of its chain, and doubles the
@@ -80,16 +81,24 @@ static bool goes_before(const struct table_writer *table, const struct table_ent
 	return later == (a->age % 2 == 0);
 }
 
-static void order_chains(struct table_writer *table)
-{
-	struct table_entry *entries = table->entries.items;
+struct chains {
+	struct table_writer *table;
+	size_t *starts; /* of each part, at the start of a bucket; then the end */
+};
 
-	for (size_t i = 1; i < table->entries.count; i++) {
+static void order_some_chains(size_t part, void *context)
+{
+	const struct chains *chains = context;
+	const struct table_writer *table = chains->table;
+	struct table_entry *entries = table->entries.items;
+	size_t first = chains->starts[part];
+
+	for (size_t i = first + 1; i < chains->starts[part + 1]; i++) {
 		struct table_entry moved = entries[i];
 		size_t bucket = bucket_of(table, i);
 		size_t j = i;
 
-		for (; j && bucket_of(table, j - 1) == bucket &&
+		for (; j > first && bucket_of(table, j - 1) == bucket &&
 		       goes_before(table, &moved, &entries[j - 1]);
 		     j--)
 			entries[j] = entries[j - 1];
@@ -97,14 +106,26 @@ static void order_chains(struct table_writer *table)
 	}
 }
 
-static bool order_entries(struct table_writer *table)
+static void order_chains(struct table_writer *table, unsigned threads)
+{
+	size_t parts = range_count(table->entries.count, threads);
+	struct chains chains = { table, allocate(parts + 1, sizeof(size_t)) };
+
+	for (size_t i = 0; i < parts; i++)
+		chains.starts[i] = bucket_start(table, table->entries.count / parts * i);
+	chains.starts[parts] = table->entries.count;
+	share_out(parts, threads, order_some_chains, &chains);
+	free(chains.starts);
+}
+
+static bool order_entries(struct table_writer *table, unsigned threads)
 {
 	size_t count = table->entries.count;
 	size_t buckets = 1;
 
 	if (!fill_buckets(table, (size_t)FIRST_BUCKETS << set_ages(table)))
 		return false;
-	order_chains(table);
+	order_chains(table, threads);
 	/* In the end LLVM shrinks a small table, which reverses it once more. */
 	while (count > 2 && buckets <= count + count / 3)
 		buckets *= 2;
@@ -119,10 +140,10 @@ static bool order_entries(struct table_writer *table)
 	return fill_buckets(table, buckets);
 }
 
-void table_order(struct table_writer *table)
+void table_order(struct table_writer *table, unsigned threads)
 {
 	if (!table->bucket_count)
-		table->overflows = !order_entries(table);
+		table->overflows = !order_entries(table, threads);
 }
 
 /* With the count of its bucket, if it is the first there. */
@@ -138,7 +159,7 @@ int table_lay_out(struct table_writer *table, uint64_t start, struct report *rep
 {
 	uint64_t offset = start;
 
-	table_order(table);
+	table_order(table, 1);
 	if (table->overflows)
 		return report_fatal(report, "more than 65535 hashes fall into one bucket, "
 					    "which the format cannot hold");
@@ -171,10 +192,15 @@ static void put_piece(struct buffer *out, size_t piece, const void *context)
 {
 	const struct table_writer *table = context;
 	size_t end = (size_t)min_u64((piece + 1) * PIECE_ENTRIES, table->entries.count);
+	size_t fetched = piece * PIECE_ENTRIES;
 
 	for (size_t i = bucket_start(table, piece * PIECE_ENTRIES); i < end;) {
 		size_t next = bucket_start(table, i + 1);
 
+		if (table->prefetch && i >= fetched) {
+			fetched = (size_t)min_u64(i + PREFETCHED_ENTRIES, end);
+			table->prefetch(table->entries.items + i, fetched - i, table->context);
+		}
 		put_le16(out, (uint16_t)(next - i));
 		for (; i < next; i++)
 			put_entry(out, table, &table->entries.items[i]);

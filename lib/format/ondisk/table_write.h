@@ -14,6 +14,8 @@ struct table_entry {
 	uint8_t age;   /* scratch: how often LLVM's table grows after it has taken this entry */
 };
 
+enum { PREFETCHED_ENTRIES = 64 };
+
 struct table_writer {
 	/* Set by the caller. */
 	ARRAY(struct table_entry) entries;
@@ -24,6 +26,8 @@ struct table_writer {
 	struct bytes (*key_of)(const struct table_entry *entry, const void *context);
 	/* Appends the data; called on several threads. */
 	void (*put_data)(struct buffer *out, const struct table_entry *entry, const void *context);
+	/* Start fetching what those two need for at most PREFETCHED_ENTRIES entries; or null. */
+	void (*prefetch)(const struct table_entry *entries, size_t count, const void *context);
 	const void *context;
 	bool omit_key_len;
 
@@ -34,7 +38,7 @@ struct table_writer {
 };
 
 /* Most of the work of table_lay_out, for a caller who does not know the offset yet. */
-void table_order(struct table_writer *table);
+void table_order(struct table_writer *table, unsigned threads);
 
 /* Plan the table at file offset `start`. Fails if a bucket would overflow. */
 int table_lay_out(struct table_writer *table, uint64_t start, struct report *report);
