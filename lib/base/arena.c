@@ -13,12 +13,12 @@ struct arena_block {
 
 static void use_block(struct arena *arena, struct arena_block *block)
 {
-	*arena = (struct arena){ block, (unsigned char *)block->space, block->size };
+	*arena = (struct arena){ block, (unsigned char *)block->space, block->size, block->size };
 }
 
 static void add_block(struct arena *arena, size_t wanted)
 {
-	size_t next = arena->newest ? 4 * arena->newest->size : FIRST_BLOCK;
+	size_t next = arena->block_size ? 4 * arena->block_size : FIRST_BLOCK;
 	size_t size = (size_t)max_u64(min_u64(next, LARGEST_BLOCK), wanted);
 	struct arena_block *block = allocate(1, sizeof *block + size);
 
@@ -49,6 +49,21 @@ void *arena_copy(struct arena *arena, const void *data, size_t size)
 	void *copy = arena_allocate(arena, size);
 
 	return size ? memcpy(copy, data, size) : copy;
+}
+
+void arena_give(struct arena *from, struct arena *to)
+{
+	if (!from->newest)
+		return;
+	if (!to->newest)
+		add_block(to, 0);
+	struct arena_block *oldest = from->newest;
+
+	while (oldest->older)
+		oldest = oldest->older;
+	oldest->older = to->newest->older;
+	to->newest->older = from->newest;
+	from->newest = NULL;
 }
 
 static void free_blocks(struct arena_block *block)

@@ -68,7 +68,10 @@ static void read_file(struct run *run, struct profile_file *file, uint64_t weigh
 
 static struct profile *new_sum(const struct inputs *inputs)
 {
-	return profile_new(inputs->options.sums_heap, &inputs->program_names);
+	struct profile *sum = profile_new(inputs->options.sums_heap, &inputs->program_names);
+
+	profile_use_threads(sum, inputs->options.threads);
+	return sum;
 }
 
 /*

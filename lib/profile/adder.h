@@ -12,8 +12,15 @@
 struct sink *adder_open(struct profile *profile, uint64_t weight);
 void adder_close(struct sink *adder);
 
-/* Add an unfinished profile that has only functions with counters, and was never given names for targets. */
-void profile_add_part(struct profile *profile, const struct profile *part);
+/*
+ * Add an unfinished profile that has only functions with counters, and was never given names for
+ * targets; it is reset. With `moves`, the profile takes over the memory of the part, which spares
+ * copying where it lacks the functions; the part must then be freed before the profile.
+ */
+void profile_add_part(struct profile *profile, struct profile *part, bool moves);
+
+/* Make room for about this many names, before parts are added. */
+void profile_expect_names(struct profile *profile, size_t count);
 
 /* Replace a finished profile with the finished sum of what `give` passes to `sink`. */
 int profile_rebuild(struct profile *profile,

@@ -47,6 +47,7 @@ struct counter_store {
 	struct index same_name_index;
 	struct keyset vtable_names; /* of name ids */
 	bool overflowed, has_bitmaps;
+	unsigned threads; /* that finishing may use; 0 means one */
 	/*
 	 * A store that is cleared and refilled keeps its functions, and a number that no other has.
 	 * Then only those that were touched since the clearing can have counts.

@@ -3,6 +3,9 @@
 #include <assert.h>
 #include <stdatomic.h>
 
+#include "base/threads.h"
+#include "profile/counters_walk.h"
+
 static struct func *new_func(struct counter_store *store, name_id name, uint64_t hash)
 {
 	struct func *func = arena_allocate(&store->arena, sizeof *func);
@@ -39,6 +42,20 @@ static struct func *func_for(struct counter_store *store, name_id name, uint64_t
 			return func;
 	}
 	return index_same_name(store, new_func(store, name, hash));
+}
+
+bool counters_adopt(struct counter_store *store, name_id name, struct func *funcs)
+{
+	if (funcs_named(store, name))
+		return false;
+	ARRAY_EXTEND(store->by_name, (size_t)name + 1);
+	store->by_name.items[name] = funcs;
+	for (struct func *func = funcs; func; func = func->next) {
+		func->name = name;
+		if (funcs->next)
+			index_same_name(store, func);
+	}
+	return true;
 }
 
 static void merge_traits(struct func_traits *sum, const struct func_traits *traits)
@@ -100,30 +117,33 @@ static int compare_value_keys(const void *left, const void *right)
 /* Up to this many values are searched, so they never repeat a key. More are sorted in batches. */
 enum { FEW_VALUES = 32 };
 
-static void combine_values(struct counter_store *store, struct extras *extras)
+/* Returns whether a sum overflowed. */
+static bool combine_values(struct extras *extras)
 {
 	struct value *values = extras->values;
 	size_t kept = 1;
+	bool overflowed = false;
 
 	if (extras->value_count <= FEW_VALUES)
-		return;
+		return false;
 	qsort(values, extras->value_count, sizeof *values, compare_value_keys);
 	for (size_t i = 1; i < extras->value_count; i++) {
 		struct value *last = &values[kept - 1];
 
 		if (compare_value_keys(last, &values[i]) == 0)
-			store->overflowed |= add_overflows(&last->count, values[i].count);
+			overflowed |= add_overflows(&last->count, values[i].count);
 		else
 			values[kept++] = values[i];
 	}
 	extras->value_count = kept;
+	return overflowed;
 }
 
 static void grow_values(struct counter_store *store, struct extras *extras)
 {
 	const struct value *old = extras->values;
 
-	combine_values(store, extras);
+	store->overflowed |= combine_values(extras);
 	if (2 * extras->value_count < extras->capacity)
 		return;
 	extras->capacity = extras->capacity ? 2 * extras->capacity : 2;
@@ -415,35 +435,49 @@ static void order_same_name(struct counter_store *store)
 	}
 }
 
-/* Visit each function that may have counts. */
-static inline void each_in_use(struct counter_store *store,
-			       void (*visit)(struct counter_store *, struct func *))
+/* Returns whether a sum overflowed. */
+static bool finish_func(const struct func *func)
 {
-	for (size_t i = 0; i < store->touched.count; i++)
-		visit(store, store->touched.items[i]);
-	for (size_t name = 0; !store->serial && name < store->by_name.count; name++)
-		for (struct func *func = store->by_name.items[name]; func; func = func->next)
-			visit(store, func);
+	if (!func->extras)
+		return false;
+	bool overflowed = combine_values(func->extras);
+
+	sort_values(func->extras->values, func->extras->value_count);
+	return overflowed;
 }
 
-static void finish_func(struct counter_store *store, struct func *func)
+struct finishing {
+	const struct counter_store *store;
+	atomic_bool overflowed;
+};
+
+static void finish_names(struct item_range range, void *context)
 {
-	if (func->extras) {
-		combine_values(store, func->extras);
-		sort_values(func->extras->values, func->extras->value_count);
+	struct finishing *finishing = context;
+	const struct counter_store *store = finishing->store;
+
+	for (size_t name = range.first; name < range.end; name++) {
+		counters_prefetch_ahead(store, name, range.end);
+		for (const struct func *func = funcs_named(store, name); func; func = func->next)
+			if (finish_func(func))
+				finishing->overflowed = true;
 	}
 }
 
 bool counters_finish(struct counter_store *store)
 {
+	struct finishing finishing = { store, false };
+
 	order_same_name(store);
-	each_in_use(store, finish_func);
-	return store->overflowed;
+	for (size_t i = 0; i < store->touched.count; i++)
+		store->overflowed |= finish_func(store->touched.items[i]);
+	if (!store->serial)
+		share_ranges(store->by_name.count, store->threads, finish_names, &finishing);
+	return store->overflowed |= finishing.overflowed;
 }
 
-static void clear_func(struct counter_store *store, struct func *func)
+static void clear_func(struct func *func)
 {
-	(void)store;
 	func->is_touched = false;
 	for (struct counter_array *array = func->arrays; array; array = array->longer)
 		memset(array->counters, 0, array->length * sizeof *array->counters);
@@ -458,7 +492,11 @@ void counters_clear(struct counter_store *store)
 {
 	static atomic_size_t latest_serial;
 
-	each_in_use(store, clear_func);
+	for (size_t i = 0; i < store->touched.count; i++)
+		clear_func(store->touched.items[i]);
+	for (size_t name = 0; !store->serial && name < store->by_name.count; name++)
+		for (struct func *func = store->by_name.items[name]; func; func = func->next)
+			clear_func(func);
 	if (!store->serial)
 		store->serial = ++latest_serial;
 	store->touched.count = 0;

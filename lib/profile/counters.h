@@ -9,6 +9,12 @@
 void counters_add_batch(struct counter_store *store, struct name_table *names,
 			const struct counter_batch *batch);
 
+/*
+ * Make the functions of a name in another store those of `name`, without copying them; their memory
+ * must be given too. Returns false, and does nothing, if `name` has functions already.
+ */
+bool counters_adopt(struct counter_store *store, name_id name, struct func *funcs);
+
 /* Part of the family's row, as profile/families.h describes it. Only vtnames come as records. */
 void counters_add(struct counter_store *store, struct name_table *names,
 		  const struct record *record);

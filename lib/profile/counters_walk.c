@@ -44,6 +44,25 @@ void counters_prefetch(const struct counter_store *store, const name_id *ids, si
 	}
 }
 
+void counters_prefetch_ahead(const struct counter_store *store, size_t name, size_t end)
+{
+	enum { AHEAD = 8 };
+
+	if (name + 3 * AHEAD >= end)
+		return;
+	const struct func *later = funcs_named(store, name + 2 * AHEAD);
+	const struct func *soon = funcs_named(store, name + AHEAD);
+
+	__builtin_prefetch(funcs_named(store, name + 3 * AHEAD));
+	if (later && later->arrays)
+		__builtin_prefetch(later->arrays);
+	if (later && later->extras)
+		__builtin_prefetch(later->extras);
+	if (soon && soon->extras)
+		bytes_prefetch(bytes_of(soon->extras->values,
+					soon->extras->value_count * sizeof(struct value)));
+}
+
 static int flush(struct walk *w)
 {
 	if (w->status == 0)
@@ -110,14 +129,15 @@ int counters_walk(const struct counter_store *store, const struct name_table *na
 			report);
 }
 
-int counters_walk_all(const struct counter_store *store, const struct name_table *names,
+int counters_walk_some(const struct counter_store *store, const struct name_table *names,
+		      const name_id *ids, size_t count,
 		      struct sink *sink, struct report *report)
 {
 	struct func_counts funcs[NAME_BATCH];
 	struct walk w = { { .funcs = funcs }, COUNT_OF(funcs), sink, report, 0 };
 
-	for (name_id name = 0; name < store->by_name.count; name++)
-		for (const struct func *func = funcs_named(store, name); func; func = func->next)
-			walk_func(&w, name_at(names, name), func);
+	for (size_t i = 0; i < count; i++)
+		for (const struct func *func = funcs_named(store, ids[i]); func; func = func->next)
+			walk_func(&w, name_at(names, ids[i]), func);
 	return flush(&w);
 }

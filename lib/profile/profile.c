@@ -75,6 +75,11 @@ void profile_replace(struct profile *profile, struct profile *other)
 	profile_free(other);
 }
 
+void profile_use_threads(struct profile *profile, unsigned threads)
+{
+	profile->counters.threads = threads;
+}
+
 void profile_keep_spellings(struct profile *profile)
 {
 	profile->keeps_spellings = true;

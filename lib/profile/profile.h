@@ -21,6 +21,9 @@ struct profile;
 struct profile *profile_new(bool sums_heap, const struct name_table *program_names);
 void profile_free(struct profile *profile);
 
+/* Finishing may use this many threads. */
+void profile_use_threads(struct profile *profile, unsigned threads);
+
 /* Finishing will leave "file:f" as it is, for an old compiler. */
 void profile_keep_spellings(struct profile *profile);
 

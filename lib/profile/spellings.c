@@ -1,5 +1,8 @@
 #include "profile/spellings.h"
 
+#include <stdatomic.h>
+
+#include "base/threads.h"
 #include "profile/counters.h"
 #include "profile/counters_walk.h"
 
@@ -39,6 +42,67 @@ static uint64_t note_if_unnamed(void *context, uint64_t hash)
 	return hash;
 }
 
+/* Most sums need no aliases, which threads can tell without changing anything. */
+struct search {
+	const struct counter_store *counters;
+	const struct name_table *names;
+	atomic_bool has_old_texts, lacks_texts;
+};
+
+static bool are_all_named(const struct name_table *names, const uint64_t *hashes, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		struct index_search search = index_search(&names->by_hash, hashes[i]);
+		name_id id;
+
+		if (index_next(&search, &id))
+			__builtin_prefetch(name_at(names, id));
+	}
+	for (size_t i = 0; i < count; i++)
+		if (!name_table_resolve(names, hashes[i]).text.data)
+			return false;
+	return true;
+}
+
+static bool are_targets_named(const struct search *s, struct item_range range)
+{
+	uint64_t hashes[NAME_BATCH];
+	size_t count = 0;
+
+	for (size_t id = range.first; id < range.end; id++) {
+		counters_prefetch_ahead(s->counters, id, range.end);
+		for (const struct func *f = funcs_named(s->counters, id); f; f = f->next) {
+			for (size_t i = 0; f->extras && i < f->extras->value_count; i++) {
+				const struct value *value = &f->extras->values[i];
+
+				if (!value->key || value->kind == VALUE_MEMOP)
+					continue;
+				index_prefetch(&s->names->by_hash, value->key);
+				hashes[count++] = value->key;
+				if (count == NAME_BATCH && !are_all_named(s->names, hashes, count))
+					return false;
+				count %= NAME_BATCH;
+			}
+		}
+	}
+	return are_all_named(s->names, hashes, count);
+}
+
+static void search_names(struct item_range range, void *context)
+{
+	struct search *s = context;
+	bool has_old_texts = false, lacks_texts = false;
+
+	for (name_id id = (name_id)range.first; id < range.end; id++) {
+		lacks_texts |= !name_has_text(name_at(s->names, id));
+		has_old_texts |= looks_like_old_static(name_at(s->names, id)->text);
+	}
+	if (has_old_texts)
+		s->has_old_texts = true;
+	if (lacks_texts || !are_targets_named(s, range))
+		s->lacks_texts = true;
+}
+
 static void alias_old_texts(struct aliases *a)
 {
 	struct arena scratch = { 0 };
@@ -46,7 +110,6 @@ static void alias_old_texts(struct aliases *a)
 	for (name_id id = 0; id < name_table_size(a->names); id++) {
 		struct name name = *name_at(a->names, id);
 
-		a->lacks_texts |= !name_has_text(&name);
 		if (!looks_like_old_static(name.text))
 			continue;
 		struct name respelled = name_in_new_spelling(name, &scratch);
@@ -118,10 +181,13 @@ static void rename_subjects(struct counter_store *store, const struct aliases *a
 bool join_old_spellings(struct counter_store *counters, struct run_store *runs,
 			struct name_table *names)
 {
-	struct aliases a = { .names = names };
+	struct search search = { counters, names, false, false };
 
-	alias_old_texts(&a);
-	counters_change_targets(counters, note_if_unnamed, &a);
+	share_ranges(name_table_size(names), counters->threads, search_names, &search);
+	struct aliases a = { .names = names, .lacks_texts = search.lacks_texts };
+
+	if (search.has_old_texts)
+		alias_old_texts(&a);
 	runs_change_functions(runs, note_if_unnamed, &a);
 	if (a.lacks_texts)
 		alias_old_hashes(&a);

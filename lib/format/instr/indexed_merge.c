@@ -13,6 +13,7 @@ struct merge {
 	const struct weighted_input *inputs;
 	size_t count;
 	struct profile *profile;
+	bool is_first; /* to add counters to the profile, so that nearly all functions are new there */
 	size_t period; /* the fewest buckets of any file; larger tables repeat the slices */
 	atomic_size_t next_slice;
 	atomic_size_t *items; /* found in each file */
@@ -75,13 +76,12 @@ static bool names_match_hashes(const struct name_table *names)
 
 static bool add_slice(struct worker *w, size_t slice)
 {
-	profile_reset(w->slice);
 	for (size_t i = 0; i < w->all->count; i++)
 		if (add_from_file(w, i, slice) < 0)
 			return false;
 	if (!names_match_hashes(profile_names(w->slice)))
 		return false;
-	profile_add_part(w->all->profile, w->slice);
+	profile_add_part(w->all->profile, w->slice, w->all->is_first);
 	return true;
 }
 
@@ -119,6 +119,7 @@ static bool start_file(struct merge *all, struct indexed_file *file, struct weig
 	indexed_read_sections(file, adder);
 	adder_close(adder);
 	input_release(input.in);
+	profile_expect_names(all->profile, (size_t)file->table.items_left);
 	all->period = (size_t)min_u64(all->period, file->table.bucket_count);
 	return true;
 }
@@ -130,6 +131,7 @@ bool indexed_merge(const struct weighted_input *inputs, size_t count, struct pro
 		.inputs = inputs, .count = count, .profile = profile, .period = SIZE_MAX
 	};
 
+	all.is_first = !profile_has(profile, FAMILY_COUNTERS);
 	all.files = allocate_zeroed(count, sizeof *all.files);
 	all.items = allocate_zeroed(count, sizeof *all.items);
 	for (size_t i = 0; i < count && !all.failed; i++)

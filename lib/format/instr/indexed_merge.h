@@ -1,7 +1,7 @@
 /*
  * The fast way to add up large indexed files. They keep their functions in the order of their
  * hashes, so the same slice of each is added up in a profile small enough for the cache, and only
- * that sum goes to the shared one.
+ * that sum is handed to the shared one.
  */
 #ifndef FORMAT_INSTR_INDEXED_MERGE_H
 #define FORMAT_INSTR_INDEXED_MERGE_H
