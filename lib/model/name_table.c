@@ -147,6 +147,26 @@ name_id name_table_find(const struct name_table *table, const struct name *name)
 	return table->names.count ? find_hashed(table, name, name_hash(name)) : NO_NAME;
 }
 
+/* Each pass follows what the one before has loaded, so their misses overlap. */
+void name_table_prefetch(const struct name_table *table, const uint64_t *hashes, size_t count,
+			 bool with_texts)
+{
+	name_id ids[NAME_BATCH];
+	size_t found = 0;
+
+	assert(count <= NAME_BATCH);
+	for (size_t i = 0; i < count; i++)
+		index_prefetch(&table->by_hash, hashes[i]);
+	for (size_t i = 0; i < count; i++) {
+		struct index_search search = index_search(&table->by_hash, hashes[i]);
+
+		if (index_next(&search, &ids[found]))
+			__builtin_prefetch(name_at(table, ids[found++]));
+	}
+	for (size_t i = 0; with_texts && i < found; i++)
+		bytes_prefetch(name_at(table, ids[i])->text);
+}
+
 void name_table_reset(struct name_table *table)
 {
 	table->names.count = 0;

@@ -72,6 +72,10 @@ static inline struct name name_table_resolve(const struct name_table *table, uin
 	return name_of_hash(hash);
 }
 
+/* Start fetching the entries that at most NAME_BATCH hashes resolve to, and perhaps their texts. */
+void name_table_prefetch(const struct name_table *table, const uint64_t *hashes, size_t count,
+			 bool with_texts);
+
 /* Forget all names, keeping some memory for the next ones. */
 void name_table_reset(struct name_table *table);
 void name_table_free(struct name_table *table);

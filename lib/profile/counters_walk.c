@@ -44,6 +44,27 @@ void counters_prefetch(const struct counter_store *store, const name_id *ids, si
 	}
 }
 
+void counters_prefetch_targets(const struct counter_store *store, const struct name_table *names,
+			       const name_id *ids, size_t count)
+{
+	uint64_t hashes[NAME_BATCH];
+	size_t found = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct func *func = funcs_named(store, ids[i]);
+		const struct extras *extras = func ? func->extras : NULL;
+
+		for (size_t j = 0; extras && j < extras->value_count; j++) {
+			if (extras->values[j].kind != VALUE_MEMOP)
+				hashes[found++] = extras->values[j].key;
+			if (found == NAME_BATCH)
+				name_table_prefetch(names, hashes, found, true);
+			found %= NAME_BATCH;
+		}
+	}
+	name_table_prefetch(names, hashes, found, true);
+}
+
 void counters_prefetch_ahead(const struct counter_store *store, size_t name, size_t end)
 {
 	enum { AHEAD = 8 };

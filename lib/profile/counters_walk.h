@@ -13,7 +13,11 @@ int counters_walk(const struct counter_store *store, const struct name_table *na
 /* Start to load what walks of these names will read. NO_NAME may be among them. */
 void counters_prefetch(const struct counter_store *store, const name_id *ids, size_t count);
 
-/* The same, for a loop that is at `name` and takes the names before `end` in order. */
+/* After that, start to load the names of their targets. */
+void counters_prefetch_targets(const struct counter_store *store, const struct name_table *names,
+			       const name_id *ids, size_t count);
+
+/* Like counters_prefetch, for a loop that is at `name` and takes the names before `end` in order. */
 void counters_prefetch_ahead(const struct counter_store *store, size_t name, size_t end);
 
 /* Give the functions of some names in full batches, with targets as hashes. The store need not be finished. */

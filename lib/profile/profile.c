@@ -274,6 +274,7 @@ static void prefetch_names(const struct profile *profile, const struct sort_item
 			__builtin_prefetch(name_at(&profile->names, ids[i]));
 	}
 	counters_prefetch(&profile->counters, ids, count);
+	counters_prefetch_targets(&profile->counters, &profile->names, ids, count);
 }
 
 static int walk_piece(const void *context, size_t piece, struct sink *sink, struct report *report)

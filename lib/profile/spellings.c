@@ -51,13 +51,7 @@ struct search {
 
 static bool are_all_named(const struct name_table *names, const uint64_t *hashes, size_t count)
 {
-	for (size_t i = 0; i < count; i++) {
-		struct index_search search = index_search(&names->by_hash, hashes[i]);
-		name_id id;
-
-		if (index_next(&search, &id))
-			__builtin_prefetch(name_at(names, id));
-	}
+	name_table_prefetch(names, hashes, count, false);
 	for (size_t i = 0; i < count; i++)
 		if (!name_table_resolve(names, hashes[i]).text.data)
 			return false;
@@ -77,7 +71,6 @@ static bool are_targets_named(const struct search *s, struct item_range range)
 
 				if (!value->key || value->kind == VALUE_MEMOP)
 					continue;
-				index_prefetch(&s->names->by_hash, value->key);
 				hashes[count++] = value->key;
 				if (count == NAME_BATCH && !are_all_named(s->names, hashes, count))
 					return false;
