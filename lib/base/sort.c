@@ -6,9 +6,10 @@
 #include "base/sort.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 #include "base/threads.h"
 
-enum { WORD_BYTES = 7, FEW = 12, AHEAD = 16, WORTH_THREADS = 1 << 14, RANGES_PER_THREAD = 16 };
+enum { WORD_BYTES = 7, FEW = 12, AHEAD = 16, WORTH_THREADS = 1 << 14, RANGES_PER_THREAD = 8 };
 
 /* Items that agree in their first `depth` bytes. */
 struct range {
@@ -138,24 +139,50 @@ static void sort_range(size_t i, void *ranges)
 	free(todo.items);
 }
 
+/* Ranges that are split at the same time, each into its own list. */
+struct round {
+	range_stack ranges;
+	range_stack *parts;
+};
+
+static void split_range(size_t i, void *context)
+{
+	struct round *round = context;
+
+	split(round->ranges.items[i], &round->parts[i]);
+}
+
+/* Split each of the large ranges once. Parts of at most `few` items go to `small`. */
+static void split_large(range_stack *large, range_stack *small, size_t few, unsigned threads)
+{
+	struct round round = { *large, allocate_zeroed(large->count, sizeof *round.parts) };
+
+	share_out(round.ranges.count, threads, split_range, &round);
+	*large = (range_stack){ 0 };
+	for (range_stack *parts = round.parts; parts < round.parts + round.ranges.count; parts++) {
+		for (size_t i = 0; i < parts->count; i++)
+			push(parts->items[i].count > few ? large : small, parts->items[i]);
+		free(parts->items);
+	}
+	free(round.parts);
+	free(round.ranges.items);
+}
+
 void sort_strings(struct sort_item *items, size_t count, unsigned threads)
 {
-	range_stack todo = { 0 }, shared = { 0 };
+	struct range all = { items, count, 0, false };
+	range_stack large = { 0 }, small = { 0 };
 
-	if (count < WORTH_THREADS)
-		threads = 1;
-	for (push(&todo, (struct range){ items, count, 0, false }); todo.count;) {
-		struct range r = todo.items[--todo.count];
-
-		if (threads > 1 && r.count <= count / threads / RANGES_PER_THREAD)
-			push(&shared, r);
-		else
-			split(r, &todo);
+	if (count < WORTH_THREADS || threads < 2) {
+		sort_range(0, &all);
+		return;
 	}
-	if (shared.count)
-		share_out(shared.count, threads, sort_range, shared.items);
-	free(shared.items);
-	free(todo.items);
+	size_t few = (size_t)max_u64(count / threads / RANGES_PER_THREAD, WORTH_THREADS);
+
+	for (push(&large, all); large.count;)
+		split_large(&large, &small, few, threads);
+	share_out(small.count, threads, sort_range, small.items);
+	free(small.items);
 }
 
 void partition_strings(struct sort_item *items, size_t count, const size_t *cuts, size_t cut_count)

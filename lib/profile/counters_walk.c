@@ -47,7 +47,7 @@ void counters_prefetch(const struct counter_store *store, const name_id *ids, si
 void counters_prefetch_targets(const struct counter_store *store, const struct name_table *names,
 			       const name_id *ids, size_t count)
 {
-	uint64_t hashes[NAME_BATCH];
+	uint64_t hashes[NAME_BATCH] = { 0 };
 	size_t found = 0;
 
 	for (size_t i = 0; i < count; i++) {
@@ -151,8 +151,7 @@ int counters_walk(const struct counter_store *store, const struct name_table *na
 }
 
 int counters_walk_some(const struct counter_store *store, const struct name_table *names,
-		      const name_id *ids, size_t count,
-		      struct sink *sink, struct report *report)
+		       const name_id *ids, size_t count, struct sink *sink, struct report *report)
 {
 	struct func_counts funcs[NAME_BATCH];
 	struct walk w = { { .funcs = funcs }, COUNT_OF(funcs), sink, report, 0 };

@@ -22,7 +22,6 @@ void counters_prefetch_ahead(const struct counter_store *store, size_t name, siz
 
 /* Give the functions of some names in full batches, with targets as hashes. The store need not be finished. */
 int counters_walk_some(const struct counter_store *store, const struct name_table *names,
-		      const name_id *ids, size_t count,
-		      struct sink *sink, struct report *report);
+		       const name_id *ids, size_t count, struct sink *sink, struct report *report);
 
 #endif

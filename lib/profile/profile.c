@@ -1,6 +1,7 @@
 #include "profile/profile.h"
 
 #include "base/sort.h"
+#include "base/threads.h"
 #include "model/scale.h"
 #include "profile/families.h"
 #include "profile/spellings.h"
@@ -216,31 +217,6 @@ void profile_note_wavering(const struct profile *profile, struct report *report)
 	note_wavering_stacks(profile_heap(profile)->wavering, profile->sums_heap, report);
 }
 
-/* The names that have records, and NO_NAME for the lines without one, as they are spelled. */
-static size_t list_spellings(const struct profile *profile, struct sort_item *items,
-			     struct arena *spellings)
-{
-	struct buffer spelling = { 0 };
-	size_t count = 0;
-
-	items[count++] = sort_item(bytes_of_string("-"), NO_NAME);
-	for (name_id id = 0; id < name_table_size(&profile->names); id++) {
-		const struct name *name = name_at(&profile->names, id);
-
-		if (!has_records(profile, id))
-			continue;
-		if (name_is_plain(name)) {
-			items[count++] = sort_item(name->text, id);
-			continue;
-		}
-		spelling.len = 0;
-		put_name(&spelling, name);
-		items[count++] = sort_item(arena_keep(spellings, buffer_bytes(&spelling)), id);
-	}
-	buffer_free(&spelling);
-	return count;
-}
-
 enum { NAMES_IN_PIECE = 256, PREFETCHED_NAMES = 32 };
 
 struct sorted_names {
@@ -259,6 +235,41 @@ static size_t names_in_piece(const struct sample_store *samples)
 									 samples->functions.count /
 									 entries)
 		       : NAMES_IN_PIECE;
+}
+
+/* Put each plain name that has records at its id. The others get no text. */
+static void list_plain_names(struct item_range range, void *context)
+{
+	const struct sorted_names *sorted = context;
+
+	for (name_id id = (name_id)range.first; id < range.end; id++) {
+		const struct name *name = name_at(&sorted->profile->names, id);
+		bool is_listed = has_records(sorted->profile, id) && name_is_plain(name);
+
+		sorted->items[id] = sort_item(is_listed ? name->text : bytes_of(NULL, 0), id);
+	}
+}
+
+/* The names that have records, and NO_NAME for the lines without one, as they are spelled. */
+static void list_spellings(struct sorted_names *sorted, unsigned threads, struct arena *spellings)
+{
+	const struct name_table *names = &sorted->profile->names;
+	struct sort_item *items = sorted->items;
+	struct buffer spelling = { 0 };
+
+	share_ranges(name_table_size(names), threads, list_plain_names, sorted);
+	for (name_id id = 0; id < name_table_size(names); id++) {
+		if (items[id].text) {
+			items[sorted->count++] = items[id];
+		} else if (has_records(sorted->profile, id)) {
+			spelling.len = 0;
+			put_name(&spelling, name_at(names, id));
+			items[sorted->count++] =
+				sort_item(arena_keep(spellings, buffer_bytes(&spelling)), id);
+		}
+	}
+	items[sorted->count++] = sort_item(bytes_of_string("-"), NO_NAME);
+	buffer_free(&spelling);
 }
 
 /* The order of spellings is a random one in memory. */
@@ -302,7 +313,7 @@ int profile_walk(const struct profile *profile, unsigned threads, struct sink *s
 	struct arena spellings = { 0 };
 
 	assert(profile->is_finished);
-	sorted.count = list_spellings(profile, sorted.items, &spellings);
+	list_spellings(&sorted, threads, &spellings);
 	sort_strings(sorted.items, sorted.count, threads);
 	struct pieces pieces = { (sorted.count + sorted.in_piece - 1) / sorted.in_piece, walk_piece,
 				 &sorted };

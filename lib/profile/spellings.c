@@ -60,7 +60,7 @@ static bool are_all_named(const struct name_table *names, const uint64_t *hashes
 
 static bool are_targets_named(const struct search *s, struct item_range range)
 {
-	uint64_t hashes[NAME_BATCH];
+	uint64_t hashes[NAME_BATCH] = { 0 };
 	size_t count = 0;
 
 	for (size_t id = range.first; id < range.end; id++) {

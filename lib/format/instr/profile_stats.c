@@ -59,8 +59,7 @@ static void count_function(struct profile_stats *stats, const struct name *name,
 	if (traits->flags & FLAG_IR || stats->has_uncut_hash)
 		return;
 	stats->has_uncut_hash = func->hash >> 60 != 0;
-	if (lacks_cut_hash(stats, func->hash) && is_digest(func->hash) &&
-	    !is_rust(name->text))
+	if (lacks_cut_hash(stats, func->hash) && is_digest(func->hash) && !is_rust(name->text))
 		stats->cut_hashes[stats->cut_hashes[0] != 0] = func->hash;
 }
 

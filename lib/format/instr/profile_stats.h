@@ -16,6 +16,7 @@ struct profile_stats {
 };
 
 /* Also warns of what no file can hold: conflicts, values without counters, nameless functions. */
-struct profile_stats profile_stats_of(const struct profile *profile, unsigned threads, struct report *report);
+struct profile_stats profile_stats_of(const struct profile *profile, unsigned threads,
+				      struct report *report);
 
 #endif
