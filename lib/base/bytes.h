@@ -99,15 +99,25 @@ static inline size_t bytes_find_last(struct bytes b, int byte)
 	return b.len;
 }
 
+/*
+ * Start fetching a cache line; any address will do. The empty statement counts as an effect: gcc
+ * drops calls to a function that does nothing but prefetch.
+ */
+static inline void memory_prefetch(const void *address)
+{
+	__builtin_prefetch(address);
+	__asm__ volatile("");
+}
+
 /* Start fetching the first few cache lines. */
 static inline void bytes_prefetch(struct bytes b)
 {
 	if (b.len == 0)
 		return;
-	__builtin_prefetch(b.data);
-	__builtin_prefetch(b.data + b.len / 3);
-	__builtin_prefetch(b.data + b.len / 3 * 2);
-	__builtin_prefetch(b.data + b.len - 1);
+	memory_prefetch(b.data);
+	memory_prefetch(b.data + b.len / 3);
+	memory_prefetch(b.data + b.len / 3 * 2);
+	memory_prefetch(b.data + b.len - 1);
 }
 
 /* The zero bytes that bring `size` to a multiple of eight. */

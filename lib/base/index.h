@@ -92,7 +92,7 @@ static inline void index_prefetch(const struct index *index, uint64_t hash)
 {
 	struct index_search search = index_search(index, hash);
 
-	__builtin_prefetch(&search.slots[search.position]);
+	memory_prefetch(&search.slots[search.position]);
 }
 
 void index_add(struct index *index, uint64_t hash, size_t id);

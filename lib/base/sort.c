@@ -47,7 +47,7 @@ static bool load_words(struct range *r)
 
 		for (size_t i = 0; i < r->count; i++) {
 			if (i + AHEAD < r->count)
-				__builtin_prefetch(r->items[i + AHEAD].text + r->depth);
+				memory_prefetch(r->items[i + AHEAD].text + r->depth);
 			r->items[i].word = word_at(&r->items[i], r->depth);
 			differences |= r->items[i].word ^ first;
 		}

@@ -254,9 +254,9 @@ static void match_functions(struct loading *loading, struct report *report)
 	for (uint32_t id = 0; id < loading->instances->count; id++) {
 		if (!named[id])
 			continue;
-		__builtin_prefetch(named[id + LOOKAHEAD]);
+		memory_prefetch(named[id + LOOKAHEAD]);
 		if (named[id + LOOKAHEAD / 2])
-			__builtin_prefetch(named[id + LOOKAHEAD / 2]->arrays);
+			memory_prefetch(named[id + LOOKAHEAD / 2]->arrays);
 		match_function(loading, id, named[id], report);
 		named[id] = NULL;
 	}
@@ -341,7 +341,7 @@ int load_profile(struct loading *loading, const struct profile *profile, struct 
 	leave_out_copies(loading);
 	for (size_t i = 0; i < loading->ran.count; i++) {
 		if (i + LOOKAHEAD < loading->ran.count)
-			__builtin_prefetch(loading->runs[loading->ran.items[i + LOOKAHEAD]].array);
+			memory_prefetch(loading->runs[loading->ran.items[i + LOOKAHEAD]].array);
 		if (count_function(loading, loading->ran.items[i], report) < 0)
 			return -1;
 	}

@@ -139,7 +139,7 @@ static uint64_t tally_shape(struct tallier *t, const struct shape *shape, struct
 		uint32_t next = loading->instances->items[id].same_shape;
 
 		if (next != NO_INSTANCE)
-			__builtin_prefetch(loading->runs[next].array);
+			memory_prefetch(loading->runs[next].array);
 		if (loading->is_left_out[id] || (previous && ran_alike(shape, run, previous)))
 			continue;
 		struct tally own[PARTS] = { 0 };

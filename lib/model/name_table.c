@@ -94,7 +94,7 @@ static void add_hashed_batch(struct name_table *table, const struct name *names,
 		struct index_search search = index_search(&table->by_hash, hashes[i]);
 
 		if (index_next(&search, &ids[i]))
-			__builtin_prefetch(name_at(table, ids[i]));
+			memory_prefetch(name_at(table, ids[i]));
 		else
 			ids[i] = NO_NAME;
 	}
@@ -161,7 +161,7 @@ void name_table_prefetch(const struct name_table *table, const uint64_t *hashes,
 		struct index_search search = index_search(&table->by_hash, hashes[i]);
 
 		if (index_next(&search, &ids[found]))
-			__builtin_prefetch(name_at(table, ids[found++]));
+			memory_prefetch(name_at(table, ids[found++]));
 	}
 	for (size_t i = 0; with_texts && i < found; i++)
 		bytes_prefetch(name_at(table, ids[i])->text);

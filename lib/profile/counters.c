@@ -293,10 +293,10 @@ static void prefetch_after(const struct addition *a, size_t i)
 		bytes_prefetch(bytes_of(slots[3 * AHEAD].array,
 					sizeof *slots->array +
 						funcs[3 * AHEAD].counter_count * sizeof(uint64_t)));
-		__builtin_prefetch(slots[3 * AHEAD].func);
+		memory_prefetch(slots[3 * AHEAD].func);
 	}
 	if (left > 2 * AHEAD && funcs[2 * AHEAD].value_count)
-		__builtin_prefetch(slots[2 * AHEAD].func->extras);
+		memory_prefetch(slots[2 * AHEAD].func->extras);
 	const struct extras *soon =
 		left > AHEAD && funcs[AHEAD].value_count ? slots[AHEAD].func->extras : NULL;
 

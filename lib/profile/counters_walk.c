@@ -23,14 +23,14 @@ bool counters_have(const struct counter_store *store, const struct name_table *n
 void counters_prefetch(const struct counter_store *store, const name_id *ids, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
-		__builtin_prefetch(funcs_named(store, ids[i]));
+		memory_prefetch(funcs_named(store, ids[i]));
 	for (size_t i = 0; i < count; i++) {
 		const struct func *func = funcs_named(store, ids[i]);
 
 		if (func && func->arrays)
-			__builtin_prefetch(func->arrays);
+			memory_prefetch(func->arrays);
 		if (func && func->extras)
-			__builtin_prefetch(func->extras);
+			memory_prefetch(func->extras);
 	}
 	for (size_t i = 0; i < count; i++) {
 		const struct func *func = funcs_named(store, ids[i]);
@@ -74,11 +74,11 @@ void counters_prefetch_ahead(const struct counter_store *store, size_t name, siz
 	const struct func *later = funcs_named(store, name + 2 * AHEAD);
 	const struct func *soon = funcs_named(store, name + AHEAD);
 
-	__builtin_prefetch(funcs_named(store, name + 3 * AHEAD));
+	memory_prefetch(funcs_named(store, name + 3 * AHEAD));
 	if (later && later->arrays)
-		__builtin_prefetch(later->arrays);
+		memory_prefetch(later->arrays);
 	if (later && later->extras)
-		__builtin_prefetch(later->extras);
+		memory_prefetch(later->extras);
 	if (soon && soon->extras)
 		bytes_prefetch(bytes_of(soon->extras->values,
 					soon->extras->value_count * sizeof(struct value)));

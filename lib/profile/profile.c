@@ -276,13 +276,13 @@ static void list_spellings(struct sorted_names *sorted, unsigned threads, struct
 static void prefetch_names(const struct profile *profile, const struct sort_item *items,
 			   size_t count)
 {
-	name_id ids[PREFETCHED_NAMES];
+	name_id ids[PREFETCHED_NAMES] = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
 		ids[i] = items[i].id;
 		bytes_prefetch(bytes_of(items[i].text, items[i].len));
 		if (ids[i] != NO_NAME)
-			__builtin_prefetch(name_at(&profile->names, ids[i]));
+			memory_prefetch(name_at(&profile->names, ids[i]));
 	}
 	counters_prefetch(&profile->counters, ids, count);
 	counters_prefetch_targets(&profile->counters, &profile->names, ids, count);

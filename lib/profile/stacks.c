@@ -75,7 +75,7 @@ stack_id stacks_add(struct stack_table *table, const struct frame *frames, size_
 		uint32_t id;
 
 		if (index_next(&search, &id))
-			__builtin_prefetch(&table->frames.items[id]);
+			memory_prefetch(&table->frames.items[id]);
 	}
 	for (size_t i = 0; i < count; i++)
 		stack = stacks_push(table, stack, stacks_frame(table, &given[i]));
@@ -89,7 +89,7 @@ void stacks_prefetch(const struct stack_table *table, stack_id stacks[STACKS_AT_
 		for (size_t i = 0; i < STACKS_AT_ONCE; i++) {
 			if (stacks[i] == NO_STACK)
 				continue;
-			__builtin_prefetch(innermost_frame(table, stacks[i]));
+			memory_prefetch(innermost_frame(table, stacks[i]));
 			stacks[i] = stack_at(table, stacks[i])->outer;
 			more = true;
 		}

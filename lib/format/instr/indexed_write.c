@@ -192,11 +192,11 @@ static void put_entry(struct buffer *out, const struct table_entry *entry, const
 static void prefetch_entries(const struct table_entry *entries, size_t count, const void *context)
 {
 	const struct writer *w = context;
-	name_id ids[PREFETCHED_ENTRIES];
+	name_id ids[PREFETCHED_ENTRIES] = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
 		ids[i] = entries[i].id;
-		__builtin_prefetch(name_at(w->names, ids[i]));
+		memory_prefetch(name_at(w->names, ids[i]));
 	}
 	counters_prefetch(w->counters, ids, count);
 	for (size_t i = 0; i < count; i++)

@@ -314,10 +314,10 @@ static int give_live(struct emitter *g)
 					       : UINT32_MAX;
 
 		if (n + 2 * AHEAD < module->live.count) {
-			__builtin_prefetch(&layout->functions[live[n + 2 * AHEAD]]);
-			__builtin_prefetch(&layout->slots[live[n + 2 * AHEAD]]);
-			__builtin_prefetch(section_start(&module->part.counters) +
-					   layout->functions[live[n + AHEAD]].counters_at);
+			memory_prefetch(&layout->functions[live[n + 2 * AHEAD]]);
+			memory_prefetch(&layout->slots[live[n + 2 * AHEAD]]);
+			memory_prefetch(section_start(&module->part.counters) +
+					layout->functions[live[n + AHEAD]].counters_at);
 		}
 		raw_pace(g->in, 4 * n + 3);
 		give_function(g, n < module->live.count && live[n] <= with_values ? live[n++]
