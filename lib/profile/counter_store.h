@@ -67,4 +67,14 @@ static inline struct bytes attachment_bytes(const struct attachment *attachment)
 	return bytes_of(attachment->data, attachment->length);
 }
 
+/* Start to load the functions of these names. NO_NAME may be among them. */
+void counters_prefetch(const struct counter_store *store, const name_id *ids, size_t count);
+
+/* After that, start to load the names of their targets. */
+void counters_prefetch_targets(const struct counter_store *store, const struct name_table *names,
+			       const name_id *ids, size_t count);
+
+/* Like counters_prefetch, for a loop that is at `name` and takes the names before `end` in order. */
+void counters_prefetch_ahead(const struct counter_store *store, size_t name, size_t end);
+
 #endif

@@ -4,7 +4,6 @@
 #include <stdatomic.h>
 
 #include "base/threads.h"
-#include "profile/counters_walk.h"
 
 static struct func *new_func(struct counter_store *store, name_id name, uint64_t hash)
 {

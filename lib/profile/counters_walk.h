@@ -10,16 +10,6 @@ bool counters_have(const struct counter_store *store, const struct name_table *n
 int counters_walk(const struct counter_store *store, const struct name_table *names, name_id name,
 		  struct sink *sink, struct report *report);
 
-/* Start to load what walks of these names will read. NO_NAME may be among them. */
-void counters_prefetch(const struct counter_store *store, const name_id *ids, size_t count);
-
-/* After that, start to load the names of their targets. */
-void counters_prefetch_targets(const struct counter_store *store, const struct name_table *names,
-			       const name_id *ids, size_t count);
-
-/* Like counters_prefetch, for a loop that is at `name` and takes the names before `end` in order. */
-void counters_prefetch_ahead(const struct counter_store *store, size_t name, size_t end);
-
 /* Give the functions of some names in full batches, with targets as hashes. The store need not be finished. */
 int counters_walk_some(const struct counter_store *store, const struct name_table *names,
 		       const name_id *ids, size_t count, struct sink *sink, struct report *report);

@@ -5,7 +5,6 @@
 #include "format/instr/indexed.h"
 #include "format/instr/output_func.h"
 #include "format/ondisk/name_chunks.h"
-#include "profile/counters_walk.h"
 #include "profile/summary.h"
 
 /* What one thread has found in a range of names. */

@@ -4,7 +4,6 @@
 
 #include "base/threads.h"
 #include "format/instr/conflicts.h"
-#include "profile/counters_walk.h"
 
 /* clang packs up to ten statement kinds into a hash, six bits each; only more go through MD5. */
 static bool is_digest(uint64_t hash)
