@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "base/threads.h"
+#include "profile/extras.h"
 
 static struct func *new_func(struct counter_store *store, name_id name, uint64_t hash)
 {
@@ -92,125 +93,6 @@ static struct counter_array *array_for(struct counter_store *store, struct func 
 		memset(array->counters, 0, length * sizeof(uint64_t));
 	}
 	return traits->pseudo_count == array->traits.pseudo_count ? array : NULL;
-}
-
-static struct extras *extras_of(struct counter_store *store, struct func *func)
-{
-	if (!func->extras)
-		func->extras = arena_zeroed(&store->arena, sizeof *func->extras);
-	return func->extras;
-}
-
-static int compare_value_keys(const void *left, const void *right)
-{
-	const struct value *a = left;
-	const struct value *b = right;
-
-	if (a->key != b->key)
-		return COMPARE(a->key, b->key);
-	if (a->site != b->site)
-		return COMPARE(a->site, b->site);
-	return a->kind != b->kind ? COMPARE(a->kind, b->kind) : COMPARE(a->rank, b->rank);
-}
-
-/* Up to this many values are searched, so they never repeat a key. More are sorted in batches. */
-enum { FEW_VALUES = 32 };
-
-/* Returns whether a sum overflowed. */
-static bool combine_values(struct extras *extras)
-{
-	struct value *values = extras->values;
-	size_t kept = 1;
-	bool overflowed = false;
-
-	if (extras->value_count <= FEW_VALUES)
-		return false;
-	qsort(values, extras->value_count, sizeof *values, compare_value_keys);
-	for (size_t i = 1; i < extras->value_count; i++) {
-		struct value *last = &values[kept - 1];
-
-		if (compare_value_keys(last, &values[i]) == 0)
-			overflowed |= add_overflows(&last->count, values[i].count);
-		else
-			values[kept++] = values[i];
-	}
-	extras->value_count = kept;
-	return overflowed;
-}
-
-static void grow_values(struct counter_store *store, struct extras *extras)
-{
-	const struct value *old = extras->values;
-
-	store->overflowed |= combine_values(extras);
-	if (2 * extras->value_count < extras->capacity)
-		return;
-	extras->capacity = extras->capacity ? 2 * extras->capacity : 2;
-	extras->values = arena_allocate(&store->arena, extras->capacity * sizeof *old);
-	if (old)
-		memcpy(extras->values, old, extras->value_count * sizeof *old);
-}
-
-static void add_value(struct counter_store *store, struct extras *extras, const struct value *value)
-{
-	for (;; grow_values(store, extras)) {
-		for (size_t i = 0; extras->value_count <= FEW_VALUES && i < extras->value_count;
-		     i++) {
-			if (compare_value_keys(&extras->values[i], value) == 0) {
-				store->overflowed |=
-					add_overflows(&extras->values[i].count, value->count);
-				return;
-			}
-		}
-		if (extras->value_count < extras->capacity) {
-			extras->values[extras->value_count++] = *value;
-			return;
-		}
-	}
-}
-
-static int attachment_rank(enum record_type type)
-{
-	return type == RECORD_BITMAP ? 0 : type == RECORD_UNIFORM ? 1 : 2;
-}
-
-static size_t attachment_size(enum record_type type, size_t length)
-{
-	return type == RECORD_UNIFORM ? length * sizeof(uint64_t) : length;
-}
-
-static void clear_attachment(struct attachment *at)
-{
-	memset(at->data, at->type == RECORD_UNIBITS ? 0xff : 0,
-	       attachment_size(at->type, at->length));
-}
-
-static struct attachment *attachment_of(struct counter_store *store, struct func *func,
-					enum record_type type, size_t length)
-{
-	struct attachment **link = &extras_of(store, func)->attachments;
-
-	while (*link &&
-	       ((*link)->type != type ? attachment_rank((*link)->type) < attachment_rank(type)
-				      : (*link)->length < length))
-		link = &(*link)->next;
-	if (*link && (*link)->type == type && (*link)->length == length)
-		return *link;
-	struct attachment *made =
-		arena_allocate(&store->arena, sizeof *made + attachment_size(type, length));
-
-	*made = (struct attachment){ *link, type, length };
-	clear_attachment(made);
-	return *link = made;
-}
-
-static void add_bits(struct counter_store *store, struct func *func, enum record_type type,
-		     struct bytes given)
-{
-	unsigned char *bits = (unsigned char *)attachment_of(store, func, type, given.len)->data;
-
-	for (size_t i = 0; i < given.len; i++)
-		bits[i] = type == RECORD_BITMAP ? bits[i] | given.data[i] : bits[i] & given.data[i];
 }
 
 static inline void add_counters(struct counter_store *store, uint64_t *sums,
@@ -312,7 +194,7 @@ static void add_waiting_values(struct addition *a)
 		struct value value = *a->values[i];
 
 		value.key = hashes[i];
-		add_value(a->store, a->owners[i], &value);
+		extras_add_value(a->store, a->owners[i], &value);
 	}
 	a->waiting = 0;
 }
@@ -322,7 +204,7 @@ static void add_values(struct addition *a, const struct func_counts *given, stru
 	for (const struct value *value = given->values; value < given->values + given->value_count;
 	     value++) {
 		if (!a->batch->name_target || value->kind == VALUE_MEMOP || !value->key) {
-			add_value(a->store, extras, value);
+			extras_add_value(a->store, extras, value);
 			continue;
 		}
 		a->targets[a->waiting] = a->batch->name_target(a->batch->context, value);
@@ -360,10 +242,10 @@ void counters_add_batch(struct counter_store *store, struct name_table *names,
 		if (given->value_count)
 			add_values(&a, given, extras_of(store, func));
 		if (given->bitmap.len)
-			add_bits(store, func, RECORD_BITMAP, given->bitmap);
+			extras_add_bits(store, func, RECORD_BITMAP, given->bitmap);
 		store->has_bitmaps |= given->bitmap.len != 0;
 		if (given->unibits.len)
-			add_bits(store, func, RECORD_UNIBITS, given->unibits);
+			extras_add_bits(store, func, RECORD_UNIBITS, given->unibits);
 		if (given->uniform_count)
 			add_counters(
 				store,
@@ -382,33 +264,13 @@ void counters_add(struct counter_store *store, struct name_table *names,
 	keyset_add(&store->vtable_names, name_table_add(names, &record->name));
 }
 
-static void change_targets(struct counter_store *store, struct extras *extras,
-			   uint64_t (*change)(void *context, uint64_t hash), void *context)
-{
-	struct extras old = *extras;
-	bool changed = false;
-
-	for (size_t i = 0; i < old.value_count; i++) {
-		uint64_t key = old.values[i].key;
-
-		if (key && old.values[i].kind != VALUE_MEMOP)
-			old.values[i].key = change(context, key);
-		changed |= old.values[i].key != key;
-	}
-	if (!changed)
-		return;
-	*extras = (struct extras){ .attachments = old.attachments };
-	for (size_t i = 0; i < old.value_count; i++)
-		add_value(store, extras, &old.values[i]);
-}
-
 void counters_change_targets(struct counter_store *store,
 			     uint64_t (*change)(void *context, uint64_t hash), void *context)
 {
 	for (size_t name = 0; name < store->by_name.count; name++)
 		for (struct func *func = store->by_name.items[name]; func; func = func->next)
 			if (func->extras)
-				change_targets(store, func->extras, change, context);
+				extras_change_targets(store, func->extras, change, context);
 }
 
 static int compare_same_name(const void *left, const void *right)
@@ -437,12 +299,7 @@ static void order_same_name(struct counter_store *store)
 /* Returns whether a sum overflowed. */
 static bool finish_func(const struct func *func)
 {
-	if (!func->extras)
-		return false;
-	bool overflowed = combine_values(func->extras);
-
-	sort_values(func->extras->values, func->extras->value_count);
-	return overflowed;
+	return func->extras && extras_finish(func->extras);
 }
 
 struct finishing {
@@ -480,11 +337,8 @@ static void clear_func(struct func *func)
 	func->is_touched = false;
 	for (struct counter_array *array = func->arrays; array; array = array->longer)
 		memset(array->counters, 0, array->length * sizeof *array->counters);
-	if (!func->extras)
-		return;
-	func->extras->value_count = 0;
-	for (struct attachment *at = func->extras->attachments; at; at = at->next)
-		clear_attachment(at);
+	if (func->extras)
+		extras_clear(func->extras);
 }
 
 void counters_clear(struct counter_store *store)
