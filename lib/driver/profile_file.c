@@ -1,10 +1,21 @@
 #include "driver/profile_file.h"
 
+#include <sys/stat.h>
+
 #include "base/number.h"
 #include "format/instr/raw.h"
 #include "format/instr/raw_layout.h"
 #include "model/meter.h"
 #include "profile/adder.h"
+
+bool is_large_file(const char *path)
+{
+	enum { SMALLEST_FILE = 256 << 10 };
+	struct stat status;
+
+	return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+	       status.st_size >= SMALLEST_FILE;
+}
 
 int profile_file_open(struct profile_file *file, const char *path, enum damage_policy policy,
 		      struct report *report)

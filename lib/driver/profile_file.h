@@ -23,6 +23,9 @@ struct profile_file {
 	bool needs_no_trial; /* set by one that discards all it was given if the file is damaged */
 };
 
+/* Is it a regular file, and large enough that a faster way of reading it is worth a try? */
+bool is_large_file(const char *path);
+
 /* Always close it. Until then, it is the report's input. */
 int profile_file_open(struct profile_file *file, const char *path, enum damage_policy policy,
 		      struct report *report);

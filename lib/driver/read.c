@@ -218,15 +218,6 @@ static bool admits_build(struct run *run, const struct profile_file *file, size_
 	return !is_unwanted_build(&match);
 }
 
-static bool is_large_file(const char *path)
-{
-	enum { SMALLEST_FILE = 256 << 10 };
-	struct stat status;
-
-	return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-	       status.st_size >= SMALLEST_FILE;
-}
-
 static bool open_large_indexed(struct run *run, struct profile_file *file, size_t number,
 			       struct report *report)
 {

@@ -1,11 +1,9 @@
 #include "driver/slices.h"
 
 #include "base/threads.h"
-#include "format/instr/indexed_read.h"
+#include "format/instr/indexed_slice.h"
 #include "model/counter_batch.h"
 #include "profile/adder.h"
-
-enum { SLICE_BUCKETS = 1024, SMALLEST_FILE = 256 << 10 };
 
 struct sliced_file {
 	struct profile_file opened;
@@ -16,7 +14,7 @@ struct sliced_file {
 struct slicing {
 	struct sliced_file files[MOST_SLICED_FILES];
 	size_t count;
-	size_t period; /* the fewest buckets of any file; larger tables repeat the slices */
+	size_t period; /* as in struct slice_reader */
 	slice_user *use;
 	void *context;
 	atomic_size_t next_group;
@@ -25,34 +23,15 @@ struct slicing {
 
 struct slice {
 	struct slicing *all;
-	size_t number;
 	struct profile *sums[MOST_SLICED_FILES];
-	struct table_window window;
-	struct report report;
+	struct slice_reader reader;
 };
 
 bool slice_read(struct slice *slice, size_t file, struct sink *sink)
 {
 	struct sliced_file *from = &slice->all->files[file];
-	const struct table_reader *table = &from->indexed.table;
-	struct input in = from->opened.in;
-	bool is_sound = true;
 
-	in.report = &slice->report;
-	in.mapping = bytes_of(NULL, 0);
-	slice->report.input = &in;
-	for (size_t bucket = slice->number * SLICE_BUCKETS;
-	     bucket < table->bucket_count && is_sound; bucket += slice->all->period) {
-		struct table_reader walk;
-
-		is_sound = table_open_window(&walk, table, &in, bucket, SLICE_BUCKETS,
-					     &slice->window) >= 0 &&
-			   indexed_read_functions(&from->indexed, &walk, true, sink) >= 0;
-		if (is_sound)
-			from->items += (size_t)(UINT64_MAX - walk.items_left);
-	}
-	slice->report.input = NULL;
-	return is_sound;
+	return indexed_read_slice(&from->indexed, &slice->reader, sink, &from->items);
 }
 
 /* Reading or finishing may turn "file:f" into "file;f", which belongs in another slice. */
@@ -64,7 +43,8 @@ static bool has_old_spellings(const struct slice *slice, const struct profile *s
 	for (name_id id = 0; id < name_table_size(names); id++) {
 		const struct name *name = name_at(names, id);
 
-		if ((name->hash & (slice->all->period - 1)) / SLICE_BUCKETS != slice->number ||
+		if ((name->hash & (slice->all->period - 1)) / SLICE_BUCKETS !=
+			    slice->reader.slice ||
 		    !name_has_text(name) || (may_join && looks_like_old_static(name->text)))
 			return true;
 	}
@@ -90,10 +70,11 @@ static bool add_up_file(struct slice *slice, size_t file, struct profile *sum)
 	bool is_sound = slice_read(slice, file, &relay.sink);
 
 	adder_close(adder);
-	if (!is_sound || has_old_spellings(slice, sum) || profile_finish(sum, &slice->report) < 0)
+	if (!is_sound || has_old_spellings(slice, sum) ||
+	    profile_finish(sum, &slice->reader.report) < 0)
 		return false;
-	kinds_warn_of_bytes(profile_kinds(sum), &slice->report);
-	profile_warn_of_versions(sum, &slice->report);
+	kinds_warn_of_bytes(profile_kinds(sum), &slice->reader.report);
+	profile_warn_of_versions(sum, &slice->reader.report);
 	return true;
 }
 
@@ -107,7 +88,7 @@ bool slice_add_up(struct slice *slice, const struct profile *sums[])
 		sums[i] = slice->sums[i];
 		if (!add_up_file(slice, i, slice->sums[i]) ||
 		    (i && kinds_check_pair(profile_kinds(sums[0]), profile_kinds(sums[i]),
-					   &slice->report) < 0))
+					   &slice->reader.report) < 0))
 			return false;
 	}
 	return true;
@@ -122,39 +103,31 @@ static void give_up(void *context, const struct warning *warning)
 static void use_groups(void *context)
 {
 	struct slicing *all = context;
-	struct slice slice = { .all = all, .report = { .warn = give_up, .context = all } };
+	struct slice slice = { .all = all,
+			       .reader = { .period = all->period,
+					   .checks_names = true,
+					   .report = { .warn = give_up, .context = all } } };
 	size_t count = all->period / SLICE_BUCKETS;
 
 	for (size_t group; (group = all->next_group++) < SLICE_GROUPS;)
-		for (slice.number = group * count / SLICE_GROUPS;
-		     slice.number < (group + 1) * count / SLICE_GROUPS && !all->failed;
-		     slice.number++)
+		for (slice.reader.slice = group * count / SLICE_GROUPS;
+		     slice.reader.slice < (group + 1) * count / SLICE_GROUPS && !all->failed;
+		     slice.reader.slice++)
 			if (!all->use(&slice, group, all->context))
 				all->failed = true;
 	for (size_t i = 0; i < all->count; i++)
 		profile_free(slice.sums[i]);
-	table_window_free(&slice.window);
-}
-
-static bool is_large_file(const char *path)
-{
-	struct stat status;
-
-	return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-	       status.st_size >= SMALLEST_FILE;
+	table_window_free(&slice.reader.window);
 }
 
 static bool open_file(struct sliced_file *file, const char *path, struct report *report)
 {
-	struct indexed_file *indexed = &file->indexed;
 	struct input *in = &file->opened.in;
 
 	file->opened.refuses_compressed = true;
 	if (profile_file_open(&file->opened, path, DAMAGED_FAIL, report) < 0 ||
 	    file->opened.format != &indexed_format || input_map_all(in, 0) < 0 ||
-	    indexed_open(indexed, in) < 0 || indexed->spelling == SPELLING_OLD ||
-	    indexed->has_heap || indexed->lacks_cutoffs ||
-	    indexed->table.bucket_count < SLICE_BUCKETS || indexed_read_sections(indexed, NULL) < 0)
+	    !indexed_open_sliced(&file->indexed, in))
 		return false;
 	input_release(in);
 	return true;

@@ -3,10 +3,8 @@
 #include <stdatomic.h>
 
 #include "base/threads.h"
-#include "format/instr/indexed_read.h"
+#include "format/instr/indexed_slice.h"
 #include "profile/adder.h"
-
-enum { SLICE_BUCKETS = 1024 };
 
 struct merge {
 	struct indexed_file *files;
@@ -14,7 +12,7 @@ struct merge {
 	size_t count;
 	struct profile *profile;
 	bool is_first; /* to add counters to the profile, so that nearly all functions are new there */
-	size_t period; /* the fewest buckets of any file; larger tables repeat the slices */
+	size_t period; /* as in struct slice_reader */
 	atomic_size_t next_slice;
 	atomic_size_t *items; /* found in each file */
 	atomic_bool failed;
@@ -23,35 +21,17 @@ struct merge {
 struct worker {
 	struct merge *all;
 	struct profile *slice;
-	struct table_window window;
-	struct report report;
+	struct slice_reader reader;
 };
 
-static int add_from_file(struct worker *w, size_t number, size_t slice)
+static bool add_from_file(struct worker *w, size_t number)
 {
-	const struct indexed_file *file = &w->all->files[number];
-	struct input in = *file->in;
 	struct sink *adder = adder_open(w->slice, w->all->inputs[number].weight);
-	int status = 0;
+	bool is_sound = indexed_read_slice(&w->all->files[number], &w->reader, adder,
+					   &w->all->items[number]);
 
-	in.report = &w->report;
-	in.mapping = bytes_of(NULL, 0);
-	w->report.input = &in;
-	for (size_t bucket = slice * SLICE_BUCKETS;
-	     bucket < file->table.bucket_count && status == 0; bucket += w->all->period) {
-		struct table_reader walk;
-
-		if (table_open_window(&walk, &file->table, &in, bucket, SLICE_BUCKETS, &w->window) <
-			    0 ||
-		    indexed_read_functions(file, &walk, false, adder) < 0)
-			status = -1;
-		else
-			atomic_fetch_add(&w->all->items[number],
-					 (size_t)(UINT64_MAX - walk.items_left));
-	}
 	adder_close(adder);
-	w->report.input = NULL;
-	return status;
+	return is_sound;
 }
 
 /* Equal names were compared as they were added, so each is hashed only once. */
@@ -74,10 +54,10 @@ static bool names_match_hashes(const struct name_table *names)
 	return true;
 }
 
-static bool add_slice(struct worker *w, size_t slice)
+static bool add_slice(struct worker *w)
 {
 	for (size_t i = 0; i < w->all->count; i++)
-		if (add_from_file(w, i, slice) < 0)
+		if (!add_from_file(w, i))
 			return false;
 	if (!names_match_hashes(profile_names(w->slice)))
 		return false;
@@ -96,23 +76,21 @@ static void add_slices(void *context)
 {
 	struct worker w = { .all = context,
 			    .slice = profile_new(false, NULL),
-			    .report = { .warn = give_up, .context = context } };
+			    .reader.report = { .warn = give_up, .context = context } };
 	struct merge *all = w.all;
 
-	for (size_t slice;
-	     !all->failed && (slice = all->next_slice++) < all->period / SLICE_BUCKETS;)
-		if (!add_slice(&w, slice))
+	w.reader.period = all->period;
+	while (!all->failed && (w.reader.slice = all->next_slice++) < all->period / SLICE_BUCKETS)
+		if (!add_slice(&w))
 			all->failed = true;
 	profile_free(w.slice);
-	table_window_free(&w.window);
+	table_window_free(&w.reader.window);
 }
 
 /* Add all but the functions. */
 static bool start_file(struct merge *all, struct indexed_file *file, struct weighted_input input)
 {
-	if (indexed_open(file, input.in) < 0 || file->spelling == SPELLING_OLD || file->has_heap ||
-	    file->lacks_cutoffs || file->table.bucket_count < SLICE_BUCKETS ||
-	    indexed_read_sections(file, NULL) < 0)
+	if (!indexed_open_sliced(file, input.in))
 		return false;
 	struct sink *adder = adder_open(all->profile, input.weight);
 
