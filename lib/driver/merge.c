@@ -102,5 +102,5 @@ int cli_print_profile(struct cli *cli, const struct profile *profile)
 	struct line_printer printer = sum_printer(
 		&cli->output, entries && entries < MANY_ENTRIES ? 1 : cli->inputs.options.threads);
 
-	return profile_walk(profile, printer.threads, &printer.sink, &cli->report);
+	return profile_walk(profile, cli->inputs.options.threads, &printer.sink, &cli->report);
 }

@@ -211,16 +211,16 @@ static int print_pieces(struct sink *sink, const struct pieces *pieces, struct r
 {
 	struct line_printer *printer = (struct line_printer *)sink;
 
-	output_pieces(printer->out, pieces->count, printer->threads, print_piece, pieces);
+	output_pieces(printer->out, pieces->count, sink->threads, print_piece, pieces);
 	return output_check(printer->out, report);
 }
 
 struct line_printer line_printer(struct output *out, unsigned threads)
 {
 	return (struct line_printer){ { .put = print_record,
-					.put_pieces = threads > 1 ? print_pieces : NULL },
-				      out,
-				      .threads = threads };
+					.put_pieces = threads > 1 ? print_pieces : NULL,
+					.threads = threads },
+				      .out = out };
 }
 
 struct line_printer sum_printer(struct output *out, unsigned threads)

@@ -18,7 +18,6 @@ struct spelled_traits {
 struct line_printer {
 	struct sink sink;
 	struct output *out;
-	unsigned threads;
 	struct spelled_traits latest;
 };
 

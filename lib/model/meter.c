@@ -1,7 +1,9 @@
 #include "model/meter.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 
+#include "base/threads.h"
 #include "model/counter_batch.h"
 #include "model/sample_batch.h"
 
@@ -151,19 +153,44 @@ static int meter_samples(struct sink *sink, const struct sample_batch *batch, st
 	return check(m, report) < 0 ? -1 : m->next->put_samples(m->next, batch, report);
 }
 
+struct measuring {
+	const struct pieces *pieces;
+	struct meter *meter;
+	pthread_mutex_t lock; /* of the meter */
+};
+
+/* A copy of the meter goes on from the cost so far, so it stops as soon as that is too high. */
+static void measure_piece(size_t piece, void *context)
+{
+	struct measuring *all = context;
+	struct sink nowhere = null_sink();
+	struct report quiet = { 0 };
+
+	pthread_mutex_lock(&all->lock);
+	const struct meter before = *all->meter;
+
+	pthread_mutex_unlock(&all->lock);
+	struct meter after = before;
+
+	after.next = &nowhere;
+	all->pieces->give(all->pieces->context, piece, &after.sink, &quiet);
+	pthread_mutex_lock(&all->lock);
+	all->meter->cost += after.cost - before.cost;
+	all->meter->size += after.size - before.size;
+	all->meter->hashes += after.hashes - before.hashes;
+	pthread_mutex_unlock(&all->lock);
+}
+
 /* Threads will take the pieces, so they are measured beforehand. */
 static int meter_pieces(struct sink *sink, const struct pieces *pieces, struct report *report)
 {
 	struct meter *m = (struct meter *)sink;
-	struct sink nowhere = null_sink();
-	struct sink *next = m->next;
-	int status = 0;
+	struct measuring all = { .pieces = pieces, .meter = m };
 
-	m->next = &nowhere;
-	for (size_t piece = 0; piece < pieces->count && status == 0; piece++)
-		status = pieces->give(pieces->context, piece, sink, report);
-	m->next = next;
-	return status < 0 ? -1 : next->put_pieces(next, pieces, report);
+	pthread_mutex_init(&all.lock, NULL);
+	share_out(pieces->count, sink->threads, measure_piece, &all);
+	pthread_mutex_destroy(&all.lock);
+	return check(m, report) < 0 ? -1 : m->next->put_pieces(m->next, pieces, report);
 }
 
 struct meter meter(struct sink *next, const char *subject, uint64_t size)

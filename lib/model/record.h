@@ -115,6 +115,7 @@ struct sink {
 	int (*put_samples)(struct sink *sink, const struct sample_batch *batch,
 			   struct report *report);
 	int (*put_pieces)(struct sink *sink, const struct pieces *pieces, struct report *report);
+	unsigned threads;     /* how many put_pieces uses */
 	bool resolves_hashes; /* it finds the name of a hash itself, so a reader need not */
 	bool fills_slots;     /* see struct func_slot */
 	bool as_stored;       /* it wants counters without the step of format/instr/normalize.h */
