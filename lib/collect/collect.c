@@ -6,7 +6,7 @@
 
 #include "collect/activity.h"
 #include "collect/journal.h"
-#include "collect/survey.h"
+#include "collect/scan.h"
 
 /* What an attempt comes to, besides 0 and -1, if a writer had got at a claimed run. */
 enum { DISTURBED = 1, MOST_ATTEMPTS = 5 };
@@ -125,7 +125,7 @@ static int find_runs(struct collector *c)
 				&c->report) < 0)
 			return -1;
 	if (sources->list.count && (!c->has_total || inspect_total(c, &kinds) == 0))
-		survey_runs(inputs, &kinds, &c->runs, &c->report);
+		scan_runs(inputs, &kinds, &c->runs, &c->report);
 	kinds_free(&kinds);
 	return c->report.failure ? -1 : 0;
 }
@@ -249,7 +249,7 @@ static int attempt(struct collector *c)
 	if (draft.fd >= 0)
 		close(draft.fd);
 	output_free(&draft);
-	if (journal_settle(&c->journal) < 0)
+	if (journal_recover(&c->journal) < 0)
 		status = -1;
 	if (c->sum)
 		profile_free(c->sum);
@@ -286,7 +286,7 @@ int collect(struct cli *cli, const struct collection *collection)
 	if (check_operands(collection, &cli->report) < 0)
 		return -1;
 	if (journal_open(&c.journal, collection->total, &c.report) == 0 &&
-	    journal_settle(&c.journal) == 0)
+	    journal_recover(&c.journal) == 0)
 		status = DISTURBED;
 	for (int i = 0; i < MOST_ATTEMPTS && status == DISTURBED; i++)
 		status = attempt(&c);

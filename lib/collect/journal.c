@@ -313,7 +313,7 @@ int journal_commit(const struct journal *journal)
 }
 
 /* What the directory shows must be on the disk before any run is deleted on the strength of it. */
-static int settle_claims(struct journal *journal)
+static int resolve_claims(struct journal *journal)
 {
 	int has_draft = exists(journal, journal->draft);
 
@@ -332,11 +332,11 @@ static int settle_claims(struct journal *journal)
 	return sync_directory_of(journal, journal->list);
 }
 
-int journal_settle(struct journal *journal)
+int journal_recover(struct journal *journal)
 {
 	int has_list = exists(journal, journal->list);
 
-	if (has_list < 0 || (has_list && settle_claims(journal) < 0) ||
+	if (has_list < 0 || (has_list && resolve_claims(journal) < 0) ||
 	    delete_file(journal, journal->unfinished_list) < 0)
 		return -1;
 	journal->claims.count = 0;

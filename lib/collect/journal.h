@@ -38,9 +38,9 @@ int journal_open(struct journal *journal, const char *total, struct report *repo
 void journal_close(struct journal *journal);
 
 /* Finish or undo what the disk shows, be it this process's work or a dead one's. */
-int journal_settle(struct journal *journal);
+int journal_recover(struct journal *journal);
 
-/* Steps 1 and 2, for the runs that were added. Whatever follows, settle in the end. */
+/* Steps 1 and 2, for the runs that were added. Whatever follows, recover in the end. */
 void journal_add(struct journal *journal, const char *path);
 int journal_begin(struct journal *journal, struct output *draft);
 

@@ -104,7 +104,7 @@ static bool holds_all_sources(const struct matching *m, struct bytes directory)
 static int elect_root(struct matching *m, const struct candidates *found, struct report *report)
 {
 	name_id best = 0;
-	name_id rival = NO_NAME;
+	name_id tied = NO_NAME;
 	bool best_holds_all = holds_all_sources(m, path_at(&found->roots, 0));
 
 	for (name_id id = 1; id < found->votes.count; id++) {
@@ -118,15 +118,15 @@ static int elect_root(struct matching *m, const struct candidates *found, struct
 			best_holds_all = holds_all;
 		}
 		if (order >= 0)
-			rival = order ? NO_NAME : id;
+			tied = order ? NO_NAME : id;
 	}
 	struct excerpt root = excerpt(path_at(&found->roots, best));
 
-	if (rival != NO_NAME)
+	if (tied != NO_NAME)
 		return report_fatal(
 			report,
 			"the paths of the diff could start from %s or from %s; say where with --prefix DIRECTORY=",
-			root.text, excerpt(path_at(&found->roots, rival)).text);
+			root.text, excerpt(path_at(&found->roots, tied)).text);
 	if (!best_holds_all)
 		report_note(
 			report,

@@ -176,11 +176,11 @@ enum verdict check_input(struct check_run *run, size_t number, struct buffer *li
 				   .file.heap.version = NO_MEMPROF };
 	struct report report = { .warn = note_warning, .context = &checker };
 	struct name name = name_of(bytes_of_string(path));
-	struct raw_survey survey = { 0 };
+	struct raw_scan scan = { 0 };
 	struct reading reading = { .sink = &checker.sink,
 				   .programs = inputs->programs,
 				   .slot_cache = &run->layouts,
-				   .survey = &survey };
+				   .scan = &scan };
 	struct profile_file file = { .in.buffer = borrow_buffer(run),
 				     .builds = start_build_match(&match, inputs) };
 
@@ -202,8 +202,8 @@ enum verdict check_input(struct check_run *run, size_t number, struct buffer *li
 		put_byte(line, '-');
 	else
 		put_shown_name(line, &name);
-	checker.functions += survey.plain_functions;
-	checker.file.records_own_counts = survey.records_own_counts;
+	checker.functions += scan.plain_functions;
+	checker.file.records_own_counts = scan.records_own_counts;
 	checker.file.bytes = input_bytes(&file.in);
 	if (verdict == VERDICT_FOREIGN) {
 		put_string(line, "\t-\t-\t-\t-\t-");

@@ -9,7 +9,7 @@ struct file_content {
 	struct bytes bytes;
 	uint32_t types; /* a bit for each */
 	bool has_vtable_sites, lacks_values, has_inlined_metadata;
-	bool records_own_counts; /* as in struct raw_survey */
+	bool records_own_counts; /* as in struct raw_scan */
 	struct func_traits counters;
 	struct heap_traits heap;
 	struct sample_traits samples;

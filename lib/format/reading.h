@@ -6,7 +6,7 @@
 #include "model/record.h"
 
 /* What a sound raw file tells a caller that has no use for its counts. Zeroed at first. */
-struct raw_survey {
+struct raw_scan {
 	size_t plain_functions; /* not given, since they have only counters; never a profile's first */
 	bool records_own_counts; /* it is known that no count lacks a record in the file */
 };
@@ -21,7 +21,7 @@ struct reading {
 	struct raw_cache *cache, *slot_cache; /* the second is for a sink that fills slots */
 	uint64_t largest_raw_count;           /* a larger one is damage */
 	unsigned threads;                     /* for the names of a large binary; 0 stands for 1 */
-	struct raw_survey *survey;            /* if given, with a slot_cache that serves no sum */
+	struct raw_scan *scan;                /* if given, with a slot_cache that serves no sum */
 	bool needs_whole_runs; /* salvage takes nothing from a profile that is cut before its values */
 
 	struct sink *ids;        /* for lines: if given, it takes the build ids too */

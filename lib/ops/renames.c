@@ -43,9 +43,9 @@ static bool are_related(struct bytes old_stem, struct bytes new_stem)
 
 /*
  * May two functions be one, given only that no other removed or added function has their
- * structure? `others` in both profiles have it; `rivals` are the unpaired ones of their size.
+ * structure? `others` in both profiles have it; `unpaired` counts those of their size that have no partner.
  */
-static bool is_plausible(struct candidate *const pair[2], size_t others, const size_t rivals[2])
+static bool is_plausible(struct candidate *const pair[2], size_t others, const size_t unpaired[2])
 {
 	struct bytes a = pair[0]->pieces[PIECE_STEM];
 	struct bytes b = pair[1]->pieces[PIECE_STEM];
@@ -59,20 +59,20 @@ static bool is_plausible(struct candidate *const pair[2], size_t others, const s
 	if (a.len && b.len && !bytes_equal(signature_of(a), signature_of(b)))
 		return false;
 	return others < COMMON_SHAPE &&
-	       (blocks >= LARGE || (uint64_t)rivals[0] * rivals[1] <= UINT64_C(4) << blocks);
+	       (blocks >= LARGE || (uint64_t)unpaired[0] * unpaired[1] <= UINT64_C(4) << blocks);
 }
 
 static void pair_by_structure(struct pool *pool)
 {
 	struct grouping by_structure = { 0 };
-	size_t rivals[LARGE + 1][2] = { 0 };
+	size_t unpaired[LARGE + 1][2] = { 0 };
 
 	for (size_t i = 0; i < pool->changed.count; i++) {
 		struct candidate *c = &pool->changed.items[i];
 
 		if (!is_trivial(c))
 			grouping_add(&by_structure, c->change->structure, c);
-		rivals[min_u64(c->change->blocks, LARGE)][c->side] += !c->partner;
+		unpaired[min_u64(c->change->blocks, LARGE)][c->side] += !c->partner;
 	}
 	size_t *others = allocate_zeroed(by_structure.groups.count, sizeof *others);
 
@@ -88,7 +88,7 @@ static void pair_by_structure(struct pool *pool)
 
 		if (is_couple(group) &&
 		    is_plausible(group->members, others[i],
-				 rivals[min_u64(group->members[0]->change->blocks, LARGE)]))
+				 unpaired[min_u64(group->members[0]->change->blocks, LARGE)]))
 			pair_couple(group);
 	}
 	free(others);

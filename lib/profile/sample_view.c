@@ -18,17 +18,17 @@ static bool is_same_function(const struct sample_entry *a, const struct sample_e
 }
 
 /* What one pass over a function finds. */
-struct survey {
+struct scan {
 	struct sample_traits traits;
 	uint32_t last_offset;
 	bool needs_resolving;
 };
 
 /* This may also take neighbours on different levels for one function, which only costs time. */
-static struct survey survey_trees(struct entry_range trees)
+static struct scan scan_trees(struct entry_range trees)
 {
 	const struct sample_entry *line = NULL;
-	struct survey found = { 0 };
+	struct scan found = { 0 };
 
 	for (const struct sample_entry *entry = trees.first; entry < trees.end;
 	     entry = next_entry(entry)) {
@@ -51,17 +51,17 @@ static struct survey survey_trees(struct entry_range trees)
 	return found;
 }
 
-struct survey_job {
+struct scan_job {
 	const struct sample_store *store;
-	struct survey *surveys;
+	struct scan *scans;
 };
 
-static void survey_share(size_t share, void *context)
+static void scan_share(size_t share, void *context)
 {
-	const struct survey_job *job = context;
+	const struct scan_job *job = context;
 
 	EACH_IN_SHARE (i, share, job->store->functions.count)
-		job->surveys[i] = survey_trees(range_of(&job->store->functions.items[i]->entries));
+		job->scans[i] = scan_trees(range_of(&job->store->functions.items[i]->entries));
 }
 
 static uint64_t sum_of_calls(const struct sample_entry *call, const struct sample_entry *end)
@@ -167,19 +167,19 @@ struct sample_view view_samples(const struct sample_store *store, const struct n
 {
 	struct resolver r = { 0 };
 	struct sample_view view = { .threads = threads_for(store->functions.count, threads) };
-	struct survey *surveys = allocate(store->functions.count, sizeof *surveys);
+	struct scan *scans = allocate(store->functions.count, sizeof *scans);
 	ARRAY(struct name) disputed = { 0 };
 
-	share_out(shares_of(store->functions.count), view.threads, survey_share,
-		  &(struct survey_job){ store, surveys });
+	share_out(shares_of(store->functions.count), view.threads, scan_share,
+		  &(struct scan_job){ store, scans });
 	for (size_t i = 0; i < store->functions.count; i++) {
 		const struct sample_function *function = store->functions.items[i];
 		struct sample_top top = { function->key, function->entries.items };
 
 		view.traits.flags |= function->key.depth ? SAMPLE_CS : 0;
-		merge_sample_traits(&view.traits, &surveys[i].traits);
-		view.last_offset = (uint32_t)max_u64(view.last_offset, surveys[i].last_offset);
-		if (surveys[i].needs_resolving) {
+		merge_sample_traits(&view.traits, &scans[i].traits);
+		view.last_offset = (uint32_t)max_u64(view.last_offset, scans[i].last_offset);
+		if (scans[i].needs_resolving) {
 			r.out.count = 0;
 			r.had_conflict = false;
 
@@ -200,7 +200,7 @@ struct sample_view view_samples(const struct sample_store *store, const struct n
 				name_excerpt(&disputed.items[i]).text);
 	if (!view.traits.layout)
 		view.traits.layout = LAYOUT_CURRENT;
-	free(surveys);
+	free(scans);
 	free(disputed.items);
 	free(r.out.items);
 	free(r.refs.items);

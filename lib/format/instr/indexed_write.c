@@ -8,7 +8,7 @@
 #include "profile/summary.h"
 
 /* What one thread has found in a range of names. */
-struct survey {
+struct scan {
 	struct counter_summary summaries[2]; /* plain, context-sensitive */
 	struct table_entry *entries;         /* within the table's */
 	size_t count;
@@ -21,16 +21,16 @@ struct writer {
 	const struct instr_target *target;
 	struct table_writer table;
 	struct heap_writer heap;
-	struct survey *surveys;
-	size_t survey_count;
+	struct scan *scans;
+	size_t scan_count;
 	struct buffer summary_bytes, vtable_names;
 };
 
 typedef ARRAY(const struct func *) slot_table;
 
-static void summarise(struct survey *survey, const struct output_func *function, unsigned version)
+static void summarise(struct scan *scan, const struct output_func *function, unsigned version)
 {
-	struct counter_summary *summary = &survey->summaries[hash_is_cs(function->hash)];
+	struct counter_summary *summary = &scan->summaries[hash_is_cs(function->hash)];
 	const struct counter_array *array = function->array;
 
 	if (stored_counter(array, 0, version) > COUNTER_MAX) {
@@ -205,24 +205,24 @@ static void prefetch_entries(const struct table_entry *entries, size_t count, co
 static void put_summaries(struct writer *w)
 {
 	for (size_t cs = 0; cs < 2; cs++) {
-		struct counter_summary *all = &w->surveys[0].summaries[cs];
+		struct counter_summary *all = &w->scans[0].summaries[cs];
 
-		for (size_t i = 1; i < w->survey_count; i++)
-			counter_summary_take(all, &w->surveys[i].summaries[cs]);
+		for (size_t i = 1; i < w->scan_count; i++)
+			counter_summary_take(all, &w->scans[i].summaries[cs]);
 		if (!cs || w->target->flags & FLAG_CS)
 			put_summary(&w->summary_bytes, all);
 		summary_free(&all->counts);
 	}
 }
 
-static void survey_names(struct item_range range, void *writer)
+static void scan_names(struct item_range range, void *writer)
 {
 	const struct writer *w = writer;
-	struct survey *survey = &w->surveys[range.number];
+	struct scan *scan = &w->scans[range.number];
 	struct table_entry *next = w->table.entries.items + range.first;
 	struct output_func function = { 0 };
 
-	survey->entries = next;
+	scan->entries = next;
 	for (name_id id = (name_id)range.first; id < range.end; id++) {
 		const struct name *name = name_at(w->names, id);
 		struct table_entry entry = { name->hash, name->text.len, id, 0 };
@@ -235,11 +235,11 @@ static void survey_names(struct item_range range, void *writer)
 				continue;
 			resolve_conflicts(f, w->target, &function);
 			entry.size += function_size(&function, w->target->version);
-			summarise(survey, &function, w->target->version);
+			summarise(scan, &function, w->target->version);
 		}
 		*next++ = entry;
 	}
-	survey->count = (size_t)(next - survey->entries);
+	scan->count = (size_t)(next - scan->entries);
 	output_func_free(&function);
 }
 
@@ -253,10 +253,10 @@ static void list_entries(struct writer *w)
 					  .prefetch = prefetch_entries,
 					  .context = w };
 	ARRAY_RESERVE(w->table.entries, names);
-	w->survey_count = range_count(names, threads);
-	w->surveys = allocate_zeroed(w->survey_count, sizeof *w->surveys);
-	share_ranges(names, threads, survey_names, w);
-	for (const struct survey *s = w->surveys; s < w->surveys + w->survey_count; s++) {
+	w->scan_count = range_count(names, threads);
+	w->scans = allocate_zeroed(w->scan_count, sizeof *w->scans);
+	share_ranges(names, threads, scan_names, w);
+	for (const struct scan *s = w->scans; s < w->scans + w->scan_count; s++) {
 		memmove(w->table.entries.items + w->table.entries.count, s->entries,
 			s->count * sizeof *s->entries);
 		w->table.entries.count += s->count;
@@ -409,6 +409,6 @@ int indexed_write(const struct profile *profile, const struct instr_target *targ
 	buffer_free(&tail);
 	table_writer_free(&w.table);
 	heap_writer_free(&w.heap);
-	free(w.surveys);
+	free(w.scans);
 	return status;
 }

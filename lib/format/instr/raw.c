@@ -265,7 +265,7 @@ static int give_all_but_plain(struct emitter *g)
 			plain--;
 		}
 	}
-	g->file->reading->survey->plain_functions += plain;
+	g->file->reading->scan->plain_functions += plain;
 	return flush(g) < 0 ? -1 : give_vtable_names(g);
 }
 
@@ -350,7 +350,7 @@ static void put_file(const struct raw_file *file, struct sink *sink, int (*give)
 		put_traces(file, sink);
 }
 
-static void survey_file(const struct raw_file *file, struct sink *sink)
+static void scan_file(const struct raw_file *file, struct sink *sink)
 {
 	bool are_owned = true;
 
@@ -360,7 +360,7 @@ static void survey_file(const struct raw_file *file, struct sink *sink)
 
 		are_owned &= !gaps_hold_counts(&module->part, gaps, gaps);
 	}
-	file->reading->survey->records_own_counts = are_owned;
+	file->reading->scan->records_own_counts = are_owned;
 	put_file(file, sink, give_all_but_plain);
 }
 
@@ -384,7 +384,7 @@ int raw_read(const struct reading *reading)
 	struct raw_file file;
 
 	/* Slots serve only sound files. A damaged one is loaded again, with the names that tell how. */
-	if ((reading->sink->fills_slots || reading->survey) && reading->slot_cache) {
+	if ((reading->sink->fills_slots || reading->scan) && reading->slot_cache) {
 		bool is_sound = raw_file_load(&file, reading, reading->slot_cache) == 0;
 
 		if (file.cache->wants_all_slots &&
@@ -394,8 +394,8 @@ int raw_read(const struct reading *reading)
 			return input_status(in);
 		}
 		/* All slots come first, since a call may go to a later module. */
-		if (is_sound && reading->survey)
-			survey_file(&file, reading->sink);
+		if (is_sound && reading->scan)
+			scan_file(&file, reading->sink);
 		else if (is_sound && each_module(&file, reading->sink, fill_slots) == 0)
 			put_file(&file, reading->sink, give_live);
 		raw_file_free(&file);

@@ -28,11 +28,11 @@ struct lookup {
 	uint32_t *sieve; /* a word for each rules out nearly all others, sooner than a search */
 };
 
-static void stake(struct claim *claim, struct claim rival)
+static void stake(struct claim *claim, struct claim other)
 {
 	if (!claim->key)
-		*claim = rival;
-	claim->is_disputed |= claim->name_hash != rival.name_hash;
+		*claim = other;
+	claim->is_disputed |= claim->name_hash != other.name_hash;
 }
 
 static uint32_t *sieve_word(const struct lookup *l, uint32_t tag)

@@ -2,14 +2,14 @@
 
 #include "format/sample/gcov.h"
 
-struct survey {
+struct scan {
 	size_t totals, heads; /* that a reader would not get back */
 	size_t discriminated; /* inlined copies at a discriminator */
 	const char *excess;   /* a number that does not fit, or null */
 };
 
 /* Returns the total that a reader works out for the node. */
-static uint64_t survey_node(struct survey *survey, const struct sample_entry *node)
+static uint64_t scan_node(struct scan *scan, const struct sample_entry *node)
 {
 	uint64_t total = 0;
 
@@ -17,20 +17,20 @@ static uint64_t survey_node(struct survey *survey, const struct sample_entry *no
 		if (entry->kind == ENTRY_VCALL)
 			continue;
 		if (entry->location >> 32 > UINT16_MAX || (uint32_t)entry->location > UINT16_MAX)
-			survey->excess = "a line offset or discriminator above 65535";
+			scan->excess = "a line offset or discriminator above 65535";
 		if (entry->kind == ENTRY_NODE) {
-			survey->discriminated += (uint32_t)entry->location != 0;
-			survey->heads += details_of(entry)->head != 0;
-			total = saturating_add(total, survey_node(survey, entry));
+			scan->discriminated += (uint32_t)entry->location != 0;
+			scan->heads += details_of(entry)->head != 0;
+			total = saturating_add(total, scan_node(scan, entry));
 		} else if (entry->kind == ENTRY_LINE) {
 			total = saturating_add(total, entry->count);
 		} else if (entry->count > INT64_MAX) {
-			survey->excess = "a call count of 2^63 or more";
+			scan->excess = "a call count of 2^63 or more";
 		}
 	}
 	if (max_u64(total, details_of(node)->head) > INT64_MAX)
-		survey->excess = "2^63 samples or more";
-	survey->totals += total != node->count;
+		scan->excess = "2^63 samples or more";
+	scan->totals += total != node->count;
 	return total;
 }
 
@@ -61,7 +61,7 @@ static void note_suffixes(const struct sample_plan *plan, struct report *report)
 int sample_gcov_check(const struct sample_plan *plan, struct buffer *losses, struct report *report)
 {
 	unsigned flags = plan->view.traits.flags;
-	struct survey survey = { 0 };
+	struct scan scan = { 0 };
 
 	if (flags & (SAMPLE_PROBE | SAMPLE_FS))
 		return report_fatal(report, "GCC's format cannot hold %s",
@@ -74,21 +74,21 @@ int sample_gcov_check(const struct sample_plan *plan, struct buffer *losses, str
 	for (size_t i = 0; i < plan->view.tops.count; i++) {
 		const struct sample_entry *tree = plan->view.tops.items[i].tree;
 
-		survey_node(&survey, tree);
-		if (survey.excess)
+		scan_node(&scan, tree);
+		if (scan.excess)
 			return report_fatal(
 				report, "%s has %s, which GCC's format cannot hold",
 				name_excerpt(name_at(profile_names(plan->profile), tree->name))
 					.text,
-				survey.excess);
+				scan.excess);
 	}
-	note_loss(losses, true, survey.totals, "totals that are not the sum of their lines");
-	note_loss(losses, true, survey.heads, "inlined functions' head counts");
-	if (survey.discriminated)
+	note_loss(losses, true, scan.totals, "totals that are not the sum of their lines");
+	note_loss(losses, true, scan.heads, "inlined functions' head counts");
+	if (scan.discriminated)
 		report_note(
 			report,
 			"GCC 12 will not use the %zu inlined cop%s whose call has a discriminator",
-			survey.discriminated, survey.discriminated == 1 ? "y" : "ies");
+			scan.discriminated, scan.discriminated == 1 ? "y" : "ies");
 	note_suffixes(plan, report);
 	return 0;
 }

@@ -1,4 +1,4 @@
-#include "collect/survey.h"
+#include "collect/scan.h"
 
 #include <errno.h>
 
@@ -12,7 +12,7 @@
 /* After so many seconds without a write, a cut file is worth a warning. */
 enum { PATIENCE = 60 };
 
-struct survey {
+struct scan {
 	const struct inputs *inputs;
 	run_list all;
 	atomic_size_t next;
@@ -66,15 +66,15 @@ static int check_build(const struct inputs *inputs, struct found_run *run,
 	return -1;
 }
 
-static void check_content(struct survey *survey, size_t number, struct profile_file *file,
+static void check_content(struct scan *scan, size_t number, struct profile_file *file,
 			  struct report *report)
 {
-	struct found_run *run = &survey->all.items[number];
+	struct found_run *run = &scan->all.items[number];
 	struct sink nowhere = null_sink();
 	struct reading reading = { .in = &file->in,
 				   .sink = &nowhere,
-				   .programs = survey->inputs->programs,
-				   .cache = &survey->cache,
+				   .programs = scan->inputs->programs,
+				   .cache = &scan->cache,
 				   .largest_raw_count = LARGEST_RAW_COUNT };
 
 	if (profile_file_open(file, run->name, DAMAGED_SKIP, report) == 0) {
@@ -84,15 +84,15 @@ static void check_content(struct survey *survey, size_t number, struct profile_f
 		else if (file->format != &raw_format && file->format != &heap_raw_format)
 			report_failure(report, FAILURE_DAMAGE, "%s: not a raw profile", run->name);
 		else if (input_read_all(&file->in) == 0 &&
-			 check_build(survey->inputs, run, file) == 0)
+			 check_build(scan->inputs, run, file) == 0)
 			check_records(run, file, &reading);
 	}
 	profile_file_close(file);
 }
 
-static void examine(struct survey *survey, size_t number, struct profile_file *file)
+static void examine(struct scan *scan, size_t number, struct profile_file *file)
 {
-	struct found_run *run = &survey->all.items[number];
+	struct found_run *run = &scan->all.items[number];
 	struct report report = { 0 };
 
 	if (lstat(run->path, &run->file) < 0 || !S_ISREG(run->file.st_mode) ||
@@ -103,7 +103,7 @@ static void examine(struct survey *survey, size_t number, struct profile_file *f
 	if (writers == WRITERS_SOME)
 		return;
 	run->may_have_writers = writers == WRITERS_UNKNOWN;
-	check_content(survey, number, file, &report);
+	check_content(scan, number, file, &report);
 	if (run->file.st_nlink > 1)
 		report_failure(&report, FAILURE_DAMAGE,
 			       "%s: has another hard link, by which it could be counted again",
@@ -119,11 +119,11 @@ static void examine(struct survey *survey, size_t number, struct profile_file *f
 
 static void examine_all(void *context)
 {
-	struct survey *survey = context;
+	struct scan *scan = context;
 	struct profile_file file = { 0 };
 
-	for (size_t number; (number = survey->next++) < survey->all.count;)
-		examine(survey, number, &file);
+	for (size_t number; (number = scan->next++) < scan->all.count;)
+		examine(scan, number, &file);
 	profile_file_free(&file);
 }
 
@@ -172,23 +172,23 @@ static bool admit_kinds(struct kinds *kinds, const struct found_run *run, struct
 	return !clash.failure;
 }
 
-void survey_runs(const struct inputs *inputs, struct kinds *kinds, run_list *runs,
-		 struct report *report)
+void scan_runs(const struct inputs *inputs, struct kinds *kinds, run_list *runs,
+	       struct report *report)
 {
-	struct survey survey = { .inputs = inputs };
+	struct scan scan = { .inputs = inputs };
 	struct keyset mapped = { 0 };
 	uint64_t threads = min_u64(inputs->options.threads, system_spare_files());
 
-	list_files(&inputs->sources, &survey.all, report);
-	if (survey.all.count == 0)
+	list_files(&inputs->sources, &scan.all, report);
+	if (scan.all.count == 0)
 		return;
-	raw_cache_init(&survey.cache);
-	run_on_threads((size_t)min_u64(threads, survey.all.count), examine_all, &survey);
-	raw_cache_free(&survey.cache);
+	raw_cache_init(&scan.cache);
+	run_on_threads((size_t)min_u64(threads, scan.all.count), examine_all, &scan);
+	raw_cache_free(&scan.cache);
 	/* Only now, since a program maps its file before it closes it. */
 	find_mapped_files(&mapped);
-	for (size_t i = 0; i < survey.all.count; i++) {
-		struct found_run *run = &survey.all.items[i];
+	for (size_t i = 0; i < scan.all.count; i++) {
+		struct found_run *run = &scan.all.items[i];
 
 		if (is_mapped(&mapped, run->path, &run->file))
 			run->is_finished = false;
@@ -204,7 +204,7 @@ void survey_runs(const struct inputs *inputs, struct kinds *kinds, run_list *run
 		kinds_free(&run->kinds);
 	}
 	keyset_free(&mapped);
-	free(survey.all.items);
+	free(scan.all.items);
 }
 
 void run_list_free(run_list *runs)

@@ -1,6 +1,6 @@
 /* Finding the finished runs in directories, without changing anything there. */
-#ifndef COLLECT_SURVEY_H
-#define COLLECT_SURVEY_H
+#ifndef COLLECT_SCAN_H
+#define COLLECT_SCAN_H
 
 #include "driver/inputs.h"
 #include "profile/kinds.h"
@@ -22,8 +22,8 @@ typedef ARRAY(struct found_run) run_list;
  * List those of the sources that are whole, sound, out of use, and of a kind that mixes with
  * `kinds`, which gains theirs. Warn of the others, unless they may yet be finished.
  */
-void survey_runs(const struct inputs *inputs, struct kinds *kinds, run_list *runs,
-		 struct report *report);
+void scan_runs(const struct inputs *inputs, struct kinds *kinds, run_list *runs,
+	       struct report *report);
 void run_list_free(run_list *runs);
 
 #endif
