@@ -60,8 +60,10 @@ char *duplicate_string(const char *text)
 
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
 {
-	size_t doubled = *capacity ? 2 * *capacity : 4;
+	/* With 32 bits, a gigabyte may still grow, but cannot double. */
+	size_t step = *capacity > PTRDIFF_MAX / 2 / size ? *capacity / 8 : *capacity;
+	size_t grown = *capacity ? *capacity + step : 4;
 
-	*capacity = wanted > doubled ? wanted : doubled;
+	*capacity = wanted > grown ? wanted : grown;
 	return reallocate(items, *capacity, size);
 }
