@@ -58,7 +58,7 @@ static bool needs_trial(const struct profile_file *file)
 static int load(struct profile_file *file)
 {
 	/* Smaller files fit in the cache, and are faster to read. */
-	enum { SMALLEST_MAPPING = 8 << 20 };
+	enum { SMALLEST_MAPPING = 1 << 20 };
 
 	if (file->format == &lines_format && !needs_trial(file))
 		return 0;
