@@ -23,11 +23,19 @@ EACH_INSTALLED = set -e; \
 	each 755 "$(bindir)" $(PROGRAMS); \
 	cd $(srcdir)/share; \
 	for n in 1 5 7; do each 644 "$(mandir)/man$$n" man/man$$n/*.$$n; done; \
-	each 644 "$(docdir)" ../LICENSE doc/*.md; \
+	each 644 "$(docdir)" ../LICENSE ../README.md doc/*.md; \
 	each 644 "$(bashdir)" completions/profpipe.bash; \
 	each 644 "$(zshdir)" completions/_profpipe; \
 	each 755 "$(owndir)/git" git/prof-git; \
 	each 644 "$(owndir)/make" make/profpipe.mk; \
+	each 644 "$(owndir)/examples/cookbook" examples/cookbook/*.prof* examples/cookbook/basic.* \
+		examples/cookbook/calc.afdo; \
+	each 755 "$(owndir)/examples/cookbook" examples/cookbook/check; \
+	each 644 "$(owndir)/examples/demo" examples/demo/*.elf examples/demo/*.profraw; \
+	each 755 "$(owndir)/examples/demo" examples/demo/run; \
+	for d in cookbook/runs cookbook/tests demo/runs; do \
+		each 644 "$(owndir)/examples/$$d" examples/$$d/*.profraw; \
+	done; \
 	each 644 "$(owndir)/examples/pgo" examples/pgo/Makefile examples/pgo/*.[ch]; \
 	each 644 "$(owndir)/examples/spark" examples/spark/*.py; \
 	each 644 "$(owndir)/examples/tree-merge" examples/tree-merge/Makefile
@@ -139,15 +147,18 @@ programs: $(LIBRARY) $(PROGRAMS)
 test-programs: $(TESTS)
 	@:
 
-# The guides' links get their new targets. bash loads a completion by the name of its command.
+# The guides' links get their new targets, and those into t/, which is not installed, become text.
+# bash loads a completion by the name of its command.
 install-files:
 	@umask 022; each() { \
 		mode=$$1 to="$(DESTDIR)$$2"; shift 2; \
 		[ "$$to" != "$(DESTDIR)$(bindir)" ] || set -- $(STRIPPING) "$$@"; \
 		mkdir -p "$$to"; install -m $$mode "$$@" "$$to"; \
 	}; $(EACH_INSTALLED); \
-	for guide in doc/*.md; do \
-		sed 's|](\.\./man|](../../man|g; s|](\.\./examples|](../../profpipe/examples|g' \
+	for guide in ../README.md doc/*.md; do \
+		sed -e 's|](share/doc/|](|g; s|](share/|](../|g' \
+			-e 's|\[\([^]]*\)](\.\./\.\./t/[^)]*)|\1 in the source tree|g' \
+			-e 's|](\.\./man|](../../man|g; s|](\.\./examples|](../../profpipe/examples|g' \
 			$$guide >"$(DESTDIR)$(docdir)/$$(basename $$guide)"; \
 	done; \
 	for tool in $(PROGRAMS); do ln -sf profpipe.bash "$(DESTDIR)$(bashdir)/$$(basename $$tool)"; done

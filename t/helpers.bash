@@ -6,6 +6,7 @@ bats_require_minimum_version 1.8.0
 
 TOP=$(CDPATH='' cd -- "${BASH_SOURCE[0]%/*}/.." && pwd)
 DATA=$TOP/t/data
+COOKBOOK=$TOP/share/examples/cookbook
 INSTR=$DATA/instr
 TROUBLE=$DATA/trouble
 RUN=$TROUBLE/run-clang22.profraw

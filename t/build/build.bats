@@ -183,6 +183,25 @@ installs() {
 	installs bmake
 }
 
+@test "every link of the installed guides leads to an installed file, and the examples are whole" {
+	local guide link heading links=0 top=../root/share
+	whole_tree
+	run -0 make install PREFIX="$PWD/../root"
+	for guide in "$top"/doc/profpipe/*.md; do
+		while IFS='#' read -r link heading; do
+			links=$((links + 1))
+			link=${guide%/*}/${link:-${guide##*/}}
+			ls -d "$link"
+			[ -z "$heading" ] || sed -n 's/^##* //p' "$link" | tr 'A-Z ' a-z- | tr -cd 'a-z0-9\n-' |
+				grep -x -e "$heading"
+		done < <(grep -o ']([^ ):]*)' "$guide" | sed 's/^..//; s/.$//')
+	done
+	[ "$links" -gt 40 ]
+	diff -r -x README.md share/examples/cookbook "$top/profpipe/examples/cookbook"
+	diff -r share/examples/demo "$top/profpipe/examples/demo"
+	[ -x "$top/profpipe/examples/cookbook/check" ]
+}
+
 @test "the prefix may start with a tilde, be relative, or be given to make" {
 	whole_tree
 	run -0 make install PREFIX="$PWD/../given"

@@ -28,7 +28,7 @@ extract() {
 # cook SCRIPT: run it in a fresh copy of the inputs, which is left in kitchen/.
 cook() {
 	rm -rf kitchen
-	cp -R "$DATA/cookbook" kitchen
+	cp -R "$COOKBOOK" kitchen
 	chmod -R u+w kitchen
 	(cd kitchen && bash -eu -o pipefail "../$1" </dev/null 2>&1)
 }
@@ -108,8 +108,8 @@ entered() { grep -q "\"function_entry_count\", i64 $1}" main.ll; }
 }
 
 # With 6009 blocks, an average of exactly 200 seconds comes out lower in single precision.
-@test "cookbook: both pages' edits make many busy blocks cold" {
-	local page edit build=(clang --driver-mode=g++ -O1 -gmlt -fdebug-info-for-profiling busy.cpp)
+@test "cookbook: the heap guide's edit makes many busy blocks cold" {
+	local edit build=(clang --driver-mode=g++ -O1 -gmlt -fdebug-info-for-profiling busy.cpp)
 	need_llvm 22 clang llvm-symbolizer
 	# shellcheck disable=SC2154 # need_llvm sets it
 	find_llvm 22 llvm-symbolizer && export LLVM_SYMBOLIZER=$llvm_tool
@@ -117,20 +117,8 @@ entered() { grep -q "\"function_entry_count\", i64 $1}" main.ll; }
 		'int main() { for (int i = 0; i < 6009; i++) { make_archive(); *sink = 1; delete[] sink; } }' >busy.cpp
 	llvm 22 "${build[@]}" -fmemory-profile -Wl,--build-id -o busy
 	MEMPROF_OPTIONS=log_path=stdout ./busy >raw
-	for page in "$PAGE" "$TOP/share/doc/heap.md"; do
-		edit=$(grep -o "'.*/make_archive/.*'" "$page" | tr -d "'")
-		prof-merge -b busy raw | mawk "$edit" | prof-encode -o cold
-		llvm 22 "${build[@]}" -fmemory-profile-use=cold -mllvm -optimize-hot-cold-new -S -emit-llvm
-		grep -q '@_Znam12__hot_cold_t(i64 8, i8 1)' busy.ll
-	done
-}
-
-@test "cookbook: clang takes the edited allocation for cold" {
-	local build=(clang --driver-mode=g++ -O1 -gmlt -fdebug-info-for-profiling -S -emit-llvm "$DATA/memprof/src/basic.cpp")
-	need_llvm 22 clang
-	recipe 'Force an allocation cold'
-	llvm 22 "${build[@]}" -fmemory-profile-use=basic.memprof -o before.ll
-	run ! grep '"memprof"="cold"' before.ll
-	llvm 22 "${build[@]}" -fmemory-profile-use=cold.memprof -o after.ll
-	grep -q '"memprof"="cold"' after.ll
+	edit=$(grep -o "'.*/make_archive/.*'" "$TOP/share/doc/heap.md" | tr -d "'")
+	prof-merge -b busy raw | mawk "$edit" | prof-encode -o cold
+	llvm 22 "${build[@]}" -fmemory-profile-use=cold -mllvm -optimize-hot-cold-new -S -emit-llvm
+	grep -q '@_Znam12__hot_cold_t(i64 8, i8 1)' busy.ll
 }

@@ -99,7 +99,7 @@ changes() { git diff "$@" | sed -n '/^@@/,$p' | grep '^[-+]'; }
 
 @test "git: heap contexts of the base are not repeated, with counters or without" {
 	local base more
-	base=$(prof-merge "$DATA/cookbook/basic.memprof")
+	base=$(prof-merge "$COOKBOOK/basic.memprof")
 	for more in '' ';f func 0x1 ir 5'; do
 		cd "$(mktemp -d "$BATS_TEST_TMPDIR/XXXXXX")"
 		branches "$base" "$base;$base$more" "$base;$base;$base"

@@ -41,7 +41,7 @@ extract_all() {
 
 # prepare: inputs/, with every file that an example names and does not make.
 prepare() {
-	cp -R "$DATA/cookbook" inputs
+	cp -R "$COOKBOOK" inputs
 	chmod -R u+w inputs
 	(
 		cd inputs || exit
@@ -164,7 +164,7 @@ try_those() {
 @test "manual: the guide to heap profiles runs from top to bottom" {
 	on_path 22 clang++ llvm-symbolizer
 	mkdir inputs
-	cp "$DATA/memprof/src/basic.cpp" inputs
+	cp "$COOKBOOK/basic.cpp" inputs
 	awk 'BEGIN { print "```console" }
 		/^```/ { kind = $0; next }
 		kind == "```sh" { print "$ " $0 }

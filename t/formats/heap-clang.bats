@@ -22,7 +22,7 @@ record() {
 hints() {
 	local option=-fmemory-profile-use
 	[ "$1" -gt 16 ] || option=-fprofile-use
-	llvm "$1" clang --driver-mode=g++ "${DEBUG[@]}" "$option=$2" -S -emit-llvm -o hinted.ll "${3:-$HEAP/src/basic.cpp}" || return
+	llvm "$1" clang --driver-mode=g++ "${DEBUG[@]}" "$option=$2" -S -emit-llvm -o hinted.ll "${3:-$COOKBOOK/basic.cpp}" || return
 	awk '
 	/^define/ { match($0, /@[^(]+/); name = substr($0, RSTART + 1, RLENGTH - 1) }
 	/call .*@_Znam\(/ && match($0, / #[0-9]+/) { group[name] = substr($0, RSTART + 1, RLENGTH - 1) }
@@ -98,7 +98,7 @@ live() {
 	need_llvm 22 clang
 	prof-encode -o out "$BASIC.profraw" "$BASIC.v3.profdata"
 	archive_is_cold 22 out
-	llvm 22 clang --driver-mode=g++ -O1 -fprofile-use=out -S -emit-llvm -o counted.ll "$HEAP/src/basic.cpp"
+	llvm 22 clang --driver-mode=g++ -O1 -fprofile-use=out -S -emit-llvm -o counted.ll "$COOKBOOK/basic.cpp"
 	grep -q '"function_entry_count", i64 20}' counted.ll
 }
 

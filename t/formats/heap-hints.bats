@@ -7,7 +7,7 @@ load ../heap
 # values PROFILE [CLANG-ARGUMENT...]: the hints of make_archive, make_scratch and make_buffer.
 values() {
 	llvm 22 clang --driver-mode=g++ -O1 -gmlt -fdebug-info-for-profiling -fmemory-profile-use="$1" \
-		-mllvm -optimize-hot-cold-new "${@:2}" -S -emit-llvm -o - "$HEAP/src/basic.cpp" |
+		-mllvm -optimize-hot-cold-new "${@:2}" -S -emit-llvm -o - "$COOKBOOK/basic.cpp" |
 		sed -n 's/.*@_Znam12__hot_cold_t(.*i8 \([-0-9]*\)).*/\1/p' |
 		awk '{ print ($1 + 256) % 256 }' | xargs
 }

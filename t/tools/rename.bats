@@ -85,7 +85,7 @@ moved() {
 
 @test "rename clang 22: a renamed function keeps its cold allocation" {
 	need_llvm 22 clang
-	sed s/make_archive/make_storage/ "$DATA/memprof/src/basic.cpp" >new.cpp
+	sed s/make_archive/make_storage/ "$COOKBOOK/basic.cpp" >new.cpp
 	prof-rename --map <(put '_Z12make_archivev _Z12make_storagev') "$HEAP/basic.v4.profdata" | prof-encode -o new.profdata
 	cold() {
 		llvm 22 clang --driver-mode=g++ -O1 -gmlt -fdebug-info-for-profiling "-fmemory-profile-use=$1" -S -emit-llvm -o - new.cpp |

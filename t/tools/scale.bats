@@ -82,7 +82,7 @@ scales() {
 	need_llvm 22 clang
 	hinted() {
 		llvm 22 clang --driver-mode=g++ -O1 -gmlt -fdebug-info-for-profiling "-fmemory-profile-use=$1" -S -emit-llvm -o - \
-			"$DATA/memprof/src/basic.cpp" | grep -o '"[a-z]*cold"'
+			"$COOKBOOK/basic.cpp" | grep -o '"[a-z]*cold"'
 	}
 	hinted "$HEAP/basic.v4.profdata" >want
 	grep -q '"cold"' want
