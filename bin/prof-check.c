@@ -6,14 +6,15 @@
 enum { LIST = FIRST_LONG_OPTION };
 
 static const struct cli_option options[] = {
-	{ LIST, "list", "VERDICT", "print only the paths with this verdict, as a list for -f" },
+	{ LIST, "list", "VERDICT",
+	  "print only the paths with this verdict, such as sound or damaged" },
 	{ 0 },
 };
 
 static const struct cli_tool tool = {
 	.name = "prof-check",
 	.operands = "[INPUT ...]",
-	.summary = "Say what each input is, whether it is sound, and which LLVM releases read it.",
+	.summary = "Say what each input is, whether it is intact, and which LLVM releases read it.",
 	.options = options,
 };
 

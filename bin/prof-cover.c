@@ -21,16 +21,16 @@ enum {
 
 static const struct cli_option options[] = {
 	{ FORMAT, "format", "rows|lcov|report", "what to write (default: rows)" },
-	{ TYPE, "type", "LIST", "rows of line, branch, func (the default three), region, mcdc" },
+	{ TYPE, "type", "LIST", "the rows to print: line,branch,func (default), region, mcdc" },
 	{ MCDC, "mcdc", NULL, "add the MC/DC columns to the report" },
 	{ 'e', NULL, "ERE", "keep only the source files whose paths match" },
 	{ 'x', NULL, "ERE", "leave out the source files whose paths match" },
-	{ PREFIX, "prefix", "OLD=NEW", "move the paths in the directory OLD to NEW" },
+	{ PREFIX, "prefix", "OLD=NEW", "replace the directory OLD in source paths with NEW" },
 	{ CHANGED, "changed", "FILE",
 	  "keep only the lines that this unified diff adds or changes" },
-	{ MIN_LINES, "min-lines", "PERCENT", "fail if fewer of the lines are covered" },
-	{ MIN_BRANCHES, "min-branches", "PERCENT", "fail if fewer of the branches are covered" },
-	{ MIN_FUNCTIONS, "min-functions", "PERCENT", "fail if fewer of the functions ran" },
+	{ MIN_LINES, "min-lines", "PERCENT", "fail if line coverage is lower" },
+	{ MIN_BRANCHES, "min-branches", "PERCENT", "fail if branch coverage is lower" },
+	{ MIN_FUNCTIONS, "min-functions", "PERCENT", "fail if function coverage is lower" },
 	{ EACH, "each", NULL,
 	  "print what each input alone covers, with its path as a last column" },
 	{ MINIMIZE, "minimize", NULL, "list a small subset of the inputs that covers as much" },
@@ -111,10 +111,10 @@ static void complete_request(const struct cli *cli, struct cover_request *reques
 		cli_usage_error("expected -b PROGRAM: only the program knows its source lines");
 	if (request->judges_each && (request->minimizes || asks_about_sum(request)))
 		cli_usage_error(
-			"--each prints rows, and takes no other --format, no gate, --minimize or --mismatched");
+			"--each prints rows, and takes no other --format, nor --min-*, --minimize or --mismatched");
 	if (request->minimizes && (request->types || asks_about_sum(request)))
 		cli_usage_error(
-			"--minimize prints paths, and takes no --format, --type, gate or --mismatched");
+			"--minimize prints paths, and takes no --format, --type, --min-* or --mismatched");
 	if (request->types && request->format != COVER_ROWS)
 		cli_usage_error("--type needs --format rows");
 	if (request->lists_mismatched && (request->types || request->format != COVER_ROWS))

@@ -3,7 +3,7 @@
 static const struct cli_tool tool = {
 	.name = "prof-decode",
 	.operands = "[INPUT ...]",
-	.summary = "Print each input as lines, combining nothing.",
+	.summary = "Print each profile as text, one record per line, without merging.",
 	.writes_lines = true,
 };
 

@@ -14,8 +14,8 @@ enum { MIN_SIMILARITY = FIRST_LONG_OPTION, RENAMES, CS, BY };
 static const struct cli_option options[] = {
 	{ MIN_SIMILARITY, "min-similarity", "PERCENT", "fail if they are less similar than this" },
 	{ RENAMES, "renames", NULL, "print only a map of the functions that changed their names" },
-	{ CS, "cs", NULL, "compare the context-sensitive counters of a second round" },
-	{ BY, "by", "class", "list the heap contexts whose class changed" },
+	{ CS, "cs", NULL, "compare the counters from -fcs-profile-generate" },
+	{ BY, "by", "class", "list the heap contexts that moved between cold, notcold and hot" },
 	OPTION_FRAMES,
 	OPTION_COLD_LIFETIME,
 	OPTION_COLD_DENSITY,
@@ -219,7 +219,8 @@ int main(int argc, char *argv[])
 	if (by_class)
 		return compare_classes(cli, &heap, gate);
 	if (heap.has_frames || heap.has_thresholds)
-		cli_usage_error("--frames and the thresholds go with --by class");
+		cli_usage_error(
+			"--frames, --cold-lifetime and the density options need --by class");
 	unsigned threads = cli->inputs.options.threads;
 
 	if (cli_open(cli) < 0)

@@ -18,7 +18,7 @@ static const struct cli_option options[] = {
 	OPTION_MAX_TRACES,
 	OPTION_MAX_TRACE_LENGTH,
 	{ SUPPLEMENT, "supplement", "SAMPLES",
-	  "warm the cold functions that this sample profile saw running" },
+	  "raise the counts of cold functions that this sample profile saw run" },
 	{ ALLOW_EMPTY, "allow-empty", NULL, "write a profile even if there are no records" },
 	{ 0 },
 };
@@ -26,7 +26,7 @@ static const struct cli_option options[] = {
 static const struct cli_tool tool = {
 	.name = "prof-encode",
 	.operands = "[INPUT ...]",
-	.summary = "Add the inputs up, and write a file for a compiler.",
+	.summary = "Merge profiles, and write a file for a compiler, such as a .profdata.",
 	.options = options,
 };
 

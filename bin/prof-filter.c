@@ -27,9 +27,9 @@ static const struct cli_option options[] = {
 	{ NONZERO, "nonzero", NULL, "keep functions that ran" },
 	{ TOP, "top", "N", "keep the N functions with the largest sums" },
 	{ HOT, "hot", "PERCENT", "keep the fewest functions that hold this share of all counts" },
-	{ DEEP, "deep", NULL, "also remove dropped functions from other functions' lines" },
+	{ DEEP, "deep", NULL, "also drop them as inlined copies, call targets and frames" },
 	{ LEAVE_COLD, "leave-cold", NULL,
-	  "keep the symbols of dropped functions, which declares them cold" },
+	  "leave dropped functions in the symbol list, so clang takes them for cold" },
 	{ CLASS, "class", "cold|notcold|hot", "keep the heap contexts of this class" },
 	OPTION_COLD_LIFETIME,
 	OPTION_COLD_DENSITY,
@@ -132,7 +132,7 @@ int main(int argc, char *argv[])
 	if (by_class.classes)
 		filter.next = &by_class.sink;
 	else if (has_thresholds)
-		cli_usage_error("the thresholds go with --class");
+		cli_usage_error("--cold-lifetime and the density options need --class");
 	if (cli->demangler.style != NAMES_MANGLED &&
 	    (filter.selection.keep.given || filter.selection.drop.given))
 		filter.selection.demangler = &cli->demangler;

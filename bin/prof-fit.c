@@ -6,8 +6,8 @@
 enum { CS = FIRST_LONG_OPTION, MIN_APPLIED };
 
 static const struct cli_option options[] = {
-	{ CS, "cs", NULL, "judge the context-sensitive counters of the second round" },
-	{ MIN_APPLIED, "min-applied", "PERCENT", "fail if less of the counts applies" },
+	{ CS, "cs", NULL, "check the counters from -fcs-profile-generate" },
+	{ MIN_APPLIED, "min-applied", "PERCENT", "fail if under PERCENT of the counts apply" },
 	{ 0 },
 };
 
@@ -15,7 +15,7 @@ static const struct cli_tool tool = {
 	.name = "prof-fit",
 	.operands = "-b PROGRAM ... [INPUT ...]",
 	.summary =
-		"Say how much of a profile applies to a new build, and which functions lost theirs.",
+		"Measure how stale a profile is: the share of its counts that apply to a new build.",
 	.options = options,
 	.demangles = true,
 	.covers = true,

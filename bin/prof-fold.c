@@ -6,7 +6,8 @@
 enum { BY = FIRST_LONG_OPTION, FORMAT, LINES };
 
 static const struct cli_option options[] = {
-	{ BY, "by", "KEY", "total, lines, line or head; bytes or allocs; sum, max or entry" },
+	{ BY, "by", "KEY",
+	  "samples: total, lines, line, head; heap: bytes, allocs; counters: sum, max, entry" },
 	{ FORMAT, "format", "folded|pprof", "write text (the default), or a file for pprof" },
 	{ LINES, "lines", NULL, "end each frame in its source line, from -b" },
 	{ 0 },

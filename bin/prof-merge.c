@@ -12,7 +12,7 @@ static const struct cli_option options[] = {
 static const struct cli_tool tool = {
 	.name = "prof-merge",
 	.operands = "[INPUT ...]",
-	.summary = "Add the inputs up into sorted lines.",
+	.summary = "Merge profiles, and print the sum as text, one record per line.",
 	.options = options,
 	.writes_lines = true,
 };

@@ -7,7 +7,8 @@ static const struct cli_option options[] = {
 	{ PREFIX, "prefix", "OLD=NEW", "replace OLD at the start of names" },
 	{ 's', NULL, "s/ERE/TEXT/", "substitute in names, as sed -E does" },
 	{ MAP, "map", "FILE", "rename as FILE says, with OLD NEW on each line" },
-	{ RESOLVE, "resolve", "FILE", "turn hashes into the names that FILE lists, as nm does" },
+	{ RESOLVE, "resolve", "FILE",
+	  "turn hashes into the names in FILE, which may be nm's output" },
 	{ 0 },
 };
 

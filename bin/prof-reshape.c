@@ -4,7 +4,7 @@
 enum { FLAT = FIRST_LONG_OPTION, NESTED, TRIM_COLD, MERGE_COLD, COLD_DEPTH };
 
 static const struct cli_option options[] = {
-	{ FLAT, "flatten", NULL, "give each function one node, with nothing inlined" },
+	{ FLAT, "flatten", NULL, "give each function one record, with nothing inlined" },
 	{ NESTED, "nest", NULL, "turn calling contexts into inlined functions" },
 	{ TRIM_COLD, "trim-cold", NULL, "drop cold functions and contexts" },
 	{ MERGE_COLD, "merge-cold", NULL, "cut cold contexts to their last frames" },
@@ -38,7 +38,7 @@ static void take_option(struct cli *cli, int key, struct reshaping *how)
 static int print_reshaped(struct cli *cli, struct profile *profile, void *how)
 {
 	if (!profile_has_samples(profile) && name_table_size(profile_names(profile)))
-		return report_fatal(&cli->report, "the input is no sample profile");
+		return report_fatal(&cli->report, "the input is not a sample profile");
 	return reshape(profile, how, &cli->report) < 0 ? -1 : cli_print_profile(cli, profile);
 }
 

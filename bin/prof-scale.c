@@ -5,7 +5,8 @@ enum { TOTAL = FIRST_LONG_OPTION, EACH };
 
 static const struct cli_option options[] = {
 	{ TOTAL, "total", "N", "in place of FACTOR: make the counts add up to N" },
-	{ EACH, "each", NULL, "scale each file or directory by itself, to N times its weight" },
+	{ EACH, "each", NULL,
+	  "with --total: scale each input to N times its -w weight, to mix workloads" },
 	{ 0 },
 };
 

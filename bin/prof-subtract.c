@@ -4,7 +4,7 @@
 static const struct cli_tool tool = {
 	.name = "prof-subtract",
 	.operands = "A B",
-	.summary = "Print A less B, stopping at zero.",
+	.summary = "Subtract the counts of B from those of A, stopping at zero.",
 	.takes_pair = true,
 	.writes_lines = true,
 };

@@ -5,10 +5,11 @@ enum { BY = FIRST_LONG_OPTION, CALLERS, CS, CONTEXTS };
 
 static const struct cli_option options[] = {
 	{ 'n', NULL, "N", "show N rows (default: 20; 0 shows all)" },
-	{ BY, "by", "KEY", "sum, max or entry; total, self, head, lines or line; bytes or allocs" },
-	{ CALLERS, "callers", "NAME", "show who reaches the function NAME" },
-	{ CS, "cs", NULL, "show the context-sensitive counters of a second round" },
-	{ CONTEXTS, "contexts", NULL, "show heap contexts in place of functions" },
+	{ BY, "by", "KEY",
+	  "counters: sum, max, entry; samples: total, self, head, lines, line; heap: bytes, allocs" },
+	{ CALLERS, "callers", "NAME", "list the immediate callers of the function NAME" },
+	{ CS, "cs", NULL, "show the counters from -fcs-profile-generate" },
+	{ CONTEXTS, "contexts", NULL, "list allocating call stacks, each as cold, notcold or hot" },
 	OPTION_FRAMES,
 	OPTION_COLD_LIFETIME,
 	OPTION_COLD_DENSITY,
@@ -19,7 +20,7 @@ static const struct cli_option options[] = {
 static const struct cli_tool tool = {
 	.name = "prof-top",
 	.operands = "[INPUT ...]",
-	.summary = "Show where the counts are.",
+	.summary = "List the hottest functions, their callers, or the largest allocations.",
 	.options = options,
 	.demangles = true,
 };

@@ -221,9 +221,8 @@ static void put_table(struct buffer *out, const struct llvm_option *options)
 void put_llvm_options(struct buffer *out, const struct llvm_option *options,
 		      const struct llvm_option *global_options)
 {
-	put_string(
-		out,
-		"  -o, --output=FILE\n      replace FILE, all at once, instead of writing standard output\n");
+	put_string(out,
+		   "  -o, --output=FILE\n      write to FILE, which is replaced only on success\n");
 	put_table(out, options);
 	put_table(out, global_options);
 }

@@ -93,7 +93,7 @@ static int finish_listing(struct listing *listing, int status)
 		if (listing->has_hashes && !programs_are_offered(listing->cli->inputs.programs))
 			report_note(
 				report,
-				"frames that are only hashes may be in the standard library; -b names them");
+				"some frames are only hashes, and may be in the standard library; give -b PROGRAM to name them");
 	}
 	source_lines_free(&listing->lines);
 	contexts_free(&listing->contexts);

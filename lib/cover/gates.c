@@ -28,7 +28,7 @@ static int judge(struct fraction gate, struct tally tally, const char *noun, boo
 	if (tally.covered >= needed)
 		return 0;
 	return cli_fail_gate("%" PRIu64 " of %" PRIu64
-			     " %s%s are covered (%.2f%%); %g%% takes %" PRIu64,
+			     " %s%s are covered (%.2f%%); %g%% requires %" PRIu64,
 			     tally.covered, tally.total, is_of_changes ? "changed " : "", noun,
 			     percent_covered(tally),
 			     100 * (double)gate.numerator / (double)gate.denominator, needed);

@@ -105,13 +105,13 @@ void path_rules_note_unmatched(const struct path_rules *rules, struct bytes exam
 {
 	for (size_t i = 0; i < rules->prefixes.count; i++)
 		if (!rules->prefixes.items[i].has_matched)
-			report_note(report, "--prefix %s moves no path; one is %s",
+			report_note(report, "--prefix %s moves no path; the paths look like %s",
 				    rules->prefixes.items[i].text, excerpt(example).text);
 	for (size_t i = 0; i < rules->patterns.count; i++) {
 		const struct path_pattern *pattern = &rules->patterns.items[i];
 
 		if (!pattern->has_matched)
-			report_note(report, "-%c %s matches no path; one is %s",
+			report_note(report, "-%c %s matches no path; the paths look like %s",
 				    pattern->excludes ? 'x' : 'e', pattern->text,
 				    excerpt(example).text);
 	}

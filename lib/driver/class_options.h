@@ -13,9 +13,10 @@ enum { KEY_COLD_LIFETIME = FIRST_LONG_OPTION + 64, KEY_COLD_DENSITY, KEY_HOT_DEN
 	  "cold blocks live at least this long (default: 200)" }
 #define OPTION_COLD_DENSITY                                                                        \
 	{ KEY_COLD_DENSITY, "cold-density", "N",                                                   \
-	  "and have under N accesses per byte and second (default: 0.05)" }
+	  "cold blocks have under N accesses per byte and second (default: 0.05)" }
 #define OPTION_HOT_DENSITY                                                                         \
-	{ KEY_HOT_DENSITY, "hot-density", "N", "hot blocks have over N (default: 1000)" }
+	{ KEY_HOT_DENSITY, "hot-density", "N",                                                     \
+	  "hot blocks have over N accesses per byte and second (default: 1000)" }
 
 static inline bool is_threshold_option(int key)
 {

@@ -22,19 +22,21 @@ enum {
 };
 
 static const struct cli_option shared_options[] = {
-	{ 'o', NULL, "FILE", "replace FILE, all at once, instead of writing standard output" },
-	{ 'f', NULL, "LIST", "read more inputs from LIST, one [WEIGHT,]PATH a line" },
-	{ 'w', NULL, "WEIGHT,PATH", "an input whose counts are multiplied by WEIGHT" },
-	{ 'b', NULL, "PROGRAM", "a binary that gives names to counters, hashes and addresses" },
+	{ 'o', NULL, "FILE", "write to FILE, which is replaced only on success" },
+	{ 'f', NULL, "LIST", "read more inputs from LIST, one [WEIGHT,]PATH per line" },
+	{ 'w', NULL, "WEIGHT,PATH", "read PATH, and multiply its counts by the integer WEIGHT" },
+	{ 'b', NULL, "PROGRAM", "take names and source lines from this binary; may be repeated" },
 	{ 'j', NULL, "N", "use N threads (default: one for each processor)" },
 	{ ARCH, "arch", "NAME", "the architecture to take from universal Mach-O binaries" },
-	{ DAMAGED, "damaged", "HOW", "fail (the default), skip or salvage" },
+	{ DAMAGED, "damaged", "HOW",
+	  "on a truncated or corrupt input: fail (default), skip or salvage" },
 	{ DEBUG_DIRECTORY, "debug-file-directory", "DIR", "find binaries under DIR/.build-id" },
 	{ INCLUDE, "include", "GLOB", "take only the matching files from directories" },
-	{ MAX_LOSS, "max-loss", "PERCENT", "fail if more of the inputs are damaged or empty" },
-	{ NULL_LISTS, "null", NULL, "lists are plain paths that end in NUL bytes" },
+	{ MAX_LOSS, "max-loss", "PERCENT",
+	  "fail if over PERCENT of the inputs are damaged or empty" },
+	{ NULL_LISTS, "null", NULL, "lists hold NUL-terminated paths, as from find -print0" },
 	{ OTHER_BUILDS, "other-builds", "HOW",
-	  "take (the default), skip or fail on runs of no -b program" },
+	  "on an input with no -b program's build id: take (default), skip or fail" },
 	{ STRICT, "strict", NULL, "make warnings errors" },
 	{ HELP, "help", NULL, "print this" },
 	{ VERSION, "version", NULL, "print the version" },
@@ -43,7 +45,8 @@ static const struct cli_option shared_options[] = {
 
 static const struct cli_option name_options[] = {
 	{ 'C', "demangle", NULL, "demangle the names of functions" },
-	{ SHORT_NAMES, "short-names", NULL, "the same, without parameters and template arguments" },
+	{ SHORT_NAMES, "short-names", NULL,
+	  "demangle, without return types, parameters and template arguments" },
 	{ 0 },
 };
 
@@ -106,10 +109,14 @@ static void put_help(struct buffer *out, const struct cli_tool *tool)
 		   tool->summary);
 	options_put_help(out);
 	if (!tool->collects)
-		put_string(
-			out,
-			"\nInputs are profiles in any format, or directories of them; none, or -, "
-			"is standard input.");
+		put_string(out,
+			   "\nInputs are profiles in any format, directories of them, or - for "
+			   "standard input.");
+	if (!tool->collects && !tool->takes_pair)
+		put_string(out, "\nWithout any, standard input is read.");
+	if (tool->writes_lines)
+		put_string(out, "\nThe output is text, even with -o; "
+				"pipe it to prof-encode to get a file for a compiler.");
 	put_format(out, "\nThe manual page %s(1) says more.\n", tool->name);
 }
 
@@ -239,7 +246,7 @@ static int find_pair(struct cli *cli)
 	const char *second = cli_next_operand();
 
 	if (!second || cli_next_operand())
-		cli_usage_error("expected two operands");
+		cli_usage_error("expected two operands, each a profile or a directory of them");
 	if (is_standard_input(first) && is_standard_input(second))
 		cli_usage_error("only one operand can be standard input");
 	if (sources_add(&cli->inputs.sources, (struct source){ first, 1 }, &cli->report) < 0)

@@ -25,7 +25,7 @@ enum {
 #define OPTION_SPARSE { KEY_SPARSE, "sparse", NULL, "leave out the functions that never ran" }
 #define OPTION_MEMPROF_VERSION                                                                     \
 	{ KEY_MEMPROF_VERSION, "memprof-version", "K",                                             \
-	  "write heap records in this version, from 0 to 4" }
+	  "write heap data in this MemProf version, from 0 to 4" }
 #define OPTION_MEMPROF_MINIMAL                                                                     \
 	{ KEY_MEMPROF_MINIMAL, "memprof-minimal", NULL,                                            \
 	  "write only the four heap fields that clang uses" }

@@ -101,8 +101,7 @@ static enum input_result judge(const struct input_log *log, size_t input, struct
 	const char *path = log->inputs->sources.list.items[input].path;
 
 	if (from->format == &empty_format) {
-		report_warning(report, "%s: empty; passed over",
-			       strcmp(path, "-") ? path : "<stdin>");
+		report_warning(report, "%s: empty; ignored", strcmp(path, "-") ? path : "<stdin>");
 		return INPUT_EMPTY;
 	}
 	if (report->failure == FAILURE_NONE)
@@ -127,7 +126,7 @@ static enum input_result judge(const struct input_log *log, size_t input, struct
 		return INPUT_FAILED;
 	}
 	report_warning(report, "%s; %s", report->message,
-		       policy == DAMAGED_SKIP ? "skipped" : "salvaged what is sound");
+		       policy == DAMAGED_SKIP ? "skipped" : "salvaged any intact records");
 	return policy == DAMAGED_SKIP ? INPUT_SKIPPED : INPUT_SALVAGED;
 }
 

@@ -103,13 +103,13 @@ static int visit(struct walk *walk)
 			return 0;
 		if (!leads_nowhere || lstat(path, &file) < 0)
 			return report_fatal(walk->report, "%s: %s", path, strerror(error));
-		report_warning(walk->report, "%s: a link that leads nowhere; passed over", path);
+		report_warning(walk->report, "%s: a dangling symbolic link; ignored", path);
 	} else if (S_ISDIR(file.st_mode)) {
 		return is_first_visit(walk, &file) ? visit_entries(walk) : 0;
 	} else if (!is_chosen(walk)) {
 		return 0;
 	} else if (!S_ISREG(file.st_mode)) {
-		report_warning(walk->report, "%s: not a regular file; passed over", path);
+		report_warning(walk->report, "%s: not a regular file; ignored", path);
 	} else if (!sources_is_output(walk->sources, &file)) {
 		add_file(walk->sources, path, walk->weight);
 	}

@@ -54,15 +54,16 @@ void build_tally_note(const struct build_tally *tally, const struct inputs *inpu
 
 	if (tally->other.count) {
 		put_subject(&text, tally->other, inputs);
-		put_string(&text, ": made by another build than those given");
+		put_string(&text, ": the build id matches no program given");
 		put_programs_without_id(&text, inputs->programs);
-		report_note(report, "%s; taken; to leave such runs out, use --other-builds=skip",
+		report_note(report,
+			    "%s; used anyway; to leave such runs out, use --other-builds=skip",
 			    buffer_string(&text));
 	} else if (tally->mixed.count) {
 		put_subject(&text, tally->mixed, inputs);
 		report_note(
 			report,
-			"%s: made in part by a library or build that was not given; taken whole",
+			"%s: made in part by a library or build that was not given; all of it is used",
 			buffer_string(&text));
 	}
 	buffer_free(&text);
@@ -80,11 +81,13 @@ void note_programs_without_id(const struct programs *programs, struct report *re
 		const struct object *object = &programs->list.items[i]->object;
 
 		if (!object->kind->build_id_option)
-			report_note(report, "%s leaves no build id in its runs to tell them by",
-				    object->in.name);
+			report_note(
+				report,
+				"%s writes no build id in its runs, so those of other builds cannot be told apart",
+				object->in.name);
 		else if (!object->build_id.len)
 			report_note(report,
-				    "%s has no build id to tell its runs by; link it with %s",
+				    "%s has no build id to identify its runs; link it with %s",
 				    object->in.name, object->kind->build_id_option);
 	}
 }

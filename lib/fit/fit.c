@@ -213,7 +213,7 @@ static void note_makers(const program_list *programs, struct report *report)
 		if (program->correlations || program->symbolizer.answered)
 			report_note(
 				report,
-				"%s made the inputs, so they fit it; to judge another build, merge them first and leave it out",
+				"%s wrote the inputs, so all their counts apply; to check another build, run them through prof-merge first, and give only that build here",
 				program->object.in.name);
 	}
 }

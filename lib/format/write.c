@@ -19,7 +19,7 @@ int write_profile(const struct profile *profile, const struct write_options *opt
 	if (samples && others)
 		return report_fatal(
 			report,
-			"samples cannot go in one file with counters or heap records; prof-filter --type parts them");
+			"samples cannot go in one file with counters or heap records; encode them separately, or split them with prof-filter --type");
 	if (!format)
 		format = samples ? default_sample_format(options->release) : &indexed_format;
 	if (format->family == FAMILY_SAMPLES ? others : samples)

@@ -6,7 +6,7 @@
 #include "format/instr/write.h"
 #include "format/sample/write.h"
 
-#define ALLOW_EMPTY "--allow-empty writes the profile all the same"
+#define ALLOW_EMPTY "--allow-empty writes the profile anyway"
 
 static bool has_functions(const struct profile *profile, bool sparse)
 {

@@ -334,8 +334,9 @@ static int parse_line(struct parser *p, struct bytes line)
 
 	p->record = (struct record){ .type = record_type_of(word) };
 	if (p->record.type == RECORD_TYPES)
-		return bytes_are(word, ERROR_LINE_TYPE) ? pass_on_failure(p)
-							: expected(p, "a type of line", word);
+		return bytes_are(word, ERROR_LINE_TYPE)
+			       ? pass_on_failure(p)
+			       : expected(p, "a record type of prof-lines(5)", word);
 	arena_reset(&p->scratch);
 	p->names.count = p->frames.count = 0;
 	if (record_kinds[p->record.type].subject == SUBJECT_NONE) {

@@ -234,8 +234,7 @@ int symbolizer_answer(struct symbolizer *s, struct object *object, struct report
 	output_free(&questions);
 	if (!s->failed)
 		return 0;
-	return report_fatal(report,
-			    "%s: llvm-symbolizer ended early, or gave an answer that is not one",
+	return report_fatal(report, "%s: llvm-symbolizer ended early, or gave a malformed answer",
 			    object->in.name);
 }
 

@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "base/memory.h"
 
-#define NO_CUTOFFS "the summary has no cutoffs, which clang dies of; prof-encode mends it"
+#define NO_CUTOFFS "the summary has no cutoffs, which crashes clang; prof-encode repairs it"
 
 enum { CUTOFFS = 16, CUTOFF_SCALE = 1000000, SMALL_COUNTS = 2048 };
 

@@ -48,6 +48,6 @@ void warn_of_changed_hashes(const struct counter_store *store, const struct name
 	if (count)
 		report_warning(
 			report,
-			"kept apart the hashes that different versions give %zu function%s, such as %s; a compiler uses only its own",
+			"LLVM releases differ on the hash of %zu function%s, such as %s; the records stay separate, and each compiler uses only its own",
 			count, plural(count), name_excerpt(example).text);
 }

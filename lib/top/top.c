@@ -143,7 +143,7 @@ static int show(struct cli *cli, struct profile *profile, void *context)
 	else if (request->callee && lists_counters)
 		report_note(
 			&cli->report,
-			"in counters only indirect calls are known; a sample profile has direct ones too");
+			"an instrumentation profile records only indirect calls; a sample profile has direct ones too");
 	arena_free(&scratch);
 	return is_known || has_rows ? 0 : -1;
 }

@@ -125,7 +125,7 @@ allocates() {
 	for answer in '\n' 'f\na.c:1:2\n\n' 'f\n  Filename: a.c\n  Line: 1\n\n'; do
 		put '#!/bin/sh' "while read -r address; do printf '$answer'; done" >odd
 		chmod +x odd
-		LLVM_SYMBOLIZER=$PWD/odd refuses '*an answer that is not one*' prof-merge -b "$BASIC.exe" "$BASIC.memprofraw"
+		LLVM_SYMBOLIZER=$PWD/odd refuses '*a malformed answer*' prof-merge -b "$BASIC.exe" "$BASIC.memprofraw"
 	done
 }
 

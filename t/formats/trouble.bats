@@ -7,7 +7,7 @@ load ../sample
 
 APP='src/app/main.c;'
 MIX='src/third_party/sum.c;mix'
-TWO_HASHES="kept apart the hashes *1 function, such as ${APP}op_mul"
+TWO_HASHES="LLVM releases differ on the hash of 1 function, such as ${APP}op_mul"
 
 # counters: narrow $output to the name and counters of each function.
 counters() { output=$(grep $'\tfunc\t' <<<"$output" | cut -f 1,5-); }

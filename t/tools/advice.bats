@@ -70,8 +70,8 @@ counters() { put 'main func 0x1 ir 1' 'a.c;helper func 0x1 ir 5' 'main icall 0x1
 
 @test "advice: the callers in counters are only the indirect ones" {
 	counters
-	notes 'only indirect calls are known' prof-top --callers far in
-	notes 'only indirect calls are known' prof-top --callers main in
+	notes 'records only indirect calls' prof-top --callers far in
+	notes 'records only indirect calls' prof-top --callers main in
 }
 
 @test "advice: a program that names nothing draws a note in every tool" {
@@ -91,7 +91,7 @@ counters() { put 'main func 0x1 ir 1' 'a.c;helper func 0x1 ir 5' 'main icall 0x1
 
 @test "advice: a heap version that new compilers refuse draws a note, unless it is for an old one" {
 	put 'f alloc .:1/2 - 1 100 10 1' | prof-encode --llvm 17 -o old 2>/dev/null
-	notes 'version 0, which clang 20 and later refuse; --llvm N' prof-encode -o out old
+	notes 'version 0, which clang 20 and later refuse; choose the release with --llvm N' prof-encode -o out old
 	ok prof-encode --llvm 17 -o out old
 }
 

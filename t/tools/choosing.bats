@@ -37,7 +37,7 @@ tree() {
 	mkfifo runs/pipe
 	ln -s nowhere runs/link
 	sums_to 9 --include a.run runs runs/dir.run/other
-	warns 'runs/link: a link that leads nowhere' prof-merge --include a.run --include link runs
+	warns 'runs/link: a dangling symbolic link' prof-merge --include a.run --include link runs
 }
 
 @test "include: a glob or a directory without a match is told" {

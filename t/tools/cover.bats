@@ -94,7 +94,7 @@ for f in json.load(open("odd.json"))["data"][0]["functions"]:
 @test "cover: gates judge the unrounded total, after the output" {
 	# 82 of 103 lines are 79.6116%, 73 of 90 branches 81.11%, 11 of 15 functions 73.33%.
 	ok cover flow-22 --min-lines 79.611 --min-branches 81.1% --min-functions 1100/15
-	refuses '82 of 103 lines are covered (79.61%); 79.612% takes 83' \
+	refuses '82 of 103 lines are covered (79.61%); 79.612% requires 83' \
 		prof-cover "${FLOW[@]}" --min-lines 79.612 --format lcov -o out
 	cmp out "$CASES/flow-22/expected.lcov"
 	exits 1 cover flow-22 --min-branches 82 --min-functions 74 --type line

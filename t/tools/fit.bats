@@ -132,7 +132,7 @@ mismatched() { sed -n 's/.*(hash mismatch) \([^ ]*\) .*/\1/p' | sed 's/.*[:;]//'
 		reports 'local edited' gone
 	done
 	LLVM_PROFILE_FILE=bare.profraw new/app
-	notes 'new/app made the inputs' prof-fit -b new/app -b old/app bare.profraw
+	notes 'new/app wrote the inputs' prof-fit -b new/app -b old/app bare.profraw
 	objcopy --only-keep-debug new/app app.debug && strip new/app
 	refuses 'new/app: no debug information describes its counters*' prof-fit -b new/app old.profdata
 	ok prof-fit -b new/app -b app.debug old.profdata

@@ -4,7 +4,7 @@
 load ../helpers
 
 HEAP=$DATA/memprof/llvm-22
-NOTE='made by another build than those given*--other-builds=skip'
+NOTE='the build id matches no program given*--other-builds=skip'
 
 # Three builds of one source, each run once: ours, an old one, and one without an id.
 setup_file() {
@@ -77,7 +77,7 @@ ran() { same "$(awk '$1 == "work" { n += $5 } END { print n + 0 }' <<<"$output")
 	builds
 	cat old.raw app.raw >late
 	cat app.raw old.raw >early
-	notes 'early and 1 more: made in part by*taken whole' prof-merge -b app --other-builds=skip early late
+	notes 'early and 1 more: made in part by*all of it is used' prof-merge -b app --other-builds=skip early late
 	ran 4
 	cat old.raw old.raw >both
 	refuses '<stdin>: made by another build*' prof-merge -b app --other-builds=fail <both
@@ -88,7 +88,7 @@ ran() { same "$(awk '$1 == "work" { n += $5 } END { print n + 0 }' <<<"$output")
 
 @test "other builds: programs without an id, in a debug directory, or not given" {
 	builds
-	notes 'old.raw: made by another build than those given (bare has no build id)' prof-merge -b bare old.raw
+	notes 'old.raw: the build id matches no program given (bare has no build id)' prof-merge -b bare old.raw
 	notes 'bare has no build id*--build-id' prof-merge -b bare --other-builds=fail bare.raw
 	mkdir -p debug/.build-id/22
 	cp old debug/.build-id/22/22222222222222.debug

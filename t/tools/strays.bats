@@ -66,5 +66,5 @@ follow() {
 		ok prof-merge < <(put "$name func 0x1 ir 1")
 		prints "$name func $H1 ir 1"
 	done
-	refuses '<stdin>:1: expected a type of line, found "fnuc"' prof-merge <<<'f fnuc 0x1 ir 1'
+	refuses '<stdin>:1: expected a record type of prof-lines(5), found "fnuc"' prof-merge <<<'f fnuc 0x1 ir 1'
 }

@@ -161,7 +161,7 @@ tool.wait()' >said
 	ln -s day runs/today
 	for target in gone latest day/run/below; do
 		ln -s "$target" runs/latest
-		warns 'runs/latest: a link that leads nowhere' prof-merge runs/
+		warns 'runs/latest: a dangling symbolic link' prof-merge runs/
 		prints "f func $H1 ir 1"
 		rm runs/latest
 	done

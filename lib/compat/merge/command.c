@@ -50,7 +50,7 @@ static const struct llvm_option options[] = {
 	  .choice = &wanted.kind, .chosen = KIND_SAMPLE },
 	{ "weighted-input", "WEIGHT,PATH", "an input whose counts are multiplied",
 	  .list = &wanted.weighted },
-	{ "input-files", "LIST", "more inputs, one [WEIGHT,]PATH a line", "f",
+	{ "input-files", "LIST", "more inputs, one [WEIGHT,]PATH per line", "f",
 	  .text = &wanted.list },
 	{ "dump-input-file-list", NULL, "only print the inputs and their weights",
 	  .flag = &wanted.lists_inputs },

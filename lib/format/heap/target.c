@@ -230,7 +230,7 @@ int heap_prepare(struct heap_data *data, const struct profile *profile,
 	if (!options->release && readers.last < NEWEST_RELEASE)
 		report_note(
 			report,
-			"writing MemProf version %d, which clang %u and later refuse; --llvm N or PROF_LLVM=N names the compiler",
+			"writing MemProf version %d, which clang %u and later refuse; choose the release with --llvm N or PROF_LLVM=N",
 			version, readers.last + 1);
 	data->traits = (struct heap_traits){ (int8_t)version,
 					     (uint8_t)release_indexed_version(release), false };

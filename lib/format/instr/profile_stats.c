@@ -189,8 +189,8 @@ struct profile_stats profile_stats_of(const struct profile *profile, unsigned th
 			       orphans, plural(orphans));
 	if (nameless)
 		report_warning(report,
-			       "left out %zu function%s known only by hash: counters are looked up "
-			       "by name",
+			       "left out %zu function%s known only by hash: to supply names, "
+			       "add a complete run of the same program",
 			       nameless, plural(nameless));
 	return stats;
 }

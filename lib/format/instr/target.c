@@ -212,7 +212,7 @@ static void warn_of_losses(const struct profile *profile, const struct profile_s
 				  version, buffer_string(&losses),
 				  target->options->release
 					  ? ""
-					  : "; --llvm N or PROF_LLVM=N names the compiler");
+					  : "; choose the release with --llvm N or PROF_LLVM=N");
 	buffer_free(&losses);
 }
 

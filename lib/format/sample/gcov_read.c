@@ -182,7 +182,7 @@ int sample_gcov_read(const struct reading *reading)
 	if (r.version != GCOV_VERSION_1 && r.version != GCOV_VERSION_2 &&
 	    r.version != GCOV_VERSION_407)
 		return damage_at(in, 4,
-				 "a gcov file that is no AutoFDO profile of version 1, 2 or 407*");
+				 "a gcov file, but not an AutoFDO profile of version 1, 2 or 407*");
 	read_sections(&r, reading->sink);
 	name_table_free(&r.table);
 	free(r.names.items);

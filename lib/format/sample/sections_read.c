@@ -267,7 +267,7 @@ static int read_functions(struct binary_reader *r, struct section *section)
 	if (digest != r->listed_offsets && input_status(r->in) == 0)
 		report_flaw(
 			r->in,
-			"the table of function offsets is missing or wrong, so clang would not find the samples; prof-encode mends it");
+			"the table of function offsets is missing or wrong, so clang would not find the samples; prof-encode repairs it");
 	r->listed_offsets = 0;
 	return 0;
 }
