@@ -232,7 +232,7 @@ reads() { names -b "$1" ${2:+"--arch=$2"} && covers "$@"; }
 	native run "${COVER[@]}"
 	compile arm64-apple-macos13 "${COVER[@]}"
 	macho arm64 program
-	notes 'program leaves no build id in its runs' prof-merge -b program --other-builds=fail run.profraw
+	notes 'program writes no build id in its runs' prof-merge -b program --other-builds=fail run.profraw
 	functions_are a_rather_long_name start tiny
 	compile x86_64-pc-windows-msvc "${COVER[@]}"
 	pe program -debug:symtab
