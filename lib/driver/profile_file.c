@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/number.h"
+#include "driver/line_threads.h"
 #include "format/instr/raw.h"
 #include "format/instr/raw_layout.h"
 #include "model/meter.h"
@@ -91,8 +92,11 @@ static int read_metered(struct profile_file *file, struct reading reading)
 	/* A reader that checks first cannot take back what it has given. */
 	if (!format->checks_first || file->policy == DAMAGED_FAIL)
 		m.failure = FAILURE_DAMAGE;
-	reading.sink = &m.sink;
-	int status = format->read(&reading);
+	bool shares_lines = format == &lines_format && reading.adders > 1 && !file->in.salvage;
+
+	if (!shares_lines)
+		reading.sink = &m.sink;
+	int status = shares_lines ? add_lines_on_threads(&reading, &m) : format->read(&reading);
 
 	file->size = m.size;
 	file->hashes = m.hashes;
@@ -107,6 +111,7 @@ static int try_reading(struct profile_file *file, struct reading reading)
 	struct sink nowhere = null_sink();
 
 	reading.sink = &nowhere;
+	reading.adders = 0;
 	file->in.report = &quiet;
 	read_metered(file, reading);
 	file->in.report = report;

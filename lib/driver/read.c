@@ -20,7 +20,8 @@ struct run {
 	struct profile *profile;
 	input_user *use; /* if given, the profile holds one input at a time */
 	void *context;
-	bool is_hopeful; /* the first damage ends it, and its profile is then discarded */
+	bool is_hopeful;  /* the first damage ends it, and its profile is then discarded */
+	unsigned readers; /* how many inputs are read at once */
 	struct input_log log;
 	struct build_tally builds;
 	struct raw_cache cache, slot_cache;
@@ -44,6 +45,7 @@ static void read_file(struct run *run, struct profile_file *file, uint64_t weigh
 
 	if (run->profile) {
 		reading.sink = adder_open(run->profile, weight);
+		reading.adders = inputs->options.threads / run->readers;
 		reading.slot_cache = &run->slot_cache;
 		reading.failure_discards = file->policy == DAMAGED_FAIL;
 		profile_file_read(file, reading, 1);
@@ -186,6 +188,7 @@ static void read_files(void *context)
 
 static void read_on_threads(struct run *run, size_t threads)
 {
+	run->readers = (unsigned)max_u64(threads, 1);
 	raw_cache_init(&run->cache);
 	raw_cache_init(&run->slot_cache);
 	run_on_threads(threads, read_files, run);

@@ -24,7 +24,9 @@ struct reading {
 	struct raw_scan *scan;                /* if given, with a slot_cache that serves no sum */
 	bool needs_whole_runs; /* salvage takes nothing from a profile that is cut before its values */
 
-	struct sink *ids;        /* for lines: if given, it takes the build ids too */
+	struct sink *ids; /* for lines: if given, it takes the build ids too */
+	unsigned
+		adders; /* for lines: if above 1, the sink is an adder, and so many threads may add */
 	bool needs_heap_records; /* YAML without any is damaged */
 
 	/* For binary sample profiles: if given, it is filled in. With no sink, only its sections are. */

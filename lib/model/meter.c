@@ -17,8 +17,20 @@ uint64_t meter_allowance(uint64_t size)
 	return saturating_add(FREE_COST, saturating_multiply(size, MOST_GROWTH));
 }
 
-static int check(const struct meter *m, struct report *report)
+void meter_follow(struct meter *m, const struct meter *earlier)
 {
+	m->size += earlier->size;
+	m->cost += earlier->cost;
+	m->hashes += earlier->hashes;
+	m->function = earlier->function;
+	m->last_site = earlier->last_site;
+	m->await_earlier = NULL;
+}
+
+static int check(struct meter *m, struct report *report)
+{
+	if (m->await_earlier && m->cost / MOST_GROWTH >= m->size)
+		m->await_earlier(m);
 	if (m->cost <= meter_allowance(m->size))
 		return 0;
 	report_failure(report, m->failure,
@@ -56,6 +68,8 @@ static void charge_site(struct meter *m, const struct name *name, uint64_t hash,
 
 	if (site < HIGH_SITE)
 		return;
+	if (m->await_earlier)
+		m->await_earlier(m);
 	uint64_t function = hash_pair(hash_bytes(name->text) + name->hash, hash);
 
 	if (function != m->function)

@@ -19,10 +19,15 @@ struct meter {
 	uint64_t hashes;    /* how often a name was given by hash; a sum may know its text */
 	uint64_t function;  /* a digest of the latest that had a value at a high site */
 	uint32_t last_site; /* and that site */
+	/* If set, the meter has a block of lines. Once those before matter, this does meter_follow. */
+	void (*await_earlier)(struct meter *m);
 };
 
 /* Passes everything on to `next`. For lines, whose size shows only as they come, `size` is 0. */
 struct meter meter(struct sink *next, const char *subject, uint64_t size);
+
+/* Go on as if `m` had also been given, first, all that `earlier` was. */
+void meter_follow(struct meter *m, const struct meter *earlier);
 
 /* The greatest cost that an input of this size may have. */
 uint64_t meter_allowance(uint64_t size);

@@ -281,6 +281,13 @@ struct sink *adder_open(struct profile *profile, uint64_t weight)
 	return &a->sink;
 }
 
+struct sink *adder_open_another(const struct sink *adder)
+{
+	const struct adder *a = (const struct adder *)adder;
+
+	return adder_open(a->profile, a->weight.factor.numerator);
+}
+
 void adder_close(struct sink *adder)
 {
 	struct adder *a = (struct adder *)adder;

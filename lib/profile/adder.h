@@ -10,6 +10,8 @@
 
 /* Close it before the profile is finished. Messages name the input of the report that it is given. */
 struct sink *adder_open(struct profile *profile, uint64_t weight);
+/* One for another thread, with the same profile and weight. */
+struct sink *adder_open_another(const struct sink *adder);
 void adder_close(struct sink *adder);
 
 /*
