@@ -6,6 +6,7 @@
 #include "lines/fields.h"
 #include "lines/last_stack.h"
 #include "lines/parse_fast.h"
+#include "lines/parse_trees.h"
 
 struct parser {
 	struct input *in;
@@ -360,6 +361,7 @@ int lines_read(struct input *in, struct sink *sink, struct sink *ids)
 {
 	struct parser p = { .in = in };
 	struct fast_parser *fast = allocate_zeroed(1, sizeof *fast);
+	struct tree_parser trees = { 0 };
 	struct bytes line;
 
 	for (int status; (status = input_line(in, &line)) != 0;) {
@@ -367,13 +369,20 @@ int lines_read(struct input *in, struct sink *sink, struct sink *ids)
 			status = parse_line(&p, line);
 		if (status > 0 && ids && p.record.type == RECORD_BUILDID)
 			sink_put(ids, &p.record, in->report);
-		if (status > 0 && (status = sink_put(sink, &p.record, in->report)) == 0 &&
-		    record_kinds[p.record.type].family == FAMILY_COUNTERS)
-			status = parse_fast(fast, in, sink);
+		if (status > 0 && (status = sink_put(sink, &p.record, in->report)) == 0) {
+			enum family family = record_kinds[p.record.type].family;
+
+			if (family == FAMILY_COUNTERS)
+				status = parse_fast(fast, in, sink);
+			else if (family == FAMILY_SAMPLES && sink->put_samples &&
+				 sink->resolves_hashes)
+				status = parse_trees(&trees, in, sink);
+		}
 		if (!input_may_continue(in, status))
 			break;
 	}
 	free(fast);
+	tree_parser_free(&trees);
 	arena_free(&p.scratch);
 	free(p.counters.items);
 	free(p.names.items);

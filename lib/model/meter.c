@@ -148,6 +148,34 @@ static int meter_counters(struct sink *sink, const struct counter_batch *batch,
 	return check(m, report) < 0 ? -1 : sink_put_counters(m->next, batch, report);
 }
 
+/* Of the lines that a node was read from, each of which has `shared` before the node's frame. */
+static uint64_t lines_cost(const struct name_table *names, const struct sample_entry *node,
+			   uint64_t shared)
+{
+	shared += FRAME_COST + name_at(names, node->name)->text.len;
+	uint64_t cost = details_of(node)->traits.layout ? shared : 0;
+
+	EACH_ENTRY (e, children_of(node)) {
+		if (e->kind == ENTRY_NODE)
+			cost += lines_cost(names, e, shared);
+		else
+			cost += shared +
+				(e->kind == ENTRY_LINE ? 0 : name_at(names, e->name)->text.len);
+	}
+	return cost;
+}
+
+/* A batch of lines is one tree, without callers or hashes. It costs what its records would. */
+static int meter_sample_lines(struct sink *sink, const struct sample_batch *batch,
+			      struct report *report)
+{
+	struct meter *m = (struct meter *)sink;
+
+	charge_text(m, lines_cost(batch->names, batch->trees.first,
+				  RECORD_COST + name_at(batch->names, batch->key.name)->text.len));
+	return check(m, report) < 0 ? -1 : m->next->put_samples(m->next, batch, report);
+}
+
 /* A name is spelled for its own entry and for each below it. */
 static int meter_samples(struct sink *sink, const struct sample_batch *batch, struct report *report)
 {
@@ -215,7 +243,8 @@ struct meter meter(struct sink *next, const char *subject, uint64_t size)
 	m.sink.put = meter_record;
 	/* A whole batch is refused before any of it is printed; lines must not wait for one. */
 	m.sink.put_counters = next->put_counters || !m.is_spelled ? meter_counters : NULL;
-	m.sink.put_samples = next->put_samples ? meter_samples : NULL;
+	if (next->put_samples)
+		m.sink.put_samples = m.is_spelled ? meter_sample_lines : meter_samples;
 	m.sink.put_pieces = next->put_pieces ? meter_pieces : NULL;
 	return m;
 }

@@ -20,6 +20,7 @@ struct name_table {
 	bool borrows_texts;   /* set by its owner, who keeps the texts: they are not copied */
 	bool has_late_texts;  /* some name was added as a hash before its text */
 	name_id latest;       /* inputs tend to repeat a name, and the order of earlier ones */
+	uint64_t era;         /* an owner that empties it between batches then changes this */
 };
 
 /* Valid until the table next grows; the text lasts as long as the table. */

@@ -5,19 +5,26 @@
 #include "profile/families.h"
 #include "profile/versions.h"
 
+/* The profile's id for each name of a table that sample batches refer to. */
+struct name_map {
+	const struct name_table *table;
+	uint64_t era;
+	ARRAY(name_id) ids;
+};
+
 struct adder {
 	struct sink sink;
 	struct profile *profile;
 	struct scale weight;
 	struct arena scratch;
 	const struct arena *taken; /* whose texts the profile now owns */
+	bool has_heap;
 
-	/* The profile's id for each name of the table that sample batches refer to. */
-	const struct name_table *mapped;
-	ARRAY(name_id) ids;
+	struct name_map given, built; /* a reader of lines gives both batches and records */
 	entry_list entries;
 	struct tree_scratch trees;
 	int noted_flags; /* the latest that the kinds were told of, or -1 */
+	uint64_t noted_line;
 
 	/* Sample records wait here until their function ends. */
 	struct tree_builder builder;
@@ -114,15 +121,19 @@ static int add_counters(struct sink *sink, const struct counter_batch *batch, st
 }
 
 /* Learn the ids of the table's new names. They are hashed while other threads have the lock. */
-static void map_names(struct adder *a, const struct name_table *table)
+static const name_id *map_names(struct adder *a, const struct sample_batch *batch)
 {
-	if (a->mapped != table)
-		a->ids.count = 0;
-	a->mapped = table;
-	ARRAY_RESERVE(a->ids, name_table_size(table));
-	while (a->ids.count < name_table_size(table)) {
-		size_t count = (size_t)min_u64(NAME_BATCH, name_table_size(table) - a->ids.count);
-		const struct name *names = name_at(table, (name_id)a->ids.count);
+	const struct name_table *table = batch->names;
+	struct name_map *map = table == &a->builder.names ? &a->built : &a->given;
+
+	if (map->table != table || map->era != table->era)
+		map->ids.count = 0;
+	map->table = table;
+	map->era = table->era;
+	ARRAY_RESERVE(map->ids, name_table_size(table));
+	while (map->ids.count < name_table_size(table)) {
+		size_t count = (size_t)min_u64(NAME_BATCH, name_table_size(table) - map->ids.count);
+		const struct name *names = name_at(table, (name_id)map->ids.count);
 		struct name hashed[NAME_BATCH];
 		uint64_t hashes[NAME_BATCH];
 
@@ -131,22 +142,23 @@ static void map_names(struct adder *a, const struct name_table *table)
 			hashed[i] = (struct name){ names[i].text, hashes[i] };
 		lock(a, FAMILY_SAMPLES);
 		name_table_add_batch(&a->profile->names, hashed, count,
-				     a->ids.items + a->ids.count);
+				     map->ids.items + map->ids.count);
 		unlock(a);
-		a->ids.count += count;
+		map->ids.count += count;
 	}
+	return map->ids.items;
 }
 
 /* The profile is locked. */
-static struct sample_key map_key(struct adder *a, struct sample_key key)
+static struct sample_key map_key(struct adder *a, const name_id *ids, struct sample_key key)
 {
 	arena_reset(&a->scratch);
 	struct caller *callers = arena_copy(&a->scratch, key.callers, key.depth * sizeof *callers);
 
 	for (size_t i = 0; i < key.depth; i++)
-		callers[i] = caller_at(&a->profile->names, a->ids.items[callers[i].name],
-				       callers[i].location);
-	return (struct sample_key){ a->ids.items[key.name], key.depth, callers };
+		callers[i] =
+			caller_at(&a->profile->names, ids[callers[i].name], callers[i].location);
+	return (struct sample_key){ ids[key.name], key.depth, callers };
 }
 
 /* Put the last of a line's first few calls in the order of the sum, which then need not sort. */
@@ -164,11 +176,11 @@ static void add_trees_at(struct adder *a, const struct sample_batch *batch, stru
 {
 	size_t count = (size_t)(batch->trees.end - batch->trees.first);
 	size_t calls = 0; /* how many follow the latest line */
+	const name_id *ids = map_names(a, batch);
 
-	map_names(a, batch->names);
 	lock(a, FAMILY_SAMPLES);
 	struct sample_function *function =
-		samples_function(&a->profile->samples, map_key(a, batch->key));
+		samples_function(&a->profile->samples, map_key(a, ids, batch->key));
 
 	unlock(a);
 	a->entries.count = 0;
@@ -179,7 +191,7 @@ static void add_trees_at(struct adder *a, const struct sample_batch *batch, stru
 		if (has_weight(a))
 			entry->count = scale_count(&a->weight, entry->count);
 		if (entry->kind != ENTRY_LINE)
-			entry->name = a->ids.items[entry->name];
+			entry->name = ids[entry->name];
 		if (entry->kind == ENTRY_CALL && calls && entry[-1].location == entry->location)
 			sort_call(entry, calls++);
 		else
@@ -191,7 +203,9 @@ static void add_trees_at(struct adder *a, const struct sample_batch *batch, stru
 		i++;
 		if (has_weight(a))
 			details->head = scale_count(&a->weight, details->head);
-		if (details->traits.layout && details->traits.flags != a->noted_flags) {
+		if (details->traits.layout &&
+		    (details->traits.flags != a->noted_flags || pos.line < a->noted_line)) {
+			a->noted_line = pos.line;
 			a->noted_flags = details->traits.flags;
 			lock(a, FAMILY_SAMPLES);
 			kinds_note_sample(&a->profile->kinds, details->traits.flags, &pos);
@@ -249,6 +263,7 @@ static int add_record(struct sink *sink, const struct record *record, struct rep
 	}
 	struct record weighed = *record;
 
+	a->has_heap |= family == FAMILY_HEAP;
 	arena_reset(&a->scratch);
 	if (has_weight(a))
 		scale_record(&a->weight, &weighed, &a->scratch);
@@ -281,6 +296,11 @@ struct sink *adder_open(struct profile *profile, uint64_t weight)
 	return &a->sink;
 }
 
+bool adder_suits_threads(const struct sink *adder)
+{
+	return !((const struct adder *)adder)->has_heap;
+}
+
 struct sink *adder_open_another(const struct sink *adder)
 {
 	const struct adder *a = (const struct adder *)adder;
@@ -302,7 +322,8 @@ void adder_close(struct sink *adder)
 	a->profile->open_adders--;
 	unlock(a);
 	arena_free(&a->scratch);
-	free(a->ids.items);
+	free(a->given.ids.items);
+	free(a->built.ids.items);
 	free(a->entries.items);
 	tree_scratch_free(&a->trees);
 	builder_free(&a->builder);

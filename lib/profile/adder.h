@@ -10,9 +10,13 @@
 
 /* Close it before the profile is finished. Messages name the input of the report that it is given. */
 struct sink *adder_open(struct profile *profile, uint64_t weight);
+void adder_close(struct sink *adder);
+
+/* Not once it has had heap records: they hold the lock so long that threads would slow them. */
+bool adder_suits_threads(const struct sink *adder);
+
 /* One for another thread, with the same profile and weight. */
 struct sink *adder_open_another(const struct sink *adder);
-void adder_close(struct sink *adder);
 
 /*
  * Add an unfinished profile that has only functions with counters, and was never given names for
