@@ -57,6 +57,69 @@ varied_lines() {
 	done
 }
 
+# varied_samples FAULTS: stacks that grow and shrink by frames that begin alike. With FAULTS, one
+# line in so many is damaged.
+varied_samples() {
+	awk -v seed=11 -v faults="$1" "$AWK_RANDOM"'
+	function name() { return NAMES[pick(pick(9) ? 4 : names) + 1] }
+	function place() { return pick(3) (pick(4) ? "" : "/" pick(2)) }
+	BEGIN {
+		OFS = "\t"
+		names = split("a ab a:1 a_name_that_is_longer_than_16 a:b a:1:2 .a /a $a 0a a%20b \303\251 0x0000000000000007", NAMES, " ")
+		traits = split("afdo,probe afdo,probe,fs afdo,probe,attr=2 probe,layout=12", TRAITS, " ")
+		bad = split(":1,. :1, :4294967296,a :1/,a :1,a# :1,a%2 ,a", BAD, " ")
+		for (i = 0; i < 20000; i++) {
+			if (i == 0 || !pick(40)) {
+				f = name() pick(300)
+				stack[depth = 0] = pick(3) ? "." : ".#" pick(12)
+			}
+			for (n = pick(3) ? 0 : pick(4); n > 0 && depth; n--)
+				depth--
+			for (n = pick(3) ? 0 : pick(3); n > 0; n--) {
+				frame = ":" place() "," name() (pick(5) ? "" : "#" pick(12))
+				stack[depth + 1] = stack[depth] frame
+				depth++
+			}
+			at = stack[depth]
+			end = ""
+			if (faults && i && !pick(faults))
+				if (pick(2))
+					at = at BAD[pick(bad) + 1]
+				else
+					end = "\tx"
+			if (!pick(3))
+				print f, "sample", at, TRAITS[pick(20) ? 1 : pick(traits) + 1], pick(99), (pick(20) ? pick(9) : "-") end
+			else if (pick(2))
+				print f, "line", at, place(), (pick(50) ? pick(99) : "18446744073709.5") end
+			else
+				print f, pick(9) ? "call" : "vcall", at, place(), pick(99), name() end
+		}
+	}'
+}
+
+@test "fast paths: samples with tabs add up as those with spaces, also around damage" {
+	local faults
+	for faults in 0 10; do
+		varied_samples "$faults" >in
+		prof-merge --damaged=salvage -o fast <in 2>fast-messages
+		tr '\t' ' ' <in | prof-merge --damaged=salvage -o plain 2>plain-messages
+		cmp fast plain
+		cmp fast-messages plain-messages
+		same "$(grep -c 'salvaged what' fast-messages)" $((faults > 0))
+	done
+	varied_samples 0 >in
+	total() { awk '$2 == "call" { n += $5 } END { print n }'; }
+	same "$(prof-merge in | total)" "$(total <in)"
+}
+
+@test "fast paths: samples that do not mix are named by their first lines" {
+	awk -v OFS='\t' 'BEGIN {
+		while (++n < 400)
+			print "f" int(n / 7), "sample", n < 300 ? ".:" n ",g" : ".#5:" n ",g", "afdo", 1, 0
+	}' >in
+	refuses 'cannot merge * (probe), from in:300, with samples of lines, from in:1' prof-merge in
+}
+
 @test "fast paths: a raw file added to its binary's sums equals its lines added up" {
 	local file
 	for file in "$INSTR"/llvm-2?/{ir,shlib}.profraw; do

@@ -25,6 +25,13 @@ setup_file() {
 builds() { cp "$BATS_FILE_TMPDIR"/* .; }
 ran() { same "$(awk '$1 == "work" { n += $5 } END { print n + 0 }' <<<"$output")" "$1"; }
 
+@test "other builds: threads that share out lines meet an id in a late block" {
+	builds
+	{ awk 'BEGIN { while (n++ < 200000) print "f func 0x1 fe 1" }' && cat old.lines; } >long
+	notes "long: $NOTE" prof-merge -j 4 -b app long
+	ran 1
+}
+
 @test "other builds: each format is taken, skipped or refused, in sums and streams" {
 	local tool form
 	builds
