@@ -75,7 +75,7 @@ bool take_line_block(struct input *in, bool waits, struct buffer *store, struct 
 				 .number = in->number,
 				 .line = in->line,
 				 .at_end = true,
-				 .buffer = { (unsigned char *)lines.data, lines.len } };
+				 .buffer = { (unsigned char *)lines.data, lines.len, lines.len } };
 	in->line += count_newlines(lines);
 	in->position += lines.len;
 	if (reads)

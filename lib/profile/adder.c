@@ -175,7 +175,8 @@ static void sort_call(struct sample_entry *call, size_t earlier)
 static void add_trees_at(struct adder *a, const struct sample_batch *batch, struct input_pos pos)
 {
 	size_t count = (size_t)(batch->trees.end - batch->trees.first);
-	size_t calls = 0; /* how many follow the latest line */
+	size_t calls = 0;    /* how many follow the latest line */
+	size_t node_end = 0; /* of the latest node: calls from there on may be of different ones */
 	const name_id *ids = map_names(a, batch);
 
 	lock(a, FAMILY_SAMPLES);
@@ -192,7 +193,8 @@ static void add_trees_at(struct adder *a, const struct sample_batch *batch, stru
 			entry->count = scale_count(&a->weight, entry->count);
 		if (entry->kind != ENTRY_LINE)
 			entry->name = ids[entry->name];
-		if (entry->kind == ENTRY_CALL && calls && entry[-1].location == entry->location)
+		if (entry->kind == ENTRY_CALL && calls && i < node_end &&
+		    entry[-1].location == entry->location)
 			sort_call(entry, calls++);
 		else
 			calls = entry->kind == ENTRY_CALL;
@@ -200,7 +202,7 @@ static void add_trees_at(struct adder *a, const struct sample_batch *batch, stru
 			continue;
 		struct node_details *details = details_to_change(entry);
 
-		i++;
+		node_end = i++ + entry->size;
 		if (has_weight(a))
 			details->head = scale_count(&a->weight, details->head);
 		if (details->traits.layout &&

@@ -105,7 +105,7 @@ varied_samples() {
 		tr '\t' ' ' <in | prof-merge --damaged=salvage -o plain 2>plain-messages
 		cmp fast plain
 		cmp fast-messages plain-messages
-		same "$(grep -c 'salvaged what' fast-messages)" $((faults > 0))
+		same "$(grep -c '; salvaged ' fast-messages)" $((faults > 0))
 	done
 	varied_samples 0 >in
 	total() { awk '$2 == "call" { n += $5 } END { print n }'; }

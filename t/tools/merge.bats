@@ -234,3 +234,8 @@ clash() {
 	put 'f func 0x1 ir 1' 'g func 0x1 fe 1' >in
 	refuses '*in*' prof-merge --sorted in
 }
+
+@test "merge: a call stays with its function after one of an inlined copy at the same location" {
+	ok prof-merge < <(put 'f call .:1,g 1 5 z' 'f call .:1,g 1 6 y' 'f call . 1 7 z')
+	prints 'f call . 1 7 z' 'f call .:1,g 1 6 y' 'f call .:1,g 1 5 z'
+}
