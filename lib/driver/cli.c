@@ -295,6 +295,19 @@ int cli_open_output(struct cli *cli, const char *path)
 	return cli->report.failure ? -1 : 0;
 }
 
+/* A compiler that is given lines under such a name says only "bad magic". */
+static void note_misnamed_output(struct cli *cli)
+{
+	const char *suffix = strrchr(state.output_path, '.');
+
+	if (cli->tool->writes_lines && !cli->tool->covers && suffix &&
+	    (strcmp(suffix, ".profdata") == 0 || strcmp(suffix, ".afdo") == 0))
+		report_note(
+			&cli->report,
+			"%s will hold text lines, which no compiler reads; pipe them to prof-encode -o %s",
+			state.output_path, state.output_path);
+}
+
 int cli_open(struct cli *cli)
 {
 	/* Wrong usage is told first, since it may be why an option's file could not be read. */
@@ -305,6 +318,7 @@ int cli_open(struct cli *cli)
 	if (cli->report.failure)
 		return -1;
 	globs_note_unmatched(&cli->include, &cli->report);
+	note_misnamed_output(cli);
 	if (!isatty(cli->output.fd))
 		progress_start(cli);
 	return 0;

@@ -107,6 +107,15 @@ counters() { put 'main func 0x1 ir 1' 'a.c;helper func 0x1 ir 5' 'main icall 0x1
 	refuses "*-b; the program has build id $id, a library build id *" prof-merge "$HEAP/basic.memprofraw"
 }
 
+@test "advice: lines that are named like a compiler's profile draw a note" {
+	counters
+	notes 'app.profdata will hold text*prof-encode -o app.profdata' prof-merge -o app.profdata in
+	same "$(<app.profdata)" "$(prof-merge in)"
+	notes 'prof-encode -o app.afdo' prof-scale -o app.afdo 2 in
+	ok prof-merge -o app.profdata.txt in
+	ok prof-encode -o app.profdata in
+}
+
 @test "advice: build ids that an old version leaves out are only a note" {
 	notes 'build ids (1)' prof-encode -o out "$INSTR/llvm-17/fe.profraw"
 }
