@@ -306,6 +306,11 @@ static int read_files(struct reader *r)
 		if (status < 0)
 			return -1;
 	}
+	if (!has_text)
+		report_note(
+			r->in->report,
+			"%s: the diff is empty, so no line is judged; did the command that makes it fail?",
+			r->in->name);
 	if (!has_text || r->is_diff)
 		return 0;
 	if (!r->in_message)

@@ -134,7 +134,8 @@ adds() {
 }
 
 @test "changed: with nothing to cover, gates pass" {
-	keeps '' --min-lines 100 </dev/null
+	notes '<stdin>: the diff is empty*' prof-cover "${FLOW[@]}" --changed - --min-lines 100 </dev/null
+	same "$output" ''
 	adds flow.c 1 | keeps '' --min-lines 100 --min-branches 100 --min-functions 100
 }
 

@@ -105,7 +105,8 @@ for f in json.load(open("odd.json"))["data"][0]["functions"]:
 
 @test "cover: a gate with nothing to judge fails" {
 	refuses 'no source file is left to judge' prof-cover "${FLOW[@]}" -x . --min-lines 1
-	refuses 'no source file is left to judge' prof-cover "${FLOW[@]}" -x . --min-lines 1 --changed /dev/null
+	exits 1 prof-cover "${FLOW[@]}" -x . --min-lines 1 --changed /dev/null
+	mentions 'prof-cover: no source file is left to judge'
 	refuses '*no branches to judge' prof-cover "${FLOW[@]}" -e def --min-branches 1
 }
 
