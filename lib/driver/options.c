@@ -78,18 +78,37 @@ static const struct cli_option *option_with_key(int key)
 	return NULL;
 }
 
-static noreturn void refuse_option(void)
+/* The word that getopt_long will look at next. Afterwards optind may or may not have passed it. */
+static const char *next_option_word(void)
+{
+	for (int i = optind; i < state.argc; i++)
+		if (state.argv[i][0] == '-' && state.argv[i][1])
+			return state.argv[i];
+	return "";
+}
+
+/* LLVM's tools take long options with one dash. */
+static void suggest_two_dashes(const char *typed)
+{
+	const char *name = strcmp(typed, "-h") == 0 ? "help" : typed + 1;
+
+	for (size_t i = 0; i < state.options.count; i++) {
+		const char *known = state.options.items[i]->name;
+
+		if (known && bytes_are(bytes_of(name, strcspn(name, "=")), known))
+			cli_usage_error("unknown option %s; did you mean --%s?", typed, name);
+	}
+}
+
+static noreturn void refuse_option(const char *typed)
 {
 	const struct cli_option *known = option_with_key(optopt);
 
 	if (known)
 		cli_usage_error("%s %s", option_text(known).text,
 				known->argument ? "needs an argument" : "takes no argument");
-	if (optopt)
-		cli_usage_error("unknown option -%c", optopt);
-	const char *typed = state.argv[optind - 1];
-
-	for (const struct option *word = state.words.items; word->name; word++)
+	suggest_two_dashes(typed);
+	for (const struct option *word = state.words.items; !optopt && word->name; word++)
 		if (strncmp(word->name, typed + 2, strcspn(typed + 2, "=")) == 0)
 			cli_usage_error("%s is the start of several options", typed);
 	cli_usage_error("unknown option %s", typed);
@@ -97,11 +116,12 @@ static noreturn void refuse_option(void)
 
 int options_next(struct cli *cli)
 {
+	const char *typed = next_option_word();
 	int key = getopt_long(state.argc, state.argv, buffer_string(&state.letters),
 			      state.words.items, NULL);
 
 	if (key == '?' || key == ':')
-		refuse_option();
+		refuse_option(typed);
 	if (key != -1) {
 		cli->argument = optarg;
 		state.latest = option_with_key(key);

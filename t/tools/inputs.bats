@@ -185,6 +185,16 @@ total_is() {
 	done
 }
 
+@test "usage: an unknown option is named as typed, and one dash too few is pointed out" {
+	unknown() { exits 2 "${@:2}" </dev/null && same "${stderr%%$'\n'*}" "$2: unknown option $1"; }
+	unknown '-sparse; did you mean --sparse?' prof-encode -sparse
+	unknown '-llvm=19; did you mean --llvm=19?' prof-encode a - -o -out -llvm=19 b
+	unknown '-h; did you mean --help?' prof-merge -h
+	unknown -sparse prof-merge -j 1 -sparse
+	unknown -CZ prof-top a -CZ -n 1
+	unknown --shiny prof-top a --shiny
+}
+
 @test "usage: a bad value is status 2" {
 	local option
 	counted 1 a
