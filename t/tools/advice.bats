@@ -101,10 +101,10 @@ counters() { put 'main func 0x1 ir 1' 'a.c;helper func 0x1 ir 5' 'main icall 0x1
 	refuses 'short: *truncated*--failure-mode=warn' prof-data merge -o out short
 }
 
-@test "advice: a raw heap profile without its program lists the build ids" {
+@test "advice: a raw heap profile without -b gives the program's build id" {
 	need_llvm 22 llvm-readelf
 	id=$(llvm 22 llvm-readelf -n "$HEAP/basic.exe" | awk '/Build ID/ { print $3 }')
-	refuses "*-b; the program has build id $id, a library build id *" prof-merge "$HEAP/basic.memprofraw"
+	refuses "*-b; the program has build id $id" prof-merge "$HEAP/basic.memprofraw"
 }
 
 @test "advice: lines that are named like a compiler's profile draw a note" {

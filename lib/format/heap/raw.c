@@ -32,23 +32,18 @@ static void assume_main_program(struct reader *r, size_t segment)
 
 static int ask_for_programs(const struct reader *r)
 {
-	const struct segment *segments = r->dumps->segments.items;
-	struct buffer ids = { 0 };
+	const struct segment *first = r->dumps->segments.items;
+	struct buffer id = { 0 };
 
-	for (size_t i = 0; i < r->dumps->segments_of_first && ids.len < MESSAGE_SIZE / 2; i++) {
-		if (!segments[i].build_id.len ||
-		    (i && bytes_equal(segments[i].build_id, segments[i - 1].build_id)))
-			continue;
-		put_string(&ids, i == 0    ? "; the program has "
-				 : ids.len ? ", a library "
-					   : "; a library has ");
-		put_build_id(&ids, segments[i].build_id);
+	if (r->dumps->segments_of_first && first->build_id.len) {
+		put_string(&id, "; the program has ");
+		put_build_id(&id, first->build_id);
 	}
 	report_failure(
 		r->in->report, FAILURE_FATAL,
 		"%s: a raw heap profile has only addresses; give the program that made it with -b%s",
-		r->in->name, buffer_string(&ids));
-	buffer_free(&ids);
+		r->in->name, buffer_string(&id));
+	buffer_free(&id);
 	return -1;
 }
 
