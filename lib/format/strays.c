@@ -19,6 +19,8 @@ static const struct stray html = { "an HTML page",
 				   "if a download failed, the page may say why; fetch it again" };
 static const struct stray xml = { "an XML document",
 				  "if a download failed, the text may say why; fetch it again" };
+static const struct stray lcov = { "an lcov coverage report",
+				   "give the .profraw or .profdata files that it was made from" };
 static const struct stray log_file = { "a log or other text", "leave it out of the inputs" };
 
 static bool is_tar(struct bytes start)
@@ -84,6 +86,9 @@ const struct stray *text_stray(struct bytes first, struct bytes second, bool is_
 		return &log_file;
 	if (line_has_type(first) || line_has_type(second))
 		return NULL;
+	if (bytes_start_with(first, "SF:") ||
+	    (bytes_start_with(first, "TN:") && bytes_start_with(second, "SF:")))
+		return &lcov;
 	return contains_like(first, " 99:99:99") ||
 			       (is_unclaimed &&
 				(is_prose(first) || contains_like(first, "99:99:99")))

@@ -60,9 +60,16 @@ follow() {
 	refuses '<stdin>:2: a log *' prof-merge < <(put 'Started at 12:30:45' 'all is well')
 }
 
+@test "strays: an lcov report is named, with or without its test name" {
+	put SF:/src/a.c FN:1,main FNDA:1,main DA:1,1 end_of_record >llvm.info
+	put TN: SF:/src/a.c DA:1,1 end_of_record >gcov.info
+	refuses 'llvm.info:1: an lcov coverage report, not a profile; *' prof-merge llvm.info
+	refuses 'gcov.info:1: an lcov coverage report, not a profile; *' prof-merge gcov.info
+}
+
 @test "strays: a profile that only starts like one is read, and a mistyped line keeps its message" {
 	local name
-	for name in PERFILE2 '<html>' 2024-01-01; do
+	for name in PERFILE2 '<html>' 2024-01-01 SF:a; do
 		ok prof-merge < <(put "$name func 0x1 ir 1")
 		prints "$name func $H1 ir 1"
 	done
