@@ -186,6 +186,11 @@ int input_map_all(struct input *in, size_t smallest)
 	return 0;
 }
 
+void input_join(const struct input *in)
+{
+	mapped_name = in->mapping.data ? in->name : NULL;
+}
+
 const char *input_being_mapped(void)
 {
 	return mapped_name;

@@ -62,6 +62,9 @@ int input_read_all(struct input *in);
 int input_map_all(struct input *in, size_t smallest);
 const char *input_being_mapped(void);
 
+/* A thread that helps to read an input, and ends before it is closed, calls this first. */
+void input_join(const struct input *in);
+
 /* Put a part of a file in `buffer`. Threads may do this at once. */
 int input_read_at(const struct input *in, uint64_t offset, size_t len, struct buffer *buffer);
 

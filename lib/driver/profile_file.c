@@ -92,6 +92,7 @@ static int read_metered(struct profile_file *file, struct reading reading)
 	/* A reader that checks first cannot take back what it has given. */
 	if (!format->checks_first || file->policy == DAMAGED_FAIL)
 		m.failure = FAILURE_DAMAGE;
+	reading.meter = &m;
 	bool shares_lines = format == &lines_format && reading.adders > 1 && !file->in.salvage;
 
 	if (!shares_lines)

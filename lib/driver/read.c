@@ -40,6 +40,7 @@ static void read_file(struct run *run, struct profile_file *file, uint64_t weigh
 	struct reading reading = { .programs = inputs->programs,
 				   .cache = &run->cache,
 				   .threads = inputs->options.threads,
+				   .own_threads = 1 + (inputs->options.threads - 1) / run->readers,
 				   .needs_whole_runs = inputs->options.damaged == DAMAGED_AS_LLVM,
 				   .needs_heap_records = inputs->options.needs_heap_records };
 

@@ -31,6 +31,8 @@ struct reading {
 
 	/* For binary sample profiles: if given, it is filled in. With no sink, only its sections are. */
 	struct sample_outline *outline;
+	struct meter *meter;  /* if given, it is the sink */
+	unsigned own_threads; /* those that no other input is using; 0 stands for 1 */
 };
 
 #endif

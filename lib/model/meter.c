@@ -11,6 +11,7 @@ enum { FREE_COST = 64 << 20, MOST_GROWTH = 1024 };
 
 /* In bytes: the numbers of a record or frame, a value site, and a copy of a heap frame. */
 enum { RECORD_COST = 16, FRAME_COST = 4, SITE_COST = 16, COPY_COST = 16 };
+enum { LONG_GROUP = 256 };
 
 uint64_t meter_allowance(uint64_t size)
 {
@@ -85,7 +86,6 @@ static void charge_site(struct meter *m, const struct name *name, uint64_t hash,
  */
 static uint64_t copied_frames(const struct record *record)
 {
-	enum { LONG_GROUP = 256 };
 	uint64_t copies = 0;
 	uint64_t group = 0;
 
@@ -94,6 +94,14 @@ static uint64_t copied_frames(const struct record *record)
 		copies += group > LONG_GROUP ? 2 * group : 0;
 	}
 	return copies + group * record->frame_count;
+}
+
+uint64_t hashed_stack_cost(size_t callees, size_t depth, size_t group)
+{
+	return depth < LONG_GROUP
+		       ? RECORD_COST + (1 + (uint64_t)callees + depth) * sizeof(uint64_t) +
+				 depth * (FRAME_COST + COPY_COST * group)
+		       : 0;
 }
 
 static int meter_record(struct sink *sink, const struct record *record, struct report *report)
@@ -176,22 +184,48 @@ static int meter_sample_lines(struct sink *sink, const struct sample_batch *batc
 	return check(m, report) < 0 ? -1 : m->next->put_samples(m->next, batch, report);
 }
 
+static inline void price_name(struct meter_charge *charge, const struct name *name, uint64_t uses)
+{
+	uint64_t hashes = name_has_text(name) ? 0 : uses;
+
+	charge->cost += uses * (FRAME_COST + name->text.len) + hashes * sizeof name->hash;
+	charge->hashes += hashes;
+}
+
 /* A name is spelled for its own entry and for each below it. */
+void price_samples(struct meter_charge *charge, const struct sample_batch *batch)
+{
+	uint64_t count = (uint64_t)(batch->trees.end - batch->trees.first);
+	struct meter_charge sum = { charge->cost + count * RECORD_COST, charge->hashes };
+
+	for (size_t i = 0; i < batch->key.depth; i++)
+		price_name(&sum, name_at(batch->names, batch->key.callers[i].name), count);
+	for (const struct sample_entry *e = batch->trees.first; e < batch->trees.end;
+	     e = next_entry(e)) {
+		uint32_t named = -(uint32_t)(e->kind != ENTRY_LINE); /* a mask spares a branch */
+
+		price_name(&sum, name_at(batch->names, e->name & named), e->size & named);
+	}
+	*charge = sum;
+}
+
+bool meter_admits(struct meter *m, struct meter_charge charge)
+{
+	if (m->cost + charge.cost > meter_allowance(m->size))
+		return false;
+	charge_text(m, charge.cost);
+	m->hashes += charge.hashes;
+	return true;
+}
+
 static int meter_samples(struct sink *sink, const struct sample_batch *batch, struct report *report)
 {
 	struct meter *m = (struct meter *)sink;
-	uint64_t count = (uint64_t)(batch->trees.end - batch->trees.first);
-	uint64_t text = count * RECORD_COST;
+	struct meter_charge charge = { 0 };
 
-	for (size_t i = 0; i < batch->key.depth; i++)
-		text += count * FRAME_COST +
-			name_cost(m, name_at(batch->names, batch->key.callers[i].name), count);
-	for (const struct sample_entry *e = batch->trees.first; e < batch->trees.end;
-	     e = next_entry(e))
-		if (e->kind != ENTRY_LINE)
-			text += (uint64_t)e->size * FRAME_COST +
-				name_cost(m, name_at(batch->names, e->name), e->size);
-	charge_text(m, text);
+	price_samples(&charge, batch);
+	charge_text(m, charge.cost);
+	m->hashes += charge.hashes;
 	return check(m, report) < 0 ? -1 : m->next->put_samples(m->next, batch, report);
 }
 
@@ -230,7 +264,9 @@ static int meter_pieces(struct sink *sink, const struct pieces *pieces, struct r
 	struct measuring all = { .pieces = pieces, .meter = m };
 
 	pthread_mutex_init(&all.lock, NULL);
-	share_out(pieces->count, sink->threads, measure_piece, &all);
+	m->cost += pieces->cost;
+	if (!pieces->cost)
+		share_out(pieces->count, sink->threads, measure_piece, &all);
 	pthread_mutex_destroy(&all.lock);
 	return check(m, report) < 0 ? -1 : m->next->put_pieces(m->next, pieces, report);
 }
@@ -246,5 +282,6 @@ struct meter meter(struct sink *next, const char *subject, uint64_t size)
 	if (next->put_samples)
 		m.sink.put_samples = m.is_spelled ? meter_sample_lines : meter_samples;
 	m.sink.put_pieces = next->put_pieces ? meter_pieces : NULL;
+	m.sink.put_sample_group = NULL;
 	return m;
 }

@@ -29,6 +29,22 @@ struct meter meter(struct sink *next, const char *subject, uint64_t size);
 /* Go on as if `m` had also been given, first, all that `earlier` was. */
 void meter_follow(struct meter *m, const struct meter *earlier);
 
+/*
+ * The cost of a heap record that has only hashes for names, with `group` frames in its innermost
+ * inlined group; or 0 if it is so deep that the other groups could matter.
+ */
+uint64_t hashed_stack_cost(size_t callees, size_t depth, size_t group);
+
+struct meter_charge {
+	uint64_t cost, hashes;
+};
+
+/* Add what a batch would cost to *charge. */
+void price_samples(struct meter_charge *charge, const struct sample_batch *batch);
+
+/* For what goes straight to m->next. Returns false, and charges nothing, if it passes the limit. */
+bool meter_admits(struct meter *m, struct meter_charge charge);
+
 /* The greatest cost that an input of this size may have. */
 uint64_t meter_allowance(uint64_t size);
 

@@ -98,12 +98,14 @@ static inline bool record_is_inlined(const struct record *record)
 struct sink;
 struct counter_batch;
 struct sample_batch;
+struct sample_group;
 
 /* Records in pieces, which threads may give at the same time. Only a sink can make that fail. */
 struct pieces {
 	size_t count;
 	int (*give)(const void *context, size_t piece, struct sink *sink, struct report *report);
 	const void *context;
+	uint64_t cost; /* what a meter would charge for them all, or 0 if it has to find out */
 };
 
 /* Takes records; embed it first in a struct. Its functions return 0, or -1 with a fatal failure. */
@@ -115,6 +117,8 @@ struct sink {
 	int (*put_samples)(struct sink *sink, const struct sample_batch *batch,
 			   struct report *report);
 	int (*put_pieces)(struct sink *sink, const struct pieces *pieces, struct report *report);
+	void (*put_sample_group)(struct sink *sink, struct sample_group *group,
+				 const struct report *report);
 	unsigned threads;     /* how many put_pieces uses */
 	bool resolves_hashes; /* it finds the name of a hash itself, so a reader need not */
 	bool fills_slots;     /* see struct func_slot */

@@ -33,6 +33,18 @@ struct sample_batch {
 	uint64_t line;            /* where the function starts, in a text; else 0 */
 };
 
+/*
+ * Several functions, each with one tree, whose nodes all have the same flags. Threads may give a
+ * sink groups at the same time, once it has had one with their names and flags.
+ * The sink may change all but the names.
+ */
+struct sample_group {
+	const struct name_table *names;
+	ARRAY(struct sample_key) keys;
+	entry_list trees;
+	struct tree_scratch scratch; /* for the sink */
+};
+
 /* A sink without put_samples gets the batch as records. */
 int sink_put_samples(struct sink *sink, const struct sample_batch *batch, struct report *report);
 

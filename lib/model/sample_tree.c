@@ -126,42 +126,72 @@ static void add_refs(struct addition *a, size_t first)
 	refs->count = first;
 }
 
-/* Merge two ranges that are in order, as they nearly always are. Returns false if one is not. */
-static bool add_ranges(struct addition *a, struct entry_range left, struct entry_range right)
+/* The same order as that of `precedes`. */
+static inline int compare_entries(const struct sample_entry *a, const struct sample_entry *b)
 {
-	struct entry_ref last = { 0 };
+	if (a->kind != b->kind && groups[a->kind] != groups[b->kind])
+		return groups[a->kind] < groups[b->kind] ? -1 : 1;
+	if (a->location != b->location)
+		return a->location < b->location ? -1 : 1;
+	if (a->name != b->name)
+		return (name_id)(a->name + 1) < (name_id)(b->name + 1) ? -1 : 1;
+	return a->kind == ENTRY_NODE ? COMPARE(details_of(a)->checksum, details_of(b)->checksum)
+				     : 0;
+}
 
-	while (left.first < left.end || right.first < right.end) {
-		struct entry_ref l = ref_to(left.first < left.end ? left.first : right.first);
-		struct entry_ref r = right.first < right.end ? ref_to(right.first) : l;
-		bool takes_left = left.first < left.end && !precedes(&r, &l);
-		bool takes_right = right.first < right.end && !precedes(&l, &r);
-		struct entry_ref next = takes_left ? l : r;
-		struct sample_entry entry = *next.entry;
+static struct sample_entry *copy_entries(struct sample_entry *to, struct entry_range entries)
+{
+	while (entries.first < entries.end)
+		*to++ = *entries.first++;
+	return to;
+}
 
-		if (last.entry && !precedes(&last, &next))
-			return false;
-		last = next;
-		left.first += takes_left ? left.first->size : 0;
-		right.first += takes_right ? right.first->size : 0;
-		if (takes_left && takes_right)
-			a->overflowed |= add_overflows(&entry.count, r.entry->count);
-		a->sum->items[a->sum->count++] = entry;
-		if (entry.kind != ENTRY_NODE)
+/*
+ * Merge a sum with a range that is in order, as it nearly always is. Returns the end of the
+ * result, or null if it is not.
+ */
+static struct sample_entry *add_ranges(struct addition *a, struct sample_entry *to,
+				       struct entry_range sum, struct entry_range more)
+{
+	const struct sample_entry *last = NULL;
+
+	while (more.first < more.end) {
+		const struct sample_entry *old = sum.first;
+		const struct sample_entry *added = more.first;
+		int order = old < sum.end ? compare_entries(old, added) : 1;
+		struct sample_entry *made = to;
+
+		if (order < 0) {
+			to = copy_entries(to, whole_tree(old));
+			sum.first += old->size;
+			last = old;
 			continue;
-		size_t node = a->sum->count++ - 1;
-		struct node_details *details = details_to_change(&a->sum->items[node]);
-
-		*details = *details_of(next.entry);
-		if (takes_left && takes_right)
-			add_details(a, details, r.entry);
-		if (!add_ranges(a, children_of(next.entry),
-				takes_left && takes_right ? children_of(r.entry)
-							  : (struct entry_range){ 0 }))
-			return false;
-		close_node(a->sum, node);
+		}
+		if (order > 0 && last && compare_entries(last, added) >= 0)
+			return NULL;
+		*to++ = *(last = added);
+		if (order == 0)
+			a->overflowed |= add_overflows(&made->count, old->count);
+		if (added->kind != ENTRY_NODE) {
+			if (order == 0)
+				sum.first++;
+			more.first++;
+			continue;
+		}
+		*details_to_change(made) = *details_of(added);
+		if (order == 0) {
+			add_details(a, details_to_change(made), old);
+			sum.first += old->size;
+		}
+		more.first += added->size;
+		to = add_ranges(a, to + 1, order ? (struct entry_range){ 0 } : children_of(old),
+				children_of(added));
+		if (!to)
+			return NULL;
+		a->sum->count = (size_t)(to - a->sum->items);
+		close_node(a->sum, (size_t)(made - a->sum->items));
 	}
-	return true;
+	return copy_entries(to, sum);
 }
 
 bool add_trees(entry_list *sum, struct entry_range a, struct entry_range b, ref_list *scratch)
@@ -171,13 +201,21 @@ bool add_trees(entry_list *sum, struct entry_range a, struct entry_range b, ref_
 	size_t first = scratch->count;
 
 	ARRAY_RESERVE(*sum, sum->count + (size_t)((a.end - a.first) + (b.end - b.first)));
-	if (!add_ranges(&addition, a, b)) {
-		sum->count = start;
+	const struct sample_entry *end = add_ranges(&addition, sum->items + start, a, b);
+
+	sum->count = end ? (size_t)(end - sum->items) : start;
+	if (!end) {
 		push_refs(scratch, a);
 		push_refs(scratch, b);
 		add_refs(&addition, first);
 	}
 	return addition.overflowed;
+}
+
+void tree_scratch_free(struct tree_scratch *scratch)
+{
+	free(scratch->sum.items);
+	free(scratch->refs.items);
 }
 
 struct named_entry {

@@ -69,7 +69,7 @@ static inline struct entry_range range_of(const entry_list *entries)
 /* Step through a tree, visiting every level. */
 static inline const struct sample_entry *next_entry(const struct sample_entry *entry)
 {
-	return entry + (entry->kind == ENTRY_NODE ? NODE_ENTRIES : 1);
+	return entry + 1 + (entry->kind == ENTRY_NODE); /* no branch: none could be predicted */
 }
 
 static inline void push_leaf(entry_list *entries, enum entry_kind kind, uint64_t location,
@@ -110,6 +110,15 @@ static inline struct entry_range whole_tree(const struct sample_entry *tree)
 	return (struct entry_range){ tree, tree + tree->size };
 }
 
+/* Start fetching this many entries, or as many as a processor can wait for. */
+static inline void prefetch_tree(const struct sample_entry *entries, size_t count)
+{
+	enum { MOST_FETCHED = 48 };
+
+	for (size_t i = 0; i < count && i < MOST_FETCHED; i += 2)
+		memory_prefetch(entries + i);
+}
+
 /* Change the flags of every node. */
 void set_tree_flags(struct sample_entry *tree, unsigned set, unsigned cleared);
 
@@ -124,10 +133,18 @@ struct entry_ref {
 /* Scratch for the functions below, which use it as a stack. */
 typedef ARRAY(struct entry_ref) ref_list;
 
+/* What a thread needs to add trees. A zeroed one is ready. */
+struct tree_scratch {
+	entry_list sum;
+	ref_list refs;
+};
+
+void tree_scratch_free(struct tree_scratch *scratch);
+
 /*
  * Append the sum of two sets of trees, in which nothing repeats and all is in order: lines with
  * their calls, then nodes, then vtables, each by location and by the ids of names.
- * Returns whether a count overflowed.
+ * The set `a` must itself be such a sum. Returns whether a count overflowed.
  */
 bool add_trees(entry_list *sum, struct entry_range a, struct entry_range b, ref_list *scratch);
 

@@ -5,21 +5,25 @@
 void put_heap_stack(struct buffer *out, const struct frame *frames, size_t count,
 		    const struct name *own)
 {
-	for (size_t i = 0; i < count; i++) {
-		if (i)
-			put_byte(out, ',');
-		if (i + 1 == count && names_equal(&frames[i].name, own))
+	for (const struct frame *frame = frames, *end = frames + count; frame < end; frame++) {
+		bool is_own = frame + 1 == end && names_equal(&frame->name, own);
+
+		if (is_own)
 			put_byte(out, '.');
-		else if (!name_has_text(&frames[i].name))
-			put_hash(out, frames[i].name.hash);
-		else
-			put_name(out, &frames[i].name);
-		put_byte(out, ':');
-		put_decimal(out, frames[i].line);
-		put_byte(out, '/');
-		put_decimal(out, frames[i].column);
-		if (frames[i].inlined)
-			put_byte(out, 'i');
+		else if (name_has_text(&frame->name))
+			put_name(out, &frame->name);
+		unsigned char *at = buffer_reserve(out, HASH_SIZE + 2 * DECIMAL_RESERVE + 4);
+
+		if (!is_own && !name_has_text(&frame->name))
+			at = write_hash(at, frame->name.hash);
+		*at = ':';
+		at = write_decimal(at + 1, frame->line);
+		*at = '/';
+		at = write_decimal(at + 1, frame->column);
+		*at = 'i';
+		at += frame->inlined;
+		*at = ',';
+		buffer_end_at(out, at + (frame + 1 < end));
 	}
 }
 

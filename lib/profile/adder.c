@@ -21,9 +21,8 @@ struct adder {
 	bool has_heap;
 
 	struct name_map given, built; /* a reader of lines gives both batches and records */
-	entry_list entries;
-	struct tree_scratch trees;
-	int noted_flags; /* the latest that the kinds were told of, or -1 */
+	struct sample_group lone;     /* for a batch */
+	int noted_flags;              /* the latest that the kinds were told of, or -1 */
 	uint64_t noted_line;
 
 	/* Sample records wait here until their function ends. */
@@ -121,19 +120,20 @@ static int add_counters(struct sink *sink, const struct counter_batch *batch, st
 }
 
 /* Learn the ids of the table's new names. They are hashed while other threads have the lock. */
-static const name_id *map_names(struct adder *a, const struct sample_batch *batch)
+static const name_id *map_names(struct adder *a, const struct name_table *table)
 {
-	const struct name_table *table = batch->names;
 	struct name_map *map = table == &a->builder.names ? &a->built : &a->given;
 
-	if (map->table != table || map->era != table->era)
+	if (map->table != table || map->era != table->era) {
+		map->table = table;
+		map->era = table->era;
 		map->ids.count = 0;
-	map->table = table;
-	map->era = table->era;
-	ARRAY_RESERVE(map->ids, name_table_size(table));
-	while (map->ids.count < name_table_size(table)) {
-		size_t count = (size_t)min_u64(NAME_BATCH, name_table_size(table) - map->ids.count);
-		const struct name *names = name_at(table, (name_id)map->ids.count);
+		ARRAY_PUSH(map->ids, NO_NAME);
+	}
+	ARRAY_RESERVE(map->ids, name_table_size(table) + 1);
+	for (size_t first; (first = map->ids.count - 1) < name_table_size(table);) {
+		size_t count = (size_t)min_u64(NAME_BATCH, name_table_size(table) - first);
+		const struct name *names = name_at(table, (name_id)first);
 		struct name hashed[NAME_BATCH];
 		uint64_t hashes[NAME_BATCH];
 
@@ -149,6 +149,12 @@ static const name_id *map_names(struct adder *a, const struct sample_batch *batc
 	return map->ids.items;
 }
 
+/* A map starts with the place of NO_NAME, so that lines need no branch. */
+static const name_id *mapped(const name_id *ids, name_id id)
+{
+	return &ids[(name_id)(id + 1)];
+}
+
 /* The profile is locked. */
 static struct sample_key map_key(struct adder *a, const name_id *ids, struct sample_key key)
 {
@@ -156,9 +162,9 @@ static struct sample_key map_key(struct adder *a, const name_id *ids, struct sam
 	struct caller *callers = arena_copy(&a->scratch, key.callers, key.depth * sizeof *callers);
 
 	for (size_t i = 0; i < key.depth; i++)
-		callers[i] =
-			caller_at(&a->profile->names, ids[callers[i].name], callers[i].location);
-	return (struct sample_key){ ids[key.name], key.depth, callers };
+		callers[i] = caller_at(&a->profile->names, *mapped(ids, callers[i].name),
+				       callers[i].location);
+	return (struct sample_key){ *mapped(ids, key.name), key.depth, callers };
 }
 
 /* Put the last of a line's first few calls in the order of the sum, which then need not sort. */
@@ -172,49 +178,113 @@ static void sort_call(struct sample_entry *call, size_t earlier)
 	}
 }
 
+static void map_entries(const name_id *ids, entry_list *entries)
+{
+	struct sample_entry *end = entries->items + entries->count;
+	size_t calls = 0; /* how many follow the latest line */
+	uint64_t location = 0;
+	/* Of the latest node: calls from there on may be of different ones. */
+	const struct sample_entry *node_end = end;
+
+	for (const struct sample_entry *entry = entries->items; entry < end;
+	     entry = next_entry(entry))
+		memory_prefetch(mapped(ids, entry->name));
+	for (struct sample_entry *entry = entries->items; entry < end;
+	     entry += next_entry(entry) - entry) {
+		entry->name = *mapped(ids, entry->name);
+		node_end = entry->kind == ENTRY_NODE ? entry + entry->size : node_end;
+		calls = (calls * (entry->location == location) + 1) *
+			((entry->kind == ENTRY_CALL) & (entry < node_end));
+		location = entry->location;
+		if (calls > 1)
+			sort_call(entry, calls - 1);
+	}
+}
+
+/* Returns whether a product overflowed. */
+static bool weigh_entries(struct scale weight, entry_list *entries)
+{
+	for (struct sample_entry *entry = entries->items, *end = entry + entries->count;
+	     entry < end; entry += next_entry(entry) - entry) {
+		entry->count = scale_count(&weight, entry->count);
+		if (entry->kind == ENTRY_NODE)
+			details_to_change(entry)->head =
+				scale_count(&weight, details_of(entry)->head);
+	}
+	return weight.overflowed;
+}
+
+static void note_flags(struct adder *a, const struct sample_entry *node, struct input_pos pos)
+{
+	const struct sample_traits *traits = &details_of(node)->traits;
+
+	if (!traits->layout || (traits->flags == a->noted_flags && pos.line >= a->noted_line))
+		return;
+	a->noted_line = pos.line;
+	a->noted_flags = traits->flags;
+	lock(a, FAMILY_SAMPLES);
+	kinds_note_sample(&a->profile->kinds, traits->flags, &pos);
+	unlock(a);
+}
+
+/* Give the trees the profile's ids and the weight. Returns the map of ids. */
+static const name_id *admit_trees(struct adder *a, struct sample_group *group)
+{
+	const name_id *ids = map_names(a, group->names);
+
+	map_entries(ids, &group->trees);
+	if (has_weight(a) && weigh_entries(a->weight, &group->trees)) {
+		lock(a, FAMILY_SAMPLES);
+		a->profile->overflowed = true;
+		unlock(a);
+	}
+	return ids;
+}
+
+static void add_sample_group(struct sink *sink, struct sample_group *group,
+			     const struct report *report)
+{
+	struct adder *a = (struct adder *)sink;
+	const struct sample_entry *tree = group->trees.items;
+	struct sample_function **functions =
+		(struct sample_function **)allocate(group->keys.count, sizeof *functions);
+	struct input_pos pos = pos_of(report);
+
+	pos.line = 0;
+	note_flags(a, tree, pos);
+	const name_id *ids = admit_trees(a, group);
+
+	lock(a, FAMILY_SAMPLES);
+	for (size_t i = 0; i < group->keys.count; i++) {
+		functions[i] = samples_function(&a->profile->samples,
+						map_key(a, ids, group->keys.items[i]));
+		memory_prefetch(functions[i]);
+	}
+	unlock(a);
+	for (size_t i = 0; i < group->keys.count; i++, tree += tree->size)
+		function_add(functions[i], whole_tree(tree), &group->scratch);
+	free((void *)functions);
+}
+
 static void add_trees_at(struct adder *a, const struct sample_batch *batch, struct input_pos pos)
 {
-	size_t count = (size_t)(batch->trees.end - batch->trees.first);
-	size_t calls = 0;    /* how many follow the latest line */
-	size_t node_end = 0; /* of the latest node: calls from there on may be of different ones */
-	const name_id *ids = map_names(a, batch);
+	entry_list *trees = &a->lone.trees;
+
+	for (const struct sample_entry *entry = batch->trees.first; entry < batch->trees.end;
+	     entry = next_entry(entry))
+		if (entry->kind == ENTRY_NODE)
+			note_flags(a, entry, pos);
+	a->lone.names = batch->names;
+	trees->count = 0;
+	ARRAY_APPEND(*trees, batch->trees.first, (size_t)(batch->trees.end - batch->trees.first));
+	const name_id *ids = admit_trees(a, &a->lone);
 
 	lock(a, FAMILY_SAMPLES);
 	struct sample_function *function =
 		samples_function(&a->profile->samples, map_key(a, ids, batch->key));
 
 	unlock(a);
-	a->entries.count = 0;
-	ARRAY_APPEND(a->entries, batch->trees.first, count);
-	for (size_t i = 0; i < count; i++) {
-		struct sample_entry *entry = &a->entries.items[i];
-
-		if (has_weight(a))
-			entry->count = scale_count(&a->weight, entry->count);
-		if (entry->kind != ENTRY_LINE)
-			entry->name = ids[entry->name];
-		if (entry->kind == ENTRY_CALL && calls && i < node_end &&
-		    entry[-1].location == entry->location)
-			sort_call(entry, calls++);
-		else
-			calls = entry->kind == ENTRY_CALL;
-		if (entry->kind != ENTRY_NODE)
-			continue;
-		struct node_details *details = details_to_change(entry);
-
-		node_end = i++ + entry->size;
-		if (has_weight(a))
-			details->head = scale_count(&a->weight, details->head);
-		if (details->traits.layout &&
-		    (details->traits.flags != a->noted_flags || pos.line < a->noted_line)) {
-			a->noted_line = pos.line;
-			a->noted_flags = details->traits.flags;
-			lock(a, FAMILY_SAMPLES);
-			kinds_note_sample(&a->profile->kinds, details->traits.flags, &pos);
-			unlock(a);
-		}
-	}
-	function_add(function, range_of(&a->entries), &a->trees);
+	function_add(function, range_of(trees), &a->lone.scratch);
 }
 
 static int add_samples(struct sink *sink, const struct sample_batch *batch, struct report *report)
@@ -286,6 +356,7 @@ struct sink *adder_open(struct profile *profile, uint64_t weight)
 	struct adder *a = allocate(1, sizeof *a);
 
 	*a = (struct adder){ .sink = { add_record, add_counters, add_samples,
+				       .put_sample_group = add_sample_group,
 				       .resolves_hashes = true, .fills_slots = true },
 			     .profile = profile,
 			     .weight.factor = { weight, 1 },
@@ -326,8 +397,8 @@ void adder_close(struct sink *adder)
 	arena_free(&a->scratch);
 	free(a->given.ids.items);
 	free(a->built.ids.items);
-	free(a->entries.items);
-	tree_scratch_free(&a->trees);
+	free(a->lone.trees.items);
+	tree_scratch_free(&a->lone.scratch);
 	builder_free(&a->builder);
 	free(a);
 }

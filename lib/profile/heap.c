@@ -73,17 +73,19 @@ void sort_sites(site_list *sites, const struct stack_table *stacks)
 	ARRAY_SORT(*sites, compare_sites);
 }
 
-/* Call this for each site in turn, before using its stack. */
-static void prefetch_sites(const struct heap_site *sites, size_t count, size_t next,
-			   const struct stack_table *stacks)
+/* The frames of as many of the sites as can be listed at once. */
+static const uint32_t *list_frames(const struct heap_site *sites, size_t count,
+				   const struct stack_table *stacks, frame_id_list *frames)
 {
 	stack_id ids[STACKS_AT_ONCE];
 
-	if (next % STACKS_AT_ONCE)
-		return;
-	for (size_t i = 0; i < STACKS_AT_ONCE; i++)
-		ids[i] = next + i < count ? sites[next + i].stack : NO_STACK;
-	stacks_prefetch(stacks, ids);
+	count = (size_t)min_u64(count, STACKS_AT_ONCE);
+	for (size_t i = 0; i < count; i++) {
+		ids[i] = sites[i].stack;
+		memory_prefetch(sites[i].words);
+	}
+	stacks_list_frames(stacks, ids, count, frames);
+	return frames->items;
 }
 
 int put_sites(const struct heap_site *sites, size_t count, const struct stack_table *stacks,
@@ -91,13 +93,17 @@ int put_sites(const struct heap_site *sites, size_t count, const struct stack_ta
 {
 	ARRAY(struct name) callees = { 0 };
 	frame_list frames = { 0 };
+	frame_id_list ids = { 0 };
+	const uint32_t *next = NULL;
 	int status = 0;
 
 	for (const struct heap_site *site = sites; site < sites + count && status == 0; site++) {
+		if ((site - sites) % STACKS_AT_ONCE == 0)
+			next = list_frames(site, (size_t)(sites + count - site), stacks, &ids);
 		struct mib mib = site_mib(site);
 
-		prefetch_sites(sites, count, (size_t)(site - sites), stacks);
-		stacks_expand(stacks, site->stack, names, &frames);
+		stacks_expand(stacks, next, stack_at(stacks, site->stack)->depth, names, &frames);
+		next += frames.count;
 		callees.count = 0;
 		for (size_t i = 0; site->is_call && i < site->word_count; i++)
 			ARRAY_PUSH(callees, name_table_resolve(names, site->words[i]));
@@ -112,6 +118,7 @@ int put_sites(const struct heap_site *sites, size_t count, const struct stack_ta
 
 		status = sink_put(sink, &record, report);
 	}
+	free(ids.items);
 	free(frames.items);
 	free(callees.items);
 	return status;

@@ -316,7 +316,7 @@ int profile_walk(const struct profile *profile, unsigned threads, struct sink *s
 	list_spellings(&sorted, threads, &spellings);
 	sort_strings(sorted.items, sorted.count, threads);
 	struct pieces pieces = { (sorted.count + sorted.in_piece - 1) / sorted.in_piece, walk_piece,
-				 &sorted };
+				 &sorted, 0 };
 	int status = sink_put_pieces(sink, &pieces, report);
 
 	arena_free(&spellings);

@@ -27,24 +27,24 @@ struct scan {
 /* This may also take neighbours on different levels for one function, which only costs time. */
 static struct scan scan_trees(struct entry_range trees)
 {
-	const struct sample_entry *line = NULL;
 	struct scan found = { 0 };
+	bool follows_body = false; /* a line or a call */
+	uint64_t location = 0;
 
 	for (const struct sample_entry *entry = trees.first; entry < trees.end;
 	     entry = next_entry(entry)) {
 		found.last_offset = (uint32_t)max_u64(found.last_offset, entry->location >> 32);
+		found.needs_resolving |= (entry->kind == ENTRY_CALL) &
+					 (!follows_body | (entry->location != location));
+		follows_body = entry->kind <= ENTRY_CALL;
+		location = entry->location;
 		if (entry->kind == ENTRY_NODE) {
 			merge_sample_traits(&found.traits, &details_of(entry)->traits);
 			found.traits.flags |= details_of(entry)->checksum ? SAMPLE_PROBE : 0;
 			found.needs_resolving |= !details_of(entry)->traits.layout ||
 						 (entry + entry->size < trees.end &&
 						  is_same_function(entry, entry + entry->size));
-			line = NULL;
-		} else if (entry->kind == ENTRY_LINE) {
-			line = entry;
-		} else if (entry->kind == ENTRY_CALL) {
-			found.needs_resolving |= !line || line->location != entry->location;
-		} else {
+		} else if (entry->kind == ENTRY_VCALL) {
 			found.traits.flags |= SAMPLE_VTABLE;
 		}
 	}
@@ -59,9 +59,16 @@ struct scan_job {
 static void scan_share(size_t share, void *context)
 {
 	const struct scan_job *job = context;
+	struct sample_function *const *functions = job->store->functions.items;
 
-	EACH_IN_SHARE (i, share, job->store->functions.count)
-		job->scans[i] = scan_trees(range_of(&job->store->functions.items[i]->entries));
+	EACH_IN_SHARE (i, share, job->store->functions.count) {
+		if (i + 2 < job->store->functions.count) {
+			memory_prefetch(functions[i + 2]);
+			prefetch_tree(functions[i + 1]->entries.items,
+				      functions[i + 1]->entries.count);
+		}
+		job->scans[i] = scan_trees(range_of(&functions[i]->entries));
+	}
 }
 
 static uint64_t sum_of_calls(const struct sample_entry *call, const struct sample_entry *end)
@@ -174,7 +181,8 @@ struct sample_view view_samples(const struct sample_store *store, const struct n
 		  &(struct scan_job){ store, scans });
 	for (size_t i = 0; i < store->functions.count; i++) {
 		const struct sample_function *function = store->functions.items[i];
-		struct sample_top top = { function->key, function->entries.items };
+		struct sample_top top = { function->key, function->entries.items,
+					  function->entries.count };
 
 		view.traits.flags |= function->key.depth ? SAMPLE_CS : 0;
 		merge_sample_traits(&view.traits, &scans[i].traits);
@@ -186,6 +194,7 @@ struct sample_view view_samples(const struct sample_store *store, const struct n
 			resolve_entries(&r, range_of(&function->entries));
 			top.tree = arena_copy(&view.arena, r.out.items,
 					      r.out.count * sizeof *r.out.items);
+			top.size = r.out.count;
 			if (r.had_conflict)
 				ARRAY_PUSH(disputed, *name_at(names, top.key.name));
 		}

@@ -11,7 +11,13 @@
 struct sample_top {
 	struct sample_key key;
 	const struct sample_entry *tree;
+	size_t size; /* of the tree, for fetching it */
 };
+
+static inline void prefetch_top(const struct sample_top *top)
+{
+	prefetch_tree(top->tree, top->size);
+}
 
 struct sample_view {
 	ARRAY(struct sample_top) tops; /* in the order of the store's functions */

@@ -13,6 +13,10 @@ static uint64_t key_hash(struct sample_key key)
 
 size_t samples_find(const struct sample_store *store, struct sample_key key)
 {
+	if (!key.depth)
+		return key.name < store->plain.count && store->plain.items[key.name]
+			       ? store->plain.items[key.name]->position
+			       : NO_FUNCTION;
 	struct index_search search = index_search(&store->index, key_hash(key));
 
 	for (uint32_t id; index_next(&search, &id);)
@@ -34,10 +38,11 @@ struct sample_function *samples_function(struct sample_store *store, struct samp
 
 	key.callers = arena_copy(&store->arena, key.callers, key.depth * sizeof *key.callers);
 	function->key = key;
-	function->arrival = (uint32_t)store->functions.count;
-	index_add(&store->index, key_hash(key), store->functions.count);
+	function->arrival = function->position = (uint32_t)store->functions.count;
 	ARRAY_PUSH(store->functions, function);
-	if (!key.depth)
+	if (key.depth)
+		index_add(&store->index, key_hash(key), function->position);
+	else
 		store->plain.items[key.name] = function;
 	return function;
 }
@@ -46,9 +51,15 @@ static void add_up(struct sample_function *function, struct entry_range more,
 		   struct tree_scratch *scratch)
 {
 	entry_list *entries = &function->entries;
+	struct entry_range sum = range_of(entries);
 
+	if (function->added < entries->count) {
+		ARRAY_APPEND(*entries, more.first, (size_t)(more.end - more.first));
+		sum = more = range_of(entries);
+		sum.end = more.first += function->added;
+	}
 	scratch->sum.count = 0;
-	function->overflowed |= add_trees(&scratch->sum, range_of(entries), more, &scratch->refs);
+	function->overflowed |= add_trees(&scratch->sum, sum, more, &scratch->refs);
 	if (scratch->sum.count > entries->capacity ||
 	    scratch->sum.count < entries->capacity / 4 * 3) {
 		free(entries->items);
@@ -63,7 +74,7 @@ static void add_up(struct sample_function *function, struct entry_range more,
 /* Small additions wait, so that the time stays linear however a large function is cut up. */
 static bool is_worth_adding(const struct sample_function *function, size_t more)
 {
-	return function->entries.count + more - function->added > function->added / 2;
+	return function->entries.count + more - function->added > function->added / 8;
 }
 
 void function_add(struct sample_function *function, struct entry_range trees,
@@ -74,19 +85,12 @@ void function_add(struct sample_function *function, struct entry_range trees,
 	while (atomic_exchange(&function->busy, true))
 		sched_yield();
 
-	bytes_prefetch(
-		bytes_of(function->entries.items, function->entries.count * sizeof *trees.first));
+	prefetch_tree(function->entries.items, function->entries.count);
 	if (is_worth_adding(function, count))
 		add_up(function, trees, scratch);
 	else
 		ARRAY_APPEND(function->entries, trees.first, count);
 	atomic_store_explicit(&function->busy, false, memory_order_release);
-}
-
-void tree_scratch_free(struct tree_scratch *scratch)
-{
-	free(scratch->sum.items);
-	free(scratch->refs.items);
 }
 
 void samples_add(struct sample_store *store, struct name_table *names, const struct record *record)
@@ -101,18 +105,31 @@ static int compare_functions(const void *left, const void *right)
 				   &(*(struct sample_function *const *)right)->key);
 }
 
+static void sort_functions(struct sample_store *store)
+{
+	if (store->index.count) {
+		ARRAY_SORT(store->functions, compare_functions);
+		return;
+	}
+	for (size_t name = 0, count = 0; name < store->plain.count; name++)
+		if (store->plain.items[name])
+			store->functions.items[count++] = store->plain.items[name];
+}
+
 bool samples_finish(struct sample_store *store)
 {
 	bool overflowed = false;
 
-	ARRAY_SORT(store->functions, compare_functions);
+	sort_functions(store);
 	index_reset(&store->index);
 	store->first_named.count = 0;
 	store->entry_count = 0;
 	for (size_t i = 0; i < store->functions.count; i++) {
 		struct sample_function *function = store->functions.items[i];
 
-		index_add(&store->index, key_hash(function->key), i);
+		function->position = (uint32_t)i;
+		if (function->key.depth)
+			index_add(&store->index, key_hash(function->key), i);
 		if (function->added < function->entries.count)
 			add_up(function, (struct entry_range){ 0 }, &store->scratch);
 		ARRAY_EXTEND(store->first_named, (size_t)function->key.name + 1);

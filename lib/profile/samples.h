@@ -12,14 +12,9 @@ struct sample_function {
 	entry_list entries; /* once the store is finished, one tree for each checksum */
 	size_t added;       /* how many of the entries are a sum; the others wait to be added */
 	uint32_t arrival;   /* how many functions the store had before this one */
+	uint32_t position;  /* in the store's list */
 	bool overflowed;
 	atomic_bool busy;
-};
-
-/* What a thread needs to add trees. A zeroed one is ready. */
-struct tree_scratch {
-	entry_list sum;
-	ref_list refs;
 };
 
 struct sample_store {
@@ -27,8 +22,8 @@ struct sample_store {
 	ARRAY(uint32_t) first_named; /* once finished: by name id, a position in them plus 1 */
 	ARRAY(struct sample_function *) plain; /* by name id: those without callers */
 	uint64_t entry_count;                  /* once finished: of all functions */
-	struct index index;
-	struct keyset symbols; /* of name ids */
+	struct index index;                    /* of those with callers */
+	struct keyset symbols;                 /* of name ids */
 	struct arena arena;
 	struct tree_scratch scratch;
 };
@@ -44,7 +39,6 @@ struct sample_function *samples_function(struct sample_store *store, struct samp
 /* Add trees whose roots have the function's name and no location. This needs no lock. */
 void function_add(struct sample_function *function, struct entry_range trees,
 		  struct tree_scratch *scratch);
-void tree_scratch_free(struct tree_scratch *scratch);
 
 static inline void samples_add_trees(struct sample_store *store, struct sample_key key,
 				     struct entry_range trees)

@@ -1,5 +1,9 @@
 #include "profile/stacks.h"
 
+#include <assert.h>
+
+#include "base/number.h"
+
 static bool frames_equal(const struct heap_frame *a, const struct heap_frame *b)
 {
 	return a->function == b->function && a->line == b->line && a->column == b->column &&
@@ -46,13 +50,27 @@ stack_id stacks_push(struct stack_table *table, stack_id outer, uint32_t frame)
 				return id;
 		index_add(&table->node_index, index_pair(outer, frame), made);
 	}
-	struct stack_node node = {
-		outer, frame, (uint16_t)(outer == NO_STACK ? 1 : stack_at(table, outer)->depth + 1),
-		table->inlined.items[frame], NO_STACK
-	};
+	struct stack_node node = { outer, frame, 1, 1, NO_STACK };
 
+	if (outer != NO_STACK) {
+		const struct stack_node *rest = stack_at(table, outer);
+
+		node.depth = (uint16_t)(rest->depth + 1);
+		node.group =
+			(uint8_t)min_u64(1U + table->inlined.items[frame] * rest->group, UINT8_MAX);
+	}
 	ARRAY_PUSH(table->nodes, node);
 	return made;
+}
+
+void stacks_prefetch_push(const struct stack_table *table, stack_id outer, uint32_t frame)
+{
+	if (outer == NO_STACK) {
+		memory_prefetch(&table->frames.items[frame].alone);
+		return;
+	}
+	memory_prefetch(stack_at(table, outer));
+	index_prefetch(&table->node_index, index_pair(outer, frame));
 }
 
 /* In three passes, so that the waits for memory of each overlap. */
@@ -82,34 +100,53 @@ stack_id stacks_add(struct stack_table *table, const struct frame *frames, size_
 	return stack;
 }
 
-void stacks_prefetch(const struct stack_table *table, stack_id stacks[STACKS_AT_ONCE])
+void stacks_list_frames(const struct stack_table *table, const stack_id *stacks, size_t count,
+			frame_id_list *frames)
 {
-	for (bool more = true; more;) {
-		more = false;
-		for (size_t i = 0; i < STACKS_AT_ONCE; i++) {
-			if (stacks[i] == NO_STACK)
-				continue;
-			memory_prefetch(innermost_frame(table, stacks[i]));
-			stacks[i] = stack_at(table, stacks[i])->outer;
-			more = true;
+	struct climb {
+		stack_id stack;
+		uint32_t end; /* of its frames in the list */
+	} climbs[STACKS_AT_ONCE];
+
+	assert(count <= STACKS_AT_ONCE);
+	frames->count = 0;
+	for (size_t i = 0; i < count; i++) {
+		frames->count += stack_at(table, stacks[i])->depth;
+		climbs[i] = (struct climb){ stacks[i], (uint32_t)frames->count };
+	}
+	ARRAY_RESERVE(*frames, frames->count);
+	for (size_t going; count; count = going) {
+		going = 0;
+		for (size_t i = 0; i < count; i++) {
+			const struct stack_node *node = stack_at(table, climbs[i].stack);
+
+			frames->items[climbs[i].end - 1] = node->frame;
+			memory_prefetch(&table->frames.items[node->frame]);
+			memory_prefetch(&table->frames.items[node->frame].inlined);
+			climbs[going] = (struct climb){ node->outer, climbs[i].end - 1 };
+			if (node->outer != NO_STACK) {
+				memory_prefetch(stack_at(table, node->outer));
+				going++;
+			}
 		}
 	}
 }
 
-void stacks_expand(const struct stack_table *table, stack_id stack, const struct name_table *names,
-		   frame_list *frames)
+void stacks_expand(const struct stack_table *table, const uint32_t *ids, size_t count,
+		   const struct name_table *names, frame_list *frames)
 {
-	frames->count = stack_at(table, stack)->depth;
-	ARRAY_RESERVE(*frames, frames->count);
-	for (size_t i = frames->count; i-- > 0; stack = stack_at(table, stack)->outer) {
-		const struct heap_frame *frame = innermost_frame(table, stack);
+	frames->count = count;
+	ARRAY_RESERVE(*frames, count);
+	for (size_t i = 0; i < count; i++) {
+		const struct heap_frame *frame = &table->frames.items[ids[i]];
 
-		frames->items[i] =
-			(struct frame){ .name = name_table_resolve(names, frame->function),
-					.line = frame->line,
-					.column = frame->column,
-					.inlined = frame->inlined };
+		frames->items[i] = (struct frame){ .name = name_of_hash(frame->function),
+						   .line = frame->line,
+						   .column = frame->column,
+						   .inlined = frame->inlined };
 	}
+	for (size_t i = 0; name_table_size(names) && i < count; i++)
+		frames->items[i].name = name_table_resolve(names, frames->items[i].name.hash);
 }
 
 struct branch {

@@ -24,7 +24,7 @@ struct stack_node {
 	stack_id outer;
 	uint32_t frame;
 	uint16_t depth;
-	bool inlined;   /* as its frame is */
+	uint8_t group;  /* how many frames its innermost inlined group has, up to UINT8_MAX */
 	stack_id inner; /* the first that extends it, so that only later ones need the index */
 };
 
@@ -53,13 +53,20 @@ stack_id stacks_push(struct stack_table *table, stack_id outer, uint32_t frame);
 stack_id stacks_add(struct stack_table *table, const struct frame *frames, size_t count,
 		    struct name_table *names);
 
-/* Fetch several stacks into the cache at once, which takes no longer than one. */
-enum { STACKS_AT_ONCE = 16 };
-void stacks_prefetch(const struct stack_table *table, stack_id stacks[STACKS_AT_ONCE]);
+/* Start fetching what stacks_push would need. */
+void stacks_prefetch_push(const struct stack_table *table, stack_id outer, uint32_t frame);
 
-/* Replace the content of `frames`. */
-void stacks_expand(const struct stack_table *table, stack_id stack, const struct name_table *names,
-		   frame_list *frames);
+/* The ids of the frames of several stacks, each outermost first. */
+typedef ARRAY(uint32_t) frame_id_list;
+
+/* Replace the content of `frames`. Going up several stacks at once takes no longer than one. */
+enum { STACKS_AT_ONCE = 16 };
+void stacks_list_frames(const struct stack_table *table, const stack_id *stacks, size_t count,
+			frame_id_list *frames);
+
+/* Replace the content of `frames` with the frames that have these ids. */
+void stacks_expand(const struct stack_table *table, const uint32_t *ids, size_t count,
+		   const struct name_table *names, frame_list *frames);
 
 /* The place of each stack in an order that depends on content alone. Free the result. */
 uint32_t *stacks_rank(const struct stack_table *table);

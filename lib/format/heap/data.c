@@ -7,6 +7,8 @@
 
 #include "base/keyset.h"
 #include "base/sort.h"
+#include "base/threads.h"
+#include "model/meter.h"
 
 /* Sets of the frames of a group, under whose functions it is a call site. */
 enum { OUTER_FRAMES = 1, INNERMOST_FRAME = 2, ALL_FRAMES = OUTER_FRAMES | INNERMOST_FRAME };
@@ -26,7 +28,7 @@ static stack_id take_group(struct implied *implied, const struct stack_table *st
 	for (bool inlined = true; inlined && stack != NO_STACK;
 	     stack = stack_at(stacks, stack)->outer) {
 		ARRAY_PUSH(implied->group, stack_at(stacks, stack)->frame);
-		inlined = stack_at(stacks, stack)->inlined;
+		inlined = stack_at(stacks, stack)->group > 1;
 	}
 	return stack;
 }
@@ -47,7 +49,7 @@ static void note_context(struct implied *implied, stack_id stack)
 	implied->ends.items[stack] = OUTER_FRAMES;
 }
 
-enum { SHORT_GROUP = 3 };
+enum { SHORT_GROUP = 3, AHEAD = 32 };
 
 /* Is the group in `implied` the same as `latest`, which it then replaces? */
 static bool recurs(const struct implied *implied, uint32_t latest[SHORT_GROUP])
@@ -74,6 +76,8 @@ static void imply_calls(struct implied *implied, struct stack_table *stacks)
 	for (stack_id stack = (stack_id)implied->ends.count; stack-- > 0;) {
 		uint8_t owners = implied->ends.items[stack];
 
+		if (stack >= AHEAD)
+			memory_prefetch(latest[stack_at(stacks, stack - AHEAD)->frame]);
 		if (!owners)
 			continue;
 		stack_id outer = take_group(implied, stacks, stack);
@@ -193,6 +197,8 @@ void expand_records(struct heap_data *data, const site_list *sites,
 struct collapser {
 	struct heap_data *data;
 	struct implied implied;
+	struct keyset calls; /* those that are stored */
+	bool stores_implied;
 	site_list originals;
 	ARRAY(struct heap_site) copies; /* sites that may be copies of one another */
 	ARRAY(size_t) unclaimed; /* at a function's first copy, how many it has left; then a 0 */
@@ -303,6 +309,8 @@ static void collapse_sites(struct collapser *c, bool calls)
 	for (size_t i = 0; i < c->data->sites.count; i++) {
 		const struct heap_site *site = &c->data->sites.items[i];
 
+		if (i + AHEAD < c->data->sites.count && site[AHEAD].is_call == calls)
+			memory_prefetch(stack_at(&c->data->stacks, site[AHEAD].stack));
 		if (site->is_call != calls || (calls && is_implied(c, site)))
 			continue;
 		const struct heap_frame *frame = innermost_frame(&c->data->stacks, site->stack);
@@ -357,27 +365,51 @@ static void mark_lacking(struct collapser *c, const struct keyset *calls)
 	}
 }
 
-/* LLVM's files have every call site that their contexts imply, so that is tried first. */
-static void collapse_contexts(struct collapser *c)
+/* Pairs of steps that touch different things, for two threads. */
+static void find_contexts(size_t step, void *context)
 {
+	struct collapser *c = context;
 	const site_list *sites = &c->data->sites;
 	struct keyset calls = { 0 };
 
+	if (step == 0) {
+		collapse_sites(c, false);
+		imply_calls(&c->implied, &c->data->stacks);
+		return;
+	}
 	for (size_t i = 0; i < sites->count; i++)
 		if (sites->items[i].is_call)
 			keyset_add(&calls,
 				   index_pair(sites->items[i].function, sites->items[i].stack));
-	collapse_sites(c, false);
-	imply_calls(&c->implied, &c->data->stacks);
-	if (!stores_implied(c, &calls)) {
-		mark_lacking(c, &calls);
+	c->calls = calls;
+}
+
+static void find_calls(size_t step, void *context)
+{
+	struct collapser *c = context;
+
+	if (step == 0)
+		collapse_sites(c, true);
+	else
+		c->stores_implied = stores_implied(c, &c->calls);
+}
+
+/* LLVM's files have every call site that their contexts imply, so that is tried first. */
+static void find_originals(struct collapser *c)
+{
+	unsigned threads = threads_for(c->data->sites.count, c->data->threads);
+
+	share_out(2, threads, find_contexts, c);
+	share_out(2, threads, find_calls, c);
+	if (!c->stores_implied) {
+		mark_lacking(c, &c->calls);
 		implied_free(&c->implied);
 		c->implied = (struct implied){ 0 };
 		c->originals.count = 0;
-		collapse_sites(c, false);
-		imply_calls(&c->implied, &c->data->stacks);
+		find_contexts(0, c);
+		find_calls(0, c);
 	}
-	keyset_free(&calls);
+	keyset_free(&c->calls);
 }
 
 enum { SITES_IN_PIECE = 256 };
@@ -393,14 +425,31 @@ static int put_originals(const void *context, size_t piece, struct sink *sink,
 			 &c->data->stacks, &c->data->names, sink, report);
 }
 
+/* As in struct pieces. */
+static uint64_t cost_of_originals(const struct collapser *c)
+{
+	uint64_t sum = 0;
+
+	for (size_t i = 0; !name_table_size(&c->data->names) && i < c->originals.count; i++) {
+		const struct heap_site *site = &c->originals.items[i];
+		const struct stack_node *node = stack_at(&c->data->stacks, site->stack);
+		uint64_t cost = hashed_stack_cost(site->is_call ? site->word_count : 0, node->depth,
+						  node->group);
+
+		if (!cost)
+			return 0;
+		sum += cost;
+	}
+	return sum;
+}
+
 int heap_data_put(struct heap_data *data, struct sink *sink, struct report *report)
 {
 	struct collapser c = { .data = data };
 
-	collapse_contexts(&c);
-	collapse_sites(&c, true);
+	find_originals(&c);
 	struct pieces pieces = { (c.originals.count + SITES_IN_PIECE - 1) / SITES_IN_PIECE,
-				 put_originals, &c };
+				 put_originals, &c, cost_of_originals(&c) };
 	int status = sink_put_pieces(sink, &pieces, report);
 
 	for (size_t i = 0; i < data->accesses.records.count && status == 0; i++)

@@ -38,6 +38,7 @@ struct heap_data {
 	struct name_table names;                   /* of functions, where a reader found any */
 	const struct heap_summary *stored_summary; /* if the file has one */
 	struct arena arena;
+	unsigned threads; /* for reading and giving it; 0 stands for 1 */
 };
 
 static inline const struct heap_site *record_sites(const struct heap_data *data,

@@ -15,8 +15,15 @@
 
 #include <inttypes.h>
 
+#include "base/threads.h"
 #include "format/heap/accesses.h"
 #include "format/heap/summary.h"
+
+/* Positions in the stack array. */
+struct listed_stack {
+	uint32_t start, outermost; /* of its length, and of the last frame before any jump */
+	uint32_t shared;           /* where it jumps to, or 0 */
+};
 
 struct arrays {
 	id_list frames;
@@ -24,6 +31,8 @@ struct arrays {
 	/* By word: 1 + the stack that starts there, or 0 if it has not been followed. */
 	stack_id *from_frame, *from_length;
 	id_list path; /* scratch: words */
+	size_t frames_start;
+	ARRAY(struct listed_stack) listed;
 };
 
 static uint32_t word_at(const struct heap_reader *r, size_t position)
@@ -80,30 +89,101 @@ static int follow_stack(struct heap_reader *r, size_t position, stack_id *stack)
 	return 0;
 }
 
+/* Whatever is listed wrongly in a damaged file is found out when it is followed. */
+static void list_stacks(const struct heap_reader *r)
+{
+	struct arrays *arrays = r->context;
+
+	for (size_t at = 0; at < arrays->word_count;) {
+		struct listed_stack stack = { (uint32_t)at, (uint32_t)at, 0 };
+
+		for (uint32_t left = word_at(r, at++); left && at < arrays->word_count; at++) {
+			uint32_t word = word_at(r, at);
+
+			if (word >> 31)
+				stack.shared = (uint32_t)min_u64((uint64_t)at + -word,
+								 arrays->word_count - 1);
+			else
+				stack.outermost = (uint32_t)at;
+			left = word >> 31 ? 0 : left - 1;
+		}
+		ARRAY_PUSH(arrays->listed, stack);
+	}
+}
+
+/* Each step uses what the one before has fetched for a stack that is followed later. */
+static void prefetch_stacks(const struct heap_reader *r, size_t next)
+{
+	enum { STEP = 4 };
+	const struct arrays *arrays = r->context;
+
+	if (next < (size_t)2 * STEP)
+		return;
+	const struct listed_stack *near = &arrays->listed.items[next - STEP];
+	const struct listed_stack *far = near - STEP;
+	uint32_t frame = word_at(r, near->outermost);
+
+	memory_prefetch(&arrays->from_frame[far->shared]);
+	memory_prefetch(r->file.data + arrays->start + (size_t)4 * far->shared);
+	for (size_t at = far->start + 1; at <= far->outermost; at++)
+		if (word_at(r, at) < arrays->frames.count)
+			memory_prefetch(&arrays->frames.items[word_at(r, at)]);
+	if (frame < arrays->frames.count)
+		stacks_prefetch_push(&r->data->stacks,
+				     near->shared ? arrays->from_frame[near->shared] - 1 : NO_STACK,
+				     arrays->frames.items[frame]);
+}
+
 /* Only for speed: records use the stacks in no order, and this goes through the memory once. */
 static void follow_all_stacks(const struct heap_reader *r)
 {
 	struct arrays *arrays = r->context;
 	struct input in = *r->in;
 	struct heap_reader quiet = *r;
-	id_list starts = { 0 };
 
 	in.report = &(struct report){ 0 };
 	quiet.in = &in;
-	for (size_t at = 0; at < arrays->word_count;) {
-		ARRAY_PUSH(starts, (uint32_t)at);
-		for (uint32_t left = word_at(r, at++); left && at < arrays->word_count;)
-			left = word_at(r, at++) >> 31 ? 0 : left - 1;
-	}
-	while (starts.count) {
-		uint32_t position = starts.items[--starts.count];
+	for (size_t i = arrays->listed.count; i-- > 0;) {
+		uint32_t position = arrays->listed.items[i].start;
 		stack_id stack;
 
+		prefetch_stacks(r, i);
 		if (follow_stack(&quiet, position, &stack) < 0)
 			break;
 		arrays->from_length[position] = stack + 1;
 	}
-	free(starts.items);
+}
+
+/* Fresh memory takes as long to get as to fill, so another thread does that ahead. */
+static void touch(void *memory, size_t size)
+{
+	enum { SMALLEST_PAGE = 4096 };
+
+	for (size_t at = 0; at < size; at += SMALLEST_PAGE)
+		((volatile unsigned char *)memory)[at] = 0;
+}
+
+static void prepare_stacks(size_t task, void *context)
+{
+	struct heap_reader *r = context;
+	struct arrays *arrays = r->context;
+	struct stack_table *stacks = &r->data->stacks;
+
+	input_join(r->in);
+	if (task == 0) {
+		index_reserve(&stacks->frame_index,
+			      (arrays->start - arrays->frames_start) / FRAME_SIZE);
+		for (size_t at = arrays->frames_start; at < arrays->start; at += FRAME_SIZE)
+			ARRAY_PUSH(arrays->frames, read_heap_frame(r, r->file.data + at));
+	} else if (task == 1) {
+		touch(stacks->nodes.items + stacks->nodes.count,
+		      arrays->word_count * sizeof *stacks->nodes.items);
+	} else {
+		list_stacks(r);
+		index_reserve(&stacks->node_index, arrays->listed.count / 2);
+		touch(arrays->from_frame, arrays->word_count * sizeof *arrays->from_frame);
+		touch(arrays->from_length, arrays->word_count * sizeof *arrays->from_length);
+	}
 }
 
 static int read_linear_stack(struct heap_reader *r, struct cursor *c, stack_id *stack)
@@ -152,15 +232,16 @@ int read_linear(struct heap_reader *r, struct cursor *c)
 		return damage_at(r->in, c->pos,
 				 "the frames and call stacks do not fit between their offsets");
 	struct arrays arrays = { .start = (size_t)offsets[STACKS],
-				 .word_count = (size_t)(records.pos - offsets[STACKS]) / 4 };
+				 .word_count = (size_t)(records.pos - offsets[STACKS]) / 4,
+				 .frames_start = c->pos };
 
-	for (size_t at = c->pos; at < arrays.start; at += FRAME_SIZE)
-		ARRAY_PUSH(arrays.frames, read_heap_frame(r, c->data + at));
 	arrays.from_frame = allocate_zeroed(arrays.word_count, sizeof *arrays.from_frame);
 	arrays.from_length = allocate_zeroed(arrays.word_count, sizeof *arrays.from_length);
 	r->read_stack = read_linear_stack;
 	r->context = &arrays;
-	ARRAY_RESERVE(r->data->stacks.nodes, arrays.word_count + arrays.frames.count);
+	ARRAY_RESERVE(r->data->stacks.nodes,
+		      arrays.word_count + (arrays.start - c->pos) / FRAME_SIZE);
+	share_out(3, threads_for(arrays.word_count / 64, r->data->threads), prepare_stacks, r);
 	follow_all_stacks(r);
 	int status = read_heap_table(r, records, offsets[TABLE], 0, read_heap_record);
 
@@ -169,6 +250,7 @@ int read_linear(struct heap_reader *r, struct cursor *c)
 	free(arrays.from_frame);
 	free(arrays.from_length);
 	free(arrays.path.items);
+	free(arrays.listed.items);
 	if (status < 0 || offsets[ACCESSES] == 0)
 		return status;
 	return read_accesses(r, cursor_at(&r->file, offsets[ACCESSES], "the data accesses"));

@@ -172,10 +172,11 @@ int indexed_read(const struct reading *reading)
 	struct input *in = reading->in;
 	struct indexed_file file;
 	bool one_pass = reading->failure_discards;
+	int status = indexed_open(&file, in);
 
+	file.heap.threads = reading->own_threads;
 	/* The first of two passes checks the names, but a salvage must find the bad ones again. */
-	if (indexed_open(&file, in) == 0 &&
-	    input_may_continue(in, indexed_read_sections(&file, NULL)) &&
+	if (status == 0 && input_may_continue(in, indexed_read_sections(&file, NULL)) &&
 	    input_may_continue(in,
 			       read_all_functions(&file, true, one_pass ? reading->sink : NULL)) &&
 	    input_may_continue(in, indexed_read_sections(&file, reading->sink)) && !one_pass)

@@ -56,8 +56,8 @@ int read_sample_symbols(struct binary_reader *r, struct cursor *c)
 	return 0;
 }
 
-static int read_index(struct binary_reader *r, struct cursor *c, size_t count, const char *what,
-		      size_t *index)
+static inline int read_index(struct binary_reader *r, struct cursor *c, size_t count,
+			     const char *what, size_t *index)
 {
 	size_t start = c->pos;
 	uint64_t number = cursor_uleb(c, "an index");
@@ -76,21 +76,22 @@ static int read_key(struct binary_reader *r, struct cursor *c, size_t *key)
 	return read_index(r, c, key_count(r), r->has_contexts ? "context" : "name", key);
 }
 
-int read_name_index(struct binary_reader *r, struct cursor *c, name_id *name)
+inline int read_name_index(struct binary_reader *r, struct cursor *c, name_id *name)
 {
 	size_t index;
 
 	if (read_index(r, c, r->name_count, "name", &index) < 0)
 		return -1;
 	*name = (name_id)index;
+	memory_prefetch(name_at(&r->table, *name)); /* for the meter */
 	return 0;
 }
 
-int read_location(struct binary_reader *r, struct cursor *c, uint64_t *location)
+inline int read_location(struct binary_reader *r, struct cursor *c, uint64_t *location)
 {
 	size_t start = c->pos;
-	uint64_t line = cursor_uleb(c, "a location");
-	uint64_t discriminator = cursor_uleb(c, "a location");
+	uint64_t line = read_small(c, "a location");
+	uint64_t discriminator = read_small(c, "a location");
 
 	*location = location_of((uint32_t)line, (uint32_t)discriminator);
 	if ((line | discriminator) > UINT32_MAX)
@@ -98,8 +99,8 @@ int read_location(struct binary_reader *r, struct cursor *c, uint64_t *location)
 	return cursor_check(c, r->in);
 }
 
-static int read_targets(struct binary_reader *r, struct cursor *c, enum entry_kind kind,
-			uint64_t location)
+static inline int read_targets(struct binary_reader *r, struct cursor *c, enum entry_kind kind,
+			       uint64_t location)
 {
 	for (size_t left = read_count(c, 2, "the targets"); left > 0; left--) {
 		name_id name;
@@ -111,7 +112,7 @@ static int read_targets(struct binary_reader *r, struct cursor *c, enum entry_ki
 	return 0;
 }
 
-static int read_records(struct binary_reader *r, struct cursor *c, enum entry_kind kind)
+static inline int read_records(struct binary_reader *r, struct cursor *c, enum entry_kind kind)
 {
 	for (size_t left = read_count(c, 3, "a function's records"); left > 0; left--) {
 		uint64_t location;
@@ -157,7 +158,7 @@ static struct sample_entry *look_up_inlined(struct binary_reader *r,
 					    const struct sample_entry *node, uint64_t location,
 					    name_id name)
 {
-	const struct sample_entry *root = r->entries.items;
+	struct sample_entry *root = r->entries.items + r->root;
 	bool is_listed = r->inlined.keys.count != 0;
 
 	for (const struct sample_entry *e = root; !is_listed && e < root + root->size;
@@ -173,7 +174,7 @@ static struct sample_entry *look_up_inlined(struct binary_reader *r,
 	}
 	uint32_t id = keyset_find(&r->inlined, inlined_key(r, node, location, name));
 
-	return id == NO_KEY ? NULL : r->entries.items + r->inlined_at.items[id];
+	return id == NO_KEY ? NULL : root + r->inlined_at.items[id];
 }
 
 /*
@@ -190,7 +191,7 @@ static struct sample_entry *find_inlined(struct binary_reader *r, struct sample_
 	if (node->size == NODE_ENTRIES)
 		return NULL;
 	do {
-		if (r->search_steps++ / 8 > r->entries.count)
+		if (r->search_steps++ / 8 > r->entries.count - r->root)
 			return look_up_inlined(r, node, location, name);
 		entry = entry + entry->size < node + node->size ? entry + entry->size
 								: node + NODE_ENTRIES;
@@ -241,6 +242,7 @@ int index_metadata(struct binary_reader *r)
 	struct cursor c = r->metadata;
 
 	r->metadata_at = allocate_zeroed(key_count(r), sizeof *r->metadata_at);
+	r->metadata_taker = allocate_zeroed(key_count(r), sizeof *r->metadata_taker);
 	while (cursor_left(&c)) {
 		size_t key;
 
@@ -255,33 +257,40 @@ int index_metadata(struct binary_reader *r)
 	return 0;
 }
 
-int read_sample_function(struct binary_reader *r, struct cursor *c, size_t *key_number)
+/* Of functions with one key, the first gets the metadata. A piece cannot tell which that is. */
+static int take_metadata(struct binary_reader *r, size_t key)
+{
+	size_t nobody = 0;
+
+	if (!atomic_compare_exchange_strong(&r->metadata_taker[key], &nobody, r->piece + 1))
+		return r->piece ? -1 : 0;
+	struct cursor entry = cursor_at(&r->metadata, r->metadata_at[key] - 1, "the metadata");
+
+	r->search_steps = r->inlined_at.count = 0;
+	int status = read_metadata(r, &entry, r->entries.items + r->root, 0);
+
+	keyset_free(&r->inlined);
+	return status;
+}
+
+int read_sample_tree(struct binary_reader *r, struct cursor *c, size_t *key)
 {
 	uint64_t head = cursor_uleb(c, "a function");
 
-	if (read_key(r, c, key_number) < 0)
+	r->root = r->entries.count;
+	if (read_key(r, c, key) < 0 ||
+	    read_node(r, c, 0, key_at(r, *key).name, key_at(r, *key).depth) < 0)
 		return -1;
-	struct sample_key key = r->has_contexts
-					? r->contexts.items[*key_number]
-					: (struct sample_key){ .name = (name_id)*key_number };
+	details_to_change(r->entries.items + r->root)->head = head;
+	return r->metadata_at && r->metadata_at[*key] ? take_metadata(r, *key) : 0;
+}
 
+int read_sample_function(struct binary_reader *r, struct cursor *c, size_t *key)
+{
 	r->entries.count = 0;
-	if (read_node(r, c, 0, key.name, key.depth) < 0)
+	if (read_sample_tree(r, c, key) < 0)
 		return -1;
-	details_to_change(r->entries.items)->head = head;
-	if (r->metadata_at && r->metadata_at[*key_number]) {
-		struct cursor entry =
-			cursor_at(&r->metadata, r->metadata_at[*key_number] - 1, "the metadata");
-
-		r->metadata_at[*key_number] = 0;
-		r->search_steps = r->inlined_at.count = 0;
-		int status = read_metadata(r, &entry, r->entries.items, 0);
-
-		keyset_free(&r->inlined);
-		if (status < 0)
-			return -1;
-	}
-	struct sample_batch batch = { &r->table, key, range_of(&r->entries), 0 };
+	struct sample_batch batch = { &r->table, key_at(r, *key), range_of(&r->entries), 0 };
 
 	r->function_count++;
 	return sink_put_samples(r->sink, &batch, r->in->report);

@@ -55,8 +55,13 @@ int sample_binary_read(const struct reading *reading)
 {
 	struct input *in = reading->in;
 	struct sample_outline unused = { 0 };
-	struct binary_reader r = { in, reading->sink, reading->outline ? reading->outline : &unused,
-				   .traits.layout = LAYOUT_CURRENT, .table.borrows_texts = true };
+	struct binary_reader r = { in,
+				   reading->sink,
+				   reading->outline ? reading->outline : &unused,
+				   .traits.layout = LAYOUT_CURRENT,
+				   .table.borrows_texts = true,
+				   .meter = reading->meter,
+				   .threads = reading->own_threads };
 	struct cursor c = cursor_over(input_bytes(in));
 	unsigned encoding = cursor_uleb(&c, "the magic number") & 0xff;
 	uint64_t version = cursor_uleb(&c, "the version");
@@ -79,6 +84,7 @@ int sample_binary_read(const struct reading *reading)
 
 	free(r.contexts.items);
 	free(r.metadata_at);
+	free(r.metadata_taker);
 	free(r.entries.items);
 	free(r.inlined_at.items);
 	name_table_free(&r.table);

@@ -49,95 +49,144 @@ struct encoder {
 	ref_list refs;
 };
 
-static void put_source_loc(struct buffer *out, uint64_t location)
+static inline void put_source_loc(struct buffer *out, uint64_t location)
 {
 	put_uleb(out, location >> 32);
 	put_uleb(out, (uint32_t)location);
 }
 
-/* The end of the entries of one kind from refs[i] on, at one location if `same_location`. */
-static size_t end_of_kind(const struct encoder *e, size_t i, size_t end, enum entry_kind kind,
-			  bool same_location)
+/* As put_uleb, for numbers whose length no processor could predict. */
+static inline void put_varied(struct buffer *out, uint64_t value)
 {
-	size_t first = i;
+	if (value >> 28) {
+		put_uleb(out, value);
+		return;
+	}
+	uint32_t more = (uint32_t)(value > 0x7f) + (value > 0x3fff) + (value > 0x1fffff);
+	uint64_t spread = (value & 0x7f) | (value << 1 & 0x7f00) | (value << 2 & 0x7f0000) |
+			  (value << 3 & 0x7f000000);
 
-	while (i < end && e->refs.items[i].entry->kind == kind &&
-	       (!same_location ||
-		e->refs.items[i].entry->location == e->refs.items[first].entry->location))
-		i++;
-	return i;
+	store_le32(buffer_reserve(out, 4), (uint32_t)spread | 0x808080U >> (24 - 8 * more));
+	out->len += more + 1;
 }
 
-static void put_targets(struct encoder *e, size_t first, size_t end)
+/* A list starts with its length, which is known last. Returns the place of that. */
+static size_t open_list(struct buffer *out)
 {
-	put_uleb(&e->out, end - first);
-	for (size_t i = first; i < end; i++) {
-		put_uleb(&e->out, e->plan->name_numbers[e->refs.items[i].entry->name]);
-		put_uleb(&e->out, e->refs.items[i].entry->count);
-	}
+	put_byte(out, 0);
+	return out->len - 1;
 }
 
-static void put_vtables(struct encoder *e, size_t first, size_t end)
+static void close_list(struct buffer *out, size_t place, size_t length)
 {
-	size_t locations = 0;
-
-	for (size_t i = first; i < end; i = end_of_kind(e, i, end, ENTRY_VCALL, true))
-		locations++;
-	put_uleb(&e->out, locations);
-	for (size_t i = first, next; i < end; i = next) {
-		next = end_of_kind(e, i, end, ENTRY_VCALL, true);
-		put_source_loc(&e->out, e->refs.items[i].entry->location);
-		put_targets(e, i, next);
+	for (; length > 0x7f; length >>= 7, place++) {
+		put_byte(out, 0);
+		memmove(out->data + place + 1, out->data + place, out->len - place - 1);
+		out->data[place] = (unsigned char)(length | 0x80);
 	}
+	out->data[place] = (unsigned char)length;
 }
 
-/* Returns where the inlined functions start. */
-static size_t put_lines(struct encoder *e, size_t i, size_t end)
+static bool starts_with(const struct entry_range *rest, enum entry_kind kind)
 {
-	size_t lines = 0;
-
-	for (size_t j = i; j < end; j++)
-		lines += e->refs.items[j].entry->kind == ENTRY_LINE;
-	put_uleb(&e->out, lines);
-	for (size_t next; lines > 0; lines--, i = next) {
-		next = end_of_kind(e, i + 1, end, ENTRY_CALL, false);
-		put_source_loc(&e->out, e->refs.items[i].entry->location);
-		put_uleb(&e->out, e->refs.items[i].entry->count);
-		put_targets(e, i + 1, next);
-	}
-	return i;
+	return rest->first < rest->end && rest->first->kind == kind;
 }
 
-static size_t put_inlined(struct encoder *e, size_t first, size_t end,
-			  void (*put)(struct encoder *, const struct sample_entry *))
+static int compare_refs(const void *left, const void *right)
 {
-	end = end_of_kind(e, first, end, ENTRY_NODE, false);
-	put_uleb(&e->out, end - first);
-	for (size_t i = first; i < end; i++) {
-		const struct sample_entry *node = e->refs.items[i].entry;
+	const struct entry_ref *a = left;
+	const struct entry_ref *b = right;
 
-		put_source_loc(&e->out, node->location);
-		put_uleb(&e->out, e->plan->name_numbers[node->name]);
-		put(e, node);
+	return a->major != b->major ? COMPARE(a->major, b->major) : COMPARE(a->minor, b->minor);
+}
+
+/*
+ * Move the entries that share the kind and location of the first to e->refs, each with the number
+ * of its name as `minor`. Those numbers give the order of list_in_order, without the texts.
+ */
+static inline size_t take_run(struct encoder *e, struct entry_range *rest)
+{
+	const struct sample_entry *head = rest->first;
+	size_t first = e->refs.count;
+
+	do {
+		const struct sample_entry *entry = rest->first;
+
+		ARRAY_PUSH(e->refs,
+			   (struct entry_ref){ entry->kind == ENTRY_CALL ? ~entry->count : 0,
+					       e->plan->name_numbers[entry->name], entry });
+		rest->first += entry->size;
+	} while (starts_with(rest, head->kind) && rest->first->location == head->location);
+	if (e->refs.count - first > 1)
+		qsort(e->refs.items + first, e->refs.count - first, sizeof *e->refs.items,
+		      compare_refs);
+	return first;
+}
+
+static void put_targets(struct encoder *e, struct entry_range *rest)
+{
+	size_t first = take_run(e, rest);
+
+	put_uleb(&e->out, e->refs.count - first);
+	for (size_t i = first; i < e->refs.count; i++) {
+		put_varied(&e->out, e->refs.items[i].minor);
+		put_varied(&e->out, e->refs.items[i].entry->count);
 	}
-	return end;
+	e->refs.count = first;
+}
+
+/* Lines with their calls, or the locations of vtables. */
+static inline void put_records(struct encoder *e, struct entry_range *rest, enum entry_kind kind)
+{
+	size_t place = open_list(&e->out);
+	size_t count = 0;
+
+	for (; starts_with(rest, kind); count++) {
+		put_source_loc(&e->out, rest->first->location);
+		if (kind == ENTRY_LINE)
+			put_varied(&e->out, rest->first++->count);
+		if (kind == ENTRY_VCALL || starts_with(rest, ENTRY_CALL))
+			put_targets(e, rest);
+		else
+			put_byte(&e->out, 0);
+	}
+	close_list(&e->out, place, count);
+}
+
+static void put_inlined(struct encoder *e, struct entry_range *rest,
+			void (*put)(struct encoder *, const struct sample_entry *))
+{
+	size_t place = open_list(&e->out);
+	size_t count = 0;
+
+	while (starts_with(rest, ENTRY_NODE)) {
+		size_t first = take_run(e, rest);
+
+		for (size_t i = first; i < e->refs.count; i++, count++) {
+			put_source_loc(&e->out, e->refs.items[i].entry->location);
+			put_varied(&e->out, e->refs.items[i].minor);
+			put(e, e->refs.items[i].entry);
+		}
+		e->refs.count = first;
+	}
+	close_list(&e->out, place, count);
 }
 
 static void put_node(struct encoder *e, const struct sample_entry *node)
 {
-	size_t first = list_in_order(children_of(node), profile_names(e->plan->profile), &e->refs);
-	size_t end = e->refs.count;
+	struct entry_range rest = children_of(node);
 
-	put_uleb(&e->out, node->count);
-	size_t vtables = put_inlined(e, put_lines(e, first, end), end, put_node);
-
+	put_varied(&e->out, node->count);
+	put_records(e, &rest, ENTRY_LINE);
+	put_inlined(e, &rest, put_node);
 	if (e->plan->flags & SAMPLE_VTABLE)
-		put_vtables(e, vtables, end);
-	e->refs.count = first;
+		put_records(e, &rest, ENTRY_VCALL);
 }
 
 static void put_node_metadata(struct encoder *e, const struct sample_entry *node)
 {
+	struct entry_range rest = children_of(node);
+
 	if (e->plan->flags & SAMPLE_PROBE)
 		put_uleb(&e->out, details_of(node)->checksum);
 	if (e->plan->has_attributes)
@@ -145,13 +194,9 @@ static void put_node_metadata(struct encoder *e, const struct sample_entry *node
 	if (e->plan->flags & SAMPLE_CS ||
 	    !release_has(e->plan->target.release, WITH_CURRENT_LAYOUT))
 		return;
-	size_t first = list_in_order(children_of(node), profile_names(e->plan->profile), &e->refs);
-	size_t inlined = first;
-
-	while (inlined < e->refs.count && e->refs.items[inlined].entry->kind != ENTRY_NODE)
-		inlined++;
-	put_inlined(e, inlined, e->refs.count, put_node_metadata);
-	e->refs.count = first;
+	while (rest.first < rest.end && rest.first->kind != ENTRY_NODE)
+		rest.first++;
+	put_inlined(e, &rest, put_node_metadata);
 }
 
 static bool is_flat(const struct sample_plan *plan, const struct sample_entry *tree)
@@ -199,6 +244,10 @@ static void put_share(size_t share, void *context)
 	EACH_IN_SHARE (i, share, e.plan->functions.count) {
 		const struct planned *function = &e.plan->functions.items[i];
 
+		if (i + 2 < e.plan->functions.count) {
+			memory_prefetch(function[2].top);
+			prefetch_top(function[1].top);
+		}
 		job->starts[i] = e.out.len;
 		if (is_flat(e.plan, function->top->tree) != job->flat)
 			continue;
@@ -218,8 +267,12 @@ static void put_functions(struct writer *w, bool flat)
 	struct function_job job = { plan, flat, allocate(shares_of(count), sizeof *job.shares),
 				    allocate(count, sizeof *job.starts) };
 	struct buffer all = { 0 };
+	size_t size = 0;
 
 	share_out(shares_of(count), plan->view.threads, put_share, &job);
+	for (size_t share = 0; share < shares_of(count); share++)
+		size += job.shares[share].len;
+	buffer_reserve(&all, size);
 	for (size_t share = 0; share < shares_of(count); share++) {
 		EACH_IN_SHARE (i, share, count)
 			offsets[plan->functions.items[i].key] = all.len + job.starts[i];
@@ -265,11 +318,17 @@ static void put_summary(const struct sample_plan *plan, struct buffer *out)
 
 static void put_names(const struct sample_plan *plan, struct buffer *out)
 {
+	size_t size = 0;
+
+	for (size_t i = 0; !(plan->flags & SAMPLE_MD5) && i < plan->names.count; i++)
+		size += plan->names.items[i].text.len + 1;
 	put_uleb(out, plan->names.count);
+	buffer_reserve(out, size);
 	for (size_t i = 0; i < plan->names.count; i++) {
 		const struct name *name = &plan->names.items[i];
 
 		if (!(plan->flags & SAMPLE_MD5)) {
+			prefetch_name(plan, i);
 			put_bytes(out, name->text);
 			put_byte(out, 0);
 		} else if (release_has(plan->target.release, WITH_FIXED_MD5)) {

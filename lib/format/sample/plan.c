@@ -20,6 +20,9 @@ static void mark_names(size_t share, void *context)
 {
 	const struct sample_plan *plan = ((struct name_search *)context)->plan;
 	atomic_bool *used = ((struct name_search *)context)->used;
+	/* Entries without a name to write mark a spare place, which is faster than a branch. */
+	size_t spare = name_table_size(profile_names(plan->profile));
+	unsigned unwritten = plan->flags & SAMPLE_VTABLE ? ENTRY_LINE : ENTRY_VCALL;
 
 	EACH_IN_SHARE (i, share, plan->view.tops.count) {
 		const struct sample_top *top = &plan->view.tops.items[i];
@@ -28,19 +31,21 @@ static void mark_names(size_t share, void *context)
 			mark(&used[top->key.name]);
 		for (size_t j = 0; has_context_table(plan) && j < top->key.depth; j++)
 			mark(&used[top->key.callers[j].name]);
+		if (i + 1 < plan->view.tops.count)
+			prefetch_top(top + 1);
 		for (const struct sample_entry *entry = top->tree + NODE_ENTRIES;
 		     entry < top->tree + top->tree->size; entry = next_entry(entry))
-			if (entry->kind != ENTRY_LINE &&
-			    (entry->kind != ENTRY_VCALL || plan->flags & SAMPLE_VTABLE))
-				mark(&used[entry->name]);
+			mark(&used[min_u64(entry->kind == unwritten ? NO_NAME : entry->name,
+					   spare)]);
 	}
 }
 
 static atomic_bool *find_used_names(const struct sample_plan *plan)
 {
-	struct name_search search = { plan,
-				      allocate_zeroed(name_table_size(profile_names(plan->profile)),
-						      sizeof *search.used) };
+	struct name_search search = {
+		plan, allocate_zeroed(name_table_size(profile_names(plan->profile)) + 1,
+				      sizeof *search.used)
+	};
 
 	share_out(shares_of(plan->view.tops.count), plan->view.threads, mark_names, &search);
 	return search.used;
@@ -124,32 +129,46 @@ static void number_contexts(struct sample_plan *plan)
 	free(items);
 }
 
-static int compare_planned(const void *left, const void *right)
+/* By falling total, and then by key. Spelled high byte first, these sort as strings do. */
+static void sort_functions(struct sample_plan *plan)
 {
-	const struct planned *a = left;
-	const struct planned *b = right;
+	enum { KEY_SIZE = 12 };
+	uint32_t reverse = release_has(plan->target.release, WITH_CURRENT_LAYOUT) ? 0 : UINT32_MAX;
+	size_t count = plan->functions.count;
+	struct planned *unsorted = allocate(count, sizeof *unsorted);
+	struct sort_item *items = allocate(count, sizeof *items);
+	unsigned char *keys = allocate(count, KEY_SIZE);
 
-	return a->total != b->total ? COMPARE(b->total, a->total) : COMPARE(a->tie, b->tie);
+	for (size_t i = 0; i < count; i++) {
+		unsigned char *key = keys + i * KEY_SIZE;
+
+		unsorted[i] = plan->functions.items[i];
+		store_le64(key, swap64(~unsorted[i].top->tree->count));
+		store_le32(key + 8, swap32(unsorted[i].key ^ reverse));
+		items[i] = sort_item(bytes_of(key, KEY_SIZE), i);
+	}
+	sort_strings(items, count, plan->target.options->threads);
+	for (size_t i = 0; i < count; i++)
+		plan->functions.items[i] = unsorted[items[i].id];
+	free(keys);
+	free(items);
+	free(unsorted);
 }
 
 void order_plan(struct sample_plan *plan)
 {
 	size_t spelled = name_table_size(profile_names(plan->profile));
-	uint32_t reverse = release_has(plan->target.release, WITH_CURRENT_LAYOUT) ? 0 : UINT32_MAX;
 
 	number_names(plan);
 	for (size_t i = 0; i < plan->view.tops.count; i++) {
 		const struct sample_top *top = &plan->view.tops.items[i];
 		size_t id = plan->flags & SAMPLE_CS ? spelled + i : top->key.name;
 
-		ARRAY_PUSH(plan->functions,
-			   (struct planned){ top, top->tree->count, plan->name_numbers[id], 0 });
+		ARRAY_PUSH(plan->functions, (struct planned){ top, plan->name_numbers[id] });
 	}
 	if (has_context_table(plan))
 		number_contexts(plan);
-	for (size_t i = 0; i < plan->functions.count; i++)
-		plan->functions.items[i].tie = plan->functions.items[i].key ^ reverse;
-	ARRAY_SORT(plan->functions, compare_planned);
+	sort_functions(plan);
 }
 
 void shorten_plan(struct sample_plan *plan, size_t count)

@@ -16,9 +16,7 @@ struct sample_target {
 
 struct planned {
 	const struct sample_top *top;
-	uint64_t total;
 	uint32_t key; /* its number in the table of names or of contexts */
-	uint32_t tie; /* the order among equal totals */
 };
 
 struct sample_plan {
@@ -38,6 +36,15 @@ static inline bool has_context_table(const struct sample_plan *plan)
 {
 	return plan->flags & SAMPLE_CS && (release_has(plan->target.release, WITH_CURRENT_LAYOUT) ||
 					   plan->target.form == SAMPLE_TEXT);
+}
+
+/* Call this at each name of the table in turn; their texts lie anywhere in memory. */
+static inline void prefetch_name(const struct sample_plan *plan, size_t number)
+{
+	enum { AHEAD = 8 };
+
+	if (number + AHEAD < plan->names.count)
+		bytes_prefetch(plan->names.items[number + AHEAD].text);
 }
 
 /* Make the tables, and put the functions in order. */

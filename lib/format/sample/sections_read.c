@@ -5,6 +5,7 @@
 #include "base/inflate.h"
 
 #include "format/sample/context.h"
+#include "format/sample/pieces_read.h"
 
 struct section {
 	uint64_t type, flags;
@@ -231,23 +232,16 @@ static int read_symbols(struct binary_reader *r, struct section *section)
 	return read_sample_symbols(r, &section->content);
 }
 
-/* A digest of where the functions are, in any order. */
-static uint64_t add_offset(uint64_t digest, uint64_t key, uint64_t offset)
-{
-	return digest + hash_pair(hash_pair(hash_pair(key + 1, 0), offset), 0);
-}
-
 static int read_offsets(struct binary_reader *r, struct section *section)
 {
 	struct cursor *c = &section->content;
+	size_t left = read_count(c, 2, "the offsets");
 
-	r->listed_offsets = 0;
-	for (size_t left = cursor_count(c, cursor_uleb(c, "the offsets"), 2, "the offsets");
-	     left > 0; left--) {
+	r->offsets = *c;
+	for (r->listed_offsets = 0; left > 0; left--) {
 		uint64_t key = cursor_uleb(c, "the offsets");
 
-		r->listed_offsets =
-			add_offset(r->listed_offsets, key, cursor_uleb(c, "the offsets"));
+		r->listed_offsets += offset_digest(key, cursor_uleb(c, "the offsets"));
 	}
 	return cursor_check(c, r->in);
 }
@@ -255,14 +249,16 @@ static int read_offsets(struct binary_reader *r, struct section *section)
 static int read_functions(struct binary_reader *r, struct section *section)
 {
 	struct cursor *c = &section->content;
-	uint64_t digest = 0;
+	size_t start = c->pos;
+	uint64_t digest = read_function_pieces(r, c);
 
-	for (size_t start = c->pos, key; cursor_left(c);) {
+	r->offsets = (struct cursor){ 0 };
+	for (size_t key; cursor_left(c);) {
 		size_t offset = c->pos - start;
 
 		if (read_sample_function(r, c, &key) < 0)
 			return -1;
-		digest = add_offset(digest, key, offset);
+		digest += offset_digest(key, offset);
 	}
 	if (digest != r->listed_offsets && input_status(r->in) == 0)
 		report_flaw(

@@ -1,5 +1,6 @@
 #include "format/sample/write.h"
 
+#include "base/threads.h"
 #include "format/sample/binary.h"
 #include "format/sample/context.h"
 #include "format/sample/gcov_write.h"
@@ -132,6 +133,45 @@ static int choose_flags(struct sample_plan *plan, const char *output, struct buf
 	return 0;
 }
 
+struct name_search {
+	const struct sample_plan *plan;
+	bool (*matches)(const struct sample_plan *plan, const struct name *name);
+	size_t *found; /* in each range */
+};
+
+static void search_range(struct item_range range, void *context)
+{
+	const struct name_search *search = context;
+	const struct sample_plan *plan = search->plan;
+	size_t i = range.first;
+
+	for (; i < range.end && !search->matches(plan, &plan->names.items[i]); i++)
+		prefetch_name(plan, i);
+	search->found[range.number] = i < range.end ? i : SIZE_MAX;
+}
+
+/* The first name of the table that matches, or null. */
+static const struct name *find_name(const struct sample_plan *plan,
+				    bool (*matches)(const struct sample_plan *,
+						    const struct name *))
+{
+	size_t ranges = range_count(plan->names.count, plan->view.threads);
+	struct name_search search = { plan, matches, allocate(ranges, sizeof *search.found) };
+	size_t first = SIZE_MAX;
+
+	share_ranges(plan->names.count, plan->view.threads, search_range, &search);
+	for (size_t i = 0; i < ranges; i++)
+		first = (size_t)min_u64(first, search.found[i]);
+	free(search.found);
+	return first == SIZE_MAX ? NULL : &plan->names.items[first];
+}
+
+static bool is_unique(const struct sample_plan *plan, const struct name *name)
+{
+	(void)plan;
+	return bytes_find(name->text, UNIQUE_MARK) < name->text.len;
+}
+
 static int choose_name_form(struct sample_plan *plan, const char *output, struct report *report)
 {
 	struct sample_target target = plan->target;
@@ -165,32 +205,22 @@ static int choose_name_form(struct sample_plan *plan, const char *output, struct
 		plan->flags |= SAMPLE_MD5;
 	if (!can_hash)
 		plan->flags &= (uint16_t)~SAMPLE_MD5;
-	for (size_t i = 0; i < plan->names.count && !(plan->flags & SAMPLE_UNIQ); i++)
-		if (bytes_find(plan->names.items[i].text, UNIQUE_MARK) <
-		    plan->names.items[i].text.len)
-			plan->flags |= SAMPLE_UNIQ;
+	if (find_name(plan, is_unique))
+		plan->flags |= SAMPLE_UNIQ;
 	if (!release_has(target.release, WITH_UNIQUE_NAMES))
 		plan->flags &= (uint16_t)~SAMPLE_UNIQ;
 	return 0;
 }
 
 /* Some releases take every name that starts with [ for a context. */
-static int check_names(const struct sample_plan *plan, const char *output, struct report *report)
+static bool is_misread(const struct sample_plan *plan, const struct name *name)
 {
-	bool reads_contexts = plan->target.form == SAMPLE_EXTENSIBLE &&
-			      release_has(plan->target.release, WITH_BRACKETED_CONTEXTS);
+	bool is_context = !name->hash;
 
-	for (size_t i = 0; i < plan->names.count; i++) {
-		const struct name *name = &plan->names.items[i];
-		bool is_context = !name->hash;
-
-		if (name->text.len &&
-		    (memchr(name->text.data, 0, name->text.len) ||
-		     (reads_contexts && !is_context && name->text.data[0] == '[')))
-			return report_fatal(report, "%s cannot hold the name %s", output,
-					    name_excerpt(name).text);
-	}
-	return 0;
+	return name->text.len && (memchr(name->text.data, 0, name->text.len) ||
+				  (name->text.data[0] == '[' && !is_context &&
+				   plan->target.form == SAMPLE_EXTENSIBLE &&
+				   release_has(plan->target.release, WITH_BRACKETED_CONTEXTS)));
 }
 
 static int make_plan(struct sample_plan *plan, const char *output, struct buffer *losses,
@@ -217,8 +247,11 @@ static int make_plan(struct sample_plan *plan, const char *output, struct buffer
 	order_plan(plan);
 	if (choose_name_form(plan, output, report) < 0)
 		return -1;
-	if (!(plan->flags & SAMPLE_MD5) && check_names(plan, output, report) < 0)
-		return -1;
+	const struct name *misread = plan->flags & SAMPLE_MD5 ? NULL : find_name(plan, is_misread);
+
+	if (misread)
+		return report_fatal(report, "%s cannot hold the name %s", output,
+				    name_excerpt(misread).text);
 
 	bool nests_metadata = target.form != SAMPLE_GCC &&
 			      release_has(target.release, WITH_CURRENT_LAYOUT) &&
