@@ -1,5 +1,3 @@
-#include <stdio.h>
-
 #include "base/output_pieces.h"
 #include "base/threads.h"
 #include "contexts/context_report.h"
@@ -161,18 +159,9 @@ static bool print_from_slices(struct cli *cli, double *similarity)
 	return is_whole;
 }
 
-/* The gate judges the figure as it is printed. */
-static double printed_percent(double similarity)
-{
-	char figure[16];
-
-	snprintf(figure, sizeof figure, "%.3f", 100 * similarity);
-	return strtod(figure, NULL);
-}
-
 static int finish_at_gate(struct cli *cli, double percent, struct fraction gate)
 {
-	double least = 100 * (double)gate.numerator / (double)gate.denominator;
+	double least = fraction_percent(gate);
 
 	if (cli_finish(cli, 0) != 0)
 		return 1;
@@ -226,7 +215,7 @@ int main(int argc, char *argv[])
 	if (cli_open(cli) < 0)
 		return cli_finish(cli, -1);
 	if (!renames && !cs && print_from_slices(cli, &similarity.value))
-		return finish_at_gate(cli, printed_percent(similarity.value), gate);
+		return finish_at_gate(cli, printed_percent(100 * similarity.value), gate);
 	if (cli_merge_pair(cli, both) < 0 || compare(cli, both, cs, &similarity) < 0 ||
 	    (!renames && demangle_both(cli, both) < 0))
 		return cli_finish(cli, -1);
@@ -243,5 +232,5 @@ int main(int argc, char *argv[])
 		note_second_round(&similarity, &cli->report);
 		free(changes.items);
 	}
-	return finish_at_gate(cli, printed_percent(similarity.value), gate);
+	return finish_at_gate(cli, printed_percent(100 * similarity.value), gate);
 }

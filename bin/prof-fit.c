@@ -1,5 +1,3 @@
-#include <stdio.h>
-
 #include "driver/cli.h"
 #include "fit/fit.h"
 
@@ -23,7 +21,7 @@ static const struct cli_tool tool = {
 
 struct job {
 	bool cs;
-	char figure[16]; /* the gate judges it as it is printed */
+	double percent; /* that applies, as it is printed */
 };
 
 static void print_losses(struct output *out, const struct fit *fit, enum name_style style)
@@ -49,8 +47,8 @@ static int print_fit(struct cli *cli, struct profile *profile, void *context)
 	if (status == 0)
 		status = fit_demangle(&fit, &cli->demangler, &cli->report);
 	if (status == 0) {
-		snprintf(job->figure, sizeof job->figure, "%.3f", 100 * fit.applied / fit.total);
-		put_format(&cli->output.buffer, "applies\t%s%%\n", job->figure);
+		job->percent = printed_percent(100 * fit.applied / fit.total);
+		put_format(&cli->output.buffer, "applies\t%.3f%%\n", job->percent);
 		print_losses(&cli->output, &fit, cli->demangler.style);
 	}
 	fit_free(&fit);
@@ -74,10 +72,9 @@ int main(int argc, char *argv[])
 	cli->inputs.options.expects_other_builds = true;
 	if (cli_finish(cli, cli_open(cli) < 0 ? -1 : cli_merge(cli, print_fit, &job)) != 0)
 		return 1;
-	double least = 100 * (double)gate.numerator / (double)gate.denominator;
+	double least = fraction_percent(gate);
 
-	return strtod(job.figure, NULL) < least
-		       ? cli_fail_gate("%s%% of the counts apply, less than %g%%", job.figure,
-				       least)
-		       : 0;
+	return job.percent < least ? cli_fail_gate("%.3f%% of the counts apply, less than %g%%",
+						   job.percent, least)
+				   : 0;
 }

@@ -1,5 +1,8 @@
 #include "base/number.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 uint64_t multiply_fraction(uint64_t value, struct fraction factor, uint64_t *remainder)
 {
 	uint64_t divisor = factor.denominator;
@@ -36,6 +39,14 @@ static bool append_digit(uint64_t *value, unsigned char digit)
 {
 	return is_digit(digit) && !__builtin_mul_overflow(*value, 10, value) &&
 	       !__builtin_add_overflow(*value, (uint64_t)(digit - '0'), value);
+}
+
+double printed_percent(double percent)
+{
+	char figure[16];
+
+	snprintf(figure, sizeof figure, "%.3f", percent);
+	return strtod(figure, NULL);
 }
 
 bool parse_decimal(struct bytes text, uint64_t *value)

@@ -51,6 +51,14 @@ static inline uint64_t round_fraction(uint64_t value, struct fraction factor)
 	return saturating_add(product, rest >= factor.denominator - rest);
 }
 
+static inline double fraction_percent(struct fraction share)
+{
+	return 100 * (double)share.numerator / (double)share.denominator;
+}
+
+/* A percentage as "%.3f" prints it, so that a gate judges the figure that the user sees. */
+double printed_percent(double percent);
+
 /* Each of these takes the whole text or fails, as it does when the value does not fit. */
 bool parse_decimal(struct bytes text, uint64_t *value);
 /* "0x" and 1 to 16 digits, in either case. */

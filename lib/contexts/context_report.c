@@ -1,7 +1,6 @@
 #include "contexts/context_report.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "driver/table.h"
 #include "object/source_lines.h"
@@ -191,7 +190,6 @@ int print_class_changes(struct cli *cli, const struct profile *const both[2],
 	const double below_100 = 99.999;
 	struct listing listing = listing_for(cli, options);
 	struct contexts *contexts = &listing.contexts;
-	char figure[16];
 
 	if (contexts_add_profile(contexts, 0, both[0], "the first profile", &cli->report) < 0 ||
 	    contexts_add_profile(contexts, 1, both[1], "the second profile", &cli->report) < 0 ||
@@ -201,10 +199,8 @@ int print_class_changes(struct cli *cli, const struct profile *const both[2],
 	double exact = 100 * contexts_keep_changed(contexts, &cli->report);
 
 	/* One change among many contexts must still fail a gate of 100. */
-	snprintf(figure, sizeof figure, "%.3f",
-		 contexts->list.count && exact > below_100 ? below_100 : exact);
-	*percent = strtod(figure, NULL);
-	put_format(&cli->output.buffer, "similarity\t%s%%\n", figure);
+	*percent = printed_percent(contexts->list.count && exact > below_100 ? below_100 : exact);
+	put_format(&cli->output.buffer, "similarity\t%.3f%%\n", *percent);
 	for (size_t i = 0; i < contexts->list.count; i++) {
 		put_change(&cli->output.buffer, &listing, &contexts->list.items[i]);
 		output_drain(&cli->output);

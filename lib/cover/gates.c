@@ -30,8 +30,7 @@ static int judge(struct fraction gate, struct tally tally, const char *noun, boo
 	return cli_fail_gate("%" PRIu64 " of %" PRIu64
 			     " %s%s are covered (%.2f%%); %g%% requires %" PRIu64,
 			     tally.covered, tally.total, is_of_changes ? "changed " : "", noun,
-			     percent_covered(tally),
-			     100 * (double)gate.numerator / (double)gate.denominator, needed);
+			     percent_covered(tally), fraction_percent(gate), needed);
 }
 
 int judge_gates(const struct scope *scope, const struct tally total[PARTS])
