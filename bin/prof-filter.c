@@ -1,8 +1,6 @@
 #include "driver/class_options.h"
 #include "driver/cli.h"
-#include "ops/class_filter.h"
-#include "ops/filter.h"
-#include "ops/read_ahead.h"
+#include "filter/run.h"
 
 enum {
 	KEEP = FIRST_LONG_OPTION,
@@ -87,32 +85,6 @@ static void take_option(struct cli *cli, int key, struct filter *filter)
 		cli_usage_error("%s", usage.message);
 }
 
-static int filter_merged(struct cli *cli, struct profile *profile, void *context)
-{
-	struct filter *filter = context;
-
-	if (filter->selection.demangler &&
-	    demangle_all(&cli->demangler, profile_names(profile), &cli->report) < 0)
-		return -1;
-	return filter_profile(filter, profile, cli->inputs.options.threads, &cli->report);
-}
-
-static int filter_stream(struct cli *cli, struct filter *filter)
-{
-	struct read_ahead ahead;
-
-	if (!filter->selection.demangler)
-		return stream_inputs(&cli->inputs, &filter->sink, &cli->report);
-	if (read_ahead_open(&ahead, &cli->demangler, &cli->report) < 0)
-		return -1;
-	int status = stream_inputs(&cli->inputs, &ahead.sink, &cli->report);
-
-	if (status == 0)
-		status = read_ahead_release(&ahead, &filter->sink, &cli->report);
-	read_ahead_close(&ahead);
-	return status;
-}
-
 int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
@@ -129,25 +101,10 @@ int main(int argc, char *argv[])
 		else
 			take_option(cli, key, &filter);
 	}
-	if (by_class.classes)
-		filter.next = &by_class.sink;
-	else if (has_thresholds)
+	if (has_thresholds && !by_class.classes)
 		cli_usage_error("--cold-lifetime and the density options need --class");
-	if (cli->demangler.style != NAMES_MANGLED &&
-	    (filter.selection.keep.given || filter.selection.drop.given))
-		filter.selection.demangler = &cli->demangler;
-	int status = cli_open(cli);
+	int status = cli_open(cli) < 0 ? -1 : filter_inputs(cli, &filter, &by_class);
 
-	if (status == 0)
-		status = filter.by_count ? cli_merge(cli, filter_merged, &filter)
-					 : filter_stream(cli, &filter);
-	if (status == 0)
-		status = filter_finish(&filter, &cli->report);
-	if (status == 0 && by_class.classes)
-		status = filter.met_contexts ? class_filter_finish(&by_class, &cli->report)
-					     : refuse_without_contexts("the input", &cli->report);
-	if (status == 0)
-		selection_note_unmatched(&filter.selection, &cli->report);
 	class_filter_free(&by_class);
 	filter_free(&filter);
 	return cli_finish(cli, status);
