@@ -2,11 +2,11 @@
 
 #include "cover/function_names.h"
 
-const char *const row_types[PARTS] = { [PART_LINES] = "line",
-				       [PART_BRANCHES] = "branch",
-				       [PART_FUNCTIONS] = "func",
-				       [PART_REGIONS] = "region",
-				       [PART_MCDC] = "mcdc" };
+static const char *const row_types[PARTS] = { [PART_LINES] = "line",
+					      [PART_BRANCHES] = "branch",
+					      [PART_FUNCTIONS] = "func",
+					      [PART_REGIONS] = "region",
+					      [PART_MCDC] = "mcdc" };
 
 bool parse_row_types(const char *list, unsigned *types)
 {

@@ -4,9 +4,6 @@
 
 #include "cover/scope.h"
 
-/* The types of rows, by coverage_part. */
-extern const char *const row_types[PARTS];
-
 /* Add the types in a list with commas to a set. Fails if it has another word. */
 bool parse_row_types(const char *list, unsigned *types);
 

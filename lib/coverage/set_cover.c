@@ -29,7 +29,8 @@ static uint64_t shared_word(const struct sparse_set *set, size_t i, const bitset
 	return set->words[i] & bitset_word(other, set->positions[i]);
 }
 
-size_t sparse_set_shared(const struct sparse_set *set, const bitset *other)
+/* How many numbers both have. */
+static size_t sparse_set_shared(const struct sparse_set *set, const bitset *other)
 {
 	size_t count = 0;
 

@@ -50,9 +50,6 @@ struct sparse_set {
 struct sparse_set sparse_set_of(const bitset *set);
 void sparse_set_free(struct sparse_set *set);
 
-/* How many numbers both have. */
-size_t sparse_set_shared(const struct sparse_set *set, const bitset *other);
-
 /*
  * Set `chosen` for sets that together have every `wanted` number that any has, and of which none
  * can be spared. The set that adds most is taken first, and of equals the earliest.

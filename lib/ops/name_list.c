@@ -84,7 +84,8 @@ struct advice suggest_name(const struct name *name)
 	return advice;
 }
 
-struct advice suggest_among(const struct name_table *names, const struct name *absent)
+/* Suggests one of `names` that differs from `absent` only in its file, if there is one. */
+static struct advice suggest_among(const struct name_table *names, const struct name *absent)
 {
 	struct name wanted = bare_name(absent);
 	struct name first = name_of_hash(0);

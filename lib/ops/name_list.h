@@ -40,12 +40,12 @@ struct advice {
 /* Suggests a name. It is empty if that has no text. */
 struct advice suggest_name(const struct name *name);
 
-/* Suggests one of `names` that differs from `absent` only in its file, if there is one. */
-struct advice suggest_among(const struct name_table *names, const struct name *absent);
-
 #define DEMANGLING_ADVICE "; C++ names are matched in their mangled form; -C demangles them"
 
-/* The same among the names as the demangler shows them, or else DEMANGLING_ADVICE if that may help. */
+/*
+ * Suggests one of `names`, as the demangler shows them, that differs from `absent` only in its
+ * file; or else gives DEMANGLING_ADVICE if that may help.
+ */
 struct advice suggest_function(const struct name_table *names, const struct demangler *demangler,
 			       const struct name *absent);
 
