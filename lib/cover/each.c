@@ -11,16 +11,16 @@ struct job {
 	struct coverage *coverage;
 	const char *input; /* its name in messages */
 	size_t judged, strangers;
-	struct keyset names;     /* the hashes of those of the programs' functions */
-	ARRAY(size_t) namesakes; /* by their numbers: how many functions have the name */
+	struct keyset names;       /* the hashes of those of the programs' functions */
+	ARRAY(size_t) name_counts; /* by their numbers: how many functions have the name */
 };
 
 static size_t *namesakes_of(struct job *job, const struct function_mapping *function)
 {
 	size_t name = keyset_add(&job->names, function->name.hash);
 
-	ARRAY_EXTEND(job->namesakes, name + 1);
-	return &job->namesakes.items[name];
+	ARRAY_EXTEND(job->name_counts, name + 1);
+	return &job->name_counts.items[name];
 }
 
 /* A run is of one program. If it matches that one's main, the main of another is no concern. */
@@ -88,7 +88,7 @@ int cover_each(struct cli *cli, const struct scope *scope)
 	int status = each_input(&cli->inputs, put_input, &job, &cli->report);
 
 	keyset_free(&job.names);
-	free(job.namesakes.items);
+	free(job.name_counts.items);
 	coverage_free(job.coverage);
 	if (status == 0 && job.strangers && job.strangers == job.judged)
 		return report_fatal(&cli->report, "no input has counters of the programs");

@@ -70,12 +70,12 @@ static mismatch_list list_mismatches(const struct scope *scope, const struct cov
 static void put_mismatch(struct buffer *out, const mismatch_list *list, const struct mismatch *item,
 			 enum name_style style)
 {
-	size_t namesakes = 0;
+	size_t same_name = 0;
 
 	for (size_t i = 0; i < list->count; i++)
-		namesakes += names_equal(&list->items[i].name, &item->name);
+		same_name += names_equal(&list->items[i].name, &item->name);
 	put_string(out, styled_excerpt(style, &item->name).text);
-	if (namesakes > 1)
+	if (same_name > 1)
 		put_format(out, " (%s:%" PRIu32 ")",
 			   name_excerpt(&(struct name){ item->path, 0 }).text, item->line);
 }

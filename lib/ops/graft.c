@@ -70,7 +70,7 @@ static int put_old(struct sink *sink, const struct record *given, struct report 
 		return 0;
 	const struct graft_function *owner = owner_of(&self->plan, OLD, &record);
 
-	if (!owner || owner->fate != FATE_KEPT)
+	if (!owner || owner->supplier != SUPPLIER_OLD)
 		return 0;
 	record.name = owner->partner->name;
 	record.hash = owner->partner->hash;
@@ -89,10 +89,10 @@ static int put_new(struct sink *sink, const struct record *record, struct report
 		return sink_put(self->next, record, report);
 	const struct graft_function *owner = owner_of(&self->plan, NEW, record);
 
-	if (!owner || owner->fate == FATE_UNKNOWN)
+	if (!owner || owner->supplier == SUPPLIER_NEITHER)
 		return 0;
 	/* A function that is kept may call one that the old build did not have. */
-	if (owner->fate == FATE_KEPT &&
+	if (owner->supplier == SUPPLIER_OLD &&
 	    !(record->name_count && is_only_in(&self->plan, NEW, record->names)))
 		return 0;
 	self->scaler.scale.factor = self->plan.factors[owner->part];
@@ -120,7 +120,7 @@ static void warn_of_unknown(const struct graft_side *old, enum part part, struct
 	for (size_t i = 0; i < old->functions.count; i++) {
 		const struct graft_function *function = &old->functions.items[i];
 
-		if (function->part == part && function->fate == FATE_UNKNOWN &&
+		if (function->part == part && function->supplier == SUPPLIER_NEITHER &&
 		    (percent_of(function->sum, old->totals[part]) >= hot_percent ||
 		     function->traits.pseudo_count == PSEUDO_HOT))
 			ARRAY_PUSH(hot, *function);
@@ -140,19 +140,20 @@ static void note_outcome(const struct graft_plan *plan, enum part part, struct r
 {
 	const struct graft_side *old = &plan->sides[OLD];
 	struct fraction factor = plan->factors[part];
-	double percents[FATE_UNKNOWN + 1] = { 0 };
+	double percents[SUPPLIER_NEITHER + 1] = { 0 };
 
 	for (size_t i = 0; i < old->functions.count; i++) {
 		const struct graft_function *function = &old->functions.items[i];
 
 		if (function->part == part)
-			percents[function->fate] += percent_of(function->sum, old->totals[part]);
+			percents[function->supplier] +=
+				percent_of(function->sum, old->totals[part]);
 	}
 	report_note(report,
 		    "kept %.3f%%, replaced %.3f%% and lost %.3f%% of the old %scounts; "
 		    "new ones are scaled by %.6g",
-		    percents[FATE_KEPT], percents[FATE_REPLACED],
-		    percents[FATE_GONE] + percents[FATE_UNKNOWN],
+		    percents[SUPPLIER_OLD], percents[SUPPLIER_NEW],
+		    percents[SUPPLIER_GONE] + percents[SUPPLIER_NEITHER],
 		    part == PART_CS_COUNTERS ? "context-sensitive " : "",
 		    (double)factor.numerator / (double)factor.denominator);
 }

@@ -130,32 +130,33 @@ static bool fits(const struct graft_plan *plan, const struct graft_function *old
 }
 
 /* The functions of one name in one part, whatever their hashes. */
-struct namesakes {
+struct name_group {
 	double sums[2], kept_sums[2];
 	bool is_present[2], has_run[2];
 	enum part part;
 };
 
-struct census {
+struct name_groups {
 	struct keyset keys;
-	ARRAY(struct namesakes) groups;
+	ARRAY(struct name_group) groups;
 };
 
-static struct namesakes *namesakes_of(struct census *census, const struct graft_function *function)
+static struct name_group *group_of(struct name_groups *by_name,
+				   const struct graft_function *function)
 {
-	size_t id = keyset_add(&census->keys, key_of(&function->name, function->part));
+	size_t id = keyset_add(&by_name->keys, key_of(&function->name, function->part));
 
-	ARRAY_EXTEND(census->groups, id + 1);
-	return &census->groups.items[id];
+	ARRAY_EXTEND(by_name->groups, id + 1);
+	return &by_name->groups.items[id];
 }
 
-static void take_census(struct census *census, const struct graft_plan *plan)
+static void group_by_name(struct name_groups *by_name, const struct graft_plan *plan)
 {
 	for (int side = OLD; side <= NEW; side++) {
 		for (size_t i = 0; i < plan->sides[side].functions.count; i++) {
 			const struct graft_function *function =
 				&plan->sides[side].functions.items[i];
-			struct namesakes *group = namesakes_of(census, function);
+			struct name_group *group = group_of(by_name, function);
 
 			group->part = function->part;
 			group->is_present[side] = true;
@@ -180,17 +181,17 @@ static void pair_fitting(struct graft_plan *plan)
 	}
 }
 
-static enum fate fate_of(const struct graft_function *function, int side,
-			 const struct namesakes *group)
+static enum supplier choose_supplier(const struct graft_function *function, int side,
+				     const struct name_group *group)
 {
 	if (function->partner)
-		return FATE_KEPT;
+		return SUPPLIER_OLD;
 	if (!group->is_present[NEW])
-		return FATE_GONE;
+		return SUPPLIER_GONE;
 	if (side == NEW ? has_run(function) : group->has_run[NEW])
-		return FATE_REPLACED;
+		return SUPPLIER_NEW;
 	/* A short run cannot show that a function is cold, unless the old profile agrees. */
-	return group->is_present[OLD] && !group->has_run[OLD] ? FATE_REPLACED : FATE_UNKNOWN;
+	return group->is_present[OLD] && !group->has_run[OLD] ? SUPPLIER_NEW : SUPPLIER_NEITHER;
 }
 
 /* What one function says of the factor, and how much that counts. */
@@ -223,17 +224,17 @@ static struct fraction ratio_of(const double sums[2])
 /*
  * The median of the functions' ratios, each weighted by the lesser of its two shares: start-up
  * code, which looms large in a short run, and work that only one run did cannot sway it.
- * Returns false, and leaves *factor, unless the voters have more than `quorum` of the old counts.
+ * Returns false, and leaves *factor, unless those functions have more than `least_share` of the old counts.
  */
-static bool elect_factor(const struct census *census, enum part part, const double totals[2],
-			 bool only_kept, double quorum, struct fraction *factor)
+static bool median_factor(const struct name_groups *by_name, enum part part, const double totals[2],
+			  bool only_kept, double least_share, struct fraction *factor)
 {
 	ARRAY(struct vote) votes = { 0 };
-	double turnout = 0;
+	double old_share = 0;
 	double weight = 0;
 
-	for (size_t i = 0; i < census->groups.count; i++) {
-		const struct namesakes *group = &census->groups.items[i];
+	for (size_t i = 0; i < by_name->groups.count; i++) {
+		const struct name_group *group = &by_name->groups.items[i];
 		const double *sums = only_kept ? group->kept_sums : group->sums;
 
 		if (group->part != part || sums[OLD] <= 0 || sums[NEW] <= 0)
@@ -242,23 +243,23 @@ static bool elect_factor(const struct census *census, enum part part, const doub
 		struct vote vote = { sums, shares[shares[NEW] < shares[OLD]] };
 
 		ARRAY_PUSH(votes, vote);
-		turnout += shares[OLD];
+		old_share += shares[OLD];
 		weight += vote.weight;
 	}
 	ARRAY_SORT(votes, compare_votes);
 	weight /= 2;
-	for (size_t i = 0; turnout > quorum && i < votes.count && weight > 0; i++) {
+	for (size_t i = 0; old_share > least_share && i < votes.count && weight > 0; i++) {
 		*factor = ratio_of(votes.items[i].sums);
 		weight -= votes.items[i].weight;
 	}
 	free(votes.items);
-	return turnout > quorum;
+	return old_share > least_share;
 }
 
-static struct fraction factor_of(const struct graft_plan *plan, const struct census *census,
+static struct fraction factor_of(const struct graft_plan *plan, const struct name_groups *by_name,
 				 enum part part, struct fraction fallback)
 {
-	const double quorum = 0.01;
+	const double least_share = 0.01;
 	const double totals[2] = { plan->sides[OLD].totals[part], plan->sides[NEW].totals[part] };
 	struct fraction factor = fallback;
 
@@ -266,8 +267,8 @@ static struct fraction factor_of(const struct graft_plan *plan, const struct cen
 	if (totals[OLD] <= 0 || totals[NEW] <= 0 ||
 	    plan->sides[NEW].functions.items[0].traits.flags & (FLAG_BYTE | FLAG_ENTRY_ONLY))
 		return fallback;
-	if (elect_factor(census, part, totals, true, quorum, &factor) ||
-	    elect_factor(census, part, totals, false, quorum, &factor))
+	if (median_factor(by_name, part, totals, true, least_share, &factor) ||
+	    median_factor(by_name, part, totals, false, least_share, &factor))
 		return factor;
 	return ratio_of(totals);
 }
@@ -275,7 +276,7 @@ static struct fraction factor_of(const struct graft_plan *plan, const struct cen
 void graft_plan_make(struct graft_plan *plan, const struct profile *const both[2], unsigned threads)
 {
 	struct collector collector = { .sink = { .put = collect }, .plan = plan };
-	struct census census = { 0 };
+	struct name_groups by_name = { 0 };
 	bool is_plain = profile_has_part(both[OLD], PART_COUNTERS);
 
 	plan->ignored_bits = hash_bits_to_ignore(both[OLD], both[NEW]);
@@ -285,20 +286,21 @@ void graft_plan_make(struct graft_plan *plan, const struct profile *const both[2
 	for (collector.side = OLD; collector.side <= NEW; collector.side++)
 		profile_walk(both[collector.side], threads, &collector.sink, NULL);
 	pair_fitting(plan);
-	take_census(&census, plan);
+	group_by_name(&by_name, plan);
 	for (int side = OLD; side <= NEW; side++) {
 		for (size_t i = 0; i < plan->sides[side].functions.count; i++) {
 			struct graft_function *function = &plan->sides[side].functions.items[i];
 
-			function->fate = fate_of(function, side, namesakes_of(&census, function));
+			function->supplier =
+				choose_supplier(function, side, group_of(&by_name, function));
 		}
 	}
 	plan->factors[PART_COUNTERS] =
-		factor_of(plan, &census, PART_COUNTERS, (struct fraction){ 1, 1 });
+		factor_of(plan, &by_name, PART_COUNTERS, (struct fraction){ 1, 1 });
 	plan->factors[PART_CS_COUNTERS] =
-		factor_of(plan, &census, PART_CS_COUNTERS, plan->factors[PART_COUNTERS]);
-	keyset_free(&census.keys);
-	free(census.groups.items);
+		factor_of(plan, &by_name, PART_CS_COUNTERS, plan->factors[PART_COUNTERS]);
+	keyset_free(&by_name.keys);
+	free(by_name.groups.items);
 }
 
 void graft_plan_free(struct graft_plan *plan)

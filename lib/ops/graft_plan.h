@@ -6,11 +6,12 @@
 
 enum { OLD, NEW };
 
-enum fate {
-	FATE_GONE,     /* only of an old function */
-	FATE_KEPT,     /* the old counts serve */
-	FATE_REPLACED, /* the new counts serve */
-	FATE_UNKNOWN,  /* neither do, and zeros would declare the function cold */
+/* Whose counts a function gets. */
+enum supplier {
+	SUPPLIER_GONE, /* none is needed: the new build lacks the function */
+	SUPPLIER_OLD,
+	SUPPLIER_NEW,
+	SUPPLIER_NEITHER, /* no counts fit, and zeros would declare the function cold */
 };
 
 /* One func record. */
@@ -22,7 +23,7 @@ struct graft_function {
 	size_t counter_count, bitmap_len;
 	enum part part;
 	double sum;
-	enum fate fate;
+	enum supplier supplier;
 	const struct graft_function *partner; /* of one that is kept: itself on the other side */
 };
 

@@ -119,13 +119,13 @@ static const struct sample_function *counterpart(const struct profile *const bot
 	return found == NO_FUNCTION ? NULL : profile_samples(both[1])->functions.items[found];
 }
 
-struct outcome {
+struct function_distance {
 	double sums[2], distance;
 };
 
 struct job {
 	const struct profile *const *both;
-	struct outcome *outcomes; /* for each function of the first profile */
+	struct function_distance *distances; /* for each function of the first profile */
 };
 
 static void compare_function(size_t i, void *context)
@@ -141,7 +141,7 @@ static void compare_function(size_t i, void *context)
 				.sums = { sum_of_lines(trees[0]), sum_of_lines(trees[1]) } };
 
 	compare_level(&c, trees);
-	job->outcomes[i] = (struct outcome){ { c.sums[0], c.sums[1] }, c.distance };
+	job->distances[i] = (struct function_distance){ { c.sums[0], c.sums[1] }, c.distance };
 	free(c.nodes.items);
 }
 
@@ -184,18 +184,18 @@ bool compare_sample_trees(const struct profile *const both[2], unsigned threads,
 			return false;
 	}
 	size_t count = profile_samples(both[0])->functions.count;
-	struct job job = { both, allocate_zeroed(count, sizeof *job.outcomes) };
+	struct job job = { both, allocate_zeroed(count, sizeof *job.distances) };
 	term_list terms = { 0 };
 
 	share_out(count, threads_for(count, threads), compare_function, &job);
-	for (const struct outcome *f = job.outcomes; f < job.outcomes + count; f++) {
+	for (const struct function_distance *f = job.distances; f < job.distances + count; f++) {
 		double shares[2] = { f->sums[0] / totals[0], f->sums[1] / totals[1] };
 
 		if (f->sums[0] > 0 && f->sums[1] > 0)
 			ARRAY_PUSH(terms, function_similarity(f->distance, shares) *
 						  function_weight(shares));
 	}
-	free(job.outcomes);
+	free(job.distances);
 	*similarity = add_in_order(terms);
 	return true;
 }

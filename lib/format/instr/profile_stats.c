@@ -122,29 +122,29 @@ static void warn_of_conflict(const struct conflict *conflict, struct report *rep
 			       name_excerpt(conflict->name).text, func->hash);
 }
 
-/* Of a range of names. */
-struct findings {
+/* What one thread found in its range of names. */
+struct range_stats {
 	struct profile_stats stats;
 	ARRAY(struct conflict) conflicts;
 	size_t orphans, nameless;
 };
 
-struct census {
+struct job {
 	const struct name_table *names;
 	const struct counter_store *counters;
-	struct findings *parts;
+	struct range_stats *parts;
 };
 
 static void count_range(struct item_range range, void *context)
 {
-	const struct census *census = context;
-	struct findings found = { 0 };
+	const struct job *job = context;
+	struct range_stats found = { 0 };
 
 	for (name_id id = (name_id)range.first; id < range.end; id++) {
-		const struct name *name = name_at(census->names, id);
+		const struct name *name = name_at(job->names, id);
 
-		counters_prefetch_ahead(census->counters, id, range.end);
-		for (const struct func *f = funcs_named(census->counters, id); f; f = f->next) {
+		counters_prefetch_ahead(job->counters, id, range.end);
+		for (const struct func *f = funcs_named(job->counters, id); f; f = f->next) {
 			if (!f->arrays) {
 				found.orphans += count_orphans(f);
 			} else if (!name_has_text(name)) {
@@ -156,7 +156,7 @@ static void count_range(struct item_range range, void *context)
 			}
 		}
 	}
-	census->parts[range.number] = found;
+	job->parts[range.number] = found;
 }
 
 struct profile_stats profile_stats_of(const struct profile *profile, unsigned threads,
@@ -164,22 +164,22 @@ struct profile_stats profile_stats_of(const struct profile *profile, unsigned th
 {
 	size_t names = name_table_size(profile_names(profile));
 	size_t parts = range_count(names, threads);
-	struct census census = { profile_names(profile), profile_counters(profile),
-				 allocate(parts, sizeof *census.parts) };
+	struct job job = { profile_names(profile), profile_counters(profile),
+			   allocate(parts, sizeof *job.parts) };
 	ARRAY(struct conflict) conflicts = { 0 };
 	struct profile_stats stats = { 0 };
 	size_t orphans = 0;
 	size_t nameless = 0;
 
-	share_ranges(names, threads, count_range, &census);
-	for (const struct findings *part = census.parts; part < census.parts + parts; part++) {
+	share_ranges(names, threads, count_range, &job);
+	for (const struct range_stats *part = job.parts; part < job.parts + parts; part++) {
 		add_stats(&stats, &part->stats);
 		orphans += part->orphans;
 		nameless += part->nameless;
 		ARRAY_APPEND(conflicts, part->conflicts.items, part->conflicts.count);
 		free(part->conflicts.items);
 	}
-	free(census.parts);
+	free(job.parts);
 	ARRAY_SORT(conflicts, compare_conflicts);
 	for (size_t i = 0; i < conflicts.count; i++)
 		warn_of_conflict(&conflicts.items[i], report);
