@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What all the tools share: operands, lists, weights, output files and usage.
+# shellcheck disable=SC2154 # `run` sets $stderr
 
 load ../helpers
 
