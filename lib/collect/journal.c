@@ -64,7 +64,7 @@ static int sync_claims(const struct journal *journal)
 	return 0;
 }
 
-/* Returns 1, 0 or -1. */
+/* Returns 1 if it does, 0 if not, or -1 if that cannot be found out. */
 static int exists(const struct journal *journal, const char *path)
 {
 	struct stat file;

@@ -10,7 +10,7 @@ struct job {
 	const struct scope *scope;
 	struct coverage *coverage;
 	const char *input; /* its name in messages */
-	size_t judged, strangers;
+	size_t judged, foreign;
 	struct keyset names;       /* the hashes of those of the programs' functions */
 	ARRAY(size_t) name_counts; /* by their numbers: how many functions have the name */
 };
@@ -67,9 +67,9 @@ static int put_input(const struct profile *profile, size_t position, void *conte
 	if (coverage_count(job->coverage, profile, &match, &own) < 0)
 		return report_fatal(report, "%s: %s", job->input, own.message);
 	job->judged++;
-	/* A sum would take the run of some helper program too, so that ends nothing. */
+	/* A run of another program gets only a warning, since a sum would accept it too. */
 	if (check_profile(profile, &match, &own) < 0) {
-		job->strangers++;
+		job->foreign++;
 		report_warning(report, "%s: %s", job->input, own.message);
 	}
 	warn_of_own_mismatches(job, match, &own);
@@ -90,7 +90,7 @@ int cover_each(struct cli *cli, const struct scope *scope)
 	keyset_free(&job.names);
 	free(job.name_counts.items);
 	coverage_free(job.coverage);
-	if (status == 0 && job.strangers && job.strangers == job.judged)
+	if (status == 0 && job.foreign && job.foreign == job.judged)
 		return report_fatal(&cli->report, "no input has counters of the programs");
 	return status;
 }

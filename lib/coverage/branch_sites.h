@@ -26,7 +26,7 @@ struct branch_sites {
 /* The site at the branch's own start. */
 uint32_t branch_sites_add(struct branch_sites *sites, const struct region *branch);
 
-/* For a function that is at home in the file: uses[i] becomes the site of region i, or NO_SLOT. */
+/* For a function defined in the file: uses[i] becomes the site of region i, or NO_SLOT. */
 void branch_sites_add_uses(struct branch_sites *sites, const struct instances *instances,
 			   const struct shape *shape, uint32_t *uses);
 

@@ -9,7 +9,7 @@ static bool is_expression(counter_ref ref)
 	return tag_of(ref) >= TAG_SUBTRACT;
 }
 
-/* An expression must have its place. */
+/* If `ref` is an expression, it must be in `ordered` already. */
 static counter_ref renumbered(struct expression_order *order, counter_ref ref)
 {
 	if (is_expression(ref)) {

@@ -23,7 +23,7 @@ struct shape {
 	uint32_t first_instance;
 	uint32_t first_region; /* regions are numbered through all shapes */
 	uint32_t first_piece;  /* likewise; the piece of a file id is this plus the id */
-	uint32_t main_id;      /* the lowest file id that nothing expands; its path is the home */
+	uint32_t main_id;      /* the lowest file id that nothing expands: the defining file */
 	uint32_t lead;         /* its first region that has lines: that has the function's count */
 	uint32_t last_line;    /* in file id 0; rustc has no region around the whole body */
 	uint32_t last_of_all;  /* the last line in any file id */

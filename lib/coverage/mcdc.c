@@ -17,7 +17,7 @@ struct decision {
 	const struct region *region;
 	uint32_t outer; /* the one that was innermost when it began */
 	uint32_t depth;
-	uint32_t missing; /* conditions */
+	uint32_t missing; /* how many of its conditions have not been found yet */
 };
 
 struct grouping {

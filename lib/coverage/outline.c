@@ -32,7 +32,7 @@ struct sweep {
 	uint32_t inner;  /* the last opened that is still open, or NO_SLOT */
 };
 
-/* Without an extent, the segment is a blank. */
+/* A segment whose extent is NO_SLOT counts as skipped code. */
 static void emit(struct outline *outline, uint32_t line, uint32_t extent, bool is_entry)
 {
 	enum region_kind kind =

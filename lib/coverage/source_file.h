@@ -22,7 +22,7 @@ struct file_counter {
 	const struct loading *loading;
 	const struct name_table *paths;
 	uint32_t *slots; /* by region: its extent or branch site, in its own file */
-	uint32_t *uses;  /* by region: the site of a macro's branch, in the function's home */
+	uint32_t *uses;  /* by region: the site of a macro's branch, in the function's own file */
 	place_list places;
 	line_spans spans;
 	ARRAY(uint64_t) sums;

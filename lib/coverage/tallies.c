@@ -179,7 +179,7 @@ static void tally_group(struct tallier *t, const struct place *members, size_t c
 	}
 }
 
-/* Instantiations that start at one place at home are a group. */
+/* Instantiations that start at one place in their defining file are a group. */
 static uint64_t group_key(const struct instances *instances, uint32_t id)
 {
 	const struct shape *shape = &instances->shapes.items[id];

@@ -5,7 +5,10 @@
 #include "coverage/file_coverage.h"
 #include "coverage/loading.h"
 
-/* Add to `summary` the functions of the shapes that are at home in a file. Their scores are appended to `scores`, unless that is null. */
+/*
+ * Add to `summary` the functions of `shapes`, which one file defines. Their scores are appended to
+ * `scores`, unless that is null.
+ */
 void tally_shapes(const struct loading *loading, const id_list *shapes, struct tally summary[PARTS],
 		  score_list *scores);
 

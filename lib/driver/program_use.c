@@ -13,7 +13,7 @@ static struct name meet(struct name name, void *context, struct arena *scratch)
 	if (id != NO_NAME)
 		keyset_add(&use->shared, name_at(use->known, id)->hash);
 	else if (!name_is_unknown(&name))
-		use->has_strangers = true;
+		use->has_foreign_names = true;
 	return name;
 }
 
@@ -83,7 +83,7 @@ static bool explained_raw_data(const struct programs *programs, const struct pro
 void program_use_note(const struct program_use *use, const struct programs *programs,
 		      struct report *report)
 {
-	if (!use->shared.keys.count && !use->has_strangers)
+	if (!use->shared.keys.count && !use->has_foreign_names)
 		return;
 	for (size_t i = 0; i < programs->list.count; i++) {
 		struct program *program = programs->list.items[i];
@@ -91,7 +91,7 @@ void program_use_note(const struct program_use *use, const struct programs *prog
 					       ? SHARES_MORE
 					       : overlap_of(use, program);
 
-		if (overlap == SHARES_NOTHING || (overlap == SHARES_MAIN && use->has_strangers))
+		if (overlap == SHARES_NOTHING || (overlap == SHARES_MAIN && use->has_foreign_names))
 			report_note(
 				report,
 				"%s names nothing%s in the input; give the program that was profiled, with its symbols",

@@ -11,7 +11,7 @@
 struct program_use {
 	const struct name_table *known; /* the names of all the programs */
 	struct keyset shared;           /* the hashes of those that the inputs have too */
-	bool has_strangers;             /* the inputs have others as well */
+	bool has_foreign_names;         /* the inputs have others as well */
 };
 
 void program_use_meet_all(struct program_use *use, const struct name_table *names);

@@ -224,7 +224,8 @@ static struct fraction ratio_of(const double sums[2])
 /*
  * The median of the functions' ratios, each weighted by the lesser of its two shares: start-up
  * code, which looms large in a short run, and work that only one run did cannot sway it.
- * Returns false, and leaves *factor, unless those functions have more than `least_share` of the old counts.
+ * Returns false, and leaves *factor, unless those functions have more than `least_share` of the
+ * old counts.
  */
 static bool median_factor(const struct name_groups *by_name, enum part part, const double totals[2],
 			  bool only_kept, double least_share, struct fraction *factor)
