@@ -69,6 +69,7 @@ static void put_column(struct buffer *out, enum column column, const struct reco
 		break;
 	case COLUMN_HEAP_STACK:
 		put_byte(out, '\t');
+		put_bytes(out, record->bytes);
 		put_heap_stack(out, record->frames, record->frame_count, &record->name);
 		break;
 	case COLUMN_HEAP_TRAITS:
@@ -202,6 +203,7 @@ static void print_piece(struct buffer *buffer, size_t piece, const void *context
 	struct output memory = OUTPUT_TO_MEMORY;
 	struct line_printer printer = sum_printer(&memory, 1);
 
+	printer.sink.takes_spelled_frames = true;
 	memory.buffer = *buffer;
 	pieces->give(pieces->context, piece, &printer.sink, NULL);
 	*buffer = memory.buffer;

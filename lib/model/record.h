@@ -119,10 +119,11 @@ struct sink {
 	int (*put_pieces)(struct sink *sink, const struct pieces *pieces, struct report *report);
 	void (*put_sample_group)(struct sink *sink, struct sample_group *group,
 				 const struct report *report);
-	unsigned threads;     /* how many put_pieces uses */
-	bool resolves_hashes; /* it finds the name of a hash itself, so a reader need not */
-	bool fills_slots;     /* see struct func_slot */
-	bool as_stored;       /* it wants counters without the step of format/instr/normalize.h */
+	unsigned threads;          /* how many put_pieces uses */
+	bool resolves_hashes;      /* it finds the name of a hash itself, so a reader need not */
+	bool fills_slots;          /* see struct func_slot */
+	bool takes_spelled_frames; /* a heap record's `bytes` may spell frames before its `frames` */
+	bool as_stored;      /* it wants counters without the step of format/instr/normalize.h */
 	bool trusts_version; /* as LLVM does, it takes "file:f" in a newer file for a global name */
 };
 

@@ -6,7 +6,7 @@ void put_heap_stack(struct buffer *out, const struct frame *frames, size_t count
 		    const struct name *own)
 {
 	for (const struct frame *frame = frames, *end = frames + count; frame < end; frame++) {
-		bool is_own = frame + 1 == end && names_equal(&frame->name, own);
+		bool is_own = frame + 1 == end && own && names_equal(&frame->name, own);
 
 		if (is_own)
 			put_byte(out, '.');

@@ -19,7 +19,7 @@ struct frame {
 
 typedef ARRAY(struct frame) frame_list;
 
-/* The innermost frame is written as "." if it is in the function `own`. */
+/* The innermost frame is written as "." if it is in the function `own`, which may be null. */
 void put_heap_stack(struct buffer *out, const struct frame *frames, size_t count,
 		    const struct name *own);
 

@@ -67,8 +67,8 @@ int class_filter_finish(struct class_filter *filter, struct report *report)
 			sites[count++] = sites[i];
 	contexts_note_disputed(&filter->contexts, report);
 	note_widened_hints(filter, report);
-	return put_sites(sites, count, &filter->held.stacks, &filter->contexts.names, filter->next,
-			 report);
+	return put_sites(sites, count, &filter->held.stacks, &filter->contexts.names, NULL,
+			 filter->next, report);
 }
 
 void class_filter_free(struct class_filter *filter)

@@ -80,7 +80,7 @@ int contexts_add_profile(struct contexts *contexts, int side, const struct profi
 
 	if (heap->sites.count)
 		put_sites(heap->sites.items, heap->sites.count, &heap->stacks,
-			  profile_names(profile), &gatherer.sink, report);
+			  profile_names(profile), NULL, &gatherer.sink, report);
 	return gatherer.has_any ? 0 : refuse_without_contexts(what, report);
 }
 

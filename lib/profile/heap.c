@@ -75,7 +75,8 @@ void sort_sites(site_list *sites, const struct stack_table *stacks)
 
 /* The frames of as many of the sites as can be listed at once. */
 static const uint32_t *list_frames(const struct heap_site *sites, size_t count,
-				   const struct stack_table *stacks, frame_id_list *frames)
+				   const struct stack_table *stacks,
+				   const struct spelled_frame *spellings, frame_id_list *frames)
 {
 	stack_id ids[STACKS_AT_ONCE];
 
@@ -85,12 +86,38 @@ static const uint32_t *list_frames(const struct heap_site *sites, size_t count,
 		memory_prefetch(sites[i].words);
 	}
 	stacks_list_frames(stacks, ids, count, frames);
+	for (size_t i = 0; i < frames->count; i++) {
+		const struct heap_frame *frame = &stacks->frames.items[frames->items[i]];
+
+		memory_prefetch(spellings ? spellings[frames->items[i]].text : (const void *)frame);
+		memory_prefetch(spellings ? &spellings[frames->items[i]].len
+					  : (const void *)&frame->inlined);
+	}
 	return frames->items;
 }
 
-int put_sites(const struct heap_site *sites, size_t count, const struct stack_table *stacks,
-	      const struct name_table *names, struct sink *sink, struct report *report)
+/* Replace `text` with as many of the first frames as have spellings, and count those. */
+static size_t spell_frames(struct buffer *text, const uint32_t *ids, size_t count,
+			   const struct spelled_frame *spellings)
 {
+	size_t i = 0;
+
+	text->len = 0;
+	unsigned char *at = buffer_reserve(text, count * sizeof *spellings);
+
+	for (; i < count && spellings[ids[i]].len; i++) {
+		memcpy(at, &spellings[ids[i]], sizeof *spellings);
+		at += spellings[ids[i]].len;
+	}
+	buffer_end_at(text, at);
+	return i;
+}
+
+int put_sites(const struct heap_site *sites, size_t count, const struct stack_table *stacks,
+	      const struct name_table *names, const struct spelled_frame *spellings,
+	      struct sink *sink, struct report *report)
+{
+	struct buffer text = { 0 };
 	ARRAY(struct name) callees = { 0 };
 	frame_list frames = { 0 };
 	frame_id_list ids = { 0 };
@@ -99,11 +126,14 @@ int put_sites(const struct heap_site *sites, size_t count, const struct stack_ta
 
 	for (const struct heap_site *site = sites; site < sites + count && status == 0; site++) {
 		if ((site - sites) % STACKS_AT_ONCE == 0)
-			next = list_frames(site, (size_t)(sites + count - site), stacks, &ids);
+			next = list_frames(site, (size_t)(sites + count - site), stacks, spellings,
+					   &ids);
 		struct mib mib = site_mib(site);
+		size_t depth = stack_at(stacks, site->stack)->depth;
+		size_t spelled = spellings ? spell_frames(&text, next, depth - 1, spellings) : 0;
 
-		stacks_expand(stacks, next, stack_at(stacks, site->stack)->depth, names, &frames);
-		next += frames.count;
+		stacks_expand(stacks, next + spelled, depth - spelled, names, &frames);
+		next += depth;
 		callees.count = 0;
 		for (size_t i = 0; site->is_call && i < site->word_count; i++)
 			ARRAY_PUSH(callees, name_table_resolve(names, site->words[i]));
@@ -111,6 +141,7 @@ int put_sites(const struct heap_site *sites, size_t count, const struct stack_ta
 					 .name = name_table_resolve(names, site->function),
 					 .names = callees.items,
 					 .name_count = callees.count,
+					 .bytes = { text.data, text.len },
 					 .frames = frames.items,
 					 .frame_count = frames.count,
 					 .mib = site->is_call ? NULL : &mib,
@@ -118,6 +149,7 @@ int put_sites(const struct heap_site *sites, size_t count, const struct stack_ta
 
 		status = sink_put(sink, &record, report);
 	}
+	buffer_free(&text);
 	free(ids.items);
 	free(frames.items);
 	free(callees.items);
@@ -249,7 +281,7 @@ int heap_walk(const struct heap_store *store, const struct name_table *names, na
 		first--;
 	while (end < store->sites.items + store->sites.count && end->function == first->function)
 		end++;
-	return put_sites(first, (size_t)(end - first), &store->stacks, names, sink, report);
+	return put_sites(first, (size_t)(end - first), &store->stacks, names, NULL, sink, report);
 }
 
 void heap_free(struct heap_store *store)

@@ -28,9 +28,10 @@ int compare_site_contents(const struct heap_site *a, const struct heap_site *b);
 /* By function, contexts first, then by stack and by content. */
 void sort_sites(site_list *sites, const struct stack_table *stacks);
 
-/* Give the sites to `sink` as records. */
+/* Give the sites to `sink` as records. `spellings` is null, unless it takes spelled frames. */
 int put_sites(const struct heap_site *sites, size_t count, const struct stack_table *stacks,
-	      const struct name_table *names, struct sink *sink, struct report *report);
+	      const struct name_table *names, const struct spelled_frame *spellings,
+	      struct sink *sink, struct report *report);
 
 struct heap_store {
 	struct stack_table stacks;

@@ -121,8 +121,6 @@ void stacks_list_frames(const struct stack_table *table, const stack_id *stacks,
 			const struct stack_node *node = stack_at(table, climbs[i].stack);
 
 			frames->items[climbs[i].end - 1] = node->frame;
-			memory_prefetch(&table->frames.items[node->frame]);
-			memory_prefetch(&table->frames.items[node->frame].inlined);
 			climbs[going] = (struct climb){ node->outer, climbs[i].end - 1 };
 			if (node->outer != NO_STACK) {
 				memory_prefetch(stack_at(table, node->outer));
@@ -147,6 +145,30 @@ void stacks_expand(const struct stack_table *table, const uint32_t *ids, size_t 
 	}
 	for (size_t i = 0; name_table_size(names) && i < count; i++)
 		frames->items[i].name = name_table_resolve(names, frames->items[i].name.hash);
+}
+
+struct spelled_frame *stacks_spell_frames(const struct stack_table *table,
+					  const struct name_table *names)
+{
+	struct spelled_frame *spelled = allocate_zeroed(table->frames.count, sizeof *spelled);
+	struct buffer text = { 0 };
+	frame_list frame = { 0 };
+
+	for (uint32_t id = 0; id < table->frames.count; id++) {
+		stacks_expand(table, &id, 1, names, &frame);
+		if (frame.items->name.text.len >= sizeof spelled->text)
+			continue;
+		text.len = 0;
+		put_heap_stack(&text, frame.items, 1, NULL);
+		put_byte(&text, ',');
+		if (text.len <= sizeof spelled->text) {
+			memcpy(spelled[id].text, text.data, text.len);
+			spelled[id].len = (uint8_t)text.len;
+		}
+	}
+	free(frame.items);
+	buffer_free(&text);
+	return spelled;
 }
 
 struct branch {

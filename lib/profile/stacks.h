@@ -56,6 +56,16 @@ stack_id stacks_add(struct stack_table *table, const struct frame *frames, size_
 /* Start fetching what stacks_push would need. */
 void stacks_prefetch_push(const struct stack_table *table, stack_id outer, uint32_t frame);
 
+/* A frame as lines have it before another, with the comma. It is empty if it does not fit. */
+struct spelled_frame {
+	unsigned char text[31];
+	uint8_t len;
+};
+
+/* By id. Free the result. */
+struct spelled_frame *stacks_spell_frames(const struct stack_table *table,
+					  const struct name_table *names);
+
 /* The ids of the frames of several stacks, each outermost first. */
 typedef ARRAY(uint32_t) frame_id_list;
 

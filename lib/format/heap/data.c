@@ -72,6 +72,7 @@ static void imply_calls(struct implied *implied, struct stack_table *stacks)
 {
 	/* Groups recur, so the latest short one that each frame was innermost in is remembered. */
 	uint32_t (*latest)[SHORT_GROUP] = allocate_zeroed(stacks->frames.count, sizeof *latest);
+	ARRAY(stack_id) novel = { 0 };
 
 	for (stack_id stack = (stack_id)implied->ends.count; stack-- > 0;) {
 		uint8_t owners = implied->ends.items[stack];
@@ -84,13 +85,23 @@ static void imply_calls(struct implied *implied, struct stack_table *stacks)
 
 		if (outer != NO_STACK)
 			implied->ends.items[outer] = ALL_FRAMES;
-		if (owners == ALL_FRAMES && recurs(implied, latest[implied->group.items[0]]))
-			continue;
+		if (owners != ALL_FRAMES || !recurs(implied, latest[implied->group.items[0]]))
+			ARRAY_PUSH(novel, stack);
+	}
+	for (size_t i = 0; i < novel.count; i++) {
+		if (i + AHEAD < novel.count) {
+			memory_prefetch(stack_at(stacks, novel.items[i + AHEAD]));
+			take_group(implied, stacks, novel.items[i + AHEAD / 2]);
+			stacks_prefetch_push(stacks, NO_STACK,
+					     implied->group.items[implied->group.count - 1]);
+		}
+		take_group(implied, stacks, novel.items[i]);
 		stack_id group = group_as_stack(implied, stacks);
 
 		ARRAY_EXTEND(implied->owners, (size_t)group + 1);
-		implied->owners.items[group] |= owners;
+		implied->owners.items[group] |= implied->ends.items[novel.items[i]];
 	}
+	free(novel.items);
 	free(latest);
 }
 
@@ -200,7 +211,8 @@ struct collapser {
 	struct keyset calls; /* those that are stored */
 	bool stores_implied;
 	site_list originals;
-	ARRAY(struct heap_site) copies; /* sites that may be copies of one another */
+	struct spelled_frame *spellings; /* null, or by frame */
+	ARRAY(struct heap_site) copies;  /* sites that may be copies of one another */
 	ARRAY(size_t) unclaimed; /* at a function's first copy, how many it has left; then a 0 */
 	uint8_t *
 		lacking; /* null, or by stack: the frames whose implied call sites are not stored */
@@ -311,6 +323,8 @@ static void collapse_sites(struct collapser *c, bool calls)
 
 		if (i + AHEAD < c->data->sites.count && site[AHEAD].is_call == calls)
 			memory_prefetch(stack_at(&c->data->stacks, site[AHEAD].stack));
+		if (i + AHEAD < c->data->sites.count && site[AHEAD / 2].is_call == calls)
+			memory_prefetch(innermost_frame(&c->data->stacks, site[AHEAD / 2].stack));
 		if (site->is_call != calls || (calls && is_implied(c, site)))
 			continue;
 		const struct heap_frame *frame = innermost_frame(&c->data->stacks, site->stack);
@@ -422,7 +436,8 @@ static int put_originals(const void *context, size_t piece, struct sink *sink,
 
 	return put_sites(c->originals.items + first,
 			 (size_t)min_u64(SITES_IN_PIECE, c->originals.count - first),
-			 &c->data->stacks, &c->data->names, sink, report);
+			 &c->data->stacks, &c->data->names,
+			 sink->takes_spelled_frames ? c->spellings : NULL, sink, report);
 }
 
 /* As in struct pieces. */
@@ -448,6 +463,8 @@ int heap_data_put(struct heap_data *data, struct sink *sink, struct report *repo
 	struct collapser c = { .data = data };
 
 	find_originals(&c);
+	if (sink->put_pieces && c.originals.count > SITES_IN_PIECE)
+		c.spellings = stacks_spell_frames(&data->stacks, &data->names);
 	struct pieces pieces = { (c.originals.count + SITES_IN_PIECE - 1) / SITES_IN_PIECE,
 				 put_originals, &c, cost_of_originals(&c) };
 	int status = sink_put_pieces(sink, &pieces, report);
@@ -459,6 +476,7 @@ int heap_data_put(struct heap_data *data, struct sink *sink, struct report *repo
 	free(c.copies.items);
 	free(c.unclaimed.items);
 	free(c.lacking);
+	free(c.spellings);
 	return status;
 }
 

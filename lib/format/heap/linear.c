@@ -201,6 +201,74 @@ static int read_linear_stack(struct heap_reader *r, struct cursor *c, stack_id *
 	return *stack == NO_STACK ? follow_stack(r, position, stack) : 0;
 }
 
+/* The records, read while another thread follows the stacks. Each site's stack is a position. */
+struct early_records {
+	struct heap_reader *reader;
+	struct cursor items;
+	uint64_t table;
+	struct heap_data data;
+	size_t end; /* as in a reader, or 0 if they are damaged */
+};
+
+static int read_position(struct heap_reader *r, struct cursor *c, stack_id *stack)
+{
+	*stack = cursor_u32(c, "a call stack id");
+	return cursor_check(c, r->in);
+}
+
+static void read_early(size_t task, void *context)
+{
+	struct early_records *early = context;
+	struct heap_reader quiet = *early->reader;
+	struct input in = *quiet.in;
+
+	input_join(&in);
+	if (task == 0) {
+		follow_all_stacks(early->reader);
+		return;
+	}
+	in.report = &(struct report){ 0 };
+	in.salvage = false;
+	quiet.in = &in;
+	quiet.data = &early->data;
+	quiet.read_stack = read_position;
+	if (read_heap_table(&quiet, early->items, early->table, 0, read_heap_record) == 0)
+		early->end = quiet.end;
+}
+
+/* Fails unless each position is that of a stack that has been followed. */
+static bool place_sites(site_list *sites, const struct arrays *arrays)
+{
+	for (struct heap_site *site = sites->items; site < sites->items + sites->count; site++) {
+		if (site->stack >= arrays->word_count || !arrays->from_length[site->stack])
+			return false;
+		site->stack = arrays->from_length[site->stack] - 1;
+	}
+	return true;
+}
+
+/* Anything unusual is read again, in the order that decides what is reported and salvaged. */
+static int read_records(struct heap_reader *r, struct cursor items, uint64_t table,
+			unsigned threads)
+{
+	struct heap_data *data = r->data;
+	struct early_records early = { r, items, table, .data.traits = data->traits };
+
+	share_out(2, threads, read_early, &early);
+	bool is_sound = early.end && input_status(r->in) == 0 &&
+			(!early.data.sites.count || place_sites(&early.data.sites, r->context));
+
+	if (!is_sound) {
+		heap_data_free(&early.data);
+		return read_heap_table(r, items, table, 0, read_heap_record);
+	}
+	data->records = early.data.records;
+	data->sites = early.data.sites;
+	arena_give(&early.data.arena, &data->arena);
+	r->end = early.end;
+	return 0;
+}
+
 static void read_summary(struct heap_data *data, struct cursor *c)
 {
 	static const char field[] = "the MemProf summary";
@@ -241,9 +309,10 @@ int read_linear(struct heap_reader *r, struct cursor *c)
 	r->context = &arrays;
 	ARRAY_RESERVE(r->data->stacks.nodes,
 		      arrays.word_count + (arrays.start - c->pos) / FRAME_SIZE);
-	share_out(3, threads_for(arrays.word_count / 64, r->data->threads), prepare_stacks, r);
-	follow_all_stacks(r);
-	int status = read_heap_table(r, records, offsets[TABLE], 0, read_heap_record);
+	unsigned threads = threads_for(arrays.word_count / 64, r->data->threads);
+
+	share_out(3, threads, prepare_stacks, r);
+	int status = read_records(r, records, offsets[TABLE], threads);
 
 	r->context = NULL;
 	free(arrays.frames.items);
