@@ -19,7 +19,18 @@ UNKNOWN=0x0000000000000000
 MAX=18446744073709551615 # 2^64-1
 CAP=18446744073709551613 # 2^64-3, where counters stop
 
+# bats notes the call stack before every command, which costs more than most commands. Note it only
+# after a failure instead: twice, since bats reports the last note but one.
+trace_only_failures() {
+	# shellcheck disable=SC2016 # the trap expands it
+	local note='bats_debug_trap "$BASH_SOURCE"'
+	[ "${BATS_TRACE_LEVEL:-0}" -eq 0 ] && declare -F bats_debug_trap bats_error_trap >/dev/null || return 0
+	trap - DEBUG
+	trap 'BATS_ERROR_STATUS=${BATS_ERROR_STATUS:-$?}; '"$note; $note; bats_error_trap" ERR
+}
+
 setup() {
+	trace_only_failures
 	set -o pipefail
 	export LC_ALL=C
 	unset PROF_LLVM
@@ -36,11 +47,25 @@ fail() {
 # put LINE...: the lines, for a pipe or a file.
 put() { printf '%s\n' "$@"; }
 
-# exits STATUS COMMAND...: run it, leaving $output and $stderr.
+split_output() {
+	local IFS=$'\n'
+	set -f
+	# shellcheck disable=SC2206 # split at newlines only
+	lines=($output)
+	set +f
+}
+
+# exits STATUS COMMAND...: run it, leaving $output, $lines and $stderr.
+# It saves "run --separate-stderr" a process, and reading the output a byte at a time.
 exits() {
-	local want=$1
+	local want=$1 messages=$BATS_TEST_TMPDIR.stderr$BASHPID
 	shift
-	run --separate-stderr "$@"
+	output=$(
+		set +eET
+		"$@" 2>"$messages"
+	) && status=0 || status=$?
+	IFS=$' \t\n' read -r -d '' stderr <"$messages" || :
+	split_output
 	[ "$status" -eq "$want" ] || fail "$*: exit status $status, expected $want" "$stderr"
 }
 
