@@ -146,6 +146,25 @@ inner() {
 	[ "${output##*$'\n'}" = '1 passed, 1 failed' ]
 }
 
+@test "t/run reports files in their order, whichever ends first, and fails with a broken one" {
+	mkdir t/some
+	printf '@%s "slow" { until [ -e ended ]; do sleep 0.1; done; }\n' test >t/some/a.bats
+	printf '@%s "quick" { :; }\n' test >'t/some/b c.bats'
+	printf '@%s "last" { touch ended; }\n' test >t/some/d.bats
+	run -0 inner PROF_CORPUS=. PROF_JOBS=2 t/run t/some
+	[ "$output" = $'ok 1 slow\nok 2 quick\nok 3 last\n1..3\n3 passed, 0 failed' ]
+	printf '@%s "broken" { if; }\n' test >t/some/a.bats
+	run -1 inner t/run t/some
+	[ "${output##*$'\n'}" = '2 passed, 1 failed' ]
+}
+
+@test "a failure in a test that loads the helpers is reported with its line" {
+	cp "$TOP/t/helpers.bash" t
+	printf 'load helpers\n@%s "fails" {\nok true\nsh -c "exit 4"\ntrue\n}\n' test >t/one.bats
+	run -1 inner t/run t/one.bats
+	[[ $output == *'one.bats, line 4)'*'failed with status 4'* ]]
+}
+
 # The rest of what is shipped.
 whole_tree() {
 	cp -R "$TOP"/{.ci,.clang-format,.clang-tidy,.gitignore,LICENSE,README.md,share} .
