@@ -2,6 +2,10 @@
 #ifndef BASE_LANES_H
 #define BASE_LANES_H
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "base/bytes.h"
 
 /* Without SSE gcc warns of how vectors are passed, which is nothing to inline functions. */
@@ -19,6 +23,17 @@ static inline lanes load_lanes(const unsigned char *at)
 	return loaded;
 }
 
+#ifdef __SSE2__
+static inline bool any_lane(lanes found)
+{
+	return _mm_movemask_epi8((__m128i)found) != 0;
+}
+
+static inline size_t first_lane(lanes found)
+{
+	return (size_t)__builtin_ctz((unsigned)_mm_movemask_epi8((__m128i)found));
+}
+#else
 static inline bool any_lane(lanes found)
 {
 	uint64_t halves[2];
@@ -37,5 +52,6 @@ static inline size_t first_lane(lanes found)
 
 	return (size_t)__builtin_ctzll(low | (high & in_high)) / 8 + (size_t)(in_high & 8);
 }
+#endif
 
 #endif

@@ -8,6 +8,8 @@ static inline size_t repeated_length(position at, position limit, struct bytes f
 {
 	size_t most = at < limit ? (size_t)min_u64(field.len + 1, (size_t)(limit - at)) : 0;
 
+	if (memcmp(at, field.data, most) == 0)
+		return most;
 	for (size_t i = 0; i < most; i += sizeof(lanes)) {
 		lanes differ = (lanes)(load_lanes(at + i) != load_lanes(field.data + i));
 
