@@ -54,11 +54,25 @@ static bool try_pattern(struct name_pattern *pattern, const struct name *name, c
 	return false;
 }
 
+/* Most names need no closer look, not even to explain why a pattern has matched nothing. */
+static bool is_ruled_out(const struct name_rules *rules, struct bytes text)
+{
+	for (size_t i = 0; i < rules->patterns.count; i++) {
+		const struct name_pattern *pattern = &rules->patterns.items[i];
+
+		if ((!pattern->matched && pattern->text[0] == '^') ||
+		    matcher_may_match(&pattern->matcher, text))
+			return false;
+	}
+	return true;
+}
+
 /* A pattern that has yet to match is tried even when the answer is known. */
 static bool matches(struct selection *selection, struct name_rules *rules, const struct name *name)
 {
 	struct buffer *text = &selection->text;
-	bool found = name_list_meet(&rules->listed, name) != NO_NAME;
+	bool found =
+		rules->listed.listings.count && name_list_meet(&rules->listed, name) != NO_NAME;
 	struct name shown;
 
 	if (selection->demangler && rules->given) {
@@ -68,13 +82,15 @@ static bool matches(struct selection *selection, struct name_rules *rules, const
 	}
 	if (rules->patterns.count == 0)
 		return found;
+	rules->met_text |= name_has_text(name);
+	rules->met_hash |= !name_has_text(name) && !name_is_unknown(name);
+	if (name_has_text(name) && is_ruled_out(rules, name->text))
+		return found;
 	text->len = 0;
 	if (name_has_text(name))
 		put_bytes(text, name->text);
 	else
 		put_name(text, name);
-	rules->met_text |= name_has_text(name);
-	rules->met_hash |= !name_has_text(name) && !name_is_unknown(name);
 	for (size_t i = 0; i < rules->patterns.count; i++)
 		if (!found || !rules->patterns.items[i].matched)
 			found |= try_pattern(&rules->patterns.items[i], name, buffer_string(text),
@@ -84,7 +100,7 @@ static bool matches(struct selection *selection, struct name_rules *rules, const
 
 bool selection_drops(struct selection *selection, const struct name *name)
 {
-	return matches(selection, &selection->drop, name);
+	return selection->drop.given && matches(selection, &selection->drop, name);
 }
 
 bool selection_keeps(struct selection *selection, const struct name *name)

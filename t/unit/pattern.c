@@ -21,13 +21,19 @@ static const char *join_random(struct buffer *text, const char *const *parts, si
 
 int main(void)
 {
-	static const char *const items[] = {
-		"a",   "b",     "ab",  "ba",   "^",    "$",    ".",
-		"|",   "*",     "+",   "?",    "(",    ")",    "(a|b)",
-		"{0}", "{0,2}", "{2}", "[ab]", "[^a]", "[]|]", "[[:alpha:]|]",
-		"[(]", "\\.",   "\\|", "\\(",  "\\w",  "}",    "]"
-	};
-	static const char *const letters[] = { "a", "b", "ab", ".", "|", "(", "]", "2" };
+	static const char *const items[] = { "a",     "b",     "ab",
+					     "ba",    "^",     "$",
+					     ".",     "|",     "*",
+					     "+",     "?",     "(",
+					     ")",     "(a|b)", "{0}",
+					     "{0,2}", "{2}",   "[ab]",
+					     "[^a]",  "[]|]",  "[[:alpha:]|]",
+					     "[(]",   "\\.",   "\\|",
+					     "\\(",   "\\w",   "}",
+					     "]",     "(ab|)", "(^a|b*|(2|ba))" };
+	static const char *const letters[] = { "a", "b", "ab",
+					       ".", "|", "(",
+					       "]", "2", "22222222222222" };
 	struct buffer pattern = { 0 };
 	struct buffer text = { 0 };
 	int matched = 0;
@@ -45,7 +51,9 @@ int main(void)
 			bool expected = regexec(matcher.pattern, name, 0, NULL, 0) == 0;
 
 			matched += expected;
-			if (matcher_matches(&matcher, name) != expected && wrong++ < 10)
+			if ((matcher_matches(&matcher, name) != expected ||
+			     (expected && !matcher_may_match(&matcher, bytes_of_string(name)))) &&
+			    wrong++ < 10)
 				printf("%s on %s: expected %d\n", buffer_string(&pattern), name,
 				       expected);
 		}
