@@ -7,7 +7,7 @@ void input_log_init(struct input_log *log, const struct inputs *inputs, size_t d
 {
 	*log = (struct input_log){ .inputs = inputs,
 				   .report = report,
-				   .started = done,
+				   .unread = spans_over(done, inputs->sources.list.count),
 				   .published = done,
 				   .results[INPUT_READ] = done };
 	if (inputs->done)
@@ -24,18 +24,27 @@ static void hold(void *context, const struct warning *warning)
 						       duplicate_string(warning->text) });
 }
 
-bool input_log_start(struct input_log *log, size_t *input, struct report *report)
+bool input_log_start(struct input_log *log, size_t *span, size_t *input, struct report *report)
 {
 	pthread_mutex_lock(&log->lock);
-	bool more = !log->failed && log->started < log->inputs->sources.list.count;
+	bool more = spans_take(&log->unread, span, input);
 
-	*input = more ? log->started++ : 0;
 	pthread_mutex_unlock(&log->lock);
+	if (!more)
+		return false;
 	report->failure = FAILURE_NONE;
 	report->input = NULL;
 	report->warn = hold;
 	report->context = &log->statuses[*input];
-	return more;
+	return true;
+}
+
+void input_log_fail(struct input_log *log, size_t input)
+{
+	pthread_mutex_lock(&log->lock);
+	log->failed = true;
+	spans_cut(&log->unread, input);
+	pthread_mutex_unlock(&log->lock);
 }
 
 static void pass_warnings(const struct input_status *status, struct report *report)
@@ -55,8 +64,6 @@ static void publish(struct input_log *log, const struct input_status *status)
 	struct report *report = log->report;
 
 	log->results[status->result]++;
-	if (log->inputs->done)
-		++*log->inputs->done;
 	pass_warnings(status, report);
 	if (status->failure)
 		report_failure(report, FAILURE_FATAL, "%s", status->failure);
@@ -137,10 +144,13 @@ void input_log_end(struct input_log *log, size_t input, struct report *report,
 					   ? judge_other_build(log, input, report, file->builds)
 					   : judge(log, input, report, file);
 
+	if (result == INPUT_FAILED)
+		input_log_fail(log, input);
 	pthread_mutex_lock(&log->lock);
 	log->statuses[input].result = result;
-	log->failed |= result == INPUT_FAILED;
-	while (log->published < log->started &&
+	if (log->inputs->done)
+		++*log->inputs->done;
+	while (log->published < log->inputs->sources.list.count &&
 	       log->statuses[log->published].result != INPUT_PENDING)
 		publish(log, &log->statuses[log->published++]);
 	pthread_mutex_unlock(&log->lock);
@@ -178,7 +188,7 @@ int input_log_close(struct input_log *log)
 {
 	bool failed = log->failed || check_loss(log) < 0;
 
-	for (size_t input = 0; input < log->started; input++) {
+	for (size_t input = 0; input < log->inputs->sources.list.count; input++) {
 		struct input_status *status = &log->statuses[input];
 
 		for (size_t i = 0; i < status->warnings.count; i++)
@@ -187,6 +197,7 @@ int input_log_close(struct input_log *log)
 		free(status->failure);
 	}
 	free(log->statuses);
+	free(log->unread.items);
 	pthread_mutex_destroy(&log->lock);
 	return failed ? -1 : 0;
 }

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 
+#include "base/spans.h"
 #include "driver/other_builds.h"
 
 enum input_result {
@@ -28,7 +29,8 @@ struct input_log {
 	const struct inputs *inputs;
 	struct report *report;
 	struct input_status *statuses;
-	size_t started, published;
+	span_list unread;
+	size_t published;
 	size_t results[INPUT_RESULTS];
 	bool failed;
 };
@@ -37,8 +39,14 @@ struct input_log {
 void input_log_init(struct input_log *log, const struct inputs *inputs, size_t done,
 		    struct report *report);
 
-/* Claim the next input, and get a report for it. Returns false if there is no more to do. */
-bool input_log_start(struct input_log *log, size_t *input, struct report *report);
+/*
+ * Claim an input, and get a report for it. Returns false if there is no more to do. Runs of one
+ * binary mostly come together, and only one thread can learn its names, so each takes a span of them.
+ */
+bool input_log_start(struct input_log *log, size_t *span, size_t *input, struct report *report);
+
+/* Fail. Only the inputs before this one will still be claimed, since they are reported first. */
+void input_log_fail(struct input_log *log, size_t input);
 
 /* Judge an input by its report and its build ids. */
 void input_log_end(struct input_log *log, size_t input, struct report *report,

@@ -154,9 +154,9 @@ static void use_alone(struct run *run, size_t number)
 {
 	enum input_result result = run->log.statuses[number].result;
 
-	if (result == INPUT_READ || result == INPUT_SALVAGED)
-		run->log.failed |=
-			run->use(run->profile, number, run->context, run->log.report) < 0;
+	if ((result == INPUT_READ || result == INPUT_SALVAGED) &&
+	    run->use(run->profile, number, run->context, run->log.report) < 0)
+		input_log_fail(&run->log, number);
 }
 
 static void read_files(void *context)
@@ -165,7 +165,7 @@ static void read_files(void *context)
 	struct profile_file file = { .needs_no_trial = run->is_hopeful };
 	struct report report;
 
-	for (size_t number; input_log_start(&run->log, &number, &report);) {
+	for (size_t span = NO_SPAN, number; input_log_start(&run->log, &span, &number, &report);) {
 		struct source source = run->inputs->sources.list.items[number];
 		struct build_match match;
 

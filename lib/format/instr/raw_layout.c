@@ -137,10 +137,12 @@ static uint64_t outline_hash(const struct raw_layout *layout)
 
 /*
  * Memory must follow the size of the binaries, not their number. The runs of one mostly come
- * together, so the full budget is spent only after a dropped one has come back.
+ * together, so the full budget is spent only after a dropped one has come back. Each thread may
+ * be at another binary.
  */
-static void admit(struct raw_cache *cache, struct raw_layout *layout)
+static void admit(struct raw_cache *cache, struct raw_layout *layout, unsigned threads)
 {
+	uint64_t fewest_kept = max_u64(4, 2 * (uint64_t)threads);
 	size_t total = 0;
 
 	cache->needs_full_budget |= keyset_find(&cache->dropped, outline_hash(layout)) != NO_KEY;
@@ -152,7 +154,7 @@ static void admit(struct raw_cache *cache, struct raw_layout *layout)
 		total += layout_size(cache->layouts.items[i]);
 	while (cache->layouts.count > MOST_LAYOUTS ||
 	       (total > (cache->needs_full_budget ? FULL_BUDGET : FIRST_BUDGET) &&
-		total / 4 > cache->largest)) {
+		total / fewest_kept > cache->largest)) {
 		total -= layout_size(cache->layouts.items[0]);
 		keyset_add(&cache->dropped, outline_hash(cache->layouts.items[0]));
 		drop_user(take_out(cache, 0));
@@ -212,7 +214,7 @@ struct raw_layout *raw_layout_get(struct raw_cache *cache, const struct raw_part
 	/* Nobody else can have it yet; a plain lock would look like a wrong order of locks. */
 	if (pthread_mutex_trylock(&layout->building) != 0)
 		abort();
-	admit(cache, layout);
+	admit(cache, layout, threads);
 	pthread_mutex_unlock(&cache->lock);
 
 	read_functions(layout, part, in);
