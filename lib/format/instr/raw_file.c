@@ -61,13 +61,15 @@ static void check_counts(const struct raw_file *file, struct raw_module *module,
 	uint64_t largest = 0;
 	size_t at = 0;
 
-	for (size_t i = 0; i < count; i++)
-		largest = max_u64(largest, load64(counts + 8 * i, module->part.big_endian));
+	for (size_t i = 0; i < count; i++) {
+		uint64_t value = load64(counts + 8 * i, module->part.big_endian);
+
+		at = value > largest ? i : at;
+		largest = max_u64(largest, value);
+	}
 	if (largest <= file->reading->largest_raw_count)
 		return;
 	ARRAY_PUSH(module->wild, function);
-	while (load64(counts + 8 * at, module->part.big_endian) != largest)
-		at++;
 	/* Another thread may be dropping the names of a layout that gets slots. */
 	report_at_offset(file->in, start + 8 * at,
 			 "counter %zu of %s is %" PRIu64 ", and no real count exceeds 2^56", at + 1,
@@ -77,43 +79,85 @@ static void check_counts(const struct raw_file *file, struct raw_module *module,
 			 largest);
 }
 
-/* The end of the run of `idle` words from `start`, looking no further than a few blocks. */
-static size_t idle_end(const struct cursor *counters, size_t start, uint64_t idle)
-{
-	enum { LOOKAHEAD = 1024 };
-	const unsigned char *data = section_start(counters);
-	size_t limit = (size_t)min_u64(cursor_left(counters), (uint64_t)start + LOOKAHEAD);
+/* Which words of a part's counters differ from those of a program that has not run. */
+struct changed_words {
+	unsigned char *bits; /* one for each word, and eight more bytes */
+	uint64_t all;        /* every bit that differs in some word */
+};
 
-	while (start + 8 <= limit && load_le64(data + start) == idle)
-		start += 8;
-	return start;
+static struct changed_words find_changed_words(const struct raw_part *part, const struct input *in)
+{
+	enum { GROUP = 64, AHEAD = 2048 };
+	const unsigned char *data = section_start(&part->counters);
+	size_t size = cursor_left(&part->counters);
+	uint64_t idle = raw_counter_size(part) == 1 ? UINT64_MAX : 0;
+	struct changed_words changed = { allocate(size / GROUP + 9, 1), 0 };
+
+	for (size_t group = 0; group < size / GROUP; group++, data += GROUP) {
+		unsigned bits = 0;
+
+		if (size - group * GROUP > AHEAD)
+			memory_prefetch(data + AHEAD);
+#pragma GCC unroll 8
+		for (size_t i = GROUP / 8; i-- > 0;) {
+			uint64_t word = load_le64(data + 8 * i) ^ idle;
+
+			changed.all |= word;
+			bits = 2 * bits + (word != 0);
+		}
+		changed.bits[group] = (unsigned char)bits;
+		raw_pace(in, group);
+	}
+	memset(changed.bits + size / GROUP, 0, 9);
+	for (size_t i = 0; i < size % GROUP; i++) {
+		uint64_t byte = (data[i] ^ idle) & 0xff;
+
+		changed.all |= byte << i % 8 * 8;
+		changed.bits[size / GROUP] |= (unsigned char)((byte != 0) << i / 8);
+	}
+	changed.all = part->big_endian ? swap64(changed.all) : changed.all;
+	return changed;
 }
 
-/* Most functions never run, and their counters mostly follow each other: skip them in runs. */
+/* Is any of the bytes from `start` up to `end`, which is larger, in a changed word? */
+static bool has_changed(const struct changed_words *changed, size_t start, size_t end)
+{
+	enum { AT_ONCE = 56 };
+	size_t word = start / 8;
+	size_t count = (end + 7) / 8 - word;
+
+	for (; count > AT_ONCE; word += AT_ONCE, count -= AT_ONCE)
+		if (load_le64(changed->bits + word / 8) >> word % 8 << (64 - AT_ONCE))
+			return true;
+	return load_le64(changed->bits + word / 8) >> word % 8 << (64 - count);
+}
+
+/* Most functions never run. No processor can predict which, so nothing branches on that. */
 static void find_live_functions(struct raw_file *file, struct raw_module *module)
 {
 	const struct raw_layout *layout = module->layout;
 	size_t counter_size = raw_counter_size(&module->part);
-	uint64_t idle = counter_size == 1 ? UINT64_MAX : 0;
-	size_t idle_from = 0;
-	size_t idle_to = 0;
+	struct changed_words changed = find_changed_words(&module->part, file->in);
+	bool may_be_wild = counter_size == 8 && changed.all > file->reading->largest_raw_count;
+	size_t count = 0;
 
+	ARRAY_RESERVE(module->live, layout->count);
 	for (uint32_t i = 0; i < layout->count; i++) {
-		size_t start = layout->functions[i].counters_at;
-		size_t end = start + layout->functions[i].counter_count * counter_size;
+		const struct raw_function *function = &layout->functions[i];
+		size_t start = function->counters_at;
+		size_t end = start + function->counter_count * counter_size;
 
-		raw_pace(file->in, i);
 		if (start == end)
 			continue;
-		if (start < idle_from || end > idle_to) {
-			idle_from = start;
-			idle_to = idle_end(&module->part.counters, start, idle);
-		}
-		if (end <= idle_to && i && !layout->functions[i].bitmap_len && !layout->uniform_len)
-			continue;
-		ARRAY_PUSH(module->live, i);
-		check_counts(file, module, i);
+		may_be_wild |= (start & (counter_size - 1)) != 0;
+		module->live.items[count] = i;
+		count += (size_t)(has_changed(&changed, start, end) | (i == 0) |
+				  (function->bitmap_len != 0) | (layout->uniform_len != 0));
 	}
+	module->live.count = count;
+	for (size_t i = 0; may_be_wild && i < count; i++)
+		check_counts(file, module, module->live.items[i]);
+	free(changed.bits);
 }
 
 /* A part that does not end where it should may be an ordinary one with a damaged header. */
@@ -209,11 +253,11 @@ static size_t end_before_stubs(struct cursor c, const struct input *in)
 
 /*
  * Where to start looking for the profile after the one at `start`. Slots serve only sound files,
- * so they can spare the records, which are most of a file: a header among them is damage anyway.
+ * so they can spare most of a file: if it is cut before its names, those are not where they belong.
  */
 static size_t search_start(const struct raw_file *file, size_t start)
 {
-	enum { LAST_RECORDS = 4 };
+	enum { FEW_FUNCTIONS = 4 };
 	struct cursor c = cursor_over(input_bytes(file->in));
 	struct report quiet;
 	struct input trial = input_up_to(file->in, c.end, &quiet);
@@ -221,9 +265,9 @@ static size_t search_start(const struct raw_file *file, size_t start)
 
 	c.pos = start;
 	if (file->cache != file->reading->slot_cache || raw_part_read(&part, &c, &trial) < 0 ||
-	    part.function_count <= LAST_RECORDS)
+	    part.function_count <= FEW_FUNCTIONS)
 		return start;
-	return part.records.end - (size_t)LAST_RECORDS * part.format.size;
+	return part.names.pos - 1;
 }
 
 /* Each profile is read as if the file ended with it, and had no damage before it. */

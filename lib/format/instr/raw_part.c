@@ -193,6 +193,7 @@ all_match(const struct raw_part *part, const struct raw_function *known, const s
 	for (size_t i = 0; i < part->function_count; i++, known++) {
 		struct raw_function f = decode_function(part, i);
 
+		raw_prefetch_after(part, i);
 		if ((f.name_hash ^ known->name_hash) | (f.hash ^ known->hash) |
 		    (f.counters_at ^ known->counters_at) |
 		    (f.counter_count ^ known->counter_count) | (f.bitmap_at ^ known->bitmap_at) |

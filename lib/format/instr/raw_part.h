@@ -64,6 +64,15 @@ static inline const unsigned char *raw_record(const struct raw_part *part, size_
 	return section_start(&part->records) + i * part->format.size;
 }
 
+/* For a loop over the records: processors stop fetching ahead at the end of each page. */
+static inline void raw_prefetch_after(const struct raw_part *part, size_t i)
+{
+	enum { AHEAD = 48 };
+
+	if (i + AHEAD < part->function_count)
+		memory_prefetch(raw_record(part, i + AHEAD));
+}
+
 static inline uint64_t raw_pointer(const struct raw_part *part, const unsigned char *at)
 {
 	return part->wide ? load64(at, part->big_endian) : load32(at, part->big_endian);

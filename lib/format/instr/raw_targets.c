@@ -76,6 +76,7 @@ static void claim_functions(const struct lookup *l, const struct raw_file *file,
 		for (size_t end = (size_t)min_u64(i + STEP, part->function_count); i < end; i++) {
 			uint32_t tag = index_tag(function_address(part, i));
 
+			raw_prefetch_after(part, i);
 			passed[count] = (uint32_t)i;
 			count += (*sieve_word(l, tag) & sieve_bit(tag)) != 0;
 		}

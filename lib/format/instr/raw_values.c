@@ -25,6 +25,7 @@ static int read_block(struct raw_module *module, uint32_t function, struct curso
 
 int raw_read_values(struct raw_module *module, struct cursor *c, const struct input *in)
 {
+	enum { AHEAD = 16, BYTES_AHEAD = 1024 };
 	const struct raw_layout *layout = module->layout;
 	int status = 0;
 
@@ -35,7 +36,13 @@ int raw_read_values(struct raw_module *module, struct cursor *c, const struct in
 		module->lacks_values = true;
 		return 0;
 	}
-	for (size_t i = 0; i < layout->with_sites.count && status == 0; i++)
+	for (size_t i = 0; i < layout->with_sites.count && status == 0; i++) {
+		if (i + AHEAD < layout->with_sites.count)
+			memory_prefetch(
+				layout->functions[layout->with_sites.items[i + AHEAD]].sites);
+		if (cursor_left(c) > BYTES_AHEAD)
+			memory_prefetch(section_start(c) + BYTES_AHEAD);
 		status = read_block(module, layout->with_sites.items[i], c, in);
+	}
 	return status;
 }
