@@ -41,6 +41,11 @@ struct counter_batch {
 	uint64_t *line;      /* if each record is a line: the number of the latest one given */
 };
 
+static inline bool has_filled_slot(const struct func_counts *func)
+{
+	return func->slot && func->slot->func;
+}
+
 /* Batches that come from lines have only func and value records. */
 static inline size_t lines_of(const struct func_counts *func)
 {

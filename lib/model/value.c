@@ -14,22 +14,50 @@ static int compare_values(const void *left, const void *right)
 	return a->key != b->key ? COMPARE(a->key, b->key) : COMPARE(a->rank, b->rank);
 }
 
-void sort_values(struct value *values, size_t count)
+static int compare_keys(const void *left, const void *right)
 {
-	enum { FEW = 24 };
+	const struct value *a = left;
+	const struct value *b = right;
 
-	if (count > FEW) {
-		qsort(values, count, sizeof *values, compare_values);
+	if (a->kind != b->kind)
+		return COMPARE(a->kind, b->kind);
+	if (a->site != b->site)
+		return COMPARE(a->site, b->site);
+	return a->key != b->key ? COMPARE(a->key, b->key) : COMPARE(a->rank, b->rank);
+}
+
+/* Shell's sort. For the usual numbers it is much faster than qsort, which cannot inline. */
+static inline __attribute__((always_inline)) void
+sort_by(struct value *values, size_t count, int (*compare)(const void *, const void *))
+{
+	enum { MOST = 1024 };
+
+	if (count > MOST) {
+		qsort(values, count, sizeof *values, compare);
 		return;
 	}
-	for (size_t i = 1; i < count; i++) {
-		struct value moved = values[i];
-		size_t j = i;
+	for (size_t gap = count / 8 | 1;; gap = gap / 3 | 1) {
+		for (size_t i = gap; i < count; i++) {
+			struct value moved = values[i];
+			size_t j = i;
 
-		for (; j > 0 && compare_values(&values[j - 1], &moved) > 0; j--)
-			values[j] = values[j - 1];
-		values[j] = moved;
+			for (; j >= gap && compare(&values[j - gap], &moved) > 0; j -= gap)
+				values[j] = values[j - gap];
+			values[j] = moved;
+		}
+		if (gap == 1)
+			return;
 	}
+}
+
+void sort_values(struct value *values, size_t count)
+{
+	sort_by(values, count, compare_values);
+}
+
+void sort_values_by_key(struct value *values, size_t count)
+{
+	sort_by(values, count, compare_keys);
 }
 
 static bool is_unknown_target(const struct value *value)

@@ -17,6 +17,9 @@ typedef ARRAY(struct value) value_list;
 /* By kind and site, then as in LLVM's files: the largest count first, then by key. */
 void sort_values(struct value *values, size_t count);
 
+/* By kind and site, then by key and rank, which brings together those that add up. */
+void sort_values_by_key(struct value *values, size_t count);
+
 /* Number the unknown targets of one function's sites, largest first. This may reorder them. */
 void rank_unknown_targets(struct value *values, size_t count);
 /* The same, but as they come. The values of each site must be together. */

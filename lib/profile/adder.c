@@ -20,6 +20,10 @@ struct adder {
 	const struct arena *taken; /* whose texts the profile now owns */
 	bool has_heap;
 
+	/* These go to the profile when the adder is closed. */
+	struct kinds kinds;
+	struct counter_pool pool;
+
 	struct name_map given, built; /* a reader of lines gives both batches and records */
 	struct sample_group lone;     /* for a batch */
 	int noted_flags;              /* the latest that the kinds were told of, or -1 */
@@ -46,13 +50,13 @@ static struct input_pos pos_of(const struct report *report)
 
 static void lock(struct adder *a, enum family family)
 {
-	pthread_mutex_lock(a->profile->lock);
+	pthread_rwlock_wrlock(&a->profile->locks->whole);
 	a->profile->families |= 1U << family;
 }
 
 static void unlock(struct adder *a)
 {
-	pthread_mutex_unlock(a->profile->lock);
+	pthread_rwlock_unlock(&a->profile->locks->whole);
 }
 
 static uint64_t *weigh_counters(struct adder *a, const uint64_t *counters, size_t count)
@@ -85,26 +89,27 @@ static struct func_counts *weigh_funcs(struct adder *a, const struct counter_bat
 	return funcs;
 }
 
-static int add_counters(struct sink *sink, const struct counter_batch *batch, struct report *report)
+static void note_kinds(struct adder *a, const struct counter_batch *batch, struct input_pos pos)
 {
-	struct adder *a = (struct adder *)sink;
-	struct counter_batch weighed = *batch;
-	struct name_table *names = &a->profile->names;
 	const struct func_traits *noted = NULL;
-	struct input_pos pos = pos_of(report);
 
 	pos.line += batch->line != NULL;
-	if (has_weight(a))
-		weighed.funcs = weigh_funcs(a, batch);
-	lock(a, FAMILY_COUNTERS);
 	for (const struct func_counts *f = batch->funcs; f < batch->funcs + batch->count; f++) {
 		if (f->counter_count && (!noted || noted->flags != f->traits.flags ||
 					 noted->source_version != f->traits.source_version)) {
 			noted = &f->traits;
-			kinds_note_func(&a->profile->kinds, noted, &pos);
+			kinds_note_func(&a->kinds, noted, &pos);
 		}
 		pos.line += batch->line ? lines_of(f) : 0;
 	}
+}
+
+static void add_by_name(struct adder *a, const struct counter_batch *batch)
+{
+	struct name_table *names = &a->profile->names;
+	struct counter_store *store = &a->profile->counters;
+
+	lock(a, FAMILY_COUNTERS);
 	if (batch->texts && !name_table_size(names)) {
 		arena_free(&names->texts);
 		names->texts = *batch->texts;
@@ -113,9 +118,52 @@ static int add_counters(struct sink *sink, const struct counter_batch *batch, st
 	}
 	index_reserve(&names->by_hash, batch->total);
 	names->borrows_texts = batch->texts && batch->texts == a->taken;
-	counters_add_batch(&a->profile->counters, names, &weighed);
+	counters_add_batch(store, &store->pool, names, batch);
 	names->borrows_texts = false;
 	unlock(a);
+}
+
+/* Functions that follow each other in a binary do so in memory, and mostly share a stripe. */
+static pthread_mutex_t *stripe_of(struct profile_locks *locks, const struct func_counts *func)
+{
+	enum { WIDTH = 128 << 10 };
+
+	return &locks->stripes[(uintptr_t)func->slot->func / WIDTH % COUNT_OF(locks->stripes)];
+}
+
+static void add_to_slots(struct adder *a, const struct counter_batch *batch)
+{
+	struct profile_locks *locks = a->profile->locks;
+	struct func_counts *end = batch->funcs + batch->count;
+
+	pthread_rwlock_rdlock(&locks->whole);
+	for (struct func_counts *first = batch->funcs, *next; first < end; first = next) {
+		pthread_mutex_t *stripe = stripe_of(locks, first);
+
+		for (next = first + 1; next < end && stripe_of(locks, next) == stripe;)
+			next++;
+		pthread_mutex_lock(stripe);
+		counters_add_batch(
+			&a->profile->counters, &a->pool, NULL,
+			&(struct counter_batch){ .funcs = first, .count = (size_t)(next - first) });
+		pthread_mutex_unlock(stripe);
+	}
+	pthread_rwlock_unlock(&locks->whole);
+}
+
+static int add_counters(struct sink *sink, const struct counter_batch *batch, struct report *report)
+{
+	struct adder *a = (struct adder *)sink;
+	struct counter_batch weighed = *batch;
+
+	note_kinds(a, batch, pos_of(report));
+	if (has_weight(a))
+		weighed.funcs = weigh_funcs(a, batch);
+	if (batch->count && has_filled_slot(batch->funcs) && !batch->name_target &&
+	    !a->profile->counters.serial)
+		add_to_slots(a, &weighed);
+	else
+		add_by_name(a, &weighed);
 	return 0;
 }
 
@@ -363,7 +411,7 @@ struct sink *adder_open(struct profile *profile, uint64_t weight)
 			     .noted_flags = -1,
 			     .builder_flags = -1 };
 	assert(!profile->is_finished && weight > 0);
-	pthread_mutex_lock(profile->lock);
+	pthread_rwlock_wrlock(&profile->locks->whole);
 	profile->open_adders++;
 	unlock(a);
 	return &a->sink;
@@ -386,14 +434,17 @@ void adder_close(struct sink *adder)
 	struct adder *a = (struct adder *)adder;
 
 	add_built_trees(a);
-	pthread_mutex_lock(a->profile->lock);
+	pthread_rwlock_wrlock(&a->profile->locks->whole);
 	/* A hash that the profile was given may have met its text in a later record. */
 	for (name_id id = 0;
 	     a->builder.names.has_late_texts && id < name_table_size(&a->builder.names); id++)
 		name_table_add(&a->profile->names, name_at(&a->builder.names, id));
 	a->profile->overflowed |= a->weight.overflowed;
+	kinds_add(&a->profile->kinds, &a->kinds);
+	counters_take_pool(&a->profile->counters, &a->pool);
 	a->profile->open_adders--;
 	unlock(a);
+	kinds_free(&a->kinds);
 	arena_free(&a->scratch);
 	free(a->given.ids.items);
 	free(a->built.ids.items);
@@ -422,9 +473,8 @@ static size_t move_part(struct profile *profile, struct profile *part, name_id *
 	}
 	profile->names.borrows_texts = false;
 	profile->families |= part->families;
-	profile->counters.has_bitmaps |= part->counters.has_bitmaps;
 	arena_give(&part->names.texts, &profile->names.texts);
-	arena_give(&part->counters.arena, &profile->counters.arena);
+	counters_take_pool(&profile->counters, &part->counters.pool);
 	return left_count;
 }
 
@@ -439,13 +489,13 @@ void profile_add_part(struct profile *profile, struct profile *part, bool moves)
 	assert(part->counters.by_name.count == count);
 	for (name_id id = 0; !moves && id < count; id++)
 		copied[id] = id;
-	pthread_mutex_lock(profile->lock);
+	pthread_rwlock_wrlock(&profile->locks->whole);
 	if (moves)
 		count = move_part(profile, part, copied);
 	kinds_add(&profile->kinds, &part->kinds);
 	profile->kinds.bitmap_eras |= eras;
-	profile->overflowed |= part->overflowed || part->counters.overflowed;
-	pthread_mutex_unlock(profile->lock);
+	profile->overflowed |= part->overflowed || part->counters.pool.overflowed;
+	pthread_rwlock_unlock(&profile->locks->whole);
 	counters_walk_some(&part->counters, &part->names, copied, count, adder, NULL);
 	adder_close(adder);
 	free(copied);

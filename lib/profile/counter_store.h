@@ -40,14 +40,19 @@ struct func {
 	bool is_touched;
 };
 
-struct counter_store {
+/* The memory that adding takes, and what it notices. Threads that add at once each have their own. */
+struct counter_pool {
 	struct arena arena;
+	bool overflowed, has_bitmaps;
+};
+
+struct counter_store {
+	struct counter_pool pool;
 	ARRAY(struct func *) by_name;
 	ARRAY(struct func *) same_name; /* the functions that share their name with another */
 	struct index same_name_index;
 	struct keyset vtable_names; /* of name ids */
-	bool overflowed, has_bitmaps;
-	unsigned threads; /* that finishing may use; 0 means one */
+	unsigned threads;           /* that finishing may use; 0 means one */
 	/*
 	 * A store that is cleared and refilled keeps its functions, and a number that no other has.
 	 * Then only those that were touched since the clearing can have counts.

@@ -8,7 +8,7 @@
 
 static struct func *new_func(struct counter_store *store, name_id name, uint64_t hash)
 {
-	struct func *func = arena_allocate(&store->arena, sizeof *func);
+	struct func *func = arena_allocate(&store->pool.arena, sizeof *func);
 
 	*func = (struct func){ .hash = hash, .next = store->by_name.items[name], .name = name };
 	return store->by_name.items[name] = func;
@@ -80,7 +80,7 @@ static struct counter_array *array_for(struct counter_store *store, struct func 
 	struct counter_array *array = *link;
 
 	if (!array || array->length != length) {
-		array = arena_zeroed(&store->arena, sizeof *array + length * sizeof(uint64_t));
+		array = arena_zeroed(&store->pool.arena, sizeof *array + length * sizeof(uint64_t));
 		array->longer = *link;
 		array->length = (uint32_t)length;
 		array->traits = *traits;
@@ -95,14 +95,14 @@ static struct counter_array *array_for(struct counter_store *store, struct func 
 	return traits->pseudo_count == array->traits.pseudo_count ? array : NULL;
 }
 
-static inline void add_counters(struct counter_store *store, uint64_t *sums,
-				const uint64_t *counters, size_t length)
+static inline void add_counters(struct counter_pool *pool, uint64_t *sums, const uint64_t *counters,
+				size_t length)
 {
 	for (size_t i = 0; i < length; i++) {
 		sums[i] = saturating_add(sums[i], counters[i]);
 		if (sums[i] > COUNTER_MAX) {
 			sums[i] = COUNTER_MAX;
-			store->overflowed = true;
+			pool->overflowed = true;
 		}
 	}
 }
@@ -110,6 +110,7 @@ static inline void add_counters(struct counter_store *store, uint64_t *sums,
 /* One batch on its way into the store. */
 struct addition {
 	struct counter_store *store;
+	struct counter_pool *pool;
 	struct name_table *names;
 	const struct counter_batch *batch;
 	struct func_slot slots[NAME_BATCH];
@@ -120,11 +121,6 @@ struct addition {
 	struct extras *owners[NAME_BATCH];
 };
 
-static bool is_bound(const struct func_counts *given)
-{
-	return given->slot && given->slot->func;
-}
-
 static void find_slots(struct addition *a)
 {
 	const struct func_counts *funcs = a->batch->funcs;
@@ -133,7 +129,7 @@ static void find_slots(struct addition *a)
 	size_t count = 0;
 
 	for (size_t i = 0; i < a->batch->count; i++) {
-		if (is_bound(&funcs[i]))
+		if (has_filled_slot(&funcs[i]))
 			a->slots[i] = *funcs[i].slot;
 		else
 			names[count++] = funcs[i].name;
@@ -194,7 +190,7 @@ static void add_waiting_values(struct addition *a)
 		struct value value = *a->values[i];
 
 		value.key = hashes[i];
-		extras_add_value(a->store, a->owners[i], &value);
+		extras_add_value(a->pool, a->owners[i], &value);
 	}
 	a->waiting = 0;
 }
@@ -204,7 +200,7 @@ static void add_values(struct addition *a, const struct func_counts *given, stru
 	for (const struct value *value = given->values; value < given->values + given->value_count;
 	     value++) {
 		if (!a->batch->name_target || value->kind == VALUE_MEMOP || !value->key) {
-			extras_add_value(a->store, extras, value);
+			extras_add_value(a->pool, extras, value);
 			continue;
 		}
 		a->targets[a->waiting] = a->batch->name_target(a->batch->context, value);
@@ -215,12 +211,13 @@ static void add_values(struct addition *a, const struct func_counts *given, stru
 	}
 }
 
-void counters_add_batch(struct counter_store *store, struct name_table *names,
-			const struct counter_batch *batch)
+void counters_add_batch(struct counter_store *store, struct counter_pool *pool,
+			struct name_table *names, const struct counter_batch *batch)
 {
 	struct addition a; /* too large to clear */
 
 	a.store = store;
+	a.pool = pool;
 	a.names = names;
 	a.batch = batch;
 	a.waiting = 0;
@@ -238,23 +235,29 @@ void counters_add_batch(struct counter_store *store, struct name_table *names,
 		/* A later function of the batch may have replaced a pseudo count. */
 		if (array && given->counters &&
 		    array->traits.pseudo_count == given->traits.pseudo_count)
-			add_counters(store, array->counters, given->counters, given->counter_count);
+			add_counters(pool, array->counters, given->counters, given->counter_count);
 		if (given->value_count)
-			add_values(&a, given, extras_of(store, func));
+			add_values(&a, given, extras_of(pool, func));
 		if (given->bitmap.len)
-			extras_add_bits(store, func, RECORD_BITMAP, given->bitmap);
-		store->has_bitmaps |= given->bitmap.len != 0;
+			extras_add_bits(pool, func, RECORD_BITMAP, given->bitmap);
+		pool->has_bitmaps |= given->bitmap.len != 0;
 		if (given->unibits.len)
-			extras_add_bits(store, func, RECORD_UNIBITS, given->unibits);
+			extras_add_bits(pool, func, RECORD_UNIBITS, given->unibits);
 		if (given->uniform_count)
-			add_counters(
-				store,
-				attachment_of(store, func, RECORD_UNIFORM, given->uniform_count)
-					->data,
-				given->uniform, given->uniform_count);
+			add_counters(pool,
+				     attachment_of(pool, func, RECORD_UNIFORM, given->uniform_count)
+					     ->data,
+				     given->uniform, given->uniform_count);
 	}
 	if (a.waiting)
 		add_waiting_values(&a);
+}
+
+void counters_take_pool(struct counter_store *store, struct counter_pool *pool)
+{
+	store->pool.overflowed |= pool->overflowed;
+	store->pool.has_bitmaps |= pool->has_bitmaps;
+	arena_give(&pool->arena, &store->pool.arena);
 }
 
 void counters_add(struct counter_store *store, struct name_table *names,
@@ -270,7 +273,7 @@ void counters_change_targets(struct counter_store *store,
 	for (size_t name = 0; name < store->by_name.count; name++)
 		for (struct func *func = store->by_name.items[name]; func; func = func->next)
 			if (func->extras)
-				extras_change_targets(store, func->extras, change, context);
+				extras_change_targets(&store->pool, func->extras, change, context);
 }
 
 static int compare_same_name(const void *left, const void *right)
@@ -326,10 +329,10 @@ bool counters_finish(struct counter_store *store)
 
 	order_same_name(store);
 	for (size_t i = 0; i < store->touched.count; i++)
-		store->overflowed |= finish_func(store->touched.items[i]);
+		store->pool.overflowed |= finish_func(store->touched.items[i]);
 	if (!store->serial)
 		share_ranges(store->by_name.count, store->threads, finish_names, &finishing);
-	return store->overflowed |= finishing.overflowed;
+	return store->pool.overflowed |= finishing.overflowed;
 }
 
 static void clear_func(struct func *func)
@@ -353,22 +356,22 @@ void counters_clear(struct counter_store *store)
 	if (!store->serial)
 		store->serial = ++latest_serial;
 	store->touched.count = 0;
-	store->overflowed = false;
+	store->pool.overflowed = false;
 }
 
 void counters_reset(struct counter_store *store)
 {
-	arena_reset(&store->arena);
+	arena_reset(&store->pool.arena);
 	store->by_name.count = store->same_name.count = 0;
 	store->serial = store->touched.count = 0;
-	store->overflowed = store->has_bitmaps = false;
+	store->pool.overflowed = store->pool.has_bitmaps = false;
 	index_reset(&store->same_name_index);
 	keyset_free(&store->vtable_names);
 }
 
 void counters_free(struct counter_store *store)
 {
-	arena_free(&store->arena);
+	arena_free(&store->pool.arena);
 	free((void *)store->by_name.items);
 	free((void *)store->same_name.items);
 	free((void *)store->touched.items);

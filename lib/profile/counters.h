@@ -5,9 +5,15 @@
 #include "model/counter_batch.h"
 #include "profile/counter_store.h"
 
-/* Either all of the batch's functions have filled slots, or none has. */
-void counters_add_batch(struct counter_store *store, struct name_table *names,
-			const struct counter_batch *batch);
+/*
+ * Either all of the batch's functions have filled slots, or none has. With filled slots and no
+ * name_target, only those functions and the pool change, unless the store has been cleared.
+ */
+void counters_add_batch(struct counter_store *store, struct counter_pool *pool,
+			struct name_table *names, const struct counter_batch *batch);
+
+/* Take over the memory of another pool than the store's own, and what it noticed. */
+void counters_take_pool(struct counter_store *store, struct counter_pool *pool);
 
 /*
  * Make the functions of a name in another store those of `name`, without copying them; their memory

@@ -1,22 +1,15 @@
 #include "profile/extras.h"
 
-struct extras *extras_of(struct counter_store *store, struct func *func)
+struct extras *extras_of(struct counter_pool *pool, struct func *func)
 {
 	if (!func->extras)
-		func->extras = arena_zeroed(&store->arena, sizeof *func->extras);
+		func->extras = arena_zeroed(&pool->arena, sizeof *func->extras);
 	return func->extras;
 }
 
-static int compare_value_keys(const void *left, const void *right)
+static bool have_same_key(const struct value *a, const struct value *b)
 {
-	const struct value *a = left;
-	const struct value *b = right;
-
-	if (a->key != b->key)
-		return COMPARE(a->key, b->key);
-	if (a->site != b->site)
-		return COMPARE(a->site, b->site);
-	return a->kind != b->kind ? COMPARE(a->kind, b->kind) : COMPARE(a->rank, b->rank);
+	return a->key == b->key && a->site == b->site && a->kind == b->kind && a->rank == b->rank;
 }
 
 /* Up to this many values are searched, so they never repeat a key. More are sorted in batches. */
@@ -31,11 +24,11 @@ static bool combine_values(struct extras *extras)
 
 	if (extras->value_count <= FEW_VALUES)
 		return false;
-	qsort(values, extras->value_count, sizeof *values, compare_value_keys);
+	sort_values_by_key(values, extras->value_count);
 	for (size_t i = 1; i < extras->value_count; i++) {
 		struct value *last = &values[kept - 1];
 
-		if (compare_value_keys(last, &values[i]) == 0)
+		if (have_same_key(last, &values[i]))
 			overflowed |= add_overflows(&last->count, values[i].count);
 		else
 			values[kept++] = values[i];
@@ -44,26 +37,26 @@ static bool combine_values(struct extras *extras)
 	return overflowed;
 }
 
-static void grow_values(struct counter_store *store, struct extras *extras)
+static void grow_values(struct counter_pool *pool, struct extras *extras)
 {
 	const struct value *old = extras->values;
 
-	store->overflowed |= combine_values(extras);
+	pool->overflowed |= combine_values(extras);
 	if (2 * extras->value_count < extras->capacity)
 		return;
 	extras->capacity = extras->capacity ? 2 * extras->capacity : 2;
-	extras->values = arena_allocate(&store->arena, extras->capacity * sizeof *old);
+	extras->values = arena_allocate(&pool->arena, extras->capacity * sizeof *old);
 	if (old)
 		memcpy(extras->values, old, extras->value_count * sizeof *old);
 }
 
-void extras_add_value(struct counter_store *store, struct extras *extras, const struct value *value)
+void extras_add_value(struct counter_pool *pool, struct extras *extras, const struct value *value)
 {
-	for (;; grow_values(store, extras)) {
+	for (;; grow_values(pool, extras)) {
 		for (size_t i = 0; extras->value_count <= FEW_VALUES && i < extras->value_count;
 		     i++) {
-			if (compare_value_keys(&extras->values[i], value) == 0) {
-				store->overflowed |=
+			if (have_same_key(&extras->values[i], value)) {
+				pool->overflowed |=
 					add_overflows(&extras->values[i].count, value->count);
 				return;
 			}
@@ -91,10 +84,10 @@ static void clear_attachment(struct attachment *at)
 	       attachment_size(at->type, at->length));
 }
 
-struct attachment *attachment_of(struct counter_store *store, struct func *func,
+struct attachment *attachment_of(struct counter_pool *pool, struct func *func,
 				 enum record_type type, size_t length)
 {
-	struct attachment **link = &extras_of(store, func)->attachments;
+	struct attachment **link = &extras_of(pool, func)->attachments;
 
 	while (*link &&
 	       ((*link)->type != type ? attachment_rank((*link)->type) < attachment_rank(type)
@@ -103,23 +96,23 @@ struct attachment *attachment_of(struct counter_store *store, struct func *func,
 	if (*link && (*link)->type == type && (*link)->length == length)
 		return *link;
 	struct attachment *made =
-		arena_allocate(&store->arena, sizeof *made + attachment_size(type, length));
+		arena_allocate(&pool->arena, sizeof *made + attachment_size(type, length));
 
 	*made = (struct attachment){ *link, type, length };
 	clear_attachment(made);
 	return *link = made;
 }
 
-void extras_add_bits(struct counter_store *store, struct func *func, enum record_type type,
+void extras_add_bits(struct counter_pool *pool, struct func *func, enum record_type type,
 		     struct bytes given)
 {
-	unsigned char *bits = (unsigned char *)attachment_of(store, func, type, given.len)->data;
+	unsigned char *bits = (unsigned char *)attachment_of(pool, func, type, given.len)->data;
 
 	for (size_t i = 0; i < given.len; i++)
 		bits[i] = type == RECORD_BITMAP ? bits[i] | given.data[i] : bits[i] & given.data[i];
 }
 
-void extras_change_targets(struct counter_store *store, struct extras *extras,
+void extras_change_targets(struct counter_pool *pool, struct extras *extras,
 			   uint64_t (*change)(void *context, uint64_t hash), void *context)
 {
 	struct extras old = *extras;
@@ -136,7 +129,7 @@ void extras_change_targets(struct counter_store *store, struct extras *extras,
 		return;
 	*extras = (struct extras){ .attachments = old.attachments };
 	for (size_t i = 0; i < old.value_count; i++)
-		extras_add_value(store, extras, &old.values[i]);
+		extras_add_value(pool, extras, &old.values[i]);
 }
 
 bool extras_finish(struct extras *extras)

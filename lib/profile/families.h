@@ -29,12 +29,21 @@
 	X(FAMILY_HEAP, heap_store, heap)                                                           \
 	X(FAMILY_ACCESSES, access_store, accesses)
 
+/*
+ * Adding takes `whole` for writing. Counts for filled slots take it for reading instead, with the
+ * stripe of their function, so that runs of a known binary are added side by side.
+ */
+struct profile_locks {
+	pthread_rwlock_t whole;
+	pthread_mutex_t stripes[64];
+};
+
 struct profile {
 	bool sums_heap;
 	const struct name_table *program_names;
 	bool keeps_spellings, joined_spellings, is_finished;
 
-	pthread_mutex_t *lock; /* guards the rest while adders are open */
+	struct profile_locks *locks; /* guard the rest while adders are open */
 	unsigned open_adders;
 	unsigned families; /* a bit for each that has been added */
 	bool overflowed, warned_of_overflow;

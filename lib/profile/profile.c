@@ -12,8 +12,10 @@ struct profile *profile_new(bool sums_heap, const struct name_table *program_nam
 	struct profile *profile = allocate(1, sizeof *profile);
 
 	*profile = (struct profile){ .sums_heap = sums_heap, .program_names = program_names };
-	profile->lock = allocate(1, sizeof(pthread_mutex_t));
-	pthread_mutex_init(profile->lock, NULL);
+	profile->locks = allocate(1, sizeof *profile->locks);
+	pthread_rwlock_init(&profile->locks->whole, NULL);
+	for (size_t i = 0; i < COUNT_OF(profile->locks->stripes); i++)
+		pthread_mutex_init(&profile->locks->stripes[i], NULL);
 	return profile;
 }
 
@@ -57,8 +59,10 @@ void profile_free(struct profile *profile)
 	counters_free(&profile->counters);
 	name_table_free(&profile->names);
 	kinds_free(&profile->kinds);
-	pthread_mutex_destroy(profile->lock);
-	free(profile->lock);
+	pthread_rwlock_destroy(&profile->locks->whole);
+	for (size_t i = 0; i < COUNT_OF(profile->locks->stripes); i++)
+		pthread_mutex_destroy(&profile->locks->stripes[i]);
+	free(profile->locks);
 	free(profile);
 }
 

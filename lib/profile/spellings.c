@@ -144,7 +144,7 @@ static int move_funcs(struct sink *sink, const struct counter_batch *batch, stru
 	(void)report;
 	for (size_t i = 0; i < batch->count; i++)
 		batch->funcs[i].name = mover->to;
-	counters_add_batch(mover->store, mover->names,
+	counters_add_batch(mover->store, &mover->store->pool, mover->names,
 			   &(struct counter_batch){ .funcs = batch->funcs, .count = batch->count });
 	return 0;
 }

@@ -4,7 +4,7 @@ unsigned bitmap_eras_of(const struct counter_store *store)
 {
 	unsigned eras = 0;
 
-	for (size_t name = 0; store->has_bitmaps && name < store->by_name.count; name++)
+	for (size_t name = 0; store->pool.has_bitmaps && name < store->by_name.count; name++)
 		for (const struct func *func = funcs_named(store, name); func; func = func->next)
 			if (func->extras && func->extras->attachments &&
 			    func->extras->attachments->type == RECORD_BITMAP)
