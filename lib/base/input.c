@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -17,7 +18,11 @@
 
 enum { READ_SIZE = 128 << 10, LONGEST_LINE = 1 << 30 };
 
-static _Thread_local const char *mapped_name;
+static _Thread_local struct {
+	const char *name;
+	struct bytes expendable; /* the mapping, if it may turn to zeros */
+	volatile sig_atomic_t is_zeroed;
+} mapped;
 
 static struct stat output_file;
 static atomic_bool met_output;
@@ -86,10 +91,15 @@ int input_open(struct input *in, const char *path, struct report *report)
 
 void input_close(struct input *in)
 {
-	if (in->mapping.data)
+	if (in->mapping.data) {
 		munmap((void *)in->mapping.data, in->mapping.len);
+		mapped.name = NULL;
+	}
+	if (in->may_shrink) {
+		mapped.expendable = bytes_of(NULL, 0);
+		mapped.is_zeroed = false;
+	}
 	in->mapping = bytes_of(NULL, 0);
-	mapped_name = NULL;
 	if (in->fd >= 0)
 		close(in->fd);
 	in->fd = -1;
@@ -106,6 +116,8 @@ int input_check_unchanged(const struct input *in)
 
 	if (!S_ISREG(in->opened.st_mode))
 		return 0;
+	if (in->may_shrink && mapped.is_zeroed)
+		return damage_in_file(in, INPUT_SHRANK);
 	if (in->fd >= 0 && fstat(in->fd, &file) < 0)
 		return report_fatal(in->report, "%s: %s", in->name, strerror(errno));
 	/* A mapping may outlive its descriptor. Removing or replacing its file does it no harm. */
@@ -182,18 +194,31 @@ int input_map_all(struct input *in, size_t smallest)
 	if (data == MAP_FAILED)
 		return input_read_all(in);
 	in->mapping = bytes_of(data, (size_t)size);
-	mapped_name = in->name;
+	mapped.name = in->name;
+	if (in->may_shrink)
+		mapped.expendable = in->mapping;
 	return 0;
 }
 
 void input_join(const struct input *in)
 {
-	mapped_name = in->mapping.data ? in->name : NULL;
+	mapped.name = in->mapping.data ? in->name : NULL;
 }
 
 const char *input_being_mapped(void)
 {
-	return mapped_name;
+	return mapped.name;
+}
+
+bool input_zero_mapping(const void *address)
+{
+	struct bytes mapping = mapped.expendable;
+
+	if ((uintptr_t)address - (uintptr_t)mapping.data >= mapping.len ||
+	    !system_map_zeros(mapping.data, mapping.len))
+		return false;
+	mapped.is_zeroed = true;
+	return true;
 }
 
 /* POSIX has no advice that is sure to drop pages, but mapping the file over itself does. */

@@ -29,6 +29,7 @@ struct input {
 	struct buffer buffer; /* kept from one file to the next */
 	size_t position;      /* of the next line in the buffer */
 	struct bytes mapping; /* stands in for the buffer, if there is one */
+	bool may_shrink;      /* its reader copes if the mapping turns to zeros */
 };
 
 /* Start on `path`, where "-" is standard input. `in` is zeroed or was closed. */
@@ -64,6 +65,12 @@ const char *input_being_mapped(void);
 
 /* A thread that helps to read an input, and ends before it is closed, calls this first. */
 void input_join(const struct input *in);
+
+/*
+ * For the handler of SIGBUS. If the address is in an input that `may_shrink`, its mapping turns to
+ * zeros, so that the thread can go on until input_check_unchanged reports the damage.
+ */
+bool input_zero_mapping(const void *address);
 
 /* Put a part of a file in `buffer`. Threads may do this at once. */
 int input_read_at(const struct input *in, uint64_t offset, size_t len, struct buffer *buffer);

@@ -112,6 +112,12 @@ void *system_prefer_large_pages(void *memory, size_t size)
 	return memory;
 }
 
+bool system_map_zeros(const void *start, size_t size)
+{
+	return mmap((void *)start, size, PROT_READ, MAP_PRIVATE | MAP_FIXED | MAP_ANON, -1, 0) !=
+	       MAP_FAILED;
+}
+
 int system_rename_to_new(const char *from, const char *to)
 {
 #ifdef SYS_renameat2

@@ -2,6 +2,7 @@
 #ifndef BASE_SYSTEM_H
 #define BASE_SYSTEM_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -31,6 +32,9 @@ enum writers { WRITERS_NONE, WRITERS_SOME, WRITERS_UNKNOWN };
 
 /* Does any process have this file open for writing? `fd` is open for reading; close it next. */
 enum writers system_writers(int fd);
+
+/* Put readable zeros in the place of a mapping. A signal handler may call it. */
+bool system_map_zeros(const void *start, size_t size);
 
 /* Make random access to a large block of memory cheaper. Small ones are left alone. Returns it. */
 void *system_prefer_large_pages(void *memory, size_t size);

@@ -199,10 +199,13 @@ static void end_by_signal(int number)
 	raise(number);
 }
 
-static void fail_for_mapping(int number)
+static void meet_bus_error(int number, siginfo_t *fault, void *context)
 {
 	const char *name = input_being_mapped();
 
+	(void)context;
+	if (input_zero_mapping(fault->si_addr))
+		return;
 	if (name)
 		fail_abruptly(name, INPUT_SHRANK "\n");
 	end_by_signal(number);
@@ -212,6 +215,7 @@ void messages_start(struct cli *cli)
 {
 	static const int fatal[] = { SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE,
 				     SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2 };
+	struct sigaction on_bus_error = { .sa_sigaction = meet_bus_error, .sa_flags = SA_SIGINFO };
 	struct sigaction inherited;
 
 	running = cli;
@@ -219,7 +223,8 @@ void messages_start(struct cli *cli)
 	memory_on_exhaustion(fail_for_memory);
 	handle(SIGXFSZ, SIG_IGN); /* the write fails instead */
 	handle(SIGCHLD, SIG_DFL); /* if it is ignored, the status of a child is lost */
-	handle(SIGBUS, fail_for_mapping);
+	sigfillset(&on_bus_error.sa_mask);
+	sigaction(SIGBUS, &on_bus_error, NULL);
 	for (size_t i = 0; i < COUNT_OF(fatal); i++)
 		if (sigaction(fatal[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
 			handle(fatal[i], end_by_signal);

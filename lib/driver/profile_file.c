@@ -55,7 +55,7 @@ static bool needs_trial(const struct profile_file *file)
 	return file->policy == DAMAGED_SKIP && !file->format->checks_first && !file->needs_no_trial;
 }
 
-/* A mapped file that shrinks ends the run, so mapping is for runs that any damage would end. */
+/* A mapped file that shrinks ends the run, unless it is raw. Other runs must outlive damage. */
 static int load(struct profile_file *file)
 {
 	/* Smaller files fit in the cache, and are faster to read. */
@@ -63,7 +63,8 @@ static int load(struct profile_file *file)
 
 	if (file->format == &lines_format && !needs_trial(file))
 		return 0;
-	return !file->format->is_text && file->policy == DAMAGED_FAIL
+	file->in.may_shrink = file->format == &raw_format && file->policy != DAMAGED_FAIL;
+	return !file->format->is_text && (file->policy == DAMAGED_FAIL || file->in.may_shrink)
 		       ? input_map_all(&file->in, SMALLEST_MAPPING)
 		       : input_read_all(&file->in);
 }
@@ -125,7 +126,9 @@ static int read_records(struct profile_file *file, struct reading reading)
 {
 	int status = read_metered(file, reading);
 
-	return file->in.mapping.data && input_check_unchanged(&file->in) < 0 ? -1 : status;
+	if (!file->in.mapping.data || file->in.may_shrink)
+		return status;
+	return input_check_unchanged(&file->in) < 0 ? -1 : status;
 }
 
 static void read_sorted(struct profile_file *file, struct reading reading, unsigned threads)

@@ -111,3 +111,17 @@ make_shards() {
 	refuses "$damage" prof-diff shards/a shards/b
 	refuses "$damage" prof-data overlap shards/a shards/b
 }
+
+@test "threads that are at different inputs report in the order of the inputs" {
+	local jobs i
+	mkdir runs
+	for i in 0 1 2 3; do for jobs in 0 1 2 3 4 5 6 7 8 9; do cp "$RUN" "runs/$i$jobs"; done; done
+	for i in 17 21 39; do bytes "$RUN" 0 200 >"runs/$i"; done
+	for jobs in 2 3 8; do
+		exits 1 prof-merge -j $jobs runs
+		says 'prof-merge: runs/17: *'
+		exits 0 prof-merge -j $jobs --damaged=skip runs
+		same "$(grep -o 'runs/[0-9]*' <<<"$stderr" | xargs)" 'runs/17 runs/21 runs/39'
+		includes "work func 0x09e174bb72cbcdef ir,raw10,icall=1,memop=1 37000 5291 37 0"
+	done
+}

@@ -270,6 +270,53 @@ static size_t search_start(const struct raw_file *file, size_t start)
 	return part.names.pos - 1;
 }
 
+static void drop_modules(struct raw_file *file)
+{
+	for (size_t i = 0; i < file->modules.count; i++) {
+		struct raw_module *module = &file->modules.items[i];
+
+		raw_layout_release(file->cache, module->layout);
+		free(module->live.items);
+		free(module->wild.items);
+		free(module->values.items);
+		free(module->ranges.items);
+	}
+	file->modules.count = 0;
+}
+
+static void copy_section(struct cursor *section, struct arena *copies)
+{
+	size_t len = cursor_left(section);
+
+	section->data = arena_copy(copies, section_start(section), len);
+	section->pos = 0;
+	section->end = len;
+}
+
+/*
+ * What a sum was given cannot be taken back, so all that is still to be read is copied first.
+ * A file that has changed by then gives nothing, and its change explains any other damage.
+ */
+static void leave_mapping(struct raw_file *file)
+{
+	struct report change;
+	struct input in = input_up_to(file->in, file->in->mapping.len, &change);
+
+	for (size_t i = 0; i < file->modules.count; i++) {
+		struct raw_part *part = &file->modules.items[i].part;
+
+		copy_section(&part->build_ids, &file->copies);
+		copy_section(&part->counters, &file->copies);
+		copy_section(&part->bitmaps, &file->copies);
+		copy_section(&part->uniform, &file->copies);
+	}
+	if (input_check_unchanged(&in) == 0)
+		return;
+	drop_modules(file);
+	file->in->report->failure = FAILURE_NONE;
+	report_failure(file->in->report, change.failure, "%s", change.message);
+}
+
 /* Each profile is read as if the file ended with it, and had no damage before it. */
 int raw_file_load(struct raw_file *file, const struct reading *reading, struct raw_cache *cache)
 {
@@ -295,21 +342,16 @@ int raw_file_load(struct raw_file *file, const struct reading *reading, struct r
 	}
 	if (input_may_continue(in, input_status(in)))
 		raw_resolve_targets(file);
+	if (in->may_shrink && in->mapping.data)
+		leave_mapping(file);
 	return input_status(in);
 }
 
 void raw_file_free(struct raw_file *file)
 {
-	for (size_t i = 0; i < file->modules.count; i++) {
-		struct raw_module *module = &file->modules.items[i];
-
-		raw_layout_release(file->cache, module->layout);
-		free(module->live.items);
-		free(module->wild.items);
-		free(module->values.items);
-		free(module->ranges.items);
-	}
+	drop_modules(file);
 	free(file->modules.items);
 	keyset_free(&file->shared_vtables);
 	free((void *)file->vtable_owners.items);
+	arena_free(&file->copies);
 }

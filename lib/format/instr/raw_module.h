@@ -30,6 +30,7 @@ struct raw_file {
 	/* The vtables that one module uses and another has: their hashes, and who has the names. */
 	struct keyset shared_vtables;
 	ARRAY(const struct raw_layout *) vtable_owners;
+	struct arena copies; /* of sections, if the input may shrink */
 };
 
 /* The number of a function's counts, which its timestamp is not one of. */
