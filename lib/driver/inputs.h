@@ -50,10 +50,10 @@ struct read_options {
 	struct fraction max_loss;       /* the share of inputs that may be damaged or empty */
 	bool needs_survivor;            /* not all of them may be damaged */
 	unsigned threads;
-	bool sums_heap;          /* a merge adds up heap contexts with equal stacks */
-	bool mixes_bytes;        /* it adds front-end byte coverage to counts, with a warning */
+	bool sums_heap;            /* a merge adds up heap contexts with equal stacks */
+	bool mixes_bytes;          /* it adds front-end byte coverage to counts, with a warning */
 	bool expects_other_builds; /* taking them needs no note */
-	bool needs_heap_records; /* YAML without any is damaged */
+	bool needs_heap_records;   /* YAML without any is damaged */
 };
 
 struct inputs {
