@@ -44,7 +44,7 @@ static int write_merged(struct cli *cli, struct profile *profile, void *context)
 
 	if (job->supplement && (!samples || supplement(profile, samples, &how, &cli->report) < 0))
 		return -1;
-	profile_note_wavering(profile, &cli->report);
+	profile_note_partly_cold(profile, &cli->report);
 	return write_profile(profile, &job->wanted, &cli->output, &cli->report);
 }
 

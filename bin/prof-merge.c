@@ -20,7 +20,7 @@ static const struct cli_tool tool = {
 static int print_merged(struct cli *cli, struct profile *profile, void *context)
 {
 	(void)context;
-	profile_note_wavering(profile, &cli->report);
+	profile_note_partly_cold(profile, &cli->report);
 	return cli_print_profile(cli, profile);
 }
 
@@ -33,7 +33,7 @@ static int merge_groups(struct cli *cli)
 	if (status == 0)
 		status = grouped_finish(&merge, &cli->report);
 	if (status == 0)
-		note_wavering_stacks(merge.wavering, cli->inputs.options.sums_heap, &cli->report);
+		note_partly_cold(merge.partly_cold, cli->inputs.options.sums_heap, &cli->report);
 	grouped_free(&merge);
 	return status;
 }

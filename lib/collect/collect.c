@@ -204,7 +204,7 @@ static int write_draft(struct collector *c, struct inputs *inputs, struct output
 	if (!c->sum || write_profile(c->sum, &c->wanted, draft, &c->report) < 0 ||
 	    inputs_check_programs(inputs, &c->report) < 0 || c->report.failure)
 		return -1;
-	profile_note_wavering(c->sum, &c->report);
+	profile_note_partly_cold(c->sum, &c->report);
 	return journal_sync(&c->journal, draft);
 }
 

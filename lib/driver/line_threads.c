@@ -18,7 +18,7 @@ struct sharing {
 
 	pthread_mutex_t reading;
 	struct input *in;
-	size_t taken; /* blocks */
+	size_t taken; /* how many blocks */
 
 	pthread_mutex_t lock;
 	pthread_cond_t next_turn;

@@ -16,7 +16,7 @@ struct profile_file {
 	struct input in;
 	const struct format *format; /* null if it could not be told */
 	uint64_t size, hashes;       /* after reading: as in struct meter */
-	enum damage_policy policy;   /* never DAMAGED_AS_LLVM: that is settled by the format */
+	enum damage_policy policy;   /* never DAMAGED_AS_LLVM: the format decides what that means */
 	struct build_match *builds;  /* if set, reading has it meet the build ids */
 	const struct stray *stray;   /* what to call it if it is damaged, or null */
 	bool refuses_compressed;     /* set by a caller that will read the file itself */

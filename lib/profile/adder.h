@@ -18,16 +18,6 @@ bool adder_suits_threads(const struct sink *adder);
 /* One for another thread, with the same profile and weight. */
 struct sink *adder_open_another(const struct sink *adder);
 
-/*
- * Add an unfinished profile that has only functions with counters, and was never given names for
- * targets; it is reset. With `moves`, the profile takes over the memory of the part, which spares
- * copying where it lacks the functions; the part must then be freed before the profile.
- */
-void profile_add_part(struct profile *profile, struct profile *part, bool moves);
-
-/* Make room for about this many names, before parts are added. */
-void profile_expect_names(struct profile *profile, size_t count);
-
 /* Replace a finished profile with the finished sum of what `give` passes to `sink`. */
 int profile_rebuild(struct profile *profile,
 		    int (*give)(const struct profile *old, void *context, struct sink *sink,

@@ -11,7 +11,7 @@ int grouped_finish(struct grouped_merge *merge, struct report *report)
 	if (profile_finish(merge->group, report) < 0)
 		return -1;
 	profile_warn_of_versions(merge->group, report);
-	merge->wavering += profile_heap(merge->group)->wavering;
+	merge->partly_cold += profile_heap(merge->group)->partly_cold;
 	int status = profile_walk(merge->group, 1, merge->next, report);
 
 	profile_reset(merge->group);

@@ -10,7 +10,7 @@ struct grouped_merge {
 	struct profile *group;
 	struct sink *adder;             /* open while a group is being added */
 	struct buffer subject, scratch; /* spellings: of the group's name, and of a record's */
-	size_t wavering;                /* as in struct heap_store, of all groups so far */
+	size_t partly_cold;             /* as in struct heap_store, of all groups so far */
 };
 
 struct grouped_merge grouped_merge(bool sums_heap, struct sink *next);

@@ -186,7 +186,7 @@ static bool is_cold(const struct heap_site *site)
 }
 
 /* The sites are sorted. A stack that came only once is not classed. */
-static size_t count_wavering(const site_list *sites)
+static size_t count_partly_cold(const site_list *sites)
 {
 	size_t count = 0;
 
@@ -205,7 +205,7 @@ static size_t count_wavering(const site_list *sites)
 	return count;
 }
 
-void note_wavering_stacks(size_t count, bool summed, struct report *report)
+void note_partly_cold(size_t count, bool summed, struct report *report)
 {
 	if (count)
 		report_note(
@@ -223,7 +223,7 @@ bool heap_finish(struct heap_store *store)
 	size_t count = store->sites.count;
 
 	sort_sites(&store->sites, &store->stacks);
-	store->wavering = count_wavering(&store->sites);
+	store->partly_cold = count_partly_cold(&store->sites);
 	store->sites.count = 0;
 	for (size_t i = 0; i < count; i++) {
 		const struct heap_site *site = &store->sites.items[i];

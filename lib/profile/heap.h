@@ -38,7 +38,7 @@ struct heap_store {
 	site_list sites;
 	struct arena arena;
 	bool sums_contexts; /* finishing adds up those that have equal stacks */
-	size_t wavering;    /* once finished: the stacks that came both as cold and as not cold */
+	size_t partly_cold; /* once finished: the stacks that came both as cold and as not cold */
 };
 
 /* The family's row, as profile/families.h describes it. Finishing unites equal call sites. */
@@ -50,6 +50,6 @@ int heap_walk(const struct heap_store *store, const struct name_table *names, na
 void heap_free(struct heap_store *store);
 
 /* If a merge had any such stacks, say what that does to their hints. `summed` as sums_contexts. */
-void note_wavering_stacks(size_t count, bool summed, struct report *report);
+void note_partly_cold(size_t count, bool summed, struct report *report);
 
 #endif

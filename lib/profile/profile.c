@@ -216,9 +216,9 @@ void profile_warn_of_versions(struct profile *profile, struct report *report)
 	warn_of_changed_hashes(profile_counters(profile), &profile->names, report);
 }
 
-void profile_note_wavering(const struct profile *profile, struct report *report)
+void profile_note_partly_cold(const struct profile *profile, struct report *report)
 {
-	note_wavering_stacks(profile_heap(profile)->wavering, profile->sums_heap, report);
+	note_partly_cold(profile_heap(profile)->partly_cold, profile->sums_heap, report);
 }
 
 enum { NAMES_IN_PIECE = 256, PREFETCHED_NAMES = 32 };

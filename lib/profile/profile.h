@@ -49,7 +49,7 @@ int profile_finish(struct profile *profile, struct report *report);
 void profile_warn_of_versions(struct profile *profile, struct report *report);
 
 /* Note the heap stacks of a finished profile that were cold in only some of its inputs. */
-void profile_note_wavering(const struct profile *profile, struct report *report);
+void profile_note_partly_cold(const struct profile *profile, struct report *report);
 
 /* Has a record of this family been added? */
 bool profile_has(const struct profile *profile, enum family family);

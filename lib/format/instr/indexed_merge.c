@@ -5,6 +5,7 @@
 #include "base/threads.h"
 #include "format/instr/indexed_slice.h"
 #include "profile/adder.h"
+#include "profile/parts.h"
 
 struct merge {
 	struct indexed_file *files;

@@ -2,6 +2,7 @@
 
 #include "format/instr/blocks.h"
 #include "format/instr/normalize.h"
+#include "format/instr/raw_counts.h"
 #include "format/instr/raw_file.h"
 #include "format/instr/raw_targets.h"
 

@@ -8,10 +8,4 @@
 int raw_file_load(struct raw_file *file, const struct reading *reading, struct raw_cache *cache);
 void raw_file_free(struct raw_file *file);
 
-/* These fill and return `counts`, which has space for raw_count_of the function. */
-uint64_t *raw_counts(const struct raw_module *module, size_t function, uint64_t *counts);
-uint64_t *raw_uniform_counts(const struct raw_module *module, size_t function, uint64_t *counts);
-
-struct bytes raw_bitmap(const struct raw_module *module, size_t function);
-
 #endif
