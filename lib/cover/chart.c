@@ -74,9 +74,9 @@ static void put_cell(const struct chart *chart, struct tally tally, int digits)
 	}
 	double percent = percent_covered(tally);
 
-	put_style(chart, tally.covered == tally.total ? "32"
-			 : percent >= GOOD_PERCENT    ? "33"
-						      : "31");
+	put_style(chart, tally.covered == tally.total   ? "32"
+			 : (int)percent >= GOOD_PERCENT ? "33"
+							: "31");
 	put_format(chart->out, "%*.2f%%", CELL_WIDTH - 1, percent);
 	put_style(chart, "0");
 	if (digits) {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Large inputs take faster paths. Each must give what the plain one, through lines, gives.
+# shellcheck disable=SC2154 # the helpers set $stderr
 
 load ../helpers
 

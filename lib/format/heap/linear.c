@@ -101,7 +101,7 @@ static void list_stacks(const struct heap_reader *r)
 			uint32_t word = word_at(r, at);
 
 			if (word >> 31)
-				stack.shared = (uint32_t)min_u64((uint64_t)at + -word,
+				stack.shared = (uint32_t)min_u64((uint64_t)at + (0U - word),
 								 arrays->word_count - 1);
 			else
 				stack.outermost = (uint32_t)at;

@@ -76,7 +76,7 @@ static int read_key(struct binary_reader *r, struct cursor *c, size_t *key)
 	return read_index(r, c, key_count(r), r->has_contexts ? "context" : "name", key);
 }
 
-inline int read_name_index(struct binary_reader *r, struct cursor *c, name_id *name)
+static inline int take_name_index(struct binary_reader *r, struct cursor *c, name_id *name)
 {
 	size_t index;
 
@@ -87,7 +87,7 @@ inline int read_name_index(struct binary_reader *r, struct cursor *c, name_id *n
 	return 0;
 }
 
-inline int read_location(struct binary_reader *r, struct cursor *c, uint64_t *location)
+static inline int take_location(struct binary_reader *r, struct cursor *c, uint64_t *location)
 {
 	size_t start = c->pos;
 	uint64_t line = read_small(c, "a location");
@@ -99,13 +99,24 @@ inline int read_location(struct binary_reader *r, struct cursor *c, uint64_t *lo
 	return cursor_check(c, r->in);
 }
 
+/* For other files. The loops below need the two inline. */
+int read_name_index(struct binary_reader *r, struct cursor *c, name_id *name)
+{
+	return take_name_index(r, c, name);
+}
+
+int read_location(struct binary_reader *r, struct cursor *c, uint64_t *location)
+{
+	return take_location(r, c, location);
+}
+
 static inline int read_targets(struct binary_reader *r, struct cursor *c, enum entry_kind kind,
 			       uint64_t location)
 {
 	for (size_t left = read_count(c, 2, "the targets"); left > 0; left--) {
 		name_id name;
 
-		if (read_name_index(r, c, &name) < 0)
+		if (take_name_index(r, c, &name) < 0)
 			return -1;
 		push_leaf(&r->entries, kind, location, name, cursor_uleb(c, "a target's count"));
 	}
@@ -117,7 +128,7 @@ static inline int read_records(struct binary_reader *r, struct cursor *c, enum e
 	for (size_t left = read_count(c, 3, "a function's records"); left > 0; left--) {
 		uint64_t location;
 
-		if (read_location(r, c, &location) < 0)
+		if (take_location(r, c, &location) < 0)
 			return -1;
 		if (kind == ENTRY_CALL)
 			push_leaf(&r->entries, ENTRY_LINE, location, NO_NAME,
@@ -139,7 +150,7 @@ static int read_node(struct binary_reader *r, struct cursor *c, uint64_t locatio
 	if (read_records(r, c, ENTRY_CALL) < 0)
 		return -1;
 	for (size_t left = read_count(c, 6, "the inlined functions"); left > 0; left--)
-		if (read_location(r, c, &location) < 0 || read_name_index(r, c, &name) < 0 ||
+		if (take_location(r, c, &location) < 0 || take_name_index(r, c, &name) < 0 ||
 		    read_node(r, c, location, name, depth + 1) < 0)
 			return -1;
 	if (r->traits.flags & SAMPLE_VTABLE && read_records(r, c, ENTRY_VCALL) < 0)
@@ -223,7 +234,7 @@ static int read_metadata(struct binary_reader *r, struct cursor *c, struct sampl
 		uint64_t location;
 		name_id name;
 
-		if (read_location(r, c, &location) < 0 || read_name_index(r, c, &name) < 0)
+		if (take_location(r, c, &location) < 0 || take_name_index(r, c, &name) < 0)
 			return -1;
 		struct sample_entry *inlined =
 			node ? find_inlined(r, node, &last, location, name) : NULL;
