@@ -43,6 +43,8 @@ struct func {
 /* The memory that adding takes, and what it notices. Threads that add at once each have their own. */
 struct counter_pool {
 	struct arena arena;
+	ARRAY(struct extras *)
+	grown; /* their values have outgrown the arena, and are to be freed */
 	bool overflowed, has_bitmaps;
 };
 

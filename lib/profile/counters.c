@@ -258,6 +258,9 @@ void counters_take_pool(struct counter_store *store, struct counter_pool *pool)
 	store->pool.overflowed |= pool->overflowed;
 	store->pool.has_bitmaps |= pool->has_bitmaps;
 	arena_give(&pool->arena, &store->pool.arena);
+	ARRAY_APPEND(store->pool.grown, pool->grown.items, pool->grown.count);
+	free((void *)pool->grown.items);
+	memset(&pool->grown, 0, sizeof pool->grown);
 }
 
 void counters_add(struct counter_store *store, struct name_table *names,
@@ -361,6 +364,7 @@ void counters_clear(struct counter_store *store)
 
 void counters_reset(struct counter_store *store)
 {
+	extras_free_grown(&store->pool);
 	arena_reset(&store->pool.arena);
 	store->by_name.count = store->same_name.count = 0;
 	store->serial = store->touched.count = 0;
@@ -371,6 +375,7 @@ void counters_reset(struct counter_store *store)
 
 void counters_free(struct counter_store *store)
 {
+	extras_free_grown(&store->pool);
 	arena_free(&store->pool.arena);
 	free((void *)store->by_name.items);
 	free((void *)store->same_name.items);

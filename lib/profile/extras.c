@@ -37,15 +37,26 @@ static bool combine_values(struct extras *extras)
 	return overflowed;
 }
 
+/* What is outgrown in the arena is never used again, so only small arrays are there. */
 static void grow_values(struct counter_pool *pool, struct extras *extras)
 {
-	const struct value *old = extras->values;
+	enum { MOST_IN_ARENA = 4 };
+	struct value *old = extras->values;
 
 	pool->overflowed |= combine_values(extras);
 	if (2 * extras->value_count < extras->capacity)
 		return;
+	if (extras->capacity > MOST_IN_ARENA) {
+		extras->values = array_grow(old, &extras->capacity, 0, sizeof *old);
+		return;
+	}
 	extras->capacity = extras->capacity ? 2 * extras->capacity : 2;
-	extras->values = arena_allocate(&pool->arena, extras->capacity * sizeof *old);
+	if (extras->capacity > MOST_IN_ARENA) {
+		extras->values = allocate(extras->capacity, sizeof *old);
+		ARRAY_PUSH(pool->grown, extras);
+	} else {
+		extras->values = arena_allocate(&pool->arena, extras->capacity * sizeof *old);
+	}
 	if (old)
 		memcpy(extras->values, old, extras->value_count * sizeof *old);
 }
@@ -127,9 +138,13 @@ void extras_change_targets(struct counter_pool *pool, struct extras *extras,
 	}
 	if (!changed)
 		return;
-	*extras = (struct extras){ .attachments = old.attachments };
+	struct value *copy = allocate(old.value_count, sizeof *copy);
+
+	memcpy(copy, old.values, old.value_count * sizeof *copy);
+	extras->value_count = 0;
 	for (size_t i = 0; i < old.value_count; i++)
-		extras_add_value(pool, extras, &old.values[i]);
+		extras_add_value(pool, extras, &copy[i]);
+	free(copy);
 }
 
 bool extras_finish(struct extras *extras)
@@ -138,6 +153,14 @@ bool extras_finish(struct extras *extras)
 
 	sort_values(extras->values, extras->value_count);
 	return overflowed;
+}
+
+void extras_free_grown(struct counter_pool *pool)
+{
+	for (size_t i = 0; i < pool->grown.count; i++)
+		free(pool->grown.items[i]->values);
+	free((void *)pool->grown.items);
+	memset(&pool->grown, 0, sizeof pool->grown);
 }
 
 void extras_clear(struct extras *extras)

@@ -22,6 +22,9 @@ void extras_change_targets(struct counter_pool *pool, struct extras *extras,
 /* Add up equal values, and sort them. Returns whether a sum overflowed. */
 bool extras_finish(struct extras *extras);
 
+/* Call it before the arena is reset or freed. */
+void extras_free_grown(struct counter_pool *pool);
+
 /* Forget the counts, keeping the memory. */
 void extras_clear(struct extras *extras);
 
