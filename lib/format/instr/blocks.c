@@ -30,8 +30,10 @@ static void read_sites(struct cursor *c, uint8_t kind, size_t site_count, value_
 	if (c->missing || !values || !total)
 		return;
 	ARRAY_RESERVE(*values, values->count + total);
+	/* In a mapped file that is being rewritten, the lengths may have grown since. */
 	for (size_t site = 0; site < lengths.len; site++)
-		for (unsigned i = 0; i < lengths.data[site]; i++, pair += VALUE_SIZE)
+		for (unsigned left = lengths.data[site]; left && total;
+		     left--, total--, pair += VALUE_SIZE)
 			values->items[values->count++] =
 				(struct value){ load64(pair, c->big_endian),
 						load64(pair + 8, c->big_endian), 0, (uint16_t)site,

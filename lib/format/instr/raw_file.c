@@ -98,8 +98,9 @@ static size_t end_before_stubs(struct cursor c, const struct input *in)
 }
 
 /*
- * Where to start looking for the profile after the one at `start`. Slots serve only sound files,
- * so they can spare most of a file: if it is cut before its names, those are not where they belong.
+ * Where to start looking for the profile after the one at `start`. A pass that fills slots need
+ * only tell whether the file is sound, so it starts at the names: if another profile began before
+ * them, they would be found damaged.
  */
 static size_t search_start(const struct raw_file *file, size_t start)
 {

@@ -161,6 +161,12 @@ static void admit(struct raw_cache *cache, struct raw_layout *layout, unsigned t
 	}
 }
 
+static bool has_same_vtable_names(const struct raw_layout *layout, const struct raw_part *part)
+{
+	return bytes_equal(buffer_bytes(&layout->packed_vtable_names),
+			   section_bytes(&part->vtable_names));
+}
+
 static bool has_same_outline(const struct raw_layout *layout, const struct raw_part *part)
 {
 	return layout->count == part->function_count && layout->correlation == part->correlation &&
@@ -170,8 +176,7 @@ static bool has_same_outline(const struct raw_layout *layout, const struct raw_p
 	       layout->bitmaps_len == cursor_left(&part->bitmaps) &&
 	       layout->uniform_len == cursor_left(&part->uniform) &&
 	       bytes_equal(buffer_bytes(&layout->packed_names), section_bytes(&part->names)) &&
-	       bytes_equal(buffer_bytes(&layout->packed_vtable_names),
-			   section_bytes(&part->vtable_names));
+	       has_same_vtable_names(layout, part);
 }
 
 static bool is_sound(struct raw_layout *layout)
@@ -227,7 +232,8 @@ struct raw_layout *raw_layout_get(struct raw_cache *cache, const struct raw_part
 	for (size_t i = 0; i < layout->count; i++)
 		layout->names_len += layout->names[i].text.len;
 	read_name_chunks(part->vtable_names, in, &layout->vtable_names);
-	layout->sound = input_status(in) == 0;
+	/* A mapped file may have changed since its outline was copied, and others will match that. */
+	layout->sound = input_status(in) == 0 && has_same_vtable_names(layout, part);
 	pthread_mutex_unlock(&layout->building);
 	return layout;
 }
