@@ -83,6 +83,16 @@ first_functions() { awk -v n="$1" 'substr($1, 2) + 0 <= n'; }
 	has_lines lines
 }
 
+@test "large samples: a function that comes again in a second section has no metadata there" {
+	samples afdo,probe '#77' >lines
+	prof-encode -o in lines
+	bytes in "$(entry_of in "$PROFILES")" 32 |
+		dd of=in bs=1 seek="$(entry_of in "$SYMBOLS")" conv=notrunc 2>/dev/null
+	samples afdo,probe >>lines
+	on_threads 0 prof-merge in
+	has_lines lines
+}
+
 @test "large samples: damage is reported at its place, and salvage keeps all functions before it" {
 	samples afdo,probe '#77' >lines
 	prof-encode -o in lines
@@ -109,7 +119,7 @@ first_functions() { awk -v n="$1" 'substr($1, 2) + 0 <= n'; }
 	end=$(wc -c <in)
 	{
 		cat in
-		section in "$NAMES" | head -c $((size - 1))
+		bytes in "$(section_start in "$NAMES")" $((size - 1))
 		repeat 6000 xxxxxxxxxx
 		printf '\0'
 	} >long

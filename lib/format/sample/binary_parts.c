@@ -271,9 +271,9 @@ int index_metadata(struct binary_reader *r)
 /* Of functions with one key, the first gets the metadata. A piece cannot tell which that is. */
 static int take_metadata(struct binary_reader *r, size_t key)
 {
-	size_t nobody = 0;
+	size_t untaken = UNTAKEN;
 
-	if (!atomic_compare_exchange_strong(&r->metadata_taker[key], &nobody, r->piece + 1))
+	if (!atomic_compare_exchange_strong(&r->metadata_taker[key], &untaken, TAKEN + r->piece))
 		return r->piece ? -1 : 0;
 	struct cursor entry = cursor_at(&r->metadata, r->metadata_at[key] - 1, "the metadata");
 

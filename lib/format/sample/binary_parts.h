@@ -9,6 +9,9 @@
 #include "format/sample/binary.h"
 #include "format/sample/outline.h"
 
+/* Of a key's metadata. A piece that may yet be discarded marks it with TAKEN plus its number. */
+enum { UNTAKEN, TAKEN };
+
 struct binary_reader {
 	struct input *in;
 	struct sink *sink;
@@ -21,7 +24,7 @@ struct binary_reader {
 	/* An extensible file's metadata, and for each key where its entry starts, plus 1. */
 	struct cursor metadata;
 	size_t *metadata_at;
-	atomic_size_t *metadata_taker; /* for each key: who has used its entry, or 0 */
+	atomic_size_t *metadata_taker; /* for each key */
 	size_t piece;                  /* from 1, in a copy that reads one; else 0 */
 	bool has_attributes;
 	uint64_t listed_offsets; /* a digest of the latest table of offsets */

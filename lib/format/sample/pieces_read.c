@@ -134,6 +134,19 @@ static void hash_range(struct item_range range, void *context)
 	}
 }
 
+/* The accepted pieces keep the metadata that they took, and the others give it back. */
+static void settle_metadata(struct binary_reader *r, size_t accepted)
+{
+	for (size_t key = 0; r->metadata_at && key < key_count(r); key++) {
+		size_t taker = r->metadata_taker[key];
+
+		if (taker > TAKEN)
+			atomic_store_explicit(&r->metadata_taker[key],
+					      taker - TAKEN <= accepted ? TAKEN : UNTAKEN,
+					      memory_order_relaxed);
+	}
+}
+
 uint64_t read_function_pieces(struct binary_reader *r, struct cursor *c)
 {
 	struct sink *sink = r->meter ? r->meter->next : NULL;
@@ -157,9 +170,7 @@ uint64_t read_function_pieces(struct binary_reader *r, struct cursor *c)
 	pthread_mutex_destroy(&job.lock);
 
 	c->pos = job.starts.items[job.accepted];
-	for (size_t key = 0; job.has_stopped && r->metadata_at && key < key_count(r); key++)
-		if (r->metadata_taker[key] > job.accepted + 1)
-			r->metadata_taker[key] = 0;
+	settle_metadata(r, job.accepted);
 	free(job.starts.items);
 	return job.digest;
 }
