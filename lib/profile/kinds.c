@@ -101,12 +101,11 @@ static int refuse(const char *verb, const struct kind *a, const char *a_has, con
 			    pos_text(a).text, b_has, pos_text(b).text);
 }
 
-static int check_flags(kind_list *list, const struct clash *clashes, size_t count, uint32_t allowed,
-		       const char *verb, struct report *report)
+static int check_flags(const kind_list *list, const struct clash *clashes, size_t count,
+		       uint32_t allowed, const char *verb, struct report *report)
 {
 	const struct kind *first = list->items;
 
-	ARRAY_SORT(*list, compare_kinds);
 	for (size_t i = 1; i < list->count; i++) {
 		const struct kind *other = &list->items[i];
 
@@ -180,6 +179,9 @@ void kinds_warn_of_bytes(const struct kinds *kinds, struct report *report)
 
 static int check_clashes(struct kinds *kinds, const char *verb, struct report *report)
 {
+	/* Threads note kinds in any order. */
+	ARRAY_SORT(kinds->counters, compare_kinds);
+	ARRAY_SORT(kinds->samples, compare_kinds);
 	bool is_front_end = kinds->counters.count && !(kinds->counters.items[0].flags & FLAG_IR);
 	uint32_t allowed = kinds->mixes_bytes && is_front_end ? FLAG_BYTE : 0;
 

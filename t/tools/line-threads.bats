@@ -110,6 +110,11 @@ total() { awk '{ n += $5 } END { printf "%.0f\n", n }' "$1"; }
 	refuses 'cannot merge * (ir), from in:1, with * (fe), from in:25001' prof-merge -j 7 -o out in
 }
 
+@test "line threads: the first line decides whether bytes may be mixed with counts" {
+	counters 1 'f func 0x1 fe 1' 2 'g func 0x1 fe,byte 1' 3 'h func 0x1 ir 1' >in
+	refuses 'cannot merge * (ir), from in:3, with * (fe), from in:1' prof-data merge -j 7 -o out in
+}
+
 # 4 MB of lines may declare some 4000 MiB of sites, and each of these lines declares 3 MiB.
 @test "line threads: declared sites are allowed by the size of all earlier blocks" {
 	sites() {
