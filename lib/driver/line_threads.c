@@ -154,7 +154,7 @@ int add_lines_on_threads(const struct reading *reading, struct meter *totals)
 	pthread_cond_init(&all.next_turn, NULL);
 	in->report = &reading_failure;
 	if (add_first_blocks(&all) && adder_suits_threads(all.adder))
-		run_on_threads(reading->adders, add_blocks, &all);
+		run_on_threads(reading->own_threads, add_blocks, &all);
 	if (!all.failed && reading_failure.failure)
 		report_failure(all.report, reading_failure.failure, "%s", reading_failure.message);
 	else if (!all.failed)

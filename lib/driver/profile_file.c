@@ -94,7 +94,8 @@ static int read_metered(struct profile_file *file, struct reading reading)
 	if (!format->checks_first || file->policy == DAMAGED_FAIL)
 		m.failure = FAILURE_DAMAGE;
 	reading.meter = &m;
-	bool shares_lines = format == &lines_format && reading.adders > 1 && !file->in.salvage;
+	bool shares_lines = format == &lines_format && reading.own_threads > 1 &&
+			    is_adder(reading.sink) && !file->in.salvage;
 
 	if (!shares_lines)
 		reading.sink = &m.sink;
@@ -113,7 +114,6 @@ static int try_reading(struct profile_file *file, struct reading reading)
 	struct sink nowhere = null_sink();
 
 	reading.sink = &nowhere;
-	reading.adders = 0;
 	file->in.report = &quiet;
 	read_metered(file, reading);
 	file->in.report = report;

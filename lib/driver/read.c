@@ -46,7 +46,6 @@ static void read_file(struct run *run, struct profile_file *file, uint64_t weigh
 
 	if (run->profile) {
 		reading.sink = adder_open(run->profile, weight);
-		reading.adders = inputs->options.threads / run->readers;
 		reading.slot_cache = &run->slot_cache;
 		reading.failure_discards = file->policy == DAMAGED_FAIL;
 		profile_file_read(file, reading, 1);

@@ -16,23 +16,21 @@ struct reading {
 	struct sink *sink;
 	bool failure_discards; /* what the sink was given is then not used, so one pass will do */
 	struct programs *programs; /* if null, what only a program could explain is passed over */
+	struct meter *meter;       /* if given, it is the sink */
+	unsigned own_threads;      /* this input's share of the threads; 0 stands for 1 */
 
 	/* For raw counter profiles. */
 	struct raw_cache *cache, *slot_cache; /* the second is for a sink that fills slots */
 	uint64_t largest_raw_count;           /* a larger one is damage */
-	unsigned threads;                     /* for the names of a large binary; 0 stands for 1 */
-	struct raw_scan *scan;                /* if given, with a slot_cache that serves no sum */
+	unsigned threads;      /* all of them, for the names that other inputs wait for */
+	struct raw_scan *scan; /* if given, with a slot_cache that serves no sum */
 	bool needs_whole_runs; /* salvage takes nothing from a profile that is cut before its values */
 
-	struct sink *ids; /* for lines: if given, it takes the build ids too */
-	unsigned
-		adders; /* for lines: if above 1, the sink is an adder, and so many threads may add */
+	struct sink *ids;        /* for lines: if given, it takes the build ids too */
 	bool needs_heap_records; /* YAML without any is damaged */
 
 	/* For binary sample profiles: if given, it is filled in. With no sink, only its sections are. */
 	struct sample_outline *outline;
-	struct meter *meter;  /* if given, it is the sink */
-	unsigned own_threads; /* those that no other input is using; 0 stands for 1 */
 };
 
 #endif

@@ -130,6 +130,7 @@ static pthread_mutex_t *stripe_of(struct profile_locks *locks, const struct func
 	return &locks->stripes[(uintptr_t)func->slot->func / WIDTH % COUNT_OF(locks->stripes)];
 }
 
+/* Slots need no lookup, so threads share the profile's lock, and exclude each other by stripe. */
 static void add_to_slots(struct adder *a, const struct counter_batch *batch)
 {
 	struct profile_locks *locks = a->profile->locks;
@@ -414,6 +415,11 @@ struct sink *adder_open(struct profile *profile, uint64_t weight)
 	profile->open_adders++;
 	unlock(a);
 	return &a->sink;
+}
+
+bool is_adder(const struct sink *sink)
+{
+	return sink->put == add_record;
 }
 
 bool adder_suits_threads(const struct sink *adder)

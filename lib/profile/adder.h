@@ -1,7 +1,8 @@
 /*
  * The one way into a profile. An adder is a sink for one input on one thread. Whatever it is given,
  * records or batches, reaches the profile through one function for each family, which applies the
- * weight, notes the kinds and holds the lock.
+ * weight, notes the kinds and holds the lock. Once an adder has had a group of samples, several
+ * threads may at once give it more groups of the same names and kind.
  */
 #ifndef PROFILE_ADDER_H
 #define PROFILE_ADDER_H
@@ -11,6 +12,8 @@
 /* Close it before the profile is finished. Messages name the input of the report that it is given. */
 struct sink *adder_open(struct profile *profile, uint64_t weight);
 void adder_close(struct sink *adder);
+
+bool is_adder(const struct sink *sink);
 
 /* Not once it has had heap records: they hold the lock so long that threads would slow them. */
 bool adder_suits_threads(const struct sink *adder);
