@@ -27,7 +27,7 @@ cut_at() {
 # shrinking COMMAND...: cut the file "big" as soon as the command has mapped it.
 shrinking() {
 	doubled 12 "$RUN" >big
-	cut_at mmap -P "$(pwd -P)/big" -- "$@"
+	cut_at '/^mmap' -P "$(pwd -P)/big" -- "$@"
 }
 
 @test "shrinking: a raw file that shrinks ends the run with a message" {
