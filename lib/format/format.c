@@ -117,11 +117,6 @@ static int read_lines(const struct reading *reading)
 	return lines_read(reading->in, reading->sink, reading->ids);
 }
 
-static int read_yaml(const struct reading *reading)
-{
-	return heap_yaml_read(reading->in, reading->sink, reading->needs_heap_records);
-}
-
 /* Without its program, a raw heap profile can only be checked for its structure. */
 static int read_raw_heap(const struct reading *reading)
 {
@@ -148,7 +143,7 @@ static int read_raw_heap(const struct reading *reading)
 	X(heap_raw_format,      "rawheap",    FAMILY_HEAP,     false, false, true,                 \
 	  heap_raw_has_magic, read_raw_heap, describe_raw_heap, NULL)                              \
 	X(heap_yaml_format,     "yaml",       FAMILY_HEAP,     false, true,  true,                 \
-	  probe_yaml, read_yaml, describe_yaml, write_yaml)                                        \
+	  probe_yaml, heap_yaml_read, describe_yaml, write_yaml)                                   \
 	X(extbinary_format,     "extbinary",  FAMILY_SAMPLES,  false, false, false,                \
 	  probe_extbinary, sample_binary_read, describe_extbinary, write_extbinary)                \
 	X(compact_format,       "compact",    FAMILY_SAMPLES,  false, false, false,                \

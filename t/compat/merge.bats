@@ -291,6 +291,16 @@ sample_runs() {
 	mentions "no records; skipped"
 }
 
+same_heap() { diff <(llvm 22 llvm-profdata show --memory "$1") <(llvm 22 llvm-profdata show --memory "$2"); }
+
+@test "prof-data merge: YAML with heap records and no data accesses" {
+	mkdir in
+	put --- HeapProfileRecords: '  - GUID: main' '    AllocSites:' '      - Callstack:' \
+		'          - { Function: main, LineOffset: 1, Column: 2, IsInlineFrame: false }' \
+		'        MemInfoBlock: { AllocCount: 1, TotalSize: 8, TotalLifetime: 5, TotalLifetimeAccessDensity: 3 }' ... >in/heap
+	compare=same_heap agree merge -o OUT heap
+}
+
 contexts() {
 	mkdir in
 	put '[top]:9000:1' ' 1: 9000' '[top:2 @ mid]:300:3' ' 1: 300' '[top:4 @ mid]:200:2' ' 1: 200' \

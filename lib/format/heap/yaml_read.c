@@ -8,7 +8,7 @@ struct reader {
 	struct yaml y;
 	struct heap_data data;
 	uint64_t function;
-	bool has_function, has_frame_function;
+	bool has_records, has_function, has_frame_function;
 	struct heap_site site;
 	struct mib mib;
 	ARRAY(uint64_t) callees;
@@ -188,6 +188,7 @@ static int read_record(struct reader *r, const struct yaml_nest *nest)
 {
 	size_t first = r->data.sites.count;
 
+	r->has_records = true;
 	r->has_function = false;
 	int status = read_map(r, nest, read_record_key);
 
@@ -245,6 +246,7 @@ static int keep_access(struct reader *r, const struct record *record)
 {
 	accesses_add(&r->data.accesses, &r->data.names, record);
 	r->data.traits.version = MEMPROF_WITH_CALLEES;
+	r->has_records = true;
 	return 0;
 }
 
@@ -304,18 +306,19 @@ bool starts_heap_yaml(struct bytes line)
 	       bytes_are(line, "MemprofProfile:");
 }
 
-int heap_yaml_read(struct input *in, struct sink *sink, bool needs_records)
+int heap_yaml_read(const struct reading *reading)
 {
+	struct input *in = reading->in;
 	struct reader r = { .y = yaml_over(in), .data.traits.version = MEMPROF_WITH_ARRAYS };
 	int status = 0;
 
 	for (struct yaml_nest top; status == 0 && yaml_next_document(&r.y, &top);)
 		status = read_map(&r, &top, read_top_key);
 	in->line = 0;
-	if (status == 0 && needs_records && !r.data.records.count && !r.data.accesses.records.count)
+	if (status == 0 && reading->needs_heap_records && !r.has_records)
 		status = damage_in_file(in, "the YAML has no records");
 	if (input_may_continue(in, status))
-		heap_data_put(&r.data, sink, in->report);
+		heap_data_put(&r.data, reading->sink, in->report);
 	heap_data_free(&r.data);
 	buffer_free(&r.y.scalar);
 	free(r.callees.items);

@@ -2,13 +2,12 @@
 #ifndef FORMAT_HEAP_YAML_READ_H
 #define FORMAT_HEAP_YAML_READ_H
 
-#include "base/input.h"
-#include "model/record.h"
+#include "format/reading.h"
 
 /* Is this the first line of one, comments aside? */
 bool starts_heap_yaml(struct bytes line);
 
-/* `in` has been read whole. A damaged file gives no records, unless it is being salvaged. */
-int heap_yaml_read(struct input *in, struct sink *sink, bool needs_records);
+/* A damaged file gives no records, unless it is being salvaged. */
+int heap_yaml_read(const struct reading *reading);
 
 #endif
