@@ -106,6 +106,20 @@ owners_are() { same "$(cut -f1 <<<"$output" | sort -u)" "$(put "$@" | sort)"; }
 	done
 }
 
+@test "heap yaml: escapes mean what they do to LLVM, and other syntax is not taken for a name" {
+	need_llvm 22
+	put --- DataAccessProfiles: '  KnownColdSymbols:' '    - "a\a\b\t\v\f\e\ \"\/\\\N\_\L\P"' \
+		'    - "b\x41\xe9\u20ac\U0001F600"' "    - 'c''\\e'" ... >in
+	llvm 22 llvm-profdata merge --memprof-version=4 -o theirs in
+	ok prof-merge in
+	same "$output" "$(prof-merge theirs)"
+	local name
+	for name in '"a\q"' '"a\x4"' '"a\U00110000"' '&anchor main' '*alias' '!!str main'; do
+		put --- HeapProfileRecords: "  - GUID: $name" >in
+		refuses 'in:3: expected *' prof-merge in
+	done
+}
+
 # Merging
 
 @test "heap merge: indexed files keep their records, and repeats stay apart" {
@@ -479,6 +493,15 @@ first_site() {
 	damaged "$file" $((stack + 4)) "$FAR"
 	damaged "$file" $((stack + 4)) '\x00\xff\xff\xff'
 	damaged "$file" $((stack + 4)) '\x00\x00\x00\x80'
+}
+
+@test "heap damage: a stack whose length does not reach the end of the frames that it shares" {
+	put 'f alloc a:1/1,b:1/1,.:1/1 memprof=3 1 8 1 1' 'g alloc a:1/1,b:1/1,.:2/2 memprof=3 1 8 1 1' >in
+	prof-encode -o good in
+	local at
+	at=$(heap_word good 1)
+	until (($(le good "$at" 4) == 3 && $(le good $((at + 8)) 4) >> 31)); do ((at += 4)); done
+	damaged good "$at" '\x02'
 }
 
 @test "heap damage: frame ids and stack ids that are in no table" {

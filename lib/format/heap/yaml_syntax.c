@@ -99,31 +99,60 @@ int yaml_open(struct yaml *y, const struct yaml_nest *parent, bool is_map, struc
 	return 0;
 }
 
+static void put_utf8(struct buffer *out, uint32_t code)
+{
+	static const uint8_t leads[] = { 0, 0xc0, 0xe0, 0xf0 };
+	int more = (code > 0x7f) + (code > 0x7ff) + (code > 0xffff);
+
+	put_byte(out, leads[more] | (int)(code >> 6 * more));
+	while (more--)
+		put_byte(out, 0x80 | (int)(code >> 6 * more & 0x3f));
+}
+
+/* Take what follows a backslash, and give the character that it stands for. */
+static bool take_escape(struct yaml *y, uint32_t *code)
+{
+	static const char letters[] = "0abt\tnvfre \"/\\N_LP";
+	static const uint16_t codes[] = { 0,   '\a', '\b', '\t', '\t', '\n', '\v', '\f',   '\r',
+					  033, ' ',  '"',  '/',  '\\', 0x85, 0xa0, 0x2028, 0x2029 };
+	struct bytes rest = rest_of(y);
+	const char *named = memchr(letters, *y->at, sizeof letters - 1);
+	size_t digits = *y->at == 'x' ? 2 : *y->at == 'u' ? 4 : *y->at == 'U' ? 8 : 0;
+
+	*code = named ? codes[named - letters] : 0;
+	for (size_t i = 1; i <= digits; i++) {
+		if (i == rest.len || hex_value(rest.data[i]) < 0)
+			return false;
+		*code = *code << 4 | (uint32_t)hex_value(rest.data[i]);
+	}
+	if ((!named && !digits) || *code > 0x10ffff)
+		return false;
+	y->at += 1 + digits;
+	return true;
+}
+
 static int read_quoted(struct yaml *y, struct bytes *text)
 {
-	static const char escapes[] = "n\nt\tr\r0\0";
 	unsigned char quote = *y->at++;
 
 	for (y->scalar.len = 0; y->at < y->end && *y->at != '\n';) {
-		int c = *y->at++;
-		size_t left = rest_of(y).len;
+		unsigned char c = *y->at++;
+		uint32_t code;
 
-		if (c == quote && !(quote == '\'' && left && *y->at == '\'')) {
+		if (c == '\\' && quote == '"' && y->at < y->end) {
+			if (!take_escape(y, &code)) {
+				y->at--;
+				return expected(y, "one of YAML's escapes");
+			}
+			put_utf8(&y->scalar, code);
+		} else if (c != quote) {
+			put_byte(&y->scalar, c);
+		} else if (quote == '\'' && bytes_start_with(rest_of(y), "'")) {
+			put_byte(&y->scalar, *y->at++);
+		} else {
 			*text = buffer_bytes(&y->scalar);
 			return 0;
 		}
-		if (c == '\\' && quote == '"' && left > 2 && *y->at == 'x' &&
-		    hex_value(y->at[1]) >= 0 && hex_value(y->at[2]) >= 0) {
-			c = hex_value(y->at[1]) * 16 + hex_value(y->at[2]);
-			y->at += 3;
-		} else if (left && c == (quote == '"' ? '\\' : '\'')) {
-			const char *escape =
-				*y->at > ' ' ? memchr(escapes, *y->at, sizeof escapes - 1) : NULL;
-
-			c = escape ? escape[1] : *y->at;
-			y->at++;
-		}
-		put_byte(&y->scalar, c);
 	}
 	return expected(y, "a closing quote");
 }
@@ -134,6 +163,8 @@ static int read_scalar(struct yaml *y, bool in_flow, struct bytes *text)
 
 	if (y->at < y->end && (*y->at == '"' || *y->at == '\''))
 		return read_quoted(y, text);
+	if (y->at < y->end && *y->at && strchr("&*!|>", *y->at))
+		return expected(y, "a value without an anchor, alias, tag or block");
 	for (; y->at < y->end; y->at++) {
 		unsigned char c = *y->at;
 
