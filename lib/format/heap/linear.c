@@ -73,12 +73,12 @@ static int follow_stack(struct heap_reader *r, size_t position, stack_id *stack)
 	for (arrays->path.count = 0; left && *stack == NO_STACK; left--) {
 		if (step(r, &position) < 0)
 			return -1;
-		stack_id known = arrays->from_frame[position] - 1;
-
-		if (known != NO_STACK && stack_at(&r->data->stacks, known)->depth == left)
-			*stack = known;
-		else
+		*stack = arrays->from_frame[position] - 1;
+		if (*stack == NO_STACK)
 			ARRAY_PUSH(arrays->path, (uint32_t)position);
+		else if (stack_at(&r->data->stacks, *stack)->depth != left)
+			return damage_at(r->in, arrays->start + 4 * position,
+					 "call stacks share a frame, but not all those outside it");
 	}
 	while (arrays->path.count) {
 		position = arrays->path.items[--arrays->path.count];
