@@ -79,14 +79,13 @@ static uint64_t metered_size(const struct input *in)
 			      : size;
 }
 
-/* The names of a raw heap profile come from its program, so its size says nothing about them. */
 static int read_metered(struct profile_file *file, struct reading reading)
 {
 	const struct format *format = file->format;
 
 	file->size = format == &lines_format ? 0 : metered_size(&file->in);
 	file->hashes = 0;
-	if (!reading.sink || format == &heap_raw_format)
+	if (!reading.sink)
 		return format->read(&reading);
 	struct meter m = meter(reading.sink, file->in.name, file->size);
 

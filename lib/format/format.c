@@ -4,7 +4,6 @@
 #include "base/decompress.h"
 #include "base/number.h"
 #include "format/heap/raw.h"
-#include "format/heap/raw_dumps.h"
 #include "format/heap/yaml_read.h"
 #include "format/instr/indexed.h"
 #include "format/instr/indexed_read.h"
@@ -117,18 +116,6 @@ static int read_lines(const struct reading *reading)
 	return lines_read(reading->in, reading->sink, reading->ids);
 }
 
-/* Without its program, a raw heap profile can only be checked for its structure. */
-static int read_raw_heap(const struct reading *reading)
-{
-	struct raw_dumps dumps;
-
-	if (reading->programs)
-		return heap_raw_read(reading->in, reading->programs, reading->sink);
-	raw_dumps_load(&dumps, reading->in);
-	raw_dumps_free(&dumps);
-	return input_status(reading->in);
-}
-
 /* clang-format off */
 /*        constant              name          family           any    text   checks first */
 #define EACH_FORMAT(X)                                                                             \
@@ -141,7 +128,7 @@ static int read_raw_heap(const struct reading *reading)
 	X(proftext_format,      "proftext",   FAMILY_COUNTERS, false, true,  true,                 \
 	  probe_proftext, proftext_read, describe_proftext, write_proftext)                        \
 	X(heap_raw_format,      "rawheap",    FAMILY_HEAP,     false, false, true,                 \
-	  heap_raw_has_magic, read_raw_heap, describe_raw_heap, NULL)                              \
+	  heap_raw_has_magic, heap_raw_read, describe_raw_heap, NULL)                              \
 	X(heap_yaml_format,     "yaml",       FAMILY_HEAP,     false, true,  true,                 \
 	  probe_yaml, heap_yaml_read, describe_yaml, write_yaml)                                   \
 	X(extbinary_format,     "extbinary",  FAMILY_SAMPLES,  false, false, false,                \

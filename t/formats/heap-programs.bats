@@ -40,6 +40,19 @@ allocates() {
 	same "$(awk '$6 == 5 { print $1, $3 }' <<<"$output")" "$1 main:0/14,outer:0/53,.:0/61i"
 }
 
+@test "heap programs: a long name in many deep stacks is held to the limit on growth" {
+	need_symbolizer
+	put 'char *volatile sink;' "void down(int n) asm(\"$(printf %0100000d 0 | tr 0 n)\");" \
+		'void down(int n) { sink = new char[5]; if (n) down(n - 1); }' \
+		'int main(int argc, char **) { down(argc > 1 ? 150 : 3); }' >a.cpp
+	llvm 22 clang --driver-mode=g++ -O0 -g -fmemory-profile -Wl,--build-id -o app a.cpp
+	MEMPROF_OPTIONS=log_path=stdout ./app >shallow
+	MEMPROF_OPTIONS=log_path=stdout:malloc_context_size=200 ./app deep >deep
+	ok prof-merge -b app -o out shallow
+	exits 1 prof-decode -b app -o /dev/null deep
+	says 'prof-decode: deep: repeated names, deep stacks *'
+}
+
 @test "heap programs: damage to a section that is not needed changes nothing" {
 	need_llvm 22 llvm-readelf
 	need_symbolizer

@@ -2,6 +2,9 @@
 
 #include <assert.h>
 
+#include "model/meter.h"
+#include "model/name_table.h"
+
 enum { PAGE_SIZE_OF_MAPS = 4096, RAW_OF_17_AND_18 = 3 };
 
 /* The program that a segment maps, or null; and what the loader added to its addresses. */
@@ -161,11 +164,9 @@ static int check_stacks(const struct reader *r)
 	return 0;
 }
 
-/* Returns whether the contexts can be used, as those of a damaged file may be. */
-static bool load(struct reader *r)
+/* Find the location of each address. Returns whether the contexts can be used. */
+static bool resolve(struct reader *r)
 {
-	if (!input_may_continue(r->in, raw_dumps_load(r->dumps, r->in)))
-		return false;
 	r->owners = allocate_zeroed(r->dumps->segments.count, sizeof *r->owners);
 	programs_lock();
 	int status = symbolize(r);
@@ -206,15 +207,46 @@ static int put_context(const struct reader *r, const struct raw_context *context
 	return sink_put(sink, &record, r->in->report);
 }
 
-int heap_raw_read(struct input *in, struct programs *programs, struct sink *sink)
+/* The size of the names that the programs gave, each counted once. */
+static uint64_t size_of_names(const struct raw_dumps *dumps)
 {
-	struct raw_dumps dumps;
-	struct reader r = { .in = in, .programs = programs, .dumps = &dumps };
-	frame_list frames = { 0 };
-	bool ok = load(&r);
+	struct name_table names = { .borrows_texts = true };
+	struct keyset seen = { 0 };
+	uint64_t size = 0;
 
+	for (size_t c = 0; c < dumps->contexts.count; c++) {
+		const struct raw_context *context = &dumps->contexts.items[c];
+
+		for (size_t i = 0; i < context->depth; i++) {
+			const struct source_loc *loc = context->locs[i];
+			size_t known = seen.keys.count;
+
+			if (keyset_add(&seen, (uintptr_t)loc) < known)
+				continue;
+			for (size_t j = 0; j < loc->count; j++)
+				name_table_add(&names,
+					       &(struct name){ .text = loc->frames[j].function });
+		}
+	}
+	for (name_id id = 0; id < name_table_size(&names); id++)
+		size += name_at(&names, id)->text.len;
+	name_table_free(&names);
+	keyset_free(&seen);
+	return size;
+}
+
+int heap_raw_read(const struct reading *reading)
+{
+	struct input *in = reading->in;
+	struct raw_dumps dumps;
+	struct reader r = { .in = in, .programs = reading->programs, .dumps = &dumps };
+	frame_list frames = { 0 };
+	bool ok = input_may_continue(in, raw_dumps_load(&dumps, in)) && r.programs && resolve(&r);
+
+	if (ok && reading->meter)
+		reading->meter->size += size_of_names(&dumps);
 	for (size_t i = 0; ok && i < dumps.contexts.count; i++)
-		ok = put_context(&r, &dumps.contexts.items[i], &frames, sink) == 0;
+		ok = put_context(&r, &dumps.contexts.items[i], &frames, reading->sink) == 0;
 	free(frames.items);
 	raw_dumps_free(&dumps);
 	return input_status(in);
@@ -222,6 +254,7 @@ int heap_raw_read(struct input *in, struct programs *programs, struct sink *sink
 
 int heap_raw_symbolize(struct input *in, struct programs *programs, struct raw_dumps *dumps)
 {
-	load(&(struct reader){ .in = in, .programs = programs, .dumps = dumps });
+	if (input_may_continue(in, raw_dumps_load(dumps, in)))
+		resolve(&(struct reader){ .in = in, .programs = programs, .dumps = dumps });
 	return input_status(in);
 }

@@ -3,11 +3,14 @@
 #define FORMAT_HEAP_RAW_H
 
 #include "format/heap/raw_dumps.h"
-#include "model/record.h"
+#include "format/reading.h"
 #include "object/programs.h"
 
-/* `in` has been read whole. A damaged file gives no records, unless it is being salvaged. */
-int heap_raw_read(struct input *in, struct programs *programs, struct sink *sink);
+/*
+ * A damaged file gives no records, unless it is being salvaged. Without programs, only its
+ * structure is checked.
+ */
+int heap_raw_read(const struct reading *reading);
 
 /* Load the dumps, and look up their addresses in `programs`. Always free `dumps`. */
 int heap_raw_symbolize(struct input *in, struct programs *programs, struct raw_dumps *dumps);
