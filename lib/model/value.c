@@ -14,18 +14,6 @@ static int compare_values(const void *left, const void *right)
 	return a->key != b->key ? COMPARE(a->key, b->key) : COMPARE(a->rank, b->rank);
 }
 
-static int compare_keys(const void *left, const void *right)
-{
-	const struct value *a = left;
-	const struct value *b = right;
-
-	if (a->kind != b->kind)
-		return COMPARE(a->kind, b->kind);
-	if (a->site != b->site)
-		return COMPARE(a->site, b->site);
-	return a->key != b->key ? COMPARE(a->key, b->key) : COMPARE(a->rank, b->rank);
-}
-
 /* Shell's sort. For the usual numbers it is much faster than qsort, which cannot inline. */
 static inline __attribute__((always_inline)) void
 sort_by(struct value *values, size_t count, int (*compare)(const void *, const void *))
@@ -57,7 +45,7 @@ void sort_values(struct value *values, size_t count)
 
 void sort_values_by_key(struct value *values, size_t count)
 {
-	sort_by(values, count, compare_keys);
+	sort_by(values, count, compare_value_keys);
 }
 
 static bool is_unknown_target(const struct value *value)

@@ -17,7 +17,19 @@ typedef ARRAY(struct value) value_list;
 /* By kind and site, then as in LLVM's files: the largest count first, then by key. */
 void sort_values(struct value *values, size_t count);
 
-/* By kind and site, then by key and rank, which brings together those that add up. */
+/* By kind and site, then by key and rank. Values that compare equal add up. */
+static inline int compare_value_keys(const void *left, const void *right)
+{
+	const struct value *a = left;
+	const struct value *b = right;
+
+	if (a->kind != b->kind)
+		return COMPARE(a->kind, b->kind);
+	if (a->site != b->site)
+		return COMPARE(a->site, b->site);
+	return a->key != b->key ? COMPARE(a->key, b->key) : COMPARE(a->rank, b->rank);
+}
+
 void sort_values_by_key(struct value *values, size_t count);
 
 /* Number the unknown targets of one function's sites, largest first. This may reorder them. */

@@ -7,11 +7,6 @@ struct extras *extras_of(struct counter_pool *pool, struct func *func)
 	return func->extras;
 }
 
-static bool have_same_key(const struct value *a, const struct value *b)
-{
-	return a->key == b->key && a->site == b->site && a->kind == b->kind && a->rank == b->rank;
-}
-
 /* Up to this many values are searched, so they never repeat a key. More are sorted in batches. */
 enum { FEW_VALUES = 32 };
 
@@ -28,7 +23,7 @@ static bool combine_values(struct extras *extras)
 	for (size_t i = 1; i < extras->value_count; i++) {
 		struct value *last = &values[kept - 1];
 
-		if (have_same_key(last, &values[i]))
+		if (compare_value_keys(last, &values[i]) == 0)
 			overflowed |= add_overflows(&last->count, values[i].count);
 		else
 			values[kept++] = values[i];
@@ -66,7 +61,7 @@ void extras_add_value(struct counter_pool *pool, struct extras *extras, const st
 	for (;; grow_values(pool, extras)) {
 		for (size_t i = 0; extras->value_count <= FEW_VALUES && i < extras->value_count;
 		     i++) {
-			if (have_same_key(&extras->values[i], value)) {
+			if (compare_value_keys(&extras->values[i], value) == 0) {
 				pool->overflowed |=
 					add_overflows(&extras->values[i].count, value->count);
 				return;

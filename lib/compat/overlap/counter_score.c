@@ -6,18 +6,6 @@ struct score {
 	double shares[PAIRINGS][MEASURES];
 };
 
-int compare_site_values(const void *left, const void *right)
-{
-	const struct value *a = left;
-	const struct value *b = right;
-
-	if (a->kind != b->kind)
-		return COMPARE(a->kind, b->kind);
-	if (a->site != b->site)
-		return COMPARE(a->site, b->site);
-	return a->key != b->key ? COMPARE(a->key, b->key) : COMPARE(a->rank, b->rank);
-}
-
 /* The sum wraps, as LLVM's does. */
 double measure_sum(const struct function_counts *function, int measure)
 {
@@ -48,7 +36,7 @@ void add_common(struct evidence *evidence, const struct function_counts *base,
 		evidence->terms.items[first].starts_function = true;
 	for (size_t b = 0, t = 0; b < base->value_count && t < test->value_count;) {
 		const struct value *value = &test->values[t];
-		int order = compare_site_values(&base->values[b], value);
+		int order = compare_value_keys(&base->values[b], value);
 
 		if (order == 0)
 			add_pair(evidence, value->kind, base->values[b].count, value->count);

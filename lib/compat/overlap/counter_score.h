@@ -21,8 +21,6 @@ struct function_counts {
 	size_t value_count;
 };
 
-/* By kind, site and target. */
-int compare_site_values(const void *left, const void *right);
 double measure_sum(const struct function_counts *function, int measure);
 
 enum pairing { COMMON, MISMATCHED, UNIQUE, PAIRINGS };
@@ -41,7 +39,7 @@ struct evidence {
 	ARRAY(struct term) terms;
 };
 
-/* The values of both are in the order of compare_site_values. This counts no entry. */
+/* The values of both are in the order of compare_value_keys. This counts no entry. */
 void add_common(struct evidence *evidence, const struct function_counts *base,
 		const struct function_counts *test);
 void add_unpaired(struct evidence *evidence, enum pairing pairing,

@@ -1,7 +1,7 @@
 /* Each function of the test profile, in the order of its file, is looked up in the base. */
 #include "compat/overlap/counters.h"
-#include "compat/advice.h"
 
+#include "compat/advice.h"
 #include "compat/overlap/counter_score.h"
 #include "compat/show/counters_walk.h"
 #include "driver/slices.h"
@@ -115,10 +115,10 @@ static void add_copies(struct function_counts *sum, const struct function_counts
 		rank_unknown_targets(copy->values, copy->value_count);
 		ARRAY_APPEND(all, copy->values, copy->value_count);
 	}
-	ARRAY_SORT(all, compare_site_values);
+	sort_values_by_key(all.items, all.count);
 	sum->values = arena_allocate(arena, all.count * sizeof *all.items);
 	for (size_t i = 0; i < all.count; i++) {
-		if (i && compare_site_values(&all.items[i - 1], &all.items[i]) == 0)
+		if (i && compare_value_keys(&all.items[i - 1], &all.items[i]) == 0)
 			sum->values[kept - 1].count =
 				saturating_add(sum->values[kept - 1].count, all.items[i].count);
 		else
@@ -204,7 +204,7 @@ static const struct function_counts *score_function(struct evidence *program,
 	}
 	/* The unknown targets of a site are paired as they come. */
 	number_unknown_targets(function->values, function->value_count);
-	qsort(function->values, function->value_count, sizeof(struct value), compare_site_values);
+	sort_values_by_key(function->values, function->value_count);
 	add_common(program, partner, function);
 	program->entries[COMMON]++;
 	return partner;

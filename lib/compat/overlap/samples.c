@@ -1,13 +1,13 @@
 /* Functions are paired by name or context, and their blocks by inline path and location. */
 #include "compat/overlap/samples.h"
-#include "compat/advice.h"
 
 #include <inttypes.h>
 
+#include "compat/advice.h"
 #include "compat/globals.h"
 #include "compat/show/samples_file.h"
 #include "format/sample/context.h"
-#include "ops/similarity.h"
+#include "ops/shares.h"
 
 static const char *const side_names[SIDES] = { [BASE] = "base", [TEST] = "test" };
 
