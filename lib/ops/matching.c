@@ -51,23 +51,17 @@ static const struct frame *hashed_frames(struct matching *m, const struct record
 	return m->frames.items;
 }
 
-/*
- * Leave the record's key in m->key, and return the length of the prefix that identifies its
- * function. No frame is taken apart here, so that stacks differ exactly when they do in a merge.
- */
-static size_t make_key(struct matching *m, const struct record *record)
+/* Into m->key. No frame is taken apart, so that stacks differ exactly when they do in a merge. */
+static void make_key(struct matching *m, const struct record *record)
 {
 	struct buffer *key = &m->key;
 
 	key->len = 0;
 	put_le64(key, name_hash(&record->name));
-	size_t function_len = key->len;
-
 	switch (record_kinds[record->type].family) {
-	case FAMILY_SAMPLES: /* The calling context, which ends at ".", is part of the function. */
+	case FAMILY_SAMPLES:
 		put_sample_stack(key, hashed_frames(m, record), record->frame_count,
 				 record->own_frame);
-		function_len += bytes_find(bytes_after(buffer_bytes(key), function_len), ".");
 		put_byte(key, '\0');
 		break;
 	case FAMILY_HEAP:
@@ -88,7 +82,6 @@ static size_t make_key(struct matching *m, const struct record *record)
 		put_le64(key, name_hash(record->names));
 	/* Last, where keys of different layouts cannot be mistaken for each other. */
 	put_byte(key, (int)record->type);
-	return function_len;
 }
 
 struct side {
@@ -111,19 +104,15 @@ static int add_record(struct sink *sink, const struct record *record, struct rep
 		m->parts[side->number] |= 1U << part;
 	if (length == 0)
 		return 0;
-	size_t function_len = make_key(m, record);
+	make_key(m, record);
 	struct name key = name_of(buffer_bytes(&m->key));
 	name_id id = name_table_add(&m->keys, &key);
 
 	if (id == m->matches.count) {
 		uint64_t *zeros = arena_zeroed(&m->arena, 2 * length * sizeof *zeros);
 
-		key.text.len = function_len;
-		ARRAY_PUSH(m->matches, (struct match){ record->type,
-						       name_table_add(&m->functions, &key),
-						       length,
-						       { zeros, zeros + length },
-						       part });
+		ARRAY_PUSH(m->matches,
+			   (struct match){ record->type, length, { zeros, zeros + length }, part });
 	}
 	uint64_t *sums = m->matches.items[id].counts[side->number];
 
@@ -162,6 +151,8 @@ void matching_add(struct matching *matching, int side, const struct profile *pro
 {
 	struct side adder = { { .put = add_record }, matching, side };
 
+	if (matching->skips_samples)
+		adder.sink.put_samples = null_sink().put_samples;
 	profile_walk(profile, threads, &adder.sink, NULL);
 }
 
@@ -177,7 +168,6 @@ struct match *matching_find(struct matching *matching, const struct record *reco
 void matching_free(struct matching *matching)
 {
 	name_table_free(&matching->keys);
-	name_table_free(&matching->functions);
 	free(matching->matches.items);
 	arena_free(&matching->arena);
 	buffer_free(&matching->key);

@@ -7,17 +7,17 @@
 
 struct match {
 	enum record_type type;
-	uint32_t function; /* a number that the matches of one function, in one context, share */
 	size_t length;
 	uint64_t *counts[2]; /* of each side; zeros where it has none */
 	enum part part;      /* as part_of says */
 };
 
 struct matching {
-	struct name_table keys, functions;
+	struct name_table keys;
 	ARRAY(struct match) matches;
 	unsigned parts[2];     /* the set that each side has */
 	uint64_t ignored_bits; /* of functions' hashes: set it from hash_bits_to_ignore */
+	bool skips_samples;
 	struct stack_table heap_stacks;
 	struct name_table frame_names; /* for stacks_add, which gets only hashes: it stays empty */
 	struct arena arena;

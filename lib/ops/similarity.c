@@ -7,81 +7,73 @@
 static size_t blocks_of(const struct match *match, enum part part, size_t *first)
 {
 	*first = part == PART_HEAP ? MIB_ALLOC_COUNT : 0;
-	if (match->part != part || match->type == RECORD_SAMPLE)
+	if (match->part != part)
 		return 0;
 	return part == PART_HEAP ? *first + 1 : match->length;
 }
 
-struct sums {
-	double sides[2];
-	double distance;
+/* How alike two profiles are in one part. */
+struct figure {
+	double value;
+	bool has_counts; /* on either side */
 };
 
-/* Returns the sums of each function, which the caller frees. */
-static struct sums *add_up(const struct matching *m, enum part part, struct sums *all)
+static struct figure overlap(const struct matching *m, enum part part)
 {
-	struct sums *functions = allocate_zeroed(name_table_size(&m->functions), sizeof *functions);
+	double totals[2] = { 0 };
+	double sum = 0;
 
-	*all = (struct sums){ 0 };
 	for (size_t n = 0; n < m->matches.count; n++) {
 		const struct match *match = &m->matches.items[n];
 
 		for (size_t i, end = blocks_of(match, part, &i); i < end; i++) {
-			for (int side = 0; side < 2; side++) {
-				functions[match->function].sides[side] +=
-					(double)match->counts[side][i];
-				all->sides[side] += (double)match->counts[side][i];
-			}
+			totals[0] += (double)match->counts[0][i];
+			totals[1] += (double)match->counts[1][i];
 		}
 	}
-	return functions;
-}
-
-static double overlap(const struct matching *m, enum part part, const struct sums *all)
-{
-	double sum = 0;
-
 	for (size_t n = 0; n < m->matches.count; n++) {
 		const struct match *match = &m->matches.items[n];
 
 		for (size_t i, end = blocks_of(match, part, &i); i < end; i++)
-			sum += common_share(match->counts[0][i], match->counts[1][i], all->sides);
+			sum += common_share(match->counts[0][i], match->counts[1][i], totals);
 	}
-	return sum;
+	return (struct figure){ sum, totals[0] + totals[1] > 0 };
 }
 
-static double sample_similarity(const struct matching *m, struct sums *functions,
-				const struct sums *all)
+/* Fills in the figure of each part, and the set of parts that each side has. */
+static void compare_parts(const struct profile *const both[2], unsigned threads,
+			  struct figure figures[PARTS], unsigned parts[2])
 {
-	double sum = 0;
+	struct matching m = { .ignored_bits = hash_bits_to_ignore(both[0], both[1]),
+			      .skips_samples = true };
 
-	for (size_t n = 0; n < m->matches.count; n++) {
-		const struct match *match = &m->matches.items[n];
-		struct sums *f = &functions[match->function];
-
-		if (match->type == RECORD_LINE)
-			f->distance +=
-				share_moved(match->counts[0][0], match->counts[1][0], f->sides);
+	for (int side = 0; side < 2; side++) {
+		if (profile_has(both[side], FAMILY_COUNTERS) ||
+		    profile_has(both[side], FAMILY_HEAP))
+			matching_add(&m, side, both[side], threads);
+		parts[side] = m.parts[side];
+		if (profile_has_part(both[side], PART_SAMPLES))
+			parts[side] |= 1U << PART_SAMPLES;
 	}
-	for (const struct sums *f = functions; f < functions + name_table_size(&m->functions);
-	     f++) {
-		if (f->sides[0] == 0 || f->sides[1] == 0)
-			continue;
-		double shares[2] = { f->sides[0] / all->sides[0], f->sides[1] / all->sides[1] };
-
-		sum += function_similarity(f->distance, shares) * function_weight(shares);
-	}
-	return sum;
+	for (enum part part = 0; part < PARTS; part++)
+		if (part == PART_SAMPLES)
+			figures[part].has_counts =
+				compare_sample_trees(both, threads, &figures[part].value);
+		else
+			figures[part] = overlap(&m, part);
+	matching_free(&m);
 }
 
-/* Of a profile with several parts, the least similar one decides. */
-static int compare_parts(const struct matching *m, struct similarity *similarity,
-			 struct report *report)
+int compare_profiles(const struct profile *const both[2], unsigned threads,
+		     struct similarity *similarity, struct report *report)
 {
-	const unsigned *parts = m->parts;
+	struct figure figures[PARTS];
+	unsigned parts[2];
+	bool has_counts = false;
+
+	compare_parts(both, threads, figures, parts);
 	unsigned shared = parts[0] & parts[1];
 	unsigned compared = parts[0] | parts[1];
-	bool has_counts = false;
 
 	if (parts[0] && parts[1] && !shared)
 		return report_fatal(report, "cannot compare %s with %s", first_part(parts[0])->noun,
@@ -90,49 +82,19 @@ static int compare_parts(const struct matching *m, struct similarity *similarity
 		compared &= ~(1U << PART_CS_COUNTERS);
 	else if (shared & 1U << PART_CS_COUNTERS)
 		compared &= ~(1U << PART_COUNTERS);
-	*similarity = (struct similarity){ .weakest = first_part(compared)->part };
-	for (enum part part; compared; compared &= ~(1U << part)) {
-		part = first_part(compared)->part;
-		struct sums all;
-		struct sums *functions = add_up(m, part, &all);
-		double figure = part == PART_SAMPLES ? sample_similarity(m, functions, &all)
-						     : overlap(m, part, &all);
-
-		if (all.sides[0] + all.sides[1] > 0 &&
-		    (!has_counts || figure < similarity->value)) {
+	*similarity = (struct similarity){
+		.weakest = first_part(compared)->part,
+		.cs_value = figures[PART_CS_COUNTERS].value,
+		.skips_cs = shared & ~compared && figures[PART_CS_COUNTERS].has_counts,
+	};
+	for (enum part part = 0; part < PARTS; part++) {
+		if (compared & 1U << part && figures[part].has_counts &&
+		    (!has_counts || figures[part].value < similarity->value)) {
 			has_counts = true;
-			similarity->value = figure;
+			similarity->value = figures[part].value;
 			similarity->weakest = part;
 		}
-		free(functions);
-	}
-	if (shared & 1U << PART_CS_COUNTERS) {
-		struct sums all;
-
-		free(add_up(m, PART_CS_COUNTERS, &all));
-		similarity->cs_value = overlap(m, PART_CS_COUNTERS, &all);
-		similarity->skips_cs =
-			shared & 1U << PART_COUNTERS && all.sides[0] + all.sides[1] > 0;
 	}
 	similarity->first = shared ? first_part(shared)->part : similarity->weakest;
 	return 0;
-}
-
-int compare_profiles(const struct profile *const both[2], unsigned threads,
-		     struct similarity *similarity, struct report *report)
-{
-	double value;
-
-	if (compare_sample_trees(both, threads, &value)) {
-		*similarity = (struct similarity){ value, PART_SAMPLES, .first = PART_SAMPLES };
-		return 0;
-	}
-	struct matching m = { .ignored_bits = hash_bits_to_ignore(both[0], both[1]) };
-
-	matching_add(&m, 0, both[0], threads);
-	matching_add(&m, 1, both[1], threads);
-	int status = compare_parts(&m, similarity, report);
-
-	matching_free(&m);
-	return status;
 }

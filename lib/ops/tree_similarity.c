@@ -99,9 +99,8 @@ static void compare_level(struct comparison *c, struct entry_range sides[2])
 	c->nodes.count = first;
 }
 
-/* The function of the second profile with the name and context of one of the first, or null. */
-static const struct sample_function *counterpart(const struct profile *const both[2],
-						 struct sample_key key)
+/* The position in the second profile of a name and context of the first, or NO_FUNCTION. */
+static size_t counterpart(const struct profile *const both[2], struct sample_key key)
 {
 	const struct name_table *from = profile_names(both[0]);
 	const struct name_table *to = profile_names(both[1]);
@@ -116,32 +115,31 @@ static const struct sample_function *counterpart(const struct profile *const bot
 	size_t found = samples_find(profile_samples(both[1]), key);
 
 	free(callers);
-	return found == NO_FUNCTION ? NULL : profile_samples(both[1])->functions.items[found];
+	return found;
 }
-
-struct function_distance {
-	double sums[2], distance;
-};
 
 struct job {
 	const struct profile *const *both;
-	struct function_distance *distances; /* for each function of the first profile */
+	double *sums[2]; /* of each function of a side */
+	double totals[2];
+	double *terms; /* what each function of the first side adds to the similarity */
 };
 
 static void compare_function(size_t i, void *context)
 {
 	const struct job *job = context;
 	const struct sample_function *a = profile_samples(job->both[0])->functions.items[i];
-	const struct sample_function *b = counterpart(job->both, a->key);
+	size_t j = job->sums[0][i] > 0 ? counterpart(job->both, a->key) : NO_FUNCTION;
 
-	if (!b)
+	if (j == NO_FUNCTION || job->sums[1][j] == 0)
 		return;
-	struct entry_range trees[2] = { range_of(&a->entries), range_of(&b->entries) };
+	const struct sample_function *b = profile_samples(job->both[1])->functions.items[j];
 	struct comparison c = { { profile_names(job->both[0]), profile_names(job->both[1]) },
-				.sums = { sum_of_lines(trees[0]), sum_of_lines(trees[1]) } };
+				.sums = { job->sums[0][i], job->sums[1][j] } };
+	double shares[2] = { c.sums[0] / job->totals[0], c.sums[1] / job->totals[1] };
 
-	compare_level(&c, trees);
-	job->distances[i] = (struct function_distance){ { c.sums[0], c.sums[1] }, c.distance };
+	compare_level(&c, (struct entry_range[]){ range_of(&a->entries), range_of(&b->entries) });
+	job->terms[i] = function_similarity(c.distance, shares) * function_weight(shares);
 	free(c.nodes.items);
 }
 
@@ -150,52 +148,43 @@ static int compare_doubles(const void *left, const void *right)
 	return COMPARE(*(const double *)left, *(const double *)right);
 }
 
-typedef ARRAY(double) term_list;
-
-/* Frees the terms. Their order depends on how threads read the inputs, and rounding must not. */
-static double add_in_order(term_list terms)
+/* The order of the terms depends on how threads read the inputs, and rounding must not. */
+static double add_in_order(const double *terms, size_t count)
 {
+	ARRAY(double) sorted = { 0 };
 	double sum = 0;
 
-	ARRAY_SORT(terms, compare_doubles);
-	for (size_t i = 0; i < terms.count; i++)
-		sum += terms.items[i];
-	free(terms.items);
+	for (size_t i = 0; i < count; i++)
+		if (terms[i] > 0)
+			ARRAY_PUSH(sorted, terms[i]);
+	ARRAY_SORT(sorted, compare_doubles);
+	for (size_t i = 0; i < sorted.count; i++)
+		sum += sorted.items[i];
+	free(sorted.items);
 	return sum;
 }
 
-static double total_of_lines(const struct sample_store *store)
+static void sum_side(size_t side, void *context)
 {
-	term_list terms = { 0 };
+	struct job *job = context;
+	const struct sample_store *store = profile_samples(job->both[side]);
 
+	job->sums[side] = allocate(store->functions.count, sizeof(double));
 	for (size_t i = 0; i < store->functions.count; i++)
-		ARRAY_PUSH(terms, sum_of_lines(range_of(&store->functions.items[i]->entries)));
-	return add_in_order(terms);
+		job->sums[side][i] = sum_of_lines(range_of(&store->functions.items[i]->entries));
+	job->totals[side] = add_in_order(job->sums[side], store->functions.count);
 }
 
 bool compare_sample_trees(const struct profile *const both[2], unsigned threads, double *similarity)
 {
-	double totals[2];
-
-	for (int side = 0; side < 2; side++) {
-		totals[side] = total_of_lines(profile_samples(both[side]));
-		if (totals[side] == 0 || profile_has(both[side], FAMILY_COUNTERS) ||
-		    profile_has(both[side], FAMILY_HEAP))
-			return false;
-	}
 	size_t count = profile_samples(both[0])->functions.count;
-	struct job job = { both, allocate_zeroed(count, sizeof *job.distances) };
-	term_list terms = { 0 };
+	struct job job = { both, .terms = allocate_zeroed(count, sizeof *job.terms) };
 
+	share_out(2, threads_for(count, threads), sum_side, &job);
 	share_out(count, threads_for(count, threads), compare_function, &job);
-	for (const struct function_distance *f = job.distances; f < job.distances + count; f++) {
-		double shares[2] = { f->sums[0] / totals[0], f->sums[1] / totals[1] };
-
-		if (f->sums[0] > 0 && f->sums[1] > 0)
-			ARRAY_PUSH(terms, function_similarity(f->distance, shares) *
-						  function_weight(shares));
-	}
-	free(job.distances);
-	*similarity = add_in_order(terms);
-	return true;
+	*similarity = add_in_order(job.terms, count);
+	free(job.sums[0]);
+	free(job.sums[1]);
+	free(job.terms);
+	return job.totals[0] + job.totals[1] > 0;
 }

@@ -4,7 +4,7 @@
 
 #include "profile/profile.h"
 
-/* Returns false unless both have lines with samples, and neither has counters or heap contexts. */
+/* Returns whether either has a line with samples. Other families do not count. */
 bool compare_sample_trees(const struct profile *const both[2], unsigned threads,
 			  double *similarity);
 
