@@ -1,8 +1,12 @@
 #include "ops/counter_diff.h"
 
 #include "base/sort.h"
+#include "base/threads.h"
 #include "ops/matching.h"
-#include "ops/similarity.h"
+#include "ops/shares.h"
+
+/* Each kept name has room for its change's size before it, and changes sort as these strings do. */
+enum { SIZE_BYTES = sizeof(uint64_t) };
 
 static bool can_be_paired(const struct profile *slice, uint64_t ignored_bits)
 {
@@ -67,7 +71,9 @@ static void add_name(struct counter_diff *diff, const struct name *name, const s
 		return;
 	diff->totals[0] += change.shares[0];
 	diff->totals[1] += change.shares[1];
-	change.name.text = arena_keep(&diff->names, name->text);
+	unsigned char *key = arena_allocate(&diff->names, SIZE_BYTES + name->text.len);
+
+	change.name.text.data = memcpy(key + SIZE_BYTES, name->text.data, name->text.len);
 	ARRAY_PUSH(diff->changes, change);
 }
 
@@ -95,9 +101,37 @@ bool counter_diff_add(struct counter_diff *diff, const struct profile *const sli
 	return true;
 }
 
-static void list_group(const struct counter_diff *group, const double totals[2],
-		       change_list *changes)
+struct join {
+	struct counter_diff *groups;
+	double totals[2];
+};
+
+static unsigned char *key_of(const struct change *change)
 {
+	return (unsigned char *)change->name.text.data - SIZE_BYTES;
+}
+
+/* Doubles that are not negative have the order of their bits. The largest is to come first. */
+static void store_size(const struct change *change)
+{
+	double size = change_size(change);
+	uint64_t bits;
+
+	memcpy(&bits, &size, sizeof bits);
+	store_le64(key_of(change), swap64(~bits));
+}
+
+static void finish_group(size_t number, void *context)
+{
+	const struct join *join = context;
+	const double *totals = join->totals;
+	struct counter_diff *group = &join->groups[number];
+	double similarity = 0;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < group->common.count; i++)
+		similarity += common_share(group->common.items[i].counts[0],
+					   group->common.items[i].counts[1], totals);
 	for (size_t i = 0; i < group->changes.count; i++) {
 		struct change change = group->changes.items[i];
 
@@ -106,65 +140,51 @@ static void list_group(const struct counter_diff *group, const double totals[2],
 				totals[side] > 0 ? change.shares[side] / totals[side] : 0;
 		if (change.kind == CHANGE_LOST && change.shares[1] > change.shares[0])
 			change.kind = CHANGE_GAINED;
-		if (change_is_listed(&change))
-			ARRAY_PUSH(*changes, change);
+		if (change_is_listed(&change)) {
+			store_size(&change);
+			group->changes.items[kept++] = change;
+		}
 	}
+	group->changes.count = kept;
+	group->similarity = similarity;
 }
 
-struct place {
-	double size;
-	uint32_t name_rank, id;
-};
-
-static int compare_places(const void *left, const void *right)
+static change_list sort_changes(const struct counter_diff *groups, size_t count, unsigned threads)
 {
-	const struct place *a = left;
-	const struct place *b = right;
-
-	return a->size != b->size ? COMPARE(b->size, a->size) : COMPARE(a->name_rank, b->name_rank);
-}
-
-/* Most sizes are tied, and names are slow to compare in pairs, so they are ranked first. */
-static void sort_changes(change_list *changes, unsigned threads)
-{
-	struct sort_item *names = allocate(changes->count, sizeof *names);
-	struct place *places = allocate(changes->count, sizeof *places);
+	ARRAY(const struct change *) all = { 0 };
 	change_list sorted = { 0 };
 
-	for (size_t i = 0; i < changes->count; i++) {
-		names[i] = sort_item(changes->items[i].name.text, i);
-		places[i] = (struct place){ .size = change_size(&changes->items[i]),
-					    .id = (uint32_t)i };
-	}
-	sort_strings(names, changes->count, threads);
-	for (size_t i = 0; i < changes->count; i++)
-		places[names[i].id].name_rank = (uint32_t)i;
-	qsort(places, changes->count, sizeof *places, compare_places);
-	ARRAY_RESERVE(sorted, changes->count);
-	for (size_t i = 0; i < changes->count; i++)
-		ARRAY_PUSH(sorted, changes->items[places[i].id]);
-	free(names);
-	free(places);
-	free(changes->items);
-	*changes = sorted;
+	for (const struct counter_diff *group = groups; group < groups + count; group++)
+		for (size_t i = 0; i < group->changes.count; i++)
+			ARRAY_PUSH(all, &group->changes.items[i]);
+	struct sort_item *keys = allocate(all.count, sizeof *keys);
+
+	for (size_t i = 0; i < all.count; i++)
+		keys[i] = sort_item(
+			bytes_of(key_of(all.items[i]), SIZE_BYTES + all.items[i]->name.text.len),
+			i);
+	sort_strings(keys, all.count, threads);
+	ARRAY_RESERVE(sorted, all.count);
+	for (size_t i = 0; i < all.count; i++)
+		ARRAY_PUSH(sorted, *all.items[keys[i].id]);
+	free(keys);
+	free((void *)all.items);
+	return sorted;
 }
 
-double counter_diff_join(const struct counter_diff *groups, size_t count, unsigned threads,
+double counter_diff_join(struct counter_diff *groups, size_t count, unsigned threads,
 			 change_list *changes)
 {
-	double totals[2] = { 0 };
+	struct join join = { .groups = groups };
 	double similarity = 0;
 
 	for (size_t i = 0; i < count; i++)
 		for (int side = 0; side < 2; side++)
-			totals[side] += groups[i].totals[side];
-	for (const struct counter_diff *group = groups; group < groups + count; group++) {
-		for (size_t i = 0; i < group->common.count; i++)
-			similarity += common_share(group->common.items[i].counts[0],
-						   group->common.items[i].counts[1], totals);
-		list_group(group, totals, changes);
-	}
-	sort_changes(changes, threads);
+			join.totals[side] += groups[i].totals[side];
+	share_out(count, threads, finish_group, &join);
+	for (size_t i = 0; i < count; i++)
+		similarity += groups[i].similarity;
+	*changes = sort_changes(groups, count, threads);
 	return similarity;
 }
 

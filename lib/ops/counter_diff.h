@@ -14,6 +14,7 @@ struct counter_diff {
 	ARRAY(struct count_pair) common; /* the counters that are zero on neither side */
 	change_list changes;             /* with sums in place of shares */
 	struct arena names;
+	double similarity; /* its part of that, once the groups are joined */
 };
 
 /*
@@ -22,8 +23,8 @@ struct counter_diff {
  */
 bool counter_diff_add(struct counter_diff *diff, const struct profile *const slices[2]);
 
-/* The value of compare_profiles, and the result of list_changes, whose names are borrowed. */
-double counter_diff_join(const struct counter_diff *groups, size_t count, unsigned threads,
+/* Once: the value of compare_profiles, and the result of list_changes, with borrowed names. */
+double counter_diff_join(struct counter_diff *groups, size_t count, unsigned threads,
 			 change_list *changes);
 void counter_diff_free(struct counter_diff *diff);
 

@@ -2,7 +2,7 @@
 
 #include "model/sample_batch.h"
 #include "ops/matching.h"
-#include "ops/similarity.h"
+#include "ops/shares.h"
 
 /* A function as each of the two profiles has it. */
 struct function {
@@ -16,6 +16,7 @@ struct function {
 struct differ {
 	struct sink sink;
 	enum part part;
+	bool wants_structure;
 	int side;
 	uint64_t ignored_bits; /* of hashes */
 	double totals[2];
@@ -36,39 +37,81 @@ static bool digest(struct differ *d, uint64_t *sum, uint64_t guid, uint64_t a, u
 	return true;
 }
 
-static int add_record(struct sink *sink, const struct record *record, struct report *report)
+/* Mark a function as present on this side, and add to its sum. The result lasts to the next call. */
+static struct function *add_counts(struct differ *d, const struct name *name,
+				   const uint64_t *counts, size_t count)
 {
-	struct differ *d = (struct differ *)sink;
-	uint64_t guid = name_hash(&record->name);
-	const uint64_t *counts;
-	size_t count = sum_terms(record, 1U << d->part, &counts);
-	bool is_own_line = record->type == RECORD_LINE && !record_is_inlined(record);
-
-	(void)report;
-	if (part_of(record) != d->part || (!count && !is_own_line))
-		return 0;
-	size_t id = keyset_add(&d->names, guid);
+	size_t id = keyset_add(&d->names, name_hash(name));
 
 	ARRAY_EXTEND(d->functions, id + 1);
 	struct function *function = &d->functions.items[id];
-	const struct frame *own =
-		record->frame_count ? &record->frames[record->frame_count - 1] : NULL;
 
 	if (!name_has_text(&function->name))
-		function->name = record->name;
+		function->name = (struct name){ name->text, d->names.keys.items[id] };
 	function->present[d->side] = true;
 	for (size_t i = 0; i < count; i++) {
 		function->sums[d->side] += (double)counts[i];
 		d->totals[d->side] += (double)counts[i];
 	}
-	if (!own || record->type == RECORD_SAMPLE)
-		digest(d, &function->hashes[d->side], guid,
-		       own ? own->checksum : record->hash & ~d->ignored_bits,
-		       record->counter_count + 1);
-	else if (digest(d, &function->locations[d->side], guid,
-			is_own_line ? record->location : location_of(own->line, own->column), 0))
+	return function;
+}
+
+static void add_hash(struct differ *d, struct function *function, uint64_t hash, size_t counters)
+{
+	digest(d, &function->hashes[d->side], function->name.hash, hash, counters + 1);
+	function->blocks[d->side] += counters;
+}
+
+static void add_location(struct differ *d, struct function *function, uint64_t location)
+{
+	if (digest(d, &function->locations[d->side], function->name.hash, location, 0))
 		function->blocks[d->side]++;
-	function->blocks[d->side] += record->counter_count;
+}
+
+/* Takes func and alloc records. */
+static int add_record(struct sink *sink, const struct record *record, struct report *report)
+{
+	struct differ *d = (struct differ *)sink;
+	const uint64_t *counts;
+	size_t count = sum_terms(record, 1U << d->part, &counts);
+	size_t depth = record->frame_count;
+
+	(void)report;
+	if (count == 0)
+		return 0;
+	struct function *function = add_counts(d, &record->name, counts, count);
+
+	if (depth == 0)
+		add_hash(d, function, record->hash & ~d->ignored_bits, record->counter_count);
+	else
+		add_location(d, function,
+			     location_of(record->frames[depth - 1].line,
+					 record->frames[depth - 1].column));
+	return 0;
+}
+
+static void add_lines(struct differ *d, struct function *function, const struct sample_entry *tree)
+{
+	EACH_ENTRY (entry, children_of(tree))
+		if (entry->kind == ENTRY_LINE)
+			add_location(d, function, entry->location);
+}
+
+static int add_samples(struct sink *sink, const struct sample_batch *batch, struct report *report)
+{
+	struct differ *d = (struct differ *)sink;
+	const struct name *name = name_at(batch->names, batch->key.name);
+
+	(void)report;
+	if (d->part != PART_SAMPLES)
+		return 0;
+	EACH_ENTRY (tree, batch->trees) {
+		struct function *function = add_counts(d, name, &tree->count, 1);
+
+		add_hash(d, function, details_of(tree)->checksum, 0);
+		if (d->wants_structure)
+			add_lines(d, function, tree);
+	}
 	return 0;
 }
 
@@ -116,10 +159,12 @@ static struct change change_of(const struct function *function, const double tot
 	return change;
 }
 
-change_list list_functions(const struct profile *const both[2], enum part part, unsigned threads)
+change_list list_functions(const struct profile *const both[2], enum part part,
+			   bool wants_structure, unsigned threads)
 {
-	struct differ d = { .sink = { .put = add_record, .put_samples = put_uninlined_samples },
+	struct differ d = { .sink = { .put = add_record, .put_samples = add_samples },
 			    .part = part,
+			    .wants_structure = wants_structure,
 			    .ignored_bits = hash_bits_to_ignore(both[0], both[1]) };
 	change_list changes = { 0 };
 
@@ -134,7 +179,7 @@ change_list list_functions(const struct profile *const both[2], enum part part, 
 	return changes;
 }
 
-static void add_up_namesakes(change_list *changes, const struct demangler *demangler)
+static void add_up_short_names(change_list *changes, const struct demangler *demangler)
 {
 	struct keyset keys = { 0 };
 	size_t kept = 0;
@@ -163,11 +208,11 @@ static void add_up_namesakes(change_list *changes, const struct demangler *deman
 change_list list_changes(const struct profile *const both[2], enum part part,
 			 const struct demangler *demangler, unsigned threads)
 {
-	change_list changes = list_functions(both, part, threads);
+	change_list changes = list_functions(both, part, false, threads);
 	size_t kept = 0;
 
 	if (demangler->style == NAMES_SHORT)
-		add_up_namesakes(&changes, demangler);
+		add_up_short_names(&changes, demangler);
 	for (size_t i = 0; i < changes.count; i++)
 		if (change_is_listed(&changes.items[i]))
 			changes.items[kept++] = changes.items[i];

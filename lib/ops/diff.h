@@ -23,8 +23,12 @@ bool change_is_listed(const struct change *change);
 /* Changes are listed by this, the largest first, and then by name. */
 double change_size(const struct change *change);
 
-/* Every function, changed or not. The names are borrowed from the profiles. */
-change_list list_functions(const struct profile *const both[2], enum part part, unsigned threads);
+/*
+ * Every function, changed or not. The names are borrowed from the profiles. Only `wants_structure`
+ * makes `structure` and `blocks` valid.
+ */
+change_list list_functions(const struct profile *const both[2], enum part part,
+			   bool wants_structure, unsigned threads);
 
 /*
  * Only those that changed, the largest change first, with their names as the demangler shows them.

@@ -97,7 +97,7 @@ static void pair_by_structure(struct pool *pool)
 
 rename_list find_renames(const struct profile *const both[2], enum part part, unsigned threads)
 {
-	change_list functions = list_functions(both, part, threads);
+	change_list functions = list_functions(both, part, true, threads);
 	struct pool pool = pool_of(&functions);
 	rename_list renames = { 0 };
 
