@@ -21,7 +21,7 @@ struct walker {
 	const struct name_table *names;
 	struct sink *sink;
 	struct report *report;
-	bool skips_inlined;
+	bool skips_copies;
 	struct record record;
 	frame_list frames;
 	ref_list refs;
@@ -56,18 +56,24 @@ static void set_location(struct frame *frame, uint64_t location)
 	frame->column = (uint32_t)location;
 }
 
+static bool is_copy(const struct walker *w, const struct sample_entry *node)
+{
+	return details_of(node)->traits.attributes & ATTRIBUTE_COPY &&
+	       w->frames.count > w->record.own_frame + 1;
+}
+
 static int walk_node(struct walker *w, const struct sample_entry *node)
 {
 	ARRAY_PUSH(w->frames, (struct frame){ .name = *name_at(w->names, node->name),
 					      .checksum = details_of(node)->checksum });
 	int status = details_of(node)->traits.layout ? put_sample_entry(w, node) : 0;
-	size_t first = list_in_order(children_of(node), w->names, &w->refs);
+	size_t first = w->skips_copies && is_copy(w, node)
+			       ? w->refs.count
+			       : list_in_order(children_of(node), w->names, &w->refs);
 
 	for (size_t i = first, end = w->refs.count; i < end && status == 0; i++) {
 		const struct sample_entry *entry = w->refs.items[i].entry;
 
-		if (entry->kind == ENTRY_NODE && w->skips_inlined)
-			continue;
 		set_location(&w->frames.items[w->frames.count - 1],
 			     entry->kind == ENTRY_NODE ? entry->location : 0);
 		status = entry->kind == ENTRY_NODE ? walk_node(w, entry)
@@ -78,11 +84,11 @@ static int walk_node(struct walker *w, const struct sample_entry *node)
 	return status;
 }
 
-static int walk_batch(struct sink *sink, const struct sample_batch *batch, bool skips_inlined,
+static int walk_batch(struct sink *sink, const struct sample_batch *batch, bool skips_copies,
 		      struct report *report)
 {
 	struct sample_key key = batch->key;
-	struct walker w = { batch->names, sink, report, skips_inlined,
+	struct walker w = { batch->names, sink, report, skips_copies,
 			    .record = { .name = *name_at(batch->names, key.name),
 					.own_frame = key.depth } };
 	int status = 0;
@@ -105,8 +111,7 @@ int sink_put_samples(struct sink *sink, const struct sample_batch *batch, struct
 				 : walk_batch(sink, batch, false, report);
 }
 
-int put_uninlined_samples(struct sink *sink, const struct sample_batch *batch,
-			  struct report *report)
+int put_samples_once(struct sink *sink, const struct sample_batch *batch, struct report *report)
 {
 	return walk_batch(sink, batch, true, report);
 }

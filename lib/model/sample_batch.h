@@ -48,9 +48,11 @@ struct sample_group {
 /* A sink without put_samples gets the batch as records. */
 int sink_put_samples(struct sink *sink, const struct sample_batch *batch, struct report *report);
 
-/* The put_samples of a sink that wants records, but none about inlined copies. */
-int put_uninlined_samples(struct sink *sink, const struct sample_batch *batch,
-			  struct report *report);
+/*
+ * The put_samples of a sink that wants records, and each count once. Of an inlined node with
+ * ATTRIBUTE_COPY it gets only the sample record, since the node's own function repeats the rest.
+ */
+int put_samples_once(struct sink *sink, const struct sample_batch *batch, struct report *report);
 
 /* The other way: gathers the consecutive records of a function. A zeroed builder is empty. */
 struct tree_builder {

@@ -62,6 +62,13 @@ bool profile_has_part(const struct profile *profile, enum part part)
 	return false;
 }
 
+bool profile_has_probes(const struct profile *profile)
+{
+	const kind_list *kinds = &profile_kinds(profile)->samples;
+
+	return kinds->count && kinds->items[0].flags & SAMPLE_PROBE; /* the two do not mix */
+}
+
 int require_cs_counters(const struct profile *profile, const char *what, struct report *report)
 {
 	if (profile_has_part(profile, PART_CS_COUNTERS))

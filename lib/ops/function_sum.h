@@ -19,6 +19,9 @@ const struct part_kind *first_part(unsigned parts);
 enum part part_of(const struct record *record);
 bool profile_has_part(const struct profile *profile, enum part part);
 
+/* Are the locations of its samples pseudo-probes, and not lines? */
+bool profile_has_probes(const struct profile *profile);
+
 /* For --cs: fails unless the profile, which the message calls `what`, has such counters. */
 int require_cs_counters(const struct profile *profile, const char *what, struct report *report);
 

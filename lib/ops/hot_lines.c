@@ -2,38 +2,21 @@
 
 #include <inttypes.h>
 
-#include "base/number.h"
+#include "ops/function_sum.h"
 
 struct line_adder {
 	struct sink sink;
 	const struct name_table *names;
 	struct hot_lines sum;
 	struct keyset places; /* of a function's id and an offset; numbered as the rows are */
-	struct keyset copies; /* the nodes whose counts their own function has too */
-	struct buffer stack;
-	bool has_probes;
 };
-
-static uint64_t node_key(struct line_adder *a, const struct record *record)
-{
-	a->stack.len = 0;
-	put_le64(&a->stack, name_hash(&record->name));
-	put_sample_stack(&a->stack, record->frames, record->frame_count, record->own_frame);
-	return md5_hash(a->stack.data, a->stack.len);
-}
 
 static int add_record(struct sink *sink, const struct record *record, struct report *report)
 {
 	struct line_adder *a = (struct line_adder *)sink;
 
 	(void)report;
-	if (record->type == RECORD_SAMPLE) {
-		a->has_probes |= (record->sample.flags & SAMPLE_PROBE) != 0;
-		if (record->sample.attributes & ATTRIBUTE_COPY && record_is_inlined(record))
-			keyset_add(&a->copies, node_key(a, record));
-	}
-	if (record->type != RECORD_LINE || !record->count ||
-	    (a->copies.keys.count && keyset_find(&a->copies, node_key(a, record)) != NO_KEY))
+	if (record->type != RECORD_LINE || !record->count)
 		return 0;
 	name_id function = name_table_find(a->names, &record->frames[record->frame_count - 1].name);
 	uint32_t offset = (uint32_t)(record->location >> 32);
@@ -90,23 +73,23 @@ static void join_equal_lines(struct hot_lines *sum)
 struct hot_lines find_hot_lines(const struct profile *profile, struct source_lines *lines,
 				unsigned threads, struct report *report)
 {
-	struct line_adder a = { .sink.put = add_record, .names = profile_names(profile) };
+	struct line_adder a = { .sink = { .put = add_record, .put_samples = put_samples_once },
+				.names = profile_names(profile) };
+	bool has_probes = profile_has_probes(profile);
 
 	profile_walk(profile, threads, &a.sink, NULL);
 	for (size_t i = 0; i < a.sum.rows.count; i++) {
 		struct hot_line *row = &a.sum.rows.items[i];
 
-		row->is_probe = a.has_probes;
-		if (!a.has_probes)
+		row->is_probe = has_probes;
+		if (!has_probes)
 			source_lines_find(lines, &row->function, row->offset, &row->at);
 	}
-	if (a.has_probes)
+	if (has_probes)
 		report_note(report, PROBES_ARE_NO_LINES);
 	join_equal_lines(&a.sum);
 	ARRAY_SORT(a.sum.rows, compare_counts);
 	keyset_free(&a.places);
-	keyset_free(&a.copies);
-	buffer_free(&a.stack);
 	return a.sum;
 }
 

@@ -7,8 +7,7 @@
 
 /* A line of a function, and its place in the source if that is known. */
 struct hot_line {
-	struct name
-		function; /* of those that share the line, the one with the most samples there */
+	struct name function; /* of those that share the line, the one with most samples there */
 	uint32_t offset;
 	bool is_probe;
 	struct source_line at; /* line 0 if it is unknown */

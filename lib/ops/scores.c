@@ -171,15 +171,14 @@ static void score_sample(struct scorer *s, const struct record *record)
 	const uint64_t *total;
 
 	if (s->measure == BY_LINES) {
-		if (record->type == RECORD_SAMPLE && record->sample.flags & SAMPLE_PROBE)
-			s->has_probes = true;
 		if (record->type == RECORD_LINE)
 			add(s, row_at(s, record, depth), record->count, NULL);
 	} else if (sum_terms(record, s->parts, &total)) {
 		add(s, row_at(s, record, depth), s->measure == BY_HEAD ? record->head : *total,
 		    NULL);
 	} else if (is_self && record->type == RECORD_SAMPLE) {
-		add(s, row_at(s, record, depth), record->count, NULL);
+		if (s->folds || !(record->sample.attributes & ATTRIBUTE_COPY))
+			add(s, row_at(s, record, depth), record->count, NULL);
 		size_t row = row_at(s, record, depth - 1);
 		struct score *outer = &s->scores.rows.items[row];
 
@@ -270,7 +269,8 @@ int compare_scores(const void *left, const void *right)
 
 static struct scores score(struct scorer s, const struct profile *profile, unsigned threads)
 {
-	s.sink.put = score_record;
+	s.sink = (struct sink){ score_record, .put_samples = s.folds ? NULL : put_samples_once };
+	s.has_probes = profile_has_probes(profile);
 	if (s.callee) {
 		demangler_find(s.demangler, s.callee, &s.callees);
 		s.scores.has_callee = name_table_size(&s.callees) ||

@@ -152,11 +152,9 @@ struct stack_values value_stacks(const struct profile *profile, struct source_li
 {
 	struct valuer v = { .sink.put = value_record,
 			    .parts = summed_parts(profile),
-			    .lines = lines };
-	const kind_list *kinds = &profile_kinds(profile)->samples;
+			    .lines = lines,
+			    .has_probes = profile_has_probes(profile) };
 
-	for (size_t i = 0; i < kinds->count; i++)
-		v.has_probes |= (kinds->items[i].flags & SAMPLE_PROBE) != 0;
 	profile_walk(profile, threads, &v.sink, NULL);
 	for (size_t i = 0; i < v.out.rows.count; i++) {
 		struct valued_stack *row = &v.out.rows.items[i];

@@ -194,3 +194,18 @@ on_terminal() {
 	notes indirect prof-top --callers g --by max in
 	includes '12 100.00% 100.00% call f'
 }
+
+@test "top: an inlined copy that its own function repeats counts once" {
+	put 'main sample . afdo 630 1' 'main line . 1 60' \
+		'main sample .:2,f afdo,attr=4 570 0' 'main line .:2,f 1 500' \
+		'main sample .:2,f:2,g afdo,attr=4 70 0' 'main line .:2,f:2,g 1 70' \
+		'f sample . afdo 580 41' 'f line . 1 510' \
+		'f sample .:2,g afdo,attr=4 70 0' 'f line .:2,g 1 70' \
+		'g sample . afdo 70 7' 'g line . 1 70' >in
+	for key in self lines; do
+		rows --by "$key" in
+		ranks '510 f' '70 g' '60 main'
+	done
+	rows --callers g in
+	ranks '70 f'
+}
