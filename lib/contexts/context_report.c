@@ -3,8 +3,10 @@
 #include <inttypes.h>
 
 #include "driver/table.h"
+#include "model/scale.h"
 #include "object/source_lines.h"
 #include "ops/contexts.h"
+#include "ops/shares.h"
 
 struct context_options default_context_options(void)
 {
@@ -99,11 +101,6 @@ static int finish_listing(struct listing *listing, int status)
 	return status;
 }
 
-static double share_of(uint64_t part, uint64_t whole)
-{
-	return whole ? (double)part / (double)whole : 0;
-}
-
 /* Returns the bytes of all contexts. */
 static uint64_t put_summary(struct buffer *out, const struct contexts *contexts)
 {
@@ -124,7 +121,7 @@ static uint64_t put_summary(struct buffer *out, const struct contexts *contexts)
 		   contexts->list.count, plural(contexts->list.count), bytes, blocks,
 		   plural(blocks));
 	put_format(out, "%" PRIu64 " cold bytes (%.2f%%) in %zu", cold_bytes,
-		   100 * share_of(cold_bytes, bytes), cold);
+		   100 * share_of(cold_bytes, (double)bytes), cold);
 	return bytes;
 }
 
@@ -152,10 +149,12 @@ static void print_table(struct listing *listing, uint64_t rows)
 		put_frames(&frames, listing, context);
 		struct name text = name_of(buffer_bytes(&frames));
 
-		table_end_row(&table, share_of(use->bytes, bytes), &text);
+		table_end_row(&table, share_of(use->bytes, (double)bytes), &text);
 	}
 	buffer_free(&frames);
 	table_print(&table, &listing->cli->output);
+	if (bytes == UINT64_MAX)
+		warn_of_overflow(&listing->cli->report, NULL);
 }
 
 int print_contexts(struct cli *cli, const struct profile *profile,

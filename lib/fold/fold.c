@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "driver/merge.h"
+#include "model/scale.h"
 #include "ops/pprof.h"
 
 static int write_pprof(struct cli *cli, struct profile *profile, enum measure measure)
@@ -22,6 +23,7 @@ static int print_stacks(struct cli *cli, const struct profile *profile, enum mea
 		return -1;
 	struct scores stacks =
 		score_stacks(profile, measure, &cli->demangler, lines, cli->inputs.options.threads);
+	bool overflowed = false;
 
 	for (size_t i = 0; i < stacks.rows.count; i++) {
 		if (stacks.rows.items[i].amount == 0)
@@ -29,7 +31,10 @@ static int print_stacks(struct cli *cli, const struct profile *profile, enum mea
 		put_bytes(&cli->output.buffer, stacks.rows.items[i].name.text);
 		put_format(&cli->output.buffer, " %" PRIu64 "\n", stacks.rows.items[i].amount);
 		output_drain(&cli->output);
+		overflowed |= stacks.rows.items[i].amount == UINT64_MAX;
 	}
+	if (overflowed)
+		warn_of_overflow(&cli->report, NULL);
 	scores_free(&stacks);
 	return 0;
 }

@@ -6,6 +6,7 @@
 #include "driver/merge.h"
 #include "driver/slices.h"
 #include "driver/table.h"
+#include "model/scale.h"
 #include "ops/hot_lines.h"
 #include "ops/leaders.h"
 #include "ops/name_list.h"
@@ -56,6 +57,8 @@ static void print_scores(struct cli *cli, const struct scores *scores, enum meas
 		add_row(&table, row, measure, (double)row->amount / total, sum / total);
 	}
 	table_print(&table, &cli->output);
+	if (max_u64(scores->total, max_u64(scores->bytes, scores->allocations)) == UINT64_MAX)
+		warn_of_overflow(&cli->report, NULL);
 }
 
 static int show_lines(struct cli *cli, const struct profile *profile, uint64_t rows)
@@ -89,6 +92,8 @@ static int show_lines(struct cli *cli, const struct profile *profile, uint64_t r
 		table_end_row(&table, share, &name);
 	}
 	table_print(&table, &cli->output);
+	if (lines.total == UINT64_MAX)
+		warn_of_overflow(&cli->report, NULL);
 	source_lines_note(&source, &cli->report);
 	source_lines_free(&source);
 	free(lines.rows.items);

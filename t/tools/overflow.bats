@@ -115,3 +115,16 @@ both_overflow() {
 	ok prof-merge -w 3,in
 	prints "f sample . afdo $MAX 0"
 }
+
+@test "overflow: the sums of prof-top and prof-fold" {
+	put "f func 0x1 ir $BIG" "g func 0x1 ir $BIG" >two
+	overflows prof-top two
+	ok prof-fold two
+	put "f func 0x1 ir $BIG $BIG" >one
+	overflows prof-fold one
+	put "f line . 1 $BIG" "f line . 2 $BIG" >lines
+	overflows prof-top --by line lines
+	put "f alloc .:1/1 memprof=3 1 $BIG 0 0" "f alloc .:2/1 memprof=3 1 $BIG 0 0" >heap
+	overflows prof-top --by allocs heap
+	overflows prof-top --contexts heap
+}
