@@ -43,8 +43,10 @@ int main(int argc, char *argv[])
 	struct cli *cli = cli_start(&tool, argc, argv);
 	bool sorted = false;
 
-	for (int key; (key = cli_option(cli)) != -1;)
-		*(key == SORTED ? &sorted : &cli->inputs.options.sums_heap) = true;
+	for (int key; (key = cli_option(cli)) != -1;) {
+		sorted |= key == SORTED;
+		cli->inputs.options.sums_heap |= key == SUM_HEAP;
+	}
 	int status = cli_open(cli);
 
 	if (status == 0)

@@ -28,7 +28,7 @@ extern const enum part measure_parts[MEASURES];
 /* Is the first counter of each function the number of its calls? */
 bool counts_entries_first(const struct profile *profile);
 
-/* Take `wanted` or, for MEASURES, one for each family that is there. Returns how many, or -1. */
+/* Take `wanted` or, for MEASURES, one for each family, counters last. Returns how many, or -1. */
 int choose_measures(const struct profile *profile, enum measure wanted, enum measure chosen[PARTS],
 		    struct report *report);
 

@@ -100,57 +100,72 @@ static int show_lines(struct cli *cli, const struct profile *profile, uint64_t r
 	return 0;
 }
 
+/* Empty tables are left out, unless all are. Returns false if there is no such callee. */
+static bool show_tables(struct cli *cli, const struct profile *profile,
+			const struct top_request *request, const struct name *callee,
+			const enum measure *measures, int count)
+{
+	bool is_known = !callee;
+	bool has_rows = false;
+
+	for (int i = 0; i < count; i++) {
+		struct scores table =
+			score_functions(profile, measures[i], callee, request->cs, &cli->demangler,
+					&request->heap.thresholds, cli->inputs.options.threads);
+
+		has_rows |= table.rows.count > 0;
+		is_known |= table.has_callee || has_rows;
+		if (table.rows.count || (is_known && !has_rows && i == count - 1))
+			print_scores(cli, &table, measures[i], request);
+		scores_free(&table);
+	}
+	return is_known;
+}
+
+/* `measures` has room for one more. */
+static int show_callers(struct cli *cli, const struct profile *profile,
+			const struct top_request *request, enum measure *measures, int count)
+{
+	bool lists_counters = measure_parts[measures[count - 1]] == PART_COUNTERS;
+	struct arena scratch = { 0 };
+	struct name callee;
+	int status = 0;
+
+	parse_name(bytes_of_string(request->callee), &scratch, &callee);
+	/* Calls and samples do not add up, so each gets a table. */
+	if (request->measure == MEASURES && profile_has_part(profile, PART_SAMPLES))
+		measures[count++] = BY_HEAD;
+	if (!show_tables(cli, profile, request, &callee, measures, count))
+		status = report_fatal(
+			&cli->report, "the input has no function %s%s", request->callee,
+			suggest_function(profile_names(profile), &cli->demangler, &callee).text);
+	else if (lists_counters)
+		report_note(
+			&cli->report,
+			"an instrumentation profile records only indirect calls; a sample profile has direct ones too");
+	arena_free(&scratch);
+	return status;
+}
+
 static int show(struct cli *cli, struct profile *profile, void *context)
 {
 	const struct top_request *request = context;
+	enum measure measures[PARTS + 1];
 
 	if (request->contexts)
 		return print_contexts(cli, profile, &request->heap, request->rows);
 	if (request->cs && require_cs_counters(profile, "the input", &cli->report) < 0)
 		return -1;
-	enum measure measures[PARTS + 1];
-	struct scores tables[PARTS + 1];
 	int count = choose_measures(profile, request->measure, measures, &cli->report);
-	bool has_rows = false;
-	bool lists_counters = false;
-	bool is_known = !request->callee;
-	struct arena scratch = { 0 };
-	struct name callee;
 
 	if (count < 0 || demangle_all(&cli->demangler, profile_names(profile), &cli->report) < 0)
 		return -1;
 	if (request->measure == BY_LINE)
 		return show_lines(cli, profile, request->rows);
-	if (request->callee) {
-		parse_name(bytes_of_string(request->callee), &scratch, &callee);
-		/* Calls and samples do not add up, so each gets a table. */
-		if (request->measure == MEASURES && profile_has_part(profile, PART_SAMPLES))
-			measures[count++] = BY_HEAD;
-	}
-	for (int i = 0; i < count; i++) {
-		tables[i] = score_functions(profile, measures[i], request->callee ? &callee : NULL,
-					    request->cs, &cli->demangler, &request->heap.thresholds,
-					    cli->inputs.options.threads);
-		has_rows |= tables[i].rows.count > 0;
-		lists_counters |= measure_parts[measures[i]] == PART_COUNTERS;
-		is_known |= tables[i].has_callee;
-	}
-	for (int i = 0; i < count; i++) {
-		if (tables[i].rows.count || (is_known && !has_rows && i == count - 1))
-			print_scores(cli, &tables[i], measures[i], request);
-		scores_free(&tables[i]);
-	}
-	if (!is_known && !has_rows)
-		report_failure(
-			&cli->report, FAILURE_FATAL, "the input has no function %s%s",
-			request->callee,
-			suggest_function(profile_names(profile), &cli->demangler, &callee).text);
-	else if (request->callee && lists_counters)
-		report_note(
-			&cli->report,
-			"an instrumentation profile records only indirect calls; a sample profile has direct ones too");
-	arena_free(&scratch);
-	return is_known || has_rows ? 0 : -1;
+	if (request->callee)
+		return show_callers(cli, profile, request, measures, count);
+	show_tables(cli, profile, request, NULL, measures, count);
+	return 0;
 }
 
 static bool rank_slice(struct slice *slice, size_t group, void *context)
