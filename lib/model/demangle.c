@@ -9,8 +9,7 @@
 #include "base/process.h"
 #include "model/short_name.h"
 
-/* Where a symbol of rustc's legacy scheme ends, which is in "17h", 16 digits and "E"; or 0. */
-static size_t legacy_rust_end(struct bytes text)
+size_t legacy_rust_end(struct bytes text)
 {
 	enum { HASH_START = 3, HASH_END = 19 };
 

@@ -18,6 +18,9 @@ struct demangler {
 	struct arena texts;
 };
 
+/* Where a symbol of rustc's legacy scheme ends, which is in "17h", 16 digits and "E"; or 0. */
+size_t legacy_rust_end(struct bytes text);
+
 void demangler_ask(struct demangler *demangler, const struct name *name);
 void demangler_ask_all(struct demangler *demangler, const struct name_table *names);
 

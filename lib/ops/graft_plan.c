@@ -1,7 +1,7 @@
 #include "ops/graft_plan.h"
 
 #include "ops/matching.h"
-#include "ops/similarity.h"
+#include "ops/shares.h"
 
 struct name graft_new_name(const struct graft_plan *plan, struct name name)
 {

@@ -74,14 +74,17 @@ void name_list_free(struct name_list *list)
 	arena_free(&list->texts);
 }
 
+static struct advice suggest(struct excerpt name)
+{
+	struct advice advice;
+
+	snprintf(advice.text, sizeof advice.text, "; did you mean %s?", name.text);
+	return advice;
+}
+
 struct advice suggest_name(const struct name *name)
 {
-	struct advice advice = { "" };
-
-	if (name_has_text(name))
-		snprintf(advice.text, sizeof advice.text, "; did you mean %s?",
-			 name_excerpt(name).text);
-	return advice;
+	return name_has_text(name) ? suggest(name_excerpt(name)) : (struct advice){ "" };
 }
 
 /* Suggests one of `names` that differs from `absent` only in its file, if there is one. */
@@ -111,8 +114,7 @@ struct advice suggest_function(const struct name_table *names, const struct dema
 		struct bytes shown = demangler->shown.items[i].text;
 
 		if (bytes_equal(without_file(shown), bare))
-			snprintf(advice.text, sizeof advice.text, "; did you mean %s?",
-				 excerpt(shown).text);
+			advice = suggest(excerpt(shown));
 	}
 	if (!advice.text[0] && demangler->style == NAMES_MANGLED &&
 	    bytes_find(bare, "::") < bare.len)

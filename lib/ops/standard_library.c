@@ -1,7 +1,7 @@
 #include "ops/standard_library.h"
 
-#include "base/memory.h"
 #include "base/number.h"
+#include "model/demangle.h"
 
 /* std's hash tables are those of hashbrown, and __rustc has the entries to the allocator. */
 static const char *const crates[] = { "core", "alloc", "std", "hashbrown", "__rustc" };
@@ -62,17 +62,6 @@ static bool is_standard_cxx(struct bytes rest)
 	return is_among(first_identifier(rest, false), scopes, COUNT_OF(scopes));
 }
 
-static bool has_rust_hash(struct bytes symbol)
-{
-	const size_t len = strlen("17h0123456789abcdefE");
-
-	for (; symbol.len >= len; symbol = bytes_after(symbol, 1))
-		if (bytes_start_with(symbol, "17h") && symbol.data[len - 1] == 'E' &&
-		    (symbol.len == len || symbol.data[len] == '.'))
-			return true;
-	return false;
-}
-
 /* By the crate of its first path. A type without one, such as T or [u8], is nobody's own. */
 static bool is_standard_type(struct bytes type)
 {
@@ -131,7 +120,7 @@ bool is_in_standard_library(const struct name *function)
 		return false;
 	struct bytes symbol = without_file(function->text);
 
-	if (has_rust_hash(symbol) && skip(&symbol, "_ZN"))
+	if (legacy_rust_end(symbol) && skip(&symbol, "_ZN"))
 		return is_standard_legacy_rust(symbol);
 	if (skip(&symbol, "_Z"))
 		return is_standard_cxx(symbol);

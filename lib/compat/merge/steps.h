@@ -14,7 +14,7 @@ struct merge_steps {
 	bool partial, split, flow_sensitive;
 };
 
-/* *profile is finished, and may be replaced by one that lasts to the end of the process. */
+/* The profile is finished, and stays so. */
 int take_merge_steps(struct profile *profile, const struct merge_steps *steps,
 		     struct report *report);
 
