@@ -46,11 +46,10 @@ void *allocate(size_t count, size_t size)
 	return reallocate(NULL, count, size);
 }
 
+/* Not calloc: a page that is read before it is written faults twice, and then stops all threads. */
 void *allocate_zeroed(size_t count, size_t size)
 {
-	size_t total = total_size(count, size);
-
-	return system_prefer_large_pages(checked(calloc(1, total)), total);
+	return memset(allocate(count, size), 0, count * size);
 }
 
 char *duplicate_string(const char *text)
