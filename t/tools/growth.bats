@@ -50,6 +50,22 @@ repeat() { awk -v n="$1" -v format="$2\n" 'BEGIN { for (i = 1; i <= n; i++) prin
 	outgrows in prof-decode in
 }
 
+@test "growth: raw runs that declare too many sites, read on several threads" {
+	need python3
+	python3 - >in <<-'END'
+		import hashlib, struct, sys
+		n, name, base = 5000, hashlib.md5(b"f").digest()[:8], 1 << 40
+		sys.stdout.buffer.write(
+		    struct.pack("<11Q", 0xff6c70726f667281, 8, 0, n, 0, n, 0, 3, base, 0, 1)
+		    + b"".join(name + struct.pack("<4QIHH", i, base - 40 * i, 0, 0, 1, 65535, 0) for i in range(n))
+		    + b"".join(struct.pack("<Q", i != 1) for i in range(n)) + b"\1\0f\0\0\0\0\0"
+		    + struct.pack("<II", 8, 0) * n)
+	END
+	for _ in 1 2 3 4 5 6 7 8; do
+		outgrows in prof-merge -j 8 in in in in in in in in
+	done
+}
+
 @test "growth: a long name that others give by its hash" {
 	local name hash
 	name=$(long_name 100000) hash=$(md5 "$name")

@@ -283,12 +283,11 @@ static int fill_slots(struct emitter *g)
 		g->batch.texts = &layout->texts;
 		for (size_t i = 0; i < layout->count; i++)
 			declare_function(g, i);
-		flush(g);
-		give_vtable_names(g);
+		layout->was_refused = flush(g) < 0 || give_vtable_names(g) < 0;
 		raw_layout_drop_names(layout);
 	}
 	pthread_mutex_unlock(&layout->building);
-	return g->status;
+	return layout->was_refused ? -1 : 0;
 }
 
 /* Most functions of a run have nothing to add to their slots. */
@@ -379,31 +378,35 @@ static bool has_exactly_filled_layouts(const struct raw_file *file)
 	return are_filled;
 }
 
+/* Slots serve only sound files. Returns false if the file must be read again, with its names. */
+static bool read_with_slots(const struct reading *reading)
+{
+	struct raw_file file;
+	bool is_done = raw_file_load(&file, reading, reading->slot_cache) == 0;
+
+	if (file.cache->wants_all_slots && !(is_done && has_exactly_filled_layouts(&file)))
+		is_done = file.cache->has_refused = true;
+	else if (!is_done)
+		reading->in->report->failure = FAILURE_NONE;
+	else if (reading->scan)
+		scan_file(&file, reading->sink);
+	else if (each_module(&file, reading->sink, fill_slots) ==
+		 0) /* a call may go to any module */
+		put_file(&file, reading->sink, give_live);
+	else /* the refusal may have been another file's */
+		is_done = input_status(reading->in) < 0;
+	raw_file_free(&file);
+	return is_done;
+}
+
 int raw_read(const struct reading *reading)
 {
 	struct input *in = reading->in;
 	struct raw_file file;
 
-	/* Slots serve only sound files. A damaged one is loaded again, with the names that tell how. */
-	if ((reading->sink->fills_slots || reading->scan) && reading->slot_cache) {
-		bool is_sound = raw_file_load(&file, reading, reading->slot_cache) == 0;
-
-		if (file.cache->wants_all_slots &&
-		    !(is_sound && has_exactly_filled_layouts(&file))) {
-			file.cache->has_refused = true;
-			raw_file_free(&file);
-			return input_status(in);
-		}
-		/* All slots come first, since a call may go to a later module. */
-		if (is_sound && reading->scan)
-			scan_file(&file, reading->sink);
-		else if (is_sound && each_module(&file, reading->sink, fill_slots) == 0)
-			put_file(&file, reading->sink, give_live);
-		raw_file_free(&file);
-		if (is_sound)
-			return input_status(in);
-		in->report->failure = FAILURE_NONE;
-	}
+	if ((reading->sink->fills_slots || reading->scan) && reading->slot_cache &&
+	    read_with_slots(reading))
+		return input_status(in);
 	if (input_may_continue(in, raw_file_load(&file, reading, reading->cache)))
 		put_file(&file, reading->sink, give_all);
 	raw_file_free(&file);

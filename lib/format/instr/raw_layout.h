@@ -33,6 +33,7 @@ struct raw_layout {
 	struct arena texts;
 	uint64_t names_len; /* of all functions together */
 	struct func_slot *slots;
+	bool was_refused; /* by the sink, before all slots were filled */
 
 	pthread_mutex_t building; /* held while the fields above are being set */
 	bool sound;
