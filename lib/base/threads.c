@@ -1,6 +1,5 @@
 #include "base/threads.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/memory.h"
@@ -94,4 +93,14 @@ void share_ranges(size_t items, unsigned threads,
 		do_range(0, &ranges);
 	else
 		share_out(ranges.count, threads, do_range, &ranges);
+}
+
+void lock_eagerly(pthread_mutex_t *lock)
+{
+	enum { TRIES = 4096 };
+
+	for (int i = 0; i < TRIES; i++)
+		if (pthread_mutex_trylock(lock) == 0)
+			return;
+	pthread_mutex_lock(lock);
 }

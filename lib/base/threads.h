@@ -2,6 +2,7 @@
 #ifndef BASE_THREADS_H
 #define BASE_THREADS_H
 
+#include <pthread.h>
 #include <stddef.h>
 
 /*
@@ -23,6 +24,9 @@ struct item_range {
 void share_ranges(size_t items, unsigned threads,
 		  void (*task)(struct item_range range, void *context), void *context);
 size_t range_count(size_t items, unsigned threads);
+
+/* For a lock that is held for microseconds: going to sleep and waking would take longer. */
+void lock_eagerly(pthread_mutex_t *lock);
 
 /* Starting a thread takes longer than a job of few items. */
 static inline unsigned threads_for(size_t items, unsigned threads)

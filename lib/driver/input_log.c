@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "base/threads.h"
+
 void input_log_init(struct input_log *log, const struct inputs *inputs, size_t done,
 		    struct report *report)
 {
@@ -26,7 +28,7 @@ static void hold(void *context, const struct warning *warning)
 
 bool input_log_start(struct input_log *log, size_t *span, size_t *input, struct report *report)
 {
-	pthread_mutex_lock(&log->lock);
+	lock_eagerly(&log->lock);
 	bool more = spans_take(&log->unread, span, input);
 
 	pthread_mutex_unlock(&log->lock);
@@ -41,7 +43,7 @@ bool input_log_start(struct input_log *log, size_t *span, size_t *input, struct 
 
 void input_log_fail(struct input_log *log, size_t input)
 {
-	pthread_mutex_lock(&log->lock);
+	lock_eagerly(&log->lock);
 	log->failed = true;
 	spans_cut(&log->unread, input);
 	pthread_mutex_unlock(&log->lock);
@@ -146,7 +148,7 @@ void input_log_end(struct input_log *log, size_t input, struct report *report,
 
 	if (result == INPUT_FAILED)
 		input_log_fail(log, input);
-	pthread_mutex_lock(&log->lock);
+	lock_eagerly(&log->lock);
 	log->statuses[input].result = result;
 	if (log->inputs->done)
 		++*log->inputs->done;

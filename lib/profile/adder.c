@@ -1,6 +1,7 @@
 #include "profile/adder.h"
 
 #include "base/input.h"
+#include "base/threads.h"
 #include "model/scale.h"
 #include "profile/families.h"
 
@@ -16,7 +17,6 @@ struct adder {
 	struct profile *profile;
 	struct scale weight;
 	struct arena scratch;
-	const struct arena *taken; /* whose texts the profile now owns */
 	bool has_heap;
 
 	/* These go to the profile when the adder is closed. */
@@ -49,13 +49,13 @@ static struct input_pos pos_of(const struct report *report)
 
 static void lock(struct adder *a, enum family family)
 {
-	pthread_rwlock_wrlock(&a->profile->locks->whole);
+	lock_eagerly(&a->profile->locks->whole);
 	a->profile->families |= 1U << family;
 }
 
 static void unlock(struct adder *a)
 {
-	pthread_rwlock_unlock(&a->profile->locks->whole);
+	pthread_mutex_unlock(&a->profile->locks->whole);
 }
 
 static uint64_t *weigh_counters(struct adder *a, const uint64_t *counters, size_t count)
@@ -105,19 +105,28 @@ static void note_kinds(struct adder *a, const struct counter_batch *batch, struc
 
 static void add_by_name(struct adder *a, const struct counter_batch *batch)
 {
+	struct profile *profile = a->profile;
+
+	lock(a, FAMILY_COUNTERS);
+	pthread_rwlock_wrlock(&profile->locks->counts);
+	counters_add_batch(&profile->counters, &profile->counters.pool, &profile->names, batch);
+	pthread_rwlock_unlock(&profile->locks->counts);
+	unlock(a);
+}
+
+static void fill_slots(struct adder *a, const struct counter_batch *batch)
+{
 	struct name_table *names = &a->profile->names;
-	struct counter_store *store = &a->profile->counters;
 
 	lock(a, FAMILY_COUNTERS);
 	if (batch->texts && !name_table_size(names)) {
 		arena_free(&names->texts);
 		names->texts = *batch->texts;
 		*batch->texts = (struct arena){ 0 };
-		a->taken = batch->texts;
 	}
 	index_reserve(&names->by_hash, batch->total);
-	names->borrows_texts = batch->texts && batch->texts == a->taken;
-	counters_add_batch(store, &store->pool, names, batch);
+	names->borrows_texts = batch->texts && !batch->texts->newest;
+	counters_fill_slots(&a->profile->counters, &a->pool, names, batch);
 	names->borrows_texts = false;
 	unlock(a);
 }
@@ -130,25 +139,25 @@ static pthread_mutex_t *stripe_of(struct profile_locks *locks, const struct func
 	return &locks->stripes[(uintptr_t)func->slot->func / WIDTH % COUNT_OF(locks->stripes)];
 }
 
-/* Slots need no lookup, so threads share the profile's lock, and exclude each other by stripe. */
+/* Slots need no lookup, so threads exclude each other only by stripe. */
 static void add_to_slots(struct adder *a, const struct counter_batch *batch)
 {
 	struct profile_locks *locks = a->profile->locks;
 	struct func_counts *end = batch->funcs + batch->count;
 
-	pthread_rwlock_rdlock(&locks->whole);
+	pthread_rwlock_rdlock(&locks->counts);
 	for (struct func_counts *first = batch->funcs, *next; first < end; first = next) {
 		pthread_mutex_t *stripe = stripe_of(locks, first);
 
 		for (next = first + 1; next < end && stripe_of(locks, next) == stripe;)
 			next++;
-		pthread_mutex_lock(stripe);
+		lock_eagerly(stripe);
 		counters_add_batch(
 			&a->profile->counters, &a->pool, NULL,
 			&(struct counter_batch){ .funcs = first, .count = (size_t)(next - first) });
 		pthread_mutex_unlock(stripe);
 	}
-	pthread_rwlock_unlock(&locks->whole);
+	pthread_rwlock_unlock(&locks->counts);
 }
 
 static int add_counters(struct sink *sink, const struct counter_batch *batch, struct report *report)
@@ -159,8 +168,9 @@ static int add_counters(struct sink *sink, const struct counter_batch *batch, st
 	note_kinds(a, batch, pos_of(report));
 	if (has_weight(a))
 		weighed.funcs = weigh_funcs(a, batch);
-	if (batch->count && has_filled_slot(batch->funcs) && !batch->name_target &&
-	    !a->profile->counters.serial)
+	if (batch->funcs->slot && !has_filled_slot(batch->funcs))
+		fill_slots(a, batch);
+	if (batch->funcs->slot && !batch->name_target && !a->profile->counters.serial)
 		add_to_slots(a, &weighed);
 	else
 		add_by_name(a, &weighed);
@@ -411,7 +421,7 @@ struct sink *adder_open(struct profile *profile, uint64_t weight)
 			     .noted_flags = -1,
 			     .builder_flags = -1 };
 	assert(!profile->is_finished && weight > 0);
-	pthread_rwlock_wrlock(&profile->locks->whole);
+	lock_eagerly(&profile->locks->whole);
 	profile->open_adders++;
 	unlock(a);
 	return &a->sink;
@@ -439,7 +449,7 @@ void adder_close(struct sink *adder)
 	struct adder *a = (struct adder *)adder;
 
 	add_built_trees(a);
-	pthread_rwlock_wrlock(&a->profile->locks->whole);
+	lock_eagerly(&a->profile->locks->whole);
 	/* A hash that the profile was given may have met its text in a later record. */
 	for (name_id id = 0;
 	     a->builder.names.has_late_texts && id < name_table_size(&a->builder.names); id++)

@@ -6,9 +6,10 @@
 #include "base/threads.h"
 #include "profile/extras.h"
 
-static struct func *new_func(struct counter_store *store, name_id name, uint64_t hash)
+static struct func *new_func(struct counter_store *store, struct counter_pool *pool, name_id name,
+			     uint64_t hash)
 {
-	struct func *func = arena_allocate(&store->pool.arena, sizeof *func);
+	struct func *func = arena_allocate(&pool->arena, sizeof *func);
 
 	*func = (struct func){ .hash = hash, .next = store->by_name.items[name], .name = name };
 	return store->by_name.items[name] = func;
@@ -22,13 +23,14 @@ static struct func *index_same_name(struct counter_store *store, struct func *fu
 	return func;
 }
 
-static struct func *func_for(struct counter_store *store, name_id name, uint64_t hash)
+static struct func *func_for(struct counter_store *store, struct counter_pool *pool, name_id name,
+			     uint64_t hash)
 {
 	ARRAY_EXTEND(store->by_name, (size_t)name + 1);
 	struct func *first = store->by_name.items[name];
 
 	if (!first)
-		return new_func(store, name, hash);
+		return new_func(store, pool, name, hash);
 	if (first->hash == hash)
 		return first;
 	if (!first->next)
@@ -41,7 +43,7 @@ static struct func *func_for(struct counter_store *store, name_id name, uint64_t
 		if (func->name == name && func->hash == hash)
 			return func;
 	}
-	return index_same_name(store, new_func(store, name, hash));
+	return index_same_name(store, new_func(store, pool, name, hash));
 }
 
 bool counters_adopt(struct counter_store *store, name_id name, struct func *funcs)
@@ -69,7 +71,7 @@ static void merge_traits(struct func_traits *sum, const struct func_traits *trai
 }
 
 /* Merges the traits in. Null if the array has counts, or a hotter pseudo count than the traits. */
-static struct counter_array *array_for(struct counter_store *store, struct func *func,
+static struct counter_array *array_for(struct counter_pool *pool, struct func *func,
 				       const struct func_traits *traits, size_t length)
 {
 	struct counter_array **link = &func->arrays;
@@ -80,7 +82,7 @@ static struct counter_array *array_for(struct counter_store *store, struct func 
 	struct counter_array *array = *link;
 
 	if (!array || array->length != length) {
-		array = arena_zeroed(&store->pool.arena, sizeof *array + length * sizeof(uint64_t));
+		array = arena_zeroed(&pool->arena, sizeof *array + length * sizeof(uint64_t));
 		array->longer = *link;
 		array->length = (uint32_t)length;
 		array->traits = *traits;
@@ -121,40 +123,60 @@ struct addition {
 	struct extras *owners[NAME_BATCH];
 };
 
+static void find_names(const struct counter_store *store, struct name_table *table,
+		       const struct counter_batch *batch, name_id *ids)
+{
+	struct name names[NAME_BATCH];
+
+	for (size_t i = 0; i < batch->count; i++)
+		names[i] = batch->funcs[i].name;
+	name_table_add_batch(table, names, batch->count, ids);
+	for (size_t i = 0; i < batch->count; i++)
+		if (funcs_named(store, ids[i]))
+			bytes_prefetch(
+				bytes_of(funcs_named(store, ids[i]), 2 * sizeof(struct func)));
+}
+
+void counters_fill_slots(struct counter_store *store, struct counter_pool *pool,
+			 struct name_table *names, const struct counter_batch *batch)
+{
+	name_id ids[NAME_BATCH];
+
+	find_names(store, names, batch, ids);
+	for (size_t i = 0; i < batch->count; i++)
+		*batch->funcs[i].slot =
+			(struct func_slot){ func_for(store, pool, ids[i], batch->funcs[i].hash),
+					    .name_hash = name_at(names, ids[i])->hash };
+}
+
+/* A slot gets its array with the first batch that is added to it. */
+static void copy_slots(struct addition *a)
+{
+	for (size_t i = 0; i < a->batch->count; i++) {
+		const struct func_counts *given = &a->batch->funcs[i];
+		struct func_slot *slot = given->slot;
+
+		assert(slot->func && given->traits.pseudo_count == NOT_PSEUDO);
+		if (!slot->array)
+			slot->array = array_for(a->pool, slot->func, &given->traits,
+						given->counter_count);
+		a->slots[i] = *slot;
+	}
+}
+
 static void find_slots(struct addition *a)
 {
-	const struct func_counts *funcs = a->batch->funcs;
-	struct name names[NAME_BATCH];
 	name_id ids[NAME_BATCH];
-	size_t count = 0;
 
+	find_names(a->store, a->names, a->batch, ids);
 	for (size_t i = 0; i < a->batch->count; i++) {
-		if (has_filled_slot(&funcs[i]))
-			a->slots[i] = *funcs[i].slot;
-		else
-			names[count++] = funcs[i].name;
-	}
-	if (count == 0)
-		return;
-	assert(count == a->batch->count);
-	name_table_add_batch(a->names, names, count, ids);
-	for (size_t i = 0; i < count; i++)
-		if (funcs_named(a->store, ids[i]))
-			bytes_prefetch(
-				bytes_of(funcs_named(a->store, ids[i]), 2 * sizeof(struct func)));
-	for (size_t i = 0; i < count; i++) {
+		const struct func_counts *given = &a->batch->funcs[i];
 		struct func_slot *slot = &a->slots[i];
 
-		slot->func = func_for(a->store, ids[i], funcs[i].hash);
-		slot->array = funcs[i].counter_count
-				      ? array_for(a->store, slot->func, &funcs[i].traits,
-						  funcs[i].counter_count)
-				      : NULL;
-		if (!funcs[i].slot)
-			continue;
-		assert(slot->array && funcs[i].traits.pseudo_count == NOT_PSEUDO);
-		slot->name_hash = name_at(a->names, ids[i])->hash;
-		*funcs[i].slot = *slot;
+		slot->func = func_for(a->store, a->pool, ids[i], given->hash);
+		slot->array = given->counter_count ? array_for(a->pool, slot->func, &given->traits,
+							       given->counter_count)
+						   : NULL;
 	}
 }
 
@@ -221,7 +243,7 @@ void counters_add_batch(struct counter_store *store, struct counter_pool *pool,
 	a.names = names;
 	a.batch = batch;
 	a.waiting = 0;
-	find_slots(&a);
+	(batch->funcs->slot ? copy_slots : find_slots)(&a);
 	for (size_t i = 0; i < batch->count; i++) {
 		const struct func_counts *given = &batch->funcs[i];
 		struct counter_array *array = a.slots[i].array;

@@ -5,9 +5,13 @@
 #include "model/counter_batch.h"
 #include "profile/counter_store.h"
 
+/* Find or make the functions of a batch whose slots are zeroed. No counts are read or changed. */
+void counters_fill_slots(struct counter_store *store, struct counter_pool *pool,
+			 struct name_table *names, const struct counter_batch *batch);
+
 /*
- * Either all of the batch's functions have filled slots, or none has. With filled slots and no
- * name_target, only those functions and the pool change, unless the store has been cleared.
+ * Either all of the batch's functions have filled slots, or none has a slot. With slots and no
+ * name_target, only those, their functions and the pool change, unless the store has been cleared.
  */
 void counters_add_batch(struct counter_store *store, struct counter_pool *pool,
 			struct name_table *names, const struct counter_batch *batch);

@@ -30,11 +30,13 @@
 	X(FAMILY_ACCESSES, access_store, accesses)
 
 /*
- * Adding takes `whole` for writing. Counts for filled slots take it for reading instead, with the
- * stripe of their function, so that runs of a known binary are added side by side.
+ * `whole` guards all but the counts of functions. Those that come by name take `counts` for writing
+ * as well. Those for slots take only that, for reading, with the stripe of their function, so that
+ * runs are added side by side.
  */
 struct profile_locks {
-	pthread_rwlock_t whole;
+	pthread_mutex_t whole;
+	pthread_rwlock_t counts;
 	pthread_mutex_t stripes[64];
 };
 

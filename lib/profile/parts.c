@@ -1,5 +1,6 @@
 #include "profile/parts.h"
 
+#include "base/threads.h"
 #include "profile/adder.h"
 #include "profile/families.h"
 #include "profile/versions.h"
@@ -39,13 +40,13 @@ void profile_add_part(struct profile *profile, struct profile *part, bool moves)
 	assert(part->counters.by_name.count == count);
 	for (name_id id = 0; !moves && id < count; id++)
 		copied[id] = id;
-	pthread_rwlock_wrlock(&profile->locks->whole);
+	lock_eagerly(&profile->locks->whole);
 	if (moves)
 		count = move_part(profile, part, copied);
 	kinds_add(&profile->kinds, &part->kinds);
 	profile->kinds.bitmap_eras |= eras;
 	profile->overflowed |= part->overflowed || part->counters.pool.overflowed;
-	pthread_rwlock_unlock(&profile->locks->whole);
+	pthread_mutex_unlock(&profile->locks->whole);
 	counters_walk_some(&part->counters, &part->names, copied, count, adder, NULL);
 	adder_close(adder);
 	free(copied);

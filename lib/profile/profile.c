@@ -13,7 +13,8 @@ struct profile *profile_new(bool sums_heap, const struct name_table *program_nam
 
 	*profile = (struct profile){ .sums_heap = sums_heap, .program_names = program_names };
 	profile->locks = allocate(1, sizeof *profile->locks);
-	pthread_rwlock_init(&profile->locks->whole, NULL);
+	pthread_mutex_init(&profile->locks->whole, NULL);
+	pthread_rwlock_init(&profile->locks->counts, NULL);
 	for (size_t i = 0; i < COUNT_OF(profile->locks->stripes); i++)
 		pthread_mutex_init(&profile->locks->stripes[i], NULL);
 	return profile;
@@ -59,7 +60,8 @@ void profile_free(struct profile *profile)
 	counters_free(&profile->counters);
 	name_table_free(&profile->names);
 	kinds_free(&profile->kinds);
-	pthread_rwlock_destroy(&profile->locks->whole);
+	pthread_mutex_destroy(&profile->locks->whole);
+	pthread_rwlock_destroy(&profile->locks->counts);
 	for (size_t i = 0; i < COUNT_OF(profile->locks->stripes); i++)
 		pthread_mutex_destroy(&profile->locks->stripes[i]);
 	free(profile->locks);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/threads.h"
 #include "format/instr/blocks.h"
 #include "format/instr/raw_names.h"
 
@@ -110,7 +111,7 @@ static void drop_user(struct raw_layout *layout)
 
 void raw_layout_release(struct raw_cache *cache, struct raw_layout *layout)
 {
-	pthread_mutex_lock(&cache->lock);
+	lock_eagerly(&cache->lock);
 	drop_user(layout);
 	pthread_mutex_unlock(&cache->lock);
 }
@@ -204,7 +205,7 @@ static struct raw_layout *find_candidate(struct raw_cache *cache, const struct r
 struct raw_layout *raw_layout_get(struct raw_cache *cache, const struct raw_part *part,
 				  unsigned threads, const struct input *in)
 {
-	pthread_mutex_lock(&cache->lock);
+	lock_eagerly(&cache->lock);
 	struct raw_layout *layout = find_candidate(cache, part);
 
 	if (layout) {
@@ -212,7 +213,7 @@ struct raw_layout *raw_layout_get(struct raw_cache *cache, const struct raw_part
 		if (is_sound(layout) &&
 		    (part->correlation || raw_functions_match(part, layout->functions, in)))
 			return layout;
-		pthread_mutex_lock(&cache->lock);
+		lock_eagerly(&cache->lock);
 		drop_user(layout);
 	}
 	layout = new_layout(part);
