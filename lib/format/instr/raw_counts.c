@@ -77,6 +77,7 @@ static void check_counts(const struct raw_file *file, struct raw_module *module,
 /* Which words of a part's counters differ from those of a program that has not run. */
 struct changed_words {
 	unsigned char *bits; /* one for each word, and eight more bytes */
+	size_t count;        /* of words */
 	uint64_t all;        /* every bit that differs in some word */
 };
 
@@ -86,7 +87,7 @@ static struct changed_words find_changed_words(const struct raw_part *part, cons
 	const unsigned char *data = section_start(&part->counters);
 	size_t size = cursor_left(&part->counters);
 	uint64_t idle = raw_counter_size(part) == 1 ? UINT64_MAX : 0;
-	struct changed_words changed = { allocate(size / GROUP + 9, 1), 0 };
+	struct changed_words changed = { allocate(size / GROUP + 9, 1), (size + 7) / 8, 0 };
 
 	for (size_t group = 0; group < size / GROUP; group++, data += GROUP) {
 		unsigned bits = 0;
@@ -127,7 +128,28 @@ static bool has_changed(const struct changed_words *changed, size_t start, size_
 	return load_le64(changed->bits + word / 8) >> word % 8 << (64 - count);
 }
 
-/* Most functions never run. No processor can predict which, so nothing branches on that. */
+/* The first function after `i` that may have run, in a layout that is in order. */
+static uint32_t skip_idle(const struct raw_layout *layout, const struct changed_words *changed,
+			  uint32_t i)
+{
+	enum { STRIDE = 8 };
+	const struct raw_function *functions = layout->functions;
+	size_t word = ++i < layout->count ? functions[i].counters_at / 8 : changed->count;
+	uint64_t bits = 0;
+
+	while (word < changed->count && !(bits = load_le64(changed->bits + word / 8) >> word % 8))
+		word += 64 - word % 8;
+	if (!bits)
+		return (uint32_t)layout->count;
+	size_t start = 8 * (word + (size_t)__builtin_ctzll(bits));
+
+	while (i + STRIDE < layout->count && functions[i + STRIDE].counters_at <= start)
+		i += STRIDE;
+	while (i + 1 < layout->count && functions[i + 1].counters_at <= start)
+		i++;
+	return i;
+}
+
 void find_live_functions(struct raw_file *file, struct raw_module *module)
 {
 	const struct raw_layout *layout = module->layout;
@@ -137,7 +159,8 @@ void find_live_functions(struct raw_file *file, struct raw_module *module)
 	size_t count = 0;
 
 	ARRAY_RESERVE(module->live, layout->count);
-	for (uint32_t i = 0; i < layout->count; i++) {
+	for (uint32_t i = 0; i < layout->count;
+	     i = layout->is_in_order ? skip_idle(layout, &changed, i) : i + 1) {
 		const struct raw_function *function = &layout->functions[i];
 		size_t start = function->counters_at;
 		size_t end = start + function->counter_count * counter_size;

@@ -33,8 +33,10 @@ static void read_functions(struct raw_layout *layout, const struct raw_part *par
 	enum { MOST_SHARING = 16, SLACK = 1 << 16 };
 	uint64_t allowance =
 		MOST_SHARING * ((uint64_t)layout->counters_len + layout->bitmaps_len) + SLACK;
+	uint64_t reached = 0;
 
 	layout->functions = allocate(layout->count, sizeof *layout->functions);
+	layout->is_in_order = !layout->uniform_len;
 	for (uint32_t i = 0; i < layout->count; i++) {
 		struct raw_function *function = &layout->functions[i];
 
@@ -55,6 +57,9 @@ static void read_functions(struct raw_layout *layout, const struct raw_part *par
 			function->counter_count = 0;
 		}
 		layout->has_bitmaps |= function->bitmap_len != 0;
+		layout->is_in_order &= !function->bitmap_len && function->counters_at >= reached &&
+				       !(function->counters_at & (raw_counter_size(part) - 1));
+		reached = function->counters_at + size;
 	}
 	layout->gaps = find_gaps(part, layout->functions, layout->count);
 }

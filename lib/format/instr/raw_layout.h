@@ -25,6 +25,7 @@ struct raw_layout {
 	ARRAY(uint32_t) with_sites;     /* the functions that have value sites */
 	gap_list gaps;
 	bool has_bitmaps;
+	bool is_in_order; /* the functions have only counters, aligned, each after the one before */
 
 	struct name_table vtable_names;
 
