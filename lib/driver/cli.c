@@ -237,6 +237,7 @@ int cli_option(struct cli *cli)
 			return key;
 	open_programs(cli);
 	check_other_builds(cli);
+	cli->inputs.sources.threads = cli->second.threads = cli->inputs.options.threads;
 	return -1;
 }
 

@@ -2,9 +2,11 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "base/keyset.h"
+#include "base/threads.h"
 #include "model/namer.h"
 
 bool parse_weighted_path(const char *text, struct source *source)
@@ -64,28 +66,56 @@ static bool is_chosen(struct walk *walk)
 	return globs_choose(walk->sources->include, buffer_string(&walk->path), walk->top_len);
 }
 
+/* The entries of a directory. Asking what each is takes a third of the time of reading a small run. */
+struct listing {
+	const struct sources *sources;
+	const char *path;
+	struct dirent **entries;
+	bool *is_plain; /* a regular file, not a link, and not the output */
+};
+
+static void find_plain_files(struct item_range range, void *context)
+{
+	const struct listing *l = context;
+	int directory = open(l->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	struct stat file;
+
+	if (directory < 0)
+		return;
+	for (size_t i = range.first; i < range.end; i++)
+		l->is_plain[i] = fstatat(directory, l->entries[i]->d_name, &file,
+					 AT_SYMLINK_NOFOLLOW) == 0 &&
+				 S_ISREG(file.st_mode) && !sources_is_output(l->sources, &file);
+	close(directory);
+}
+
 static int visit(struct walk *walk);
 
 static int visit_entries(struct walk *walk)
 {
-	const char *path = buffer_string(&walk->path);
-	size_t len = walk->path.len;
-	const char *slash = path[len - 1] == '/' ? "" : "/";
-	struct dirent **entries;
-	int count = scandir(path, &entries, may_be_input, alphasort);
+	struct listing l = { walk->sources, buffer_string(&walk->path), NULL, NULL };
+	int count = scandir(l.path, &l.entries, may_be_input, alphasort);
 	int status = 0;
 
 	if (count < 0 && errno == ENOENT && walk->sources->is_spool)
 		return 0;
 	if (count < 0)
-		return report_fatal(walk->report, "%s: %s", path, strerror(errno));
-	for (int i = 0; i < count; i++) {
+		return report_fatal(walk->report, "%s: %s", l.path, strerror(errno));
+	l.is_plain = allocate_zeroed((size_t)count, sizeof *l.is_plain);
+	share_ranges((size_t)count, walk->sources->threads, find_plain_files, &l);
+	if (walk->path.data[walk->path.len - 1] != '/')
+		put_string(&walk->path, "/");
+	for (size_t i = 0, len = walk->path.len; i < (size_t)count; i++) {
 		walk->path.len = len;
-		put_format(&walk->path, "%s%s", slash, entries[i]->d_name);
-		status = status < 0 ? status : visit(walk);
-		free(entries[i]);
+		put_string(&walk->path, l.entries[i]->d_name);
+		if (!l.is_plain[i])
+			status = status < 0 ? status : visit(walk);
+		else if (is_chosen(walk))
+			add_file(walk->sources, buffer_string(&walk->path), walk->weight);
+		free(l.entries[i]);
 	}
-	free((void *)entries);
+	free((void *)l.entries);
+	free(l.is_plain);
 	return status;
 }
 

@@ -31,6 +31,7 @@ struct sources {
 	bool is_spool; /* files come and go in the directories, and links there are not followed */
 	struct stat output; /* the file to pass over in directories, if it is a regular one */
 	glob_list *include; /* if given, it chooses among the files of directories */
+	unsigned threads;   /* that listing a large directory may use; 0 means one */
 };
 
 bool sources_is_output(const struct sources *sources, const struct stat *file);

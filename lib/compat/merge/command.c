@@ -191,8 +191,6 @@ static int set_up_reading(struct cli *cli)
 {
 	struct inputs *inputs = &cli->inputs;
 
-	if (wanted.threads)
-		inputs->options.threads = (unsigned)min_u64(wanted.threads, MOST_THREADS);
 	inputs->options.damaged =
 		wanted.failure_mode == FAIL_FOR_ANY ? DAMAGED_FAIL : DAMAGED_AS_LLVM;
 	inputs->options.mixes_bytes = inputs->options.needs_heap_records = true;
@@ -296,6 +294,9 @@ static int write_merged(struct cli *cli, struct profile *profile, void *context)
 
 static int run(struct cli *cli, const struct llvm_arguments *arguments)
 {
+	if (wanted.threads)
+		cli->inputs.options.threads = (unsigned)min_u64(wanted.threads, MOST_THREADS);
+	cli->inputs.sources.threads = cli->inputs.options.threads;
 	if (find_inputs(cli, &arguments->operands) < 0)
 		return -1;
 	if (wanted.lists_inputs)
