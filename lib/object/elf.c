@@ -29,8 +29,9 @@ struct elf_section {
 	uint64_t flags;
 };
 
-static int read_section(const struct object *o, uint64_t table, uint64_t number,
-			struct elf_section *s)
+/* Returns the cursor that read the header, for the caller to check. */
+static struct cursor section_at(const struct object *o, uint64_t table, uint64_t number,
+				struct elf_section *s)
 {
 	static const char field[] = "a section header";
 	size_t header_size = o->wide ? 64 : 40;
@@ -51,6 +52,14 @@ static int read_section(const struct object *o, uint64_t table, uint64_t number,
 		object_locate(o, &s->section, offset, s->section.size);
 		s->section.compressed = s->flags & SHF_COMPRESSED;
 	}
+	return c;
+}
+
+static int read_section(const struct object *o, uint64_t table, uint64_t number,
+			struct elf_section *s)
+{
+	struct cursor c = section_at(o, table, number, s);
+
 	return cursor_check(&c, &o->in);
 }
 
@@ -209,7 +218,7 @@ static bool elf_define_symbol(const struct object *o, struct cursor entry, struc
 	uint64_t size = object_word(o, &entry, field);
 
 	if (data && number && number < SHN_LORESERVE &&
-	    read_section(o, object_word(o, &header, field), number, &home) == 0) {
+	    !section_at(o, object_word(o, &header, field), number, &home).missing) {
 		struct cursor content = object_cursor(o, home.section.content);
 
 		if (cursor_left(&content)) {

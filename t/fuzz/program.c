@@ -47,6 +47,8 @@ static void use_program(struct program *program, struct report *report)
 	for (size_t i = 0; i < program->object.members.count; i++)
 		use_sections(program->object.members.items[i],
 			     &program->object.members.items[i]->covfuns, &out);
+	put_bytes(&out, object_variable(&program->object, "__llvm_profile_raw_version"));
+	object_definitions(&program->object, &texts);
 	object_strings(&program->object, &texts);
 	for (size_t i = 0; i < texts.count; i++, out.len = 0)
 		put_bytes(&out, texts.items[i]);
@@ -68,7 +70,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 						  .mapping = bytes_of(data, size) } };
 
 	program.object.arch = size % 2 ? "x86_64" : NULL;
-	if (object_read(&program.object) == 0)
+	int status = object_read(&program.object);
+
+	program.object.in.report = NULL; /* as after object_open */
+	if (status == 0)
 		use_program(&program, &report);
 	else if (!report.message[0])
 		abort();

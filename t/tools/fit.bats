@@ -242,6 +242,18 @@ mismatched() { sed -n 's/.*(hash mismatch) \([^ ]*\) .*/\1/p' | sed 's/.*[:;]//'
 	prints
 }
 
+@test "fit: a symbol in a section that does not exist tells nothing" {
+	need_llvm 22 clang llvm-readelf
+	local table number
+	sources
+	train 22 $IR
+	table=$(llvm 22 llvm-readelf -S old/app | awk '{ sub(/.*] /, "") } $1 == ".symtab" { print $4 }')
+	number=$(llvm 22 llvm-readelf -s old/app | awk '$8 == "__llvm_profile_raw_version" { n = $1 + 0 } END { print n }')
+	poke old/app $((0x$table + 24 * number + 6)) zz
+	ok prof-fit -b old/app old.profdata
+	prints 'applies 100.000%'
+}
+
 inlined_source() {
 	mkdir src
 	put 'volatile int v;' 'static int inner(int n) { while (n--) v++; return v; }' 'int puts(const char *);' \
