@@ -1,10 +1,19 @@
 #include "cover/function_names.h"
 
+#include "coverage/instances.h"
+
 int demangle_scope(const struct scope *scope, struct report *report)
 {
-	for (size_t i = 0; i < scope->mappings.functions.count; i++)
-		demangler_ask(scope->request->demangler, &scope->mappings.functions.items[i].name);
-	return demangler_run(scope->request->demangler, report);
+	struct demangler *demangler = scope->request->demangler;
+
+	for (size_t i = 0; i < scope->mappings.functions.count; i++) {
+		const struct function_mapping *function = &scope->mappings.functions.items[i];
+		struct name shown = shown_name(function, &scope->mappings.paths);
+
+		demangler_ask(demangler, &function->name); /* a mismatch has the profile's name */
+		demangler_ask(demangler, &shown);
+	}
+	return demangler_run(demangler, report);
 }
 
 int compare_function_counts(const void *left, const void *right)

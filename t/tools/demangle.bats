@@ -128,6 +128,15 @@ overloads() { counts _ZN2ns1fEi 40 _ZN2ns1fEPKcl 30 _ZN1AC1Ev 20 _ZN1AC2Ev 6 'a.
 	prints 'applies 25.000%' 'missing 75.000% twice'
 }
 
+@test "demangle: prof-cover, on a static function that is shown without its file" {
+	need_llvm 22 clang
+	put 'static int own(int) { return 0; }' 'int main() { return own(1); }' >app.cc
+	llvm 22 clang -fprofile-instr-generate -fcoverage-mapping -fcoverage-compilation-dir=. -o app app.cc
+	LLVM_PROFILE_FILE=run ./app
+	ok prof-cover -C --type func -b app run
+	prints 'app.cc func 1 - 1 own(int)' 'app.cc func 2 - 1 main'
+}
+
 @test "demangle: Rust's arrays leave a folded stack whole, and its hashes go" {
 	# shellcheck disable=SC2016 # rustc's escapes
 	local legacy='_ZN45_$LT$$u5b$T$u3b$$u20$N$u5d$$u20$as$u20$Tr$GT$1f17h'
