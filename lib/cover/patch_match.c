@@ -23,15 +23,20 @@ static const struct patched_file *find_changed(const struct matching *m, struct 
 	return id == NO_NAME ? NULL : m->files.items[id];
 }
 
-/* The first source that is within `directory`, or the first that is not; or NO_NAME. */
-static name_id find_source(const struct matching *m, struct bytes directory, bool is_within)
+/* Is some source within `directory`, or with `is_within` false, outside it? */
+static bool has_source(const struct matching *m, struct bytes directory, bool is_within)
 {
 	struct bytes rest;
 
 	for (name_id id = 0; id < name_table_size(m->paths); id++)
 		if (path_is_within(path_at(m->paths, id), directory, &rest) == is_within)
-			return id;
-	return NO_NAME;
+			return true;
+	return false;
+}
+
+static bool holds_all_sources(const struct matching *m, struct bytes directory)
+{
+	return !has_source(m, directory, false);
 }
 
 static bool exists_in(struct bytes directory, struct bytes name)
@@ -47,29 +52,48 @@ static bool exists_in(struct bytes directory, struct bytes name)
 	return exists;
 }
 
-/* Of the current directory and those above it, the one that has sources and most changed files. */
-static void find_root_on_disk(struct matching *m)
+static bool is_top_of_git(struct bytes directory)
 {
-	char *current = realpath(".", NULL);
-	size_t best = 0;
+	return exists_in(directory, bytes_of_string(".git"));
+}
 
-	for (struct bytes directory = bytes_of_string(current ? current : ""); directory.len > 1;
+/* Of `start` and the directories above it, the one that has sources and most changed files. */
+static struct bytes best_on_disk(const struct matching *m, struct bytes start)
+{
+	struct bytes best = bytes_of_string("");
+	size_t best_score = 0;
+
+	for (struct bytes directory = start; directory.len > 1 && directory.data[0] == '/';
 	     directory.len = bytes_find_last(directory, '/')) {
 		size_t score = 0;
 
-		if (find_source(m, directory, true) == NO_NAME)
+		if (!has_source(m, directory, true))
 			continue;
 		for (name_id id = 0; id < name_table_size(&m->names); id++)
 			score += exists_in(directory, path_at(&m->names, id)) ? 2 : 0;
 		/* Between equals, git's paths start at the top of its tree. */
-		score += score && exists_in(directory, bytes_of_string(".git"));
-		if (score > best) {
-			best = score;
-			m->root.len = 0;
-			put_bytes(&m->root, directory);
+		score += score && is_top_of_git(directory);
+		if (score > best_score) {
+			best_score = score;
+			best = directory;
 		}
 	}
+	return best;
+}
+
+/* Away from the current directory, only a repository that holds all the sources is evidence. */
+static void find_root_on_disk(struct matching *m)
+{
+	char *current = realpath(".", NULL);
+
+	put_bytes(&m->root, best_on_disk(m, bytes_of_string(current ? current : "")));
 	free(current);
+	if (m->root.len)
+		return;
+	struct bytes top = best_on_disk(m, path_at(m->paths, 0));
+
+	if (top.len && is_top_of_git(top) && holds_all_sources(m, top))
+		put_bytes(&m->root, top);
 }
 
 /* The directories from which a changed path leads to a source, and how many do from each. */
@@ -95,12 +119,10 @@ static void find_candidates(const struct matching *m, struct candidates *found)
 	}
 }
 
-static bool holds_all_sources(const struct matching *m, struct bytes directory)
-{
-	return find_source(m, directory, false) == NO_NAME;
-}
-
-/* A root that holds all sources beats any that does not; otherwise the most votes win. */
+/*
+ * A root that holds all sources beats any that does not; otherwise the most votes win. It remains
+ * a guess, since the diff may be of files of the same names higher up, so the user is told.
+ */
 static int elect_root(struct matching *m, const struct candidates *found, struct report *report)
 {
 	name_id best = 0;
@@ -127,11 +149,10 @@ static int elect_root(struct matching *m, const struct candidates *found, struct
 			report,
 			"the paths of the diff could start from %s or from %s; say where with --prefix DIRECTORY=",
 			root.text, excerpt(path_at(&found->roots, tied)).text);
-	if (!best_holds_all)
-		report_note(
-			report,
-			"taking the paths of the diff to start from %s, though some sources are outside it; say where with --prefix DIRECTORY=",
-			root.text);
+	report_note(
+		report,
+		"taking the paths of the diff to start from %s%s; say where with --prefix DIRECTORY=",
+		root.text, best_holds_all ? "" : ", though some sources are outside it");
 	put_bytes(&m->root, path_at(&found->roots, best));
 	return 0;
 }

@@ -75,7 +75,7 @@ with_mapping() {
 	rm -r "$1/app" "$1"/runs/*
 	cp "$DATA/coverage/flow-22/program" "$1/app"
 	cp "$DATA/coverage/flow-22/run.profraw" "$1/runs"
-	put '--- a/flow.c' '+++ b/flow.c' '@@ -9,0 +10 @@' '+changed' >"$1/request.diff"
+	put '--- /src/flow.c' '+++ /src/flow.c' '@@ -9,0 +10 @@' '+changed' >"$1/request.diff"
 }
 
 # on_path RELEASE TOOL...: under their plain names.

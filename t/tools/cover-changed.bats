@@ -20,9 +20,15 @@ repository() {
 # edit FILE SCRIPT
 edit() { sed "$2" "$1" >edited && mv edited "$1"; }
 
+# succeeds COMMAND...: with no message but the guess of where the paths start.
+succeeds() {
+	exits 0 "$@"
+	[ -z "$stderr" ] || says '*: note: taking the paths of the diff to start from /*[cp]; say where*'
+}
+
 # keeps 'PATH:LINE ...' OPTION...: the line rows that the diff on standard input leaves.
 keeps() {
-	ok prof-cover "${FLOW[@]}" --type line --changed - "${@:2}"
+	succeeds prof-cover "${FLOW[@]}" --type line --changed - "${@:2}"
 	same "$(awk 'NF { print $1 ":" $3 }' <<<"$output" | paste -s -d ' ' -)" "$1"
 }
 
@@ -120,17 +126,32 @@ adds() {
 	adds lib/util.c 14 | keeps "$(pwd -P)/util.c:14" "${here[@]}"
 }
 
+@test "changed: outside the tree, its repository decides, or else the guess is noted" {
+	mkdir tree elsewhere
+	(cd tree && repository util.c lib/util.c)
+	local lib
+	lib=$(pwd -P)/tree/lib
+	local there=("${FLOW[@]}" --prefix "/src=$lib" --prefix "/src/flow.c=$lib/util.c" --type line --changed -)
+	cd elsewhere
+	adds util.c 14 | notes 'no changed file is in the programs*' prof-cover "${there[@]}"
+	adds lib/util.c 14 >changes
+	ok prof-cover "${there[@]}" <changes
+	prints "$lib/util.c line 14 - 0"
+	rm -rf ../tree/.git
+	adds util.c 14 | notes "taking the paths of the diff to start from $lib; *" prof-cover "${there[@]}"
+}
+
 @test "changed: every format keeps the same records, and totals count them" {
 	adds flow.c 1 13 14 20 24 76 >changes
-	ok cover flow-22 --changed changes
+	succeeds cover flow-22 --changed changes
 	same "$output" "$(rows_of_lcov <"$CASES/flow-22/expected.lcov" | awk '/^.src.flow/ && $3 ~ /^(13|14|20|24|76)$/')"
 	cover flow-22 --changed changes --format lcov >changes.lcov
 	same "$(rows_of_lcov <changes.lcov)" "$output"
 	# The condition on line 76 is constant, so one of the four sides cannot be taken.
 	same "$(grep -E '^(FN|BR|L)[FH]:' changes.lcov)" "$(put FNF:2 FNH:1 BRF:3 BRH:3 LF:5 LH:3)"
-	ok cover flow-22 --changed changes --format report --min-lines 60 --min-branches 100 --min-functions 50
+	succeeds cover flow-22 --changed changes --format report --min-lines 60 --min-branches 100 --min-functions 50
 	[[ $(total) == *' 2 1 50.00% 5 2 60.00% 3 0 100.00%' ]]
-	refuses '3 of 5 changed lines are covered*' prof-cover "${FLOW[@]}" --changed changes --min-lines 60.1
+	refuses '3 of 5 changed lines are covered*' prof-cover "${FLOW[@]}" --prefix /src= --changed changes --min-lines 60.1
 }
 
 @test "changed: with nothing to cover, gates pass" {
