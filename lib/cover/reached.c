@@ -1,6 +1,6 @@
 #include "cover/reached.h"
 
-enum goal_kind { GOAL_LINE, GOAL_BRANCH, GOAL_REGION, GOAL_SCORE, GOAL_STEP };
+enum goal_kind { GOAL_LINE, GOAL_BRANCH, GOAL_REGION, GOAL_SCORE, GOAL_MCDC, GOAL_STEP };
 
 /* It has no padding, so its bytes can be compared. */
 struct goal {
@@ -10,8 +10,13 @@ struct goal {
 };
 
 /* The instantiation that has a score in the sum. */
-struct champion {
+struct best_instance {
 	uint32_t function, score;
+};
+
+struct mcdc_score {
+	uint32_t function, score;
+	size_t covered; /* of its conditions, in the sum */
 };
 
 static uint32_t number_of(struct goals *goals, struct goal goal)
@@ -92,11 +97,11 @@ static uint32_t number_of_score(struct goals *goals, name_id path, const struct 
 }
 
 static void reach_steps(struct goals *goals, const struct coverage *coverage,
-			struct champion champion, bitset *reached)
+			struct best_instance best, bitset *reached)
 {
 	const struct function_mapping *function =
-		&goals->scope->mappings.functions.items[champion.function];
-	const struct counter_array *counters = coverage_counters(coverage, champion.function);
+		&goals->scope->mappings.functions.items[best.function];
+	const struct counter_array *counters = coverage_counters(coverage, best.function);
 
 	if (!counters)
 		return;
@@ -106,7 +111,42 @@ static void reach_steps(struct goals *goals, const struct coverage *coverage,
 	for (uint32_t i = 0; i < function->region_count; i++)
 		for (uint32_t side = 0; side < 2; side++)
 			reach(goals, goals->counts.items[i].sides[side],
-			      (struct goal){ GOAL_STEP, champion.score, { i, side } }, reached);
+			      (struct goal){ GOAL_STEP, best.score, { i, side } }, reached);
+}
+
+/* How many of the function's MC/DC conditions are in scope and covered. */
+static size_t covered_conditions(const struct scope *scope, const struct coverage *coverage,
+				 uint32_t function)
+{
+	const condition_results *results = coverage_conditions(coverage, function);
+	const name_id *paths = scope->mappings.functions.items[function].paths;
+	size_t count = 0;
+
+	for (size_t i = 0; results && i < results->count; i++) {
+		const struct condition_result *result = &results->items[i];
+		name_id path = scope->moved_ids[paths[result->decision->file_id]];
+
+		count += result->is_covered && !result->is_folded && scope_has_path(scope, path) &&
+			 (!scope->changes[path] ||
+			  patch_has_line(scope->changes[path], result->decision->start.line));
+	}
+	return count;
+}
+
+static void reach_mcdc(struct goals *goals, const struct coverage *coverage, struct mcdc_score mcdc,
+		       bitset *reached)
+{
+	if (covered_conditions(goals->scope, coverage, mcdc.function) >= mcdc.covered)
+		bitset_add(reached, mcdc.score);
+	for (const struct attachment *bitmap = coverage_bitmaps(coverage, mcdc.function);
+	     bitmap && bitmap->type == RECORD_BITMAP; bitmap = bitmap->next) {
+		struct bytes bits = attachment_bytes(bitmap);
+
+		for (uint32_t i = 0; i < bits.len; i++)
+			for (uint32_t bit = 0; bits.data[i] >> bit; bit++)
+				reach(goals, bits.data[i] >> bit & 1,
+				      (struct goal){ GOAL_STEP, mcdc.score, { i, bit } }, reached);
+	}
 }
 
 void find_reached(struct goals *goals, struct coverage *coverage, bitset *reached)
@@ -127,12 +167,14 @@ void find_reached(struct goals *goals, struct coverage *coverage, bitset *reache
 			uint32_t number = number_of_score(goals, path, &goals->scores.items[j]);
 
 			/* Those of the sum were numbered first. */
-			if (number < goals->champions.count)
+			if (number < goals->best_instances.count)
 				bitset_add(reached, number);
 		}
 	}
-	for (size_t i = 0; i < goals->champions.count; i++)
-		reach_steps(goals, coverage, goals->champions.items[i], reached);
+	for (size_t i = 0; i < goals->best_instances.count; i++)
+		reach_steps(goals, coverage, goals->best_instances.items[i], reached);
+	for (size_t i = 0; i < goals->mcdc_scores.count; i++)
+		reach_mcdc(goals, coverage, goals->mcdc_scores.items[i], reached);
 	free(files.items);
 }
 
@@ -156,20 +198,29 @@ void goals_init(struct goals *goals, const struct scope *scope, struct coverage 
 		list_scores(goals, coverage, &files.items[i]);
 		for (size_t j = 0; j < goals->scores.count; j++) {
 			const struct score *score = &goals->scores.items[j];
-			struct champion champion = { score->function,
-						     number_of_score(goals, path, score) };
+			struct best_instance best = { score->function,
+						      number_of_score(goals, path, score) };
 
-			ARRAY_PUSH(goals->champions, champion);
+			ARRAY_PUSH(goals->best_instances, best);
 		}
 	}
 	free(files.items);
+	for (uint32_t id = 0; id < scope->mappings.functions.count; id++) {
+		struct goal goal = { GOAL_MCDC, .key = { id } };
+		size_t covered = covered_conditions(scope, coverage, id);
+
+		if (covered)
+			ARRAY_PUSH(goals->mcdc_scores,
+				   (struct mcdc_score){ id, number_of(goals, goal), covered });
+	}
 }
 
 void goals_free(struct goals *goals)
 {
 	free(goals->list.items);
 	index_free(&goals->index);
-	free(goals->champions.items);
+	free(goals->best_instances.items);
+	free(goals->mcdc_scores.items);
 	file_coverage_free(&goals->file);
 	free(goals->scores.items);
 	free(goals->counts.items);

@@ -10,12 +10,15 @@
  * Each line, side of a branch and region is a goal. A report counts the best instantiation of each
  * function, so it is a goal too that one scores as well as in the sum of all inputs. That may take
  * several inputs: the regions of the sum's best instantiation are steps towards the score.
+ * Likewise, the MC/DC conditions that a function has covered in the sum are one score, and its test
+ * vectors are the steps.
  */
 struct goals {
 	const struct scope *scope;
 	ARRAY(struct goal) list;
 	struct index index;
-	ARRAY(struct champion) champions;
+	ARRAY(struct best_instance) best_instances;
+	ARRAY(struct mcdc_score) mcdc_scores;
 	/* Scratch: */
 	struct file_coverage file;
 	score_list scores;

@@ -174,3 +174,15 @@ const struct counter_array *coverage_counters(const struct coverage *coverage, s
 {
 	return coverage->loading.runs[function].array;
 }
+
+const condition_results *coverage_conditions(const struct coverage *coverage, size_t function)
+{
+	return coverage->loading.decisions ? &coverage->loading.decisions[function] : NULL;
+}
+
+const struct attachment *coverage_bitmaps(const struct coverage *coverage, size_t function)
+{
+	const struct func *func = coverage->loading.runs[function].func;
+
+	return func && func->extras ? func->extras->attachments : NULL;
+}

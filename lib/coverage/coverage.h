@@ -3,6 +3,7 @@
 #define COVERAGE_COVERAGE_H
 
 #include "coverage/file_coverage.h"
+#include "coverage/mcdc.h"
 #include "profile/profile.h"
 
 /* For one thread at a time. `mappings` is borrowed, and may be shared. */
@@ -40,5 +41,9 @@ void coverage_scores(struct coverage *coverage, size_t file, score_list *scores)
 
 /* The counters of one function of the mappings, or null if it did not run or is left out. */
 const struct counter_array *coverage_counters(const struct coverage *coverage, size_t function);
+
+/* Its MC/DC conditions, and the first of its bitmaps of test vectors. Either may be null. */
+const condition_results *coverage_conditions(const struct coverage *coverage, size_t function);
+const struct attachment *coverage_bitmaps(const struct coverage *coverage, size_t function);
 
 #endif

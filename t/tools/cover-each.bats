@@ -15,9 +15,10 @@ setup_file() {
 	llvm 22 clang -fprofile-instr-generate -fcoverage-mapping -o app app.cc
 }
 
+# need_app [DIRECTORY]
 need_app() {
 	need_llvm 22 llvm-cov clang
-	APP=$BATS_FILE_TMPDIR/app
+	APP=${1-$BATS_FILE_TMPDIR}/app
 }
 
 # record FILE ARGUMENT...
@@ -129,6 +130,26 @@ rows_alone() {
 	ok prof-cover -b "$APP" --minimize negative idle positive
 	prints negative positive
 	[ "$(llvm_cov report negative)" != "$(llvm_cov report negative idle positive)" ]
+}
+
+@test "cover --minimize: MC/DC is kept, also where a condition takes two inputs" {
+	need_app .
+	put 'int f(int a, int b, int c) { return (a || b) && c; }' \
+		'int main(int n, char **v) { while (*++v) f(v[0][0] & 1, v[0][1] & 1, v[0][2] & 1); }' >mcdc.c
+	llvm 22 clang -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc -o app mcdc.c
+	record 1 000 100 011 # every branch
+	record 2 000
+	record 3 101 # with 1, it shows that `a` decides
+	record 4 000 100 011 101
+	ok prof-cover -b app --minimize 1 2 3
+	prints 1 3
+	same "$(llvm_cov 'report -show-mcdc-summary' 1 3)" "$(llvm_cov 'report -show-mcdc-summary' 1 2 3)"
+	[ "$(llvm_cov 'report -show-mcdc-summary' 1)" != "$(llvm_cov 'report -show-mcdc-summary' 1 3)" ]
+	ok prof-cover -b app --minimize 1 2 3 4
+	prints 4
+	put '--- a/mcdc.c' '+++ b/mcdc.c' '@@ -2 +2 @@' '-' '+' >change
+	ok prof-cover -b app --minimize --changed change 1 2 3
+	prints 1
 }
 
 @test "cover --minimize: the list reads back, and warnings come once" {
