@@ -258,8 +258,11 @@ bool source_lines_find(struct source_lines *lines, const struct name *function, 
 		return false;
 	int64_t line = start.line + signed_offset(offset);
 
-	/* Code that belongs to no line has line 0, of which a sample keeps only 16 bits. */
-	if (line <= 0 || line > UINT32_MAX || (offset && (uint16_t)line == 0))
+	/*
+	 * Code above the start is from an #include or a member's initialiser, in a file unknown. Code
+	 * that belongs to no line has line 0, of which a sample keeps only 16 bits.
+	 */
+	if (line < start.line || line > UINT32_MAX || (offset && (uint16_t)line == 0))
 		return false;
 	*found = (struct source_line){ start.file, (uint32_t)line };
 	return true;

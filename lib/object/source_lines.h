@@ -12,8 +12,7 @@
 #define PROBES_ARE_NO_LINES "the locations in this profile are pseudo probes, not source lines"
 
 struct source_line {
-	struct bytes
-		file; /* with the directory of the compilation; lasts until source_lines_free */
+	struct bytes file; /* with the compilation directory; lasts until source_lines_free */
 	uint32_t line;
 };
 
@@ -49,8 +48,9 @@ static inline int64_t signed_offset(uint32_t offset)
 }
 
 /*
- * The line at an offset of a heap frame or a sample. The locations of a profile with
- * probes (SAMPLE_PROBE) are not such offsets.
+ * The line at an offset of a heap frame or a sample. An offset has no file, so the line is taken
+ * to be in the function's own, unless it is above the function's start. The locations of a profile
+ * with probes (SAMPLE_PROBE) are not such offsets.
  */
 bool source_lines_find(struct source_lines *lines, const struct name *function, uint32_t offset,
 		       struct source_line *found);

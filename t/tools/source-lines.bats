@@ -65,7 +65,7 @@ hot() {
 has_all_lines() {
 	hot -b app "$1"
 	prints "300 $here/box.h:6 _Z5twiceIiET_S0_" "150 $here/main.cc:6 _ZN3Box3getEi" \
-		"20 $here/one.c:2 one.llvm.123" "7 $here/main.cc:2 _ZN3Box3getEi" '3 -4 _ZN3Box3getEi'
+		"20 $here/one.c:2 one.llvm.123" '7 -2 _ZN3Box3getEi' '3 -4 _ZN3Box3getEi'
 	same "${stderr-unset}" ''
 }
 
@@ -151,7 +151,7 @@ has_all_lines() {
 	sources
 	build llvm 19 clang -g
 	exits 0 prof-fold --short-names --lines -b app in.txt
-	same "${output//"$here/"/}" "$(put 'Box::get -4 3' 'Box::get main.cc:2 7' 'Box::get main.cc:6 150' \
+	same "${output//"$here/"/}" "$(put 'Box::get -2 7' 'Box::get -4 3' 'Box::get main.cc:6 150' \
 		'Box::get main.cc:6;twice box.h:6 240' 'more sub/more.cc:2;twice box.h:6 60' 'one.llvm.123 one.c:2 20')"
 	same "$(prof-fold --short-names --by line -b app in.txt)" "$output"
 	exits 2 prof-fold --lines --by head -b app in.txt
@@ -166,4 +166,14 @@ has_all_lines() {
 	llvm 19 llvm-profdata merge --profiled-binary app app.raw -o app.memprof
 	exits 0 prof-fold --lines -b app app.memprof
 	same "$(grep 1234$ <<<"$output")" "main $(pwd -P)/heap.c:9;make $(pwd -P)/heap.c:4 1234"
+}
+
+@test "source lines: included code is not placed above the function" {
+	need_llvm 19 clang llvm-symbolizer
+	put 'free(malloc(1234));' >body.inc
+	put '#include <stdlib.h>' '' 'int main(void)' '{' '#include "body.inc"' '}' >heap.c
+	llvm 19 clang -g -fmemory-profile -Wl,--build-id -no-pie heap.c -o app
+	MEMPROF_OPTIONS=log_path=stdout ./app >app.raw
+	exits 0 prof-fold --lines -b app app.raw
+	same "$(grep 1234$ <<<"$output")" 'main -2 1234'
 }
