@@ -11,11 +11,11 @@ struct job {
 	struct coverage *coverage;
 	const char *input; /* its name in messages */
 	size_t judged, foreign;
-	struct keyset names;       /* the hashes of those of the programs' functions */
+	struct keyset names;       /* the name hashes of the programs' functions */
 	ARRAY(size_t) name_counts; /* by their numbers: how many functions have the name */
 };
 
-static size_t *namesakes_of(struct job *job, const struct function_mapping *function)
+static size_t *name_count_of(struct job *job, const struct function_mapping *function)
 {
 	size_t name = keyset_add(&job->names, function->name.hash);
 
@@ -30,12 +30,12 @@ static void warn_of_own_mismatches(struct job *job, struct coverage_match match,
 	ARRAY(const struct function_mapping *) own = { 0 };
 
 	for (size_t i = 0; i < match.mismatched_count; i++)
-		--*namesakes_of(job, match.mismatched[i]);
+		--*name_count_of(job, match.mismatched[i]);
 	for (size_t i = 0; i < match.mismatched_count; i++)
-		if (*namesakes_of(job, match.mismatched[i]) == 0)
+		if (*name_count_of(job, match.mismatched[i]) == 0)
 			ARRAY_PUSH(own, match.mismatched[i]);
 	for (size_t i = 0; i < match.mismatched_count; i++)
-		++*namesakes_of(job, match.mismatched[i]);
+		++*name_count_of(job, match.mismatched[i]);
 	match.mismatched = own.items;
 	match.mismatched_count = own.count;
 	warn_of_mismatches(job->scope, &match, report);
@@ -84,7 +84,7 @@ int cover_each(struct cli *cli, const struct scope *scope)
 	struct job job = { cli, scope, .coverage = coverage_new(&scope->mappings) };
 
 	for (size_t i = 0; i < scope->mappings.functions.count; i++)
-		++*namesakes_of(&job, &scope->mappings.functions.items[i]);
+		++*name_count_of(&job, &scope->mappings.functions.items[i]);
 	int status = each_input(&cli->inputs, put_input, &job, &cli->report);
 
 	keyset_free(&job.names);

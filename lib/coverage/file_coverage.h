@@ -22,7 +22,6 @@ struct branch_count {
 /* An instantiation. Those of one template or inline function start at the same place. */
 struct function_count {
 	struct position start;
-	uint32_t last_line;
 	struct name name;
 	uint64_t count;
 };

@@ -1,9 +1,9 @@
 #include "coverage/file_tables.h"
 
-#include "base/path.h"
 #include <inttypes.h>
 
 #include "base/inflate.h"
+#include "base/path.h"
 
 /* Linux's PATH_MAX. Every relative path repeats the directory, so it needs a bound. */
 enum { LONGEST_DIRECTORY = 4096 };

@@ -33,10 +33,6 @@ static void note_region(struct shape *shape, const struct region *region)
 {
 	shape->has_decisions |= region->kind == REGION_DECISION;
 	shape->has_macro_branches |= region->file_id != shape->main_id && region_is_branch(region);
-	if (region->end.line > shape->last_of_all)
-		shape->last_of_all = region->end.line;
-	if (region->file_id == 0)
-		shape->last_line = shape->last_of_all;
 }
 
 static void add_shape(struct instances *instances, const struct function_mapping *function)

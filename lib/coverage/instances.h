@@ -25,8 +25,6 @@ struct shape {
 	uint32_t first_piece;  /* likewise; the piece of a file id is this plus the id */
 	uint32_t main_id;      /* the lowest file id that nothing expands: the defining file */
 	uint32_t lead;         /* its first region that has lines: that has the function's count */
-	uint32_t last_line;    /* in file id 0; rustc has no region around the whole body */
-	uint32_t last_of_all;  /* the last line in any file id */
 	bool has_decisions;
 	bool has_macro_branches; /* outside the main id */
 };

@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-/* Each line takes memory, and a damaged region can claim billions. No real source is as long. */
-enum { MOST_LINES = 1 << 24 };
 enum { LOOKAHEAD = 16 };
 
 void loading_init(struct loading *loading, const struct instances *instances)
@@ -74,21 +72,14 @@ static int judge_decisions(struct loading *loading, uint32_t id, const struct fu
 	return 0;
 }
 
-static int check_mappings(struct loading *loading, struct report *report)
+/* A function that never runs has its conditions too. */
+static int list_conditions(struct loading *loading, struct report *report)
 {
-	for (uint32_t id = 0; id < loading->instances->count; id++) {
-		const struct shape *shape = shape_of(loading->instances, id);
-
-		if (shape->last_of_all > MOST_LINES)
-			return report_fatal(report,
-					    "the coverage mapping of %s reaches line %" PRIu32
-					    ", and the limit is %d",
-					    name_excerpt(&shape->mapping->name).text,
-					    shape->last_of_all, MOST_LINES);
-		if (shape->has_decisions && judge_decisions(loading, id, NULL, report) < 0)
+	for (uint32_t id = 0; id < loading->instances->count; id++)
+		if (shape_of(loading->instances, id)->has_decisions &&
+		    judge_decisions(loading, id, NULL, report) < 0)
 			return -1;
-	}
-	loading->is_checked = true;
+	loading->has_conditions = true;
 	return 0;
 }
 
@@ -200,7 +191,7 @@ static void match_function(struct loading *loading, uint32_t id, const struct fu
 {
 	const struct function_mapping *function = loading->instances->items[id].mapping;
 	bool is_named = false;
-	bool has_rival = false;
+	bool has_other_hash = false;
 
 	for (const struct func *func = funcs; func; func = func->next) {
 		if (!func->arrays)
@@ -212,9 +203,9 @@ static void match_function(struct loading *loading, uint32_t id, const struct fu
 			return;
 		}
 		/* llvm-cov overlooks a hash that differs in this bit, even at the front end. */
-		has_rival |= hash_is_cs(func->hash) == hash_is_cs(function->hash);
+		has_other_hash |= hash_is_cs(func->hash) == hash_is_cs(function->hash);
 	}
-	if (has_rival)
+	if (has_other_hash)
 		leave_out_mismatched(loading, id);
 	else if (is_named && function->counter_count &&
 		 !is_claimed(loading->instances, &function->name, funcs))
@@ -327,7 +318,7 @@ static int count_function(struct loading *loading, uint32_t id, struct report *r
 int load_profile(struct loading *loading, const struct profile *profile, struct report *report)
 {
 	if (check_kind(profile, report) < 0 ||
-	    (!loading->is_checked && check_mappings(loading, report) < 0))
+	    (!loading->has_conditions && list_conditions(loading, report) < 0))
 		return -1;
 	forget_counts(loading);
 	if (loading->serial && loading->serial == profile_counters(profile)->serial) {

@@ -29,7 +29,7 @@ struct loading {
 	size_t found;
 	size_t serial; /* of the previous profile's counters */
 	operand_list operands;
-	bool is_checked; /* the mappings were found to be sound */
+	bool has_conditions; /* `decisions` has been filled in */
 };
 
 void loading_init(struct loading *loading, const struct instances *instances);

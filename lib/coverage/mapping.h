@@ -59,9 +59,9 @@ struct region {
 
 /*
  * The reader has checked that file ids and expressions are in range, that no file id is expanded
- * twice or within itself, and that there is a region which is no branch or decision. An expression
- * refers only to earlier ones. Functions that have the same `regions` pointer differ only in name
- * and hash.
+ * twice or within itself, that no line is past 2^24, and that there is a region which is no branch
+ * or decision. An expression refers only to earlier ones. Functions that have the same `regions`
+ * pointer differ only in name and hash.
  */
 struct function_mapping {
 	struct name name; /* as in profiles, with its hash computed */

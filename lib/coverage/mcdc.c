@@ -127,19 +127,9 @@ static const char *add_results(const struct grouping *g, uint32_t number,
 	return decision_evaluate(&results->items[results->count - count], vectors);
 }
 
-static bool has_decision(const struct function_mapping *function)
-{
-	for (uint32_t i = 0; i < function->region_count; i++)
-		if (function->regions[i].kind == REGION_DECISION)
-			return true;
-	return false;
-}
-
 const char *mcdc_evaluate(const struct function_mapping *function, struct bytes bitmap,
 			  bool in_bytes, condition_results *results)
 {
-	if (!has_decision(function))
-		return NULL;
 	struct test_vectors vectors = { bitmap, in_bytes,
 					SPARE_STEPS + (uint64_t)bitmap.len * 8 * STEPS_FOR_BIT };
 	struct grouping g = { .holders = allocate_zeroed(function->path_count, sizeof *g.holders) };

@@ -230,9 +230,8 @@ void count_functions(const struct file_question *q)
 		struct position start = function->regions[shape->lead].start;
 
 		ARRAY_PUSH(q->out->functions,
-			   (struct function_count){
-				   start, (uint32_t)max_u64(start.line, shape->last_line),
-				   shown_name(function, q->counter->paths), count });
+			   (struct function_count){ start, shown_name(function, q->counter->paths),
+						    count });
 	}
 }
 

@@ -166,9 +166,6 @@ static void count_extremes(void)
 	check(count_one(&mappings, summary, &branches) && branches == 2 * DEPTH - 1 &&
 		      summary[PART_BRANCHES].covered == 2 * (uint64_t)DEPTH,
 	      "nested macros");
-
-	*add_function(&mappings, "endless.c", 1, 1) = region_of(REGION_CODE, 0, 1, UINT32_MAX);
-	check(!count_one(&mappings, summary, &branches), "a region of 2^32 lines was taken");
 }
 
 int main(void)
