@@ -1,5 +1,7 @@
 #include "object/coff.h"
 
+#include "base/sort.h"
+
 enum { MACHINE_I386 = 0x14c, MACHINE_ARMNT = 0x1c4, MACHINE_AMD64 = 0x8664 };
 enum { MACHINE_ARM64 = 0xaa64, MACHINE_ARM64EC = 0xa641, PE32_PLUS = 0x20b };
 enum { EXPORT_DIRECTORY = 0, DEBUG_DIRECTORY = 6, DIRECTORIES = 7, DEBUG_CODEVIEW = 2 };
@@ -212,19 +214,16 @@ static int read_section(struct coff *coff, struct cursor *c)
 	return 0;
 }
 
+static bool starts_by(const void *section, const void *rva)
+{
+	return ((const struct mapped_section *)section)->rva <= *(const uint32_t *)rva;
+}
+
 /* From an RVA to the end of its section's content; empty if it is in none. */
 static struct bytes content_at(const struct coff *coff, uint32_t rva)
 {
-	size_t low = 0;
-
-	for (size_t high = coff->mapped.count; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (coff->mapped.items[middle].rva <= rva)
-			low = middle + 1;
-		else
-			high = middle;
-	}
+	size_t low = lower_bound(coff->mapped.items, coff->mapped.count, sizeof *coff->mapped.items,
+				 &rva, starts_by);
 	const struct mapped_section *s = low ? &coff->mapped.items[low - 1] : NULL;
 
 	return s && rva - s->rva < s->content.len ? bytes_after(s->content, rva - s->rva)

@@ -80,8 +80,7 @@ uint64_t dwarf_number(struct cursor *c, unsigned size, const char *field)
 	return number;
 }
 
-/* Unlike cursor_uleb it takes any length, since constants may be wider than 64 bits. */
-static uint64_t read_leb(struct cursor *c, bool is_signed, const char *field)
+uint64_t read_leb(struct cursor *c, bool is_signed, const char *field)
 {
 	uint64_t number = 0;
 	unsigned shift = 0;

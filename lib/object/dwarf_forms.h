@@ -35,6 +35,9 @@ struct dwarf_value {
 uint64_t dwarf_number(struct cursor *c, unsigned size, const char *field);
 struct bytes dwarf_text(struct cursor *c);
 
+/* Unlike cursor_uleb it takes any length, since constants may be wider than 64 bits. */
+uint64_t read_leb(struct cursor *c, bool is_signed, const char *field);
+
 enum { FORM_IMPLICIT_CONST = 0x21, FORM_SDATA = 0x0d };
 
 /* Take a value off *c. If the form is unknown, so is the class. */

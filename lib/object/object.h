@@ -88,9 +88,8 @@ struct object {
 	ARRAY(struct symbol_table) symbol_tables;
 	text_list symbols;              /* the names that are in no such table */
 	ARRAY(struct object *) members; /* of an archive */
-	ARRAY(struct bytes)
-	debug_ranges;       /* what a symbolizer needs of the file, less any symbols */
-	struct arena arena; /* for whatever lasts as long as the object */
+	text_list debug_ranges;         /* what a symbolizer needs of the file, less any symbols */
+	struct arena arena;             /* for whatever lasts as long as the object */
 };
 
 struct object_kind {

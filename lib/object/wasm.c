@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "object/dwarf_forms.h"
+
 enum { CUSTOM_SECTION = 0, DATA_SECTION = 11 };
 enum { FUNCTION_NAMES = 1, SEGMENT_NAMES = 9 }; /* the parts of "name", which programs have */
 enum { SEGMENT_INFO = 5, SYMBOL_TABLE = 8 };    /* the parts of "linking", which objects have */
@@ -34,22 +36,6 @@ static struct object_section section_of(struct bytes content)
 	};
 }
 
-/* A signed number, which may be longer than any unsigned one. */
-static uint64_t read_constant(struct cursor *c, const char *field)
-{
-	uint64_t value = 0;
-
-	for (unsigned shift = 0; shift < 64; shift += 7) {
-		uint8_t byte = cursor_u8(c, field);
-
-		value |= (uint64_t)(byte & 0x7f) << shift;
-		if (byte < 0x80)
-			return byte & 0x40 && shift < 57 ? value | UINT64_MAX << (shift + 7)
-							 : value;
-	}
-	return value;
-}
-
 /* It is an expression: a constant, or in a shared library something added to a variable. */
 static void read_address(struct object *o, struct cursor *c, struct segment *segment)
 {
@@ -60,7 +46,7 @@ static void read_address(struct object *o, struct cursor *c, struct segment *seg
 		bool is_constant = op == OP_I32_CONST || op == OP_I64_CONST;
 
 		if (is_constant || op == OP_GLOBAL_GET)
-			segment->section.address = read_constant(c, field);
+			segment->section.address = read_leb(c, true, field);
 		if (op == OP_I32_CONST)
 			segment->section.address &= UINT32_MAX;
 		o->wide |= op == OP_I64_CONST;
