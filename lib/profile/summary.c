@@ -95,16 +95,9 @@ void counter_summary_add(struct counter_summary *summary, const uint64_t *counte
 
 void counter_summary_take(struct counter_summary *summary, struct counter_summary *part)
 {
-	struct summary *counts = &summary->counts;
-
 	summary->functions += part->functions;
 	summary->largest_first = max_u64(summary->largest_first, part->largest_first);
 	summary->largest_other = max_u64(summary->largest_other, part->largest_other);
-	counts->total += part->counts.total;
-	counts->counts += part->counts.counts;
-	counts->largest = max_u64(counts->largest, part->counts.largest);
-	for (size_t i = 0; i < SMALL_COUNTS; i++)
-		counts->small[i] += part->counts.small[i];
-	ARRAY_APPEND(counts->large, part->counts.large.items, part->counts.large.count);
+	summary_add_all(&summary->counts, &part->counts);
 	summary_free(&part->counts);
 }
