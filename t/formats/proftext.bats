@@ -84,7 +84,8 @@ load ../helpers
 
 @test "proftext: a name that the format cannot hold does not pass in silence" {
 	local name
-	for name in a%0Ab %23a %; do
+	# shellcheck disable=SC2016 # a name that starts like a bitmap
+	for name in a%0Ab %23a % '$%205'; do
 		run --separate-stderr prof-encode --format proftext <<<"$name func 0x1 fe 1"
 		mentions 'prof-encode: '
 	done

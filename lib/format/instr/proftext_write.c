@@ -26,8 +26,11 @@ static bool fits_as_function(struct bytes text)
 {
 	uint64_t number;
 
-	return fits_in_line(text) && text.data[0] != ':' && !parse_decimal(text, &number) &&
-	       !(text.data[0] == '$' && text.len > 1 && is_digit(text.data[1]));
+	if (!fits_in_line(text) || text.data[0] == ':' || parse_decimal(text, &number))
+		return false;
+	struct bytes rest = trim_blanks(bytes_after(text, 1));
+
+	return !(text.data[0] == '$' && rest.len && is_digit(rest.data[0]));
 }
 
 static void put_item(struct writer *w, const char *comment, uint64_t number)
