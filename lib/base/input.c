@@ -54,7 +54,7 @@ bool input_met_output(void)
 
 static int open_path(const char *path)
 {
-	bool standard = strcmp(path, "-") == 0;
+	bool standard = is_standard_input(path);
 
 	if ((standard || descriptor_named(path) == STDIN_FILENO) &&
 	    !descriptor_allows(STDIN_FILENO, O_RDONLY))
@@ -65,10 +65,9 @@ static int open_path(const char *path)
 
 int input_open(struct input *in, const char *path, struct report *report)
 {
-	bool standard = strcmp(path, "-") == 0;
 	const struct stat *file = &in->opened;
 
-	*in = (struct input){ .name = standard ? "<stdin>" : path,
+	*in = (struct input){ .name = input_name(path),
 			      .report = report,
 			      .buffer = { in->buffer.data, 0, in->buffer.capacity } };
 	in->fd = open_path(path);
@@ -79,7 +78,7 @@ int input_open(struct input *in, const char *path, struct report *report)
 		return -1;
 	}
 	if (S_ISREG(file->st_mode)) {
-		off_t start = standard ? lseek(in->fd, 0, SEEK_CUR) : 0;
+		off_t start = is_standard_input(path) ? lseek(in->fd, 0, SEEK_CUR) : 0;
 
 		in->unread = file->st_size > start ? (uint64_t)(file->st_size - start) : 0;
 		in->newline_optional = true;

@@ -32,7 +32,18 @@ struct input {
 	bool may_shrink;      /* its reader copes if the mapping turns to zeros */
 };
 
-/* Start on `path`, where "-" is standard input. `in` is zeroed or was closed. */
+static inline bool is_standard_input(const char *path)
+{
+	return strcmp(path, "-") == 0;
+}
+
+/* What messages call the input. */
+static inline const char *input_name(const char *path)
+{
+	return is_standard_input(path) ? "<stdin>" : path;
+}
+
+/* Start on `path`. `in` is zeroed or was closed. */
 int input_open(struct input *in, const char *path, struct report *report);
 void input_close(struct input *in);
 void input_free(struct input *in);

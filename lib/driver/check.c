@@ -198,7 +198,7 @@ enum verdict check_input(struct check_run *run, size_t number, struct buffer *li
 			       : checker.flaw[0]                 ? VERDICT_FLAWED
 								 : VERDICT_SOUND;
 
-	if (strcmp(path, "-") == 0)
+	if (is_standard_input(path))
 		put_byte(line, '-');
 	else
 		put_shown_name(line, &name);

@@ -87,7 +87,7 @@ static enum input_result judge_other_build(const struct input_log *log, size_t i
 	enum input_result result = INPUT_FAILED;
 	struct buffer text = { 0 };
 
-	put_other_build(&text, strcmp(path, "-") ? path : "<stdin>", builds);
+	put_other_build(&text, input_name(path), builds);
 	if (log->inputs->options.other_builds == OTHER_BUILDS_SKIP) {
 		if (is_output(log, input))
 			put_string(&text, "; not skipped, since the output would replace it");
@@ -110,7 +110,7 @@ static enum input_result judge(const struct input_log *log, size_t input, struct
 	const char *path = log->inputs->sources.list.items[input].path;
 
 	if (from->format == &empty_format) {
-		report_warning(report, "%s: empty; ignored", strcmp(path, "-") ? path : "<stdin>");
+		report_warning(report, "%s: empty; ignored", input_name(path));
 		return INPUT_EMPTY;
 	}
 	if (report->failure == FAILURE_NONE)

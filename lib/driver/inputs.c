@@ -171,12 +171,11 @@ static int add_files(struct sources *sources, struct source source, struct repor
 {
 	size_t first = sources->list.count;
 	struct stat status;
-	bool standard = strcmp(source.path, "-") == 0;
+	bool standard = is_standard_input(source.path);
 	bool found = (standard ? fstat(STDIN_FILENO, &status) : stat(source.path, &status)) == 0;
 
 	/* Now, before the inputs that precede it have been appended to it. */
-	if (found &&
-	    input_check_not_output(standard ? "<stdin>" : source.path, &status, report) < 0)
+	if (found && input_check_not_output(input_name(source.path), &status, report) < 0)
 		return -1;
 	if (standard || !found || !S_ISDIR(status.st_mode)) {
 		add_file(sources, source.path, source.weight);

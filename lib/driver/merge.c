@@ -63,8 +63,7 @@ static int add_operand(struct cli *cli, const struct operand *operand, operand_u
 	free(part.sources.list.items);
 	if (!alone)
 		return -1;
-	if (strcmp(named.path, "-") == 0)
-		named.path = "<stdin>";
+	named.path = input_name(named.path);
 	struct input in = { .name = named.path, .number = operand->first };
 	struct sink *sum = adder_open(profiles[0], 1);
 

@@ -179,11 +179,6 @@ int cli_choice(const struct cli *cli, const char *const *words, int count)
 	cli_bad_argument(cli, buffer_string(&wanted));
 }
 
-bool is_standard_input(const char *path)
-{
-	return strcmp(path, "-") == 0;
-}
-
 const char *cli_file(const struct cli *cli)
 {
 	if (!is_standard_input(cli->argument))

@@ -24,7 +24,6 @@ int cli_choice(const struct cli *cli, const char *const *words, int count);
 const char *cli_file(const struct cli *cli);
 noreturn void cli_bad_argument(const struct cli *cli, const char *wanted);
 
-bool is_standard_input(const char *path);
 /* It is wrong usage if one of these is standard input, and so is a file from cli_file. */
 void options_claim_standard_input(const struct sources *sources);
 

@@ -30,7 +30,7 @@ static void put_subject(struct buffer *out, struct tallied kind, const struct in
 {
 	const char *path = inputs->sources.list.items[kind.first].path;
 
-	put_string(out, strcmp(path, "-") ? path : "<stdin>");
+	put_string(out, input_name(path));
 	if (kind.count > 1)
 		put_format(out, " and %zu more", kind.count - 1);
 }

@@ -83,7 +83,7 @@ int sources_add_list(struct sources *sources, const char *path, enum list_form f
 /* Could the start be taken for a comment, a blank, a weight or a byte order mark? */
 static bool needs_dot(const char *path)
 {
-	return strcmp(path, "-") != 0 &&
+	return !is_standard_input(path) &&
 	       (looks_weighted(path) ||
 		(!isalnum((unsigned char)path[0]) && !strchr("./_", path[0])));
 }

@@ -14,7 +14,7 @@ bool is_large_file(const char *path)
 	enum { SMALLEST_FILE = 256 << 10 };
 	struct stat status;
 
-	return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+	return !is_standard_input(path) && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
 	       status.st_size >= SMALLEST_FILE;
 }
 

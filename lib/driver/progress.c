@@ -66,7 +66,7 @@ void progress_start(const struct cli *cli)
 	size_t inputs = sources->list.count + cli->second.list.count;
 
 	if (!isatty(STDERR_FILENO) || progress.cli || !sources->list.count ||
-	    (inputs == 1 && strcmp(sources->list.items[0].path, "-") == 0))
+	    (inputs == 1 && is_standard_input(sources->list.items[0].path)))
 		return;
 	progress.inputs = inputs;
 	progress.output = cli->output.fd;
