@@ -38,6 +38,17 @@ static int expected(const struct parser *p, const char *what, struct bytes found
 			      p->rest.data[0]);
 }
 
+/* `fault` is what a parser of traits has returned. */
+static int check_traits(const struct parser *p, const char *fault, const struct bytes *culprit)
+{
+	return fault ? damage_in_line(p->in, "%s \"%s\"", fault, excerpt(*culprit).text) : 0;
+}
+
+static bool is_absent(struct bytes field)
+{
+	return field.len == 0 || bytes_are(field, "-");
+}
+
 static int read_count(struct parser *p, struct bytes field, const char *what, uint64_t *count)
 {
 	bool had_exponent;
@@ -57,7 +68,7 @@ static int read_count(struct parser *p, struct bytes field, const char *what, ui
 
 static int read_name(struct parser *p, struct bytes field, struct name *name)
 {
-	if (field.len == 0 || bytes_are(field, "-"))
+	if (is_absent(field))
 		return expected(p, "a name", field);
 	if (!parse_name(field, &p->scratch, name))
 		return expected(p, "two hex digits after each % of a name (%25 is a percent sign)",
@@ -92,11 +103,10 @@ static int read_func_traits(struct parser *p, struct bytes field)
 		return expected(p, "traits", field);
 	if (!bytes_equal(field, buffer_bytes(&p->traits_text))) {
 		struct bytes culprit;
-		const char *fault = parse_func_traits(field, &p->traits, &culprit);
 
 		p->traits_text.len = 0;
-		if (fault)
-			return damage_in_line(p->in, "%s \"%s\"", fault, excerpt(culprit).text);
+		if (check_traits(p, parse_func_traits(field, &p->traits, &culprit), &culprit) < 0)
+			return -1;
 		put_bytes(&p->traits_text, field);
 	}
 	p->record.traits = p->traits;
@@ -191,8 +201,8 @@ static int read_heap_traits(struct parser *p, struct bytes field)
 	record->mib = mib;
 	const char *fault = parse_heap_traits(field, &record->heap, mib, &p->scratch, &culprit);
 
-	if (fault)
-		return damage_in_line(p->in, "%s \"%s\"", fault, excerpt(culprit).text);
+	if (check_traits(p, fault, &culprit) < 0)
+		return -1;
 	if (!record->heap.only &&
 	    !names_equal(&record->frames[record->frame_count - 1].name, &record->name))
 		return damage_in_line(p->in,
@@ -205,7 +215,7 @@ static int read_main_fields(struct parser *p, struct bytes field)
 	EACH_MIB_FIELD (i, MIB_MAIN_FIELDS) {
 		if (i != MIB_ALLOC_COUNT)
 			field = next_field(&p->rest);
-		if (field.len == 0 || bytes_are(field, "-"))
+		if (is_absent(field))
 			continue;
 		if (read_count(p, field, mib_fields[i].name, &p->mib.values[i]) < 0)
 			return -1;
@@ -244,7 +254,21 @@ static int read_sample_traits(struct parser *p, struct bytes field)
 		record->sample.flags |= SAMPLE_CS;
 	if (record->frames[record->own_frame].checksum)
 		record->sample.flags |= SAMPLE_PROBE;
-	return fault ? damage_in_line(p->in, "%s \"%s\"", fault, excerpt(culprit).text) : 0;
+	return check_traits(p, fault, &culprit);
+}
+
+static int read_hash(struct parser *p, struct bytes field)
+{
+	return parse_hash(field, &p->record.hash)
+		       ? 0
+		       : expected(p, "a hash (0x and up to 16 hex digits)", field);
+}
+
+static int read_location(struct parser *p, struct bytes field)
+{
+	return parse_location(field, '/', &p->record.location)
+		       ? 0
+		       : expected(p, "a location (OFFSET or OFFSET/DISCRIMINATOR)", field);
 }
 
 static int read_column(struct parser *p, int position)
@@ -257,13 +281,11 @@ static int read_column(struct parser *p, int position)
 	switch (column) {
 	case COLUMN_NONE:
 		/* An awk program that scales $5 on every line leaves a number there. */
-		if (field.len == 0 || bytes_are(field, "-") || position == COUNT_COLUMN)
+		if (is_absent(field) || position == COUNT_COLUMN)
 			return 0;
 		return expected(p, position == TAIL_COLUMN ? "the end of the line" : "-", field);
 	case COLUMN_HASH:
-		return parse_hash(field, &record->hash)
-			       ? 0
-			       : expected(p, "a hash (0x and up to 16 hex digits)", field);
+		return read_hash(p, field);
 	case COLUMN_BYTES:
 		return read_bytes(p, field);
 	case COLUMN_FUNC_TRAITS:
@@ -293,13 +315,9 @@ static int read_column(struct parser *p, int position)
 	case COLUMN_SAMPLE_TRAITS:
 		return read_sample_traits(p, field);
 	case COLUMN_LOCATION:
-		return parse_location(field, '/', &record->location)
-			       ? 0
-			       : expected(p, "a location (OFFSET or OFFSET/DISCRIMINATOR)", field);
+		return read_location(p, field);
 	case COLUMN_HEAD:
-		return field.len == 0 || bytes_are(field, "-")
-			       ? 0
-			       : read_count(p, field, "a head count", &record->head);
+		return is_absent(field) ? 0 : read_count(p, field, "a head count", &record->head);
 	case COLUMN_TARGET:
 		return append_name(p, field);
 	}
@@ -325,12 +343,10 @@ static int parse_line(struct parser *p, struct bytes line)
 
 	if (subject.len == 0)
 		return p->rest.len ? expected(p, "a name", subject) : 0;
-	if (subject.data[0] == '#') {
-		if (!memchr(line.data, '\r', line.len))
-			return 0;
-		p->rest = bytes_of_string("\r"); /* the "comment" is a whole file of CR lines */
-		return expected(p, "a name", bytes_of(line.data, 0));
-	}
+	if (subject.data[0] == '#') /* a whole file of CR lines would pass for one comment */
+		return memchr(line.data, '\r', line.len)
+			       ? damage_in_line(p->in, CARRIAGE_RETURN_IN_LINE)
+			       : 0;
 	struct bytes word = next_field(&p->rest);
 
 	p->record = (struct record){ .type = record_type_of(word) };
