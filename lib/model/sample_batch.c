@@ -50,12 +50,6 @@ static int put_sample_entry(struct walker *w, const struct sample_entry *entry)
 	return sink_put(w->sink, record, w->report);
 }
 
-static void set_location(struct frame *frame, uint64_t location)
-{
-	frame->line = (uint32_t)(location >> 32);
-	frame->column = (uint32_t)location;
-}
-
 static bool is_copy(const struct walker *w, const struct sample_entry *node)
 {
 	return details_of(node)->traits.attributes & ATTRIBUTE_COPY &&
@@ -74,8 +68,8 @@ static int walk_node(struct walker *w, const struct sample_entry *node)
 	for (size_t i = first, end = w->refs.count; i < end && status == 0; i++) {
 		const struct sample_entry *entry = w->refs.items[i].entry;
 
-		set_location(&w->frames.items[w->frames.count - 1],
-			     entry->kind == ENTRY_NODE ? entry->location : 0);
+		set_frame_location(&w->frames.items[w->frames.count - 1],
+				   entry->kind == ENTRY_NODE ? entry->location : 0);
 		status = entry->kind == ENTRY_NODE ? walk_node(w, entry)
 						   : put_sample_entry(w, entry);
 	}
@@ -96,7 +90,7 @@ static int walk_batch(struct sink *sink, const struct sample_batch *batch, bool 
 	for (size_t i = 0; i < key.depth; i++) {
 		ARRAY_PUSH(w.frames,
 			   (struct frame){ .name = *name_at(w.names, key.callers[i].name) });
-		set_location(&w.frames.items[i], key.callers[i].location);
+		set_frame_location(&w.frames.items[i], key.callers[i].location);
 	}
 	EACH_ENTRY (tree, batch->trees)
 		status = status < 0 ? -1 : walk_node(&w, tree);
@@ -114,11 +108,6 @@ int sink_put_samples(struct sink *sink, const struct sample_batch *batch, struct
 int put_samples_once(struct sink *sink, const struct sample_batch *batch, struct report *report)
 {
 	return walk_batch(sink, batch, true, report);
-}
-
-static uint64_t frame_location(const struct frame *frame)
-{
-	return location_of(frame->line, frame->column);
 }
 
 bool builder_continues(const struct tree_builder *builder, const struct record *record)
@@ -149,12 +138,6 @@ static void start_function(struct tree_builder *b, const struct record *record)
 				      (uint32_t)record->own_frame, b->callers.items };
 }
 
-static void close_below(struct tree_builder *b, size_t depth)
-{
-	while (b->open.count > depth)
-		close_node(&b->entries, b->open.items[--b->open.count]);
-}
-
 /* Leave the nodes of the record's stack open, and return the last. */
 static struct sample_entry *select_node(struct tree_builder *b, const struct record *record)
 {
@@ -171,7 +154,7 @@ static struct sample_entry *select_node(struct tree_builder *b, const struct rec
 		      !names_equal(name_at(&b->names, node->name), &frames[shared].name))))
 			break;
 	}
-	close_below(b, shared);
+	close_nodes_below(&b->entries, &b->open, shared);
 	for (size_t i = shared; i < count; i++) {
 		name_id name = i ? name_table_add(&b->names, &frames[i].name) : b->key.name;
 
@@ -197,7 +180,8 @@ void builder_add(struct tree_builder *builder, const struct record *record)
 	} else {
 		/* A repeat gets a node of its own: only a sum adds counts. */
 		if (details_of(node)->traits.layout) {
-			close_below(builder, builder->open.count - 1);
+			close_nodes_below(&builder->entries, &builder->open,
+					  builder->open.count - 1);
 			node = select_node(builder, record);
 		}
 		node->count = record->count;
@@ -208,7 +192,7 @@ void builder_add(struct tree_builder *builder, const struct record *record)
 
 struct sample_batch builder_take(struct tree_builder *builder)
 {
-	close_below(builder, 0);
+	close_nodes_below(&builder->entries, &builder->open, 0);
 	struct sample_batch batch = { &builder->names, builder->key, range_of(&builder->entries),
 				      0 };
 

@@ -60,7 +60,7 @@ struct tree_builder {
 	struct sample_key key;
 	ARRAY(struct caller) callers;
 	entry_list entries;
-	ARRAY(size_t) open; /* the nodes of the latest record's stack */
+	open_nodes open; /* those of the latest record's stack */
 };
 
 /* Is the record one more of the function that has been gathered so far? */

@@ -93,9 +93,7 @@ static inline size_t open_node(entry_list *entries, uint64_t location, name_id n
 
 static inline void push_tree(entry_list *entries, const struct sample_entry *tree)
 {
-	ARRAY_RESERVE(*entries, entries->count + tree->size);
-	memcpy(entries->items + entries->count, tree, tree->size * sizeof *tree);
-	entries->count += tree->size;
+	ARRAY_APPEND(*entries, tree, (size_t)tree->size);
 }
 
 static inline void close_node(entry_list *entries, size_t node)
@@ -103,6 +101,15 @@ static inline void close_node(entry_list *entries, size_t node)
 	if (entries->count - node > MOST_ENTRIES)
 		memory_exhausted();
 	entries->items[node].size = (entries->count - node) & MOST_ENTRIES;
+}
+
+/* The positions of the nodes that are not yet closed, outermost first. */
+typedef ARRAY(size_t) open_nodes;
+
+static inline void close_nodes_below(entry_list *entries, open_nodes *open, size_t depth)
+{
+	while (open->count > depth)
+		close_node(entries, open->items[--open->count]);
 }
 
 static inline struct entry_range whole_tree(const struct sample_entry *tree)

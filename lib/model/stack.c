@@ -60,7 +60,7 @@ void put_sample_stack(struct buffer *out, const struct frame *frames, size_t cou
 			put_name(out, &frames[i].name);
 		put_frame_checksum(out, frames[i].checksum);
 		if (i + 1 < count)
-			put_call_site(out, location_of(frames[i].line, frames[i].column));
+			put_call_site(out, frame_location(&frames[i]));
 	}
 }
 
@@ -118,8 +118,7 @@ static bool take_location(struct bytes *text, struct frame *frame)
 
 	if (colon == text->len || !parse_location(bytes_after(*text, colon + 1), '/', &location))
 		return false;
-	frame->line = (uint32_t)(location >> 32);
-	frame->column = (uint32_t)location;
+	set_frame_location(frame, location);
 	text->len = colon;
 	return true;
 }

@@ -36,6 +36,17 @@ static inline uint64_t location_of(uint32_t line, uint32_t discriminator)
 	return (uint64_t)line << 32 | discriminator;
 }
 
+static inline uint64_t frame_location(const struct frame *frame)
+{
+	return location_of(frame->line, frame->column);
+}
+
+static inline void set_frame_location(struct frame *frame, uint64_t location)
+{
+	frame->line = (uint32_t)(location >> 32);
+	frame->column = (uint32_t)location;
+}
+
 /* "LINE", or with a discriminator "LINE/DISCRIMINATOR"; LLVM's text has another separator. */
 void put_location(struct buffer *out, uint64_t location, int separator);
 bool parse_location(struct bytes text, int separator, uint64_t *location);

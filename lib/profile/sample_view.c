@@ -1,6 +1,5 @@
 #include "profile/sample_view.h"
 
-#include <inttypes.h>
 #include <pthread.h>
 
 #include "base/threads.h"
@@ -146,8 +145,7 @@ static void choose_checksum(struct resolver *r, struct entry_range nodes)
 
 	push_tree(&marked, unmarked);
 	details_to_change(marked.items)->checksum = details_of(best)->checksum;
-	add_trees(&sum, range_of(&marked), (struct entry_range){ best, best + best->size },
-		  &r->refs);
+	add_trees(&sum, range_of(&marked), whole_tree(best), &r->refs);
 	resolve_node(r, sum.items);
 	free(marked.items);
 	free(sum.items);

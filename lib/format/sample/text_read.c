@@ -14,7 +14,7 @@ struct reader {
 	uint16_t flags; /* which only the whole file shows */
 	entry_list entries;
 	ARRAY(struct listed) functions;
-	ARRAY(size_t) open; /* nodes, outermost first */
+	open_nodes open;
 	struct arena arena;
 };
 
@@ -47,12 +47,6 @@ static name_id add_name(struct reader *r, struct bytes text)
 
 	r->flags |= name_has_text(&name) ? 0 : SAMPLE_MD5;
 	return name_table_add(&r->names, &name);
-}
-
-static void close_below(struct reader *r, size_t depth)
-{
-	while (r->open.count > depth)
-		close_node(&r->entries, r->open.items[--r->open.count]);
 }
 
 static int read_header(struct reader *r, struct bytes line)
@@ -200,7 +194,7 @@ static int read_line(struct reader *r, struct bytes whole)
 		return 0;
 	size_t depth = (size_t)(line.data - whole.data);
 
-	close_below(r, depth);
+	close_nodes_below(&r->entries, &r->open, depth);
 	if (depth == 0)
 		return read_header(r, line);
 	if (r->open.count == 0)
@@ -233,7 +227,7 @@ int sample_text_read(const struct reading *reading)
 		if (!input_may_continue(in, status))
 			break;
 	}
-	close_below(&r, 0);
+	close_nodes_below(&r.entries, &r.open, 0);
 	for (size_t i = 0; i < r.functions.count; i++)
 		if (put_function(&r, &r.functions.items[i], reading->sink) < 0)
 			break;
