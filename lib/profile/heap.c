@@ -1,5 +1,7 @@
 #include "profile/heap.h"
 
+#include "base/sort.h"
+
 void site_set_mib(struct heap_site *site, const struct mib *mib, struct arena *arena)
 {
 	size_t count = (size_t)__builtin_popcount(mib->fields) + mib->histogram_len;
@@ -71,6 +73,18 @@ void sort_sites(site_list *sites, const struct stack_table *stacks)
 		sites->items[i].rank = ranks[sites->items[i].stack];
 	free(ranks);
 	ARRAY_SORT(*sites, compare_sites);
+}
+
+static bool is_before_function(const void *site, const void *function)
+{
+	return ((const struct heap_site *)site)->function < *(const uint64_t *)function;
+}
+
+size_t find_first_site(const struct heap_site *sites, size_t count, uint64_t function)
+{
+	size_t at = lower_bound(sites, count, sizeof *sites, &function, is_before_function);
+
+	return at < count && sites[at].function == function ? at : count;
 }
 
 /* The frames of as many of the sites as can be listed at once. */
@@ -247,41 +261,28 @@ bool heap_finish(struct heap_store *store)
 	return overflowed;
 }
 
-static int compare_functions(const void *hash, const void *site)
-{
-	return COMPARE(*(const uint64_t *)hash, ((const struct heap_site *)site)->function);
-}
-
-/* Any site of a function, or null. Of two texts with one hash, the table's first has the sites. */
-static const struct heap_site *find(const struct heap_store *store, const struct name_table *names,
-				    name_id name)
-{
-	if (!store->sites.count || name == NO_NAME)
-		return NULL;
-	struct name bare = name_of_hash(name_at(names, name)->hash);
-
-	return name_table_find(names, &bare) != name
-		       ? NULL
-		       : bsearch(&bare.hash, store->sites.items, store->sites.count,
-				 sizeof *store->sites.items, compare_functions);
-}
-
+/* Of two texts with one hash, the table's first has the sites. */
 bool heap_have(const struct heap_store *store, const struct name_table *names, name_id name)
 {
-	return find(store, names, name) != NULL;
+	if (!store->sites.count || name == NO_NAME)
+		return false;
+	struct name bare = name_of_hash(name_at(names, name)->hash);
+
+	return name_table_find(names, &bare) == name &&
+	       find_first_site(store->sites.items, store->sites.count, bare.hash) <
+		       store->sites.count;
 }
 
 int heap_walk(const struct heap_store *store, const struct name_table *names, name_id name,
 	      struct sink *sink, struct report *report)
 {
-	const struct heap_site *first = find(store, names, name);
-	const struct heap_site *end = first;
+	const struct heap_site *sites = store->sites.items;
+	size_t first = find_first_site(sites, store->sites.count, name_at(names, name)->hash);
+	size_t end = first;
 
-	while (first > store->sites.items && first[-1].function == end->function)
-		first--;
-	while (end < store->sites.items + store->sites.count && end->function == first->function)
+	while (end < store->sites.count && sites[end].function == sites[first].function)
 		end++;
-	return put_sites(first, (size_t)(end - first), &store->stacks, names, NULL, sink, report);
+	return put_sites(sites + first, end - first, &store->stacks, names, NULL, sink, report);
 }
 
 void heap_free(struct heap_store *store)

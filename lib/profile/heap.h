@@ -28,6 +28,9 @@ int compare_site_contents(const struct heap_site *a, const struct heap_site *b);
 /* By function, contexts first, then by stack and by content. */
 void sort_sites(site_list *sites, const struct stack_table *stacks);
 
+/* Among sites that are sorted by function: the position of a function's first, or `count`. */
+size_t find_first_site(const struct heap_site *sites, size_t count, uint64_t function);
+
 /* Give the sites to `sink` as records. `spellings` is null, unless it takes spelled frames. */
 int put_sites(const struct heap_site *sites, size_t count, const struct stack_table *stacks,
 	      const struct name_table *names, const struct spelled_frame *spellings,

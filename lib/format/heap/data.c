@@ -6,7 +6,6 @@
 #include "format/heap/data.h"
 
 #include "base/keyset.h"
-#include "base/sort.h"
 #include "base/threads.h"
 #include "model/meter.h"
 
@@ -214,8 +213,8 @@ struct collapser {
 	struct spelled_frame *spellings; /* null, or by frame */
 	ARRAY(struct heap_site) copies;  /* sites that may be copies of one another */
 	ARRAY(size_t) unclaimed; /* at a function's first copy, how many it has left; then a 0 */
-	uint8_t *
-		lacking; /* null, or by stack: the frames whose implied call sites are not stored */
+	/* Null, or by stack: the frames whose implied call sites are not stored. */
+	uint8_t *lacking;
 };
 
 /* A context that came without the call sites that it implies must not gain them. */
@@ -249,19 +248,13 @@ static void keep_original(struct collapser *c, struct heap_site site, bool only)
 	ARRAY_PUSH(c->originals, site);
 }
 
-static bool is_before_function(const void *site, const void *function)
-{
-	return ((const struct heap_site *)site)->function < *(const uint64_t *)function;
-}
-
 /* How many of the copies are left for the function of frame `i` of the group. */
 static size_t *unclaimed_for(struct collapser *c, const struct heap_site *copies, size_t count,
 			     size_t i)
 {
 	uint64_t function = group_function(&c->implied, &c->data->stacks, i);
-	size_t at = lower_bound(copies, count, sizeof *copies, &function, is_before_function);
 
-	return &c->unclaimed.items[at < count && copies[at].function == function ? at : count];
+	return &c->unclaimed.items[find_first_site(copies, count, function)];
 }
 
 /* Take a copy for each frame of the innermost group, if they are all there. */
@@ -343,24 +336,24 @@ static void collapse_sites(struct collapser *c, bool calls)
 	}
 }
 
-static bool is_stored(const struct keyset *calls, uint64_t function, stack_id group)
+static bool is_stored(const struct collapser *c, uint64_t function, stack_id group)
 {
-	return keyset_find(calls, index_pair(function, group)) != NO_KEY;
+	return keyset_find(&c->calls, index_pair(function, group)) != NO_KEY;
 }
 
-static bool stores_implied(const struct collapser *c, const struct keyset *calls)
+static bool stores_implied(const struct collapser *c)
 {
 	const struct stack_table *stacks = &c->data->stacks;
 
 	for (stack_id group = 0; group < c->implied.owners.count; group++)
 		for (stack_id s = implied_owners(&c->implied, stacks, group); s != NO_STACK;
 		     s = stack_at(stacks, s)->outer)
-			if (!is_stored(calls, innermost_frame(stacks, s)->function, group))
+			if (!is_stored(c, innermost_frame(stacks, s)->function, group))
 				return false;
 	return true;
 }
 
-static void mark_lacking(struct collapser *c, const struct keyset *calls)
+static void mark_lacking(struct collapser *c)
 {
 	struct stack_table *stacks = &c->data->stacks;
 
@@ -374,17 +367,17 @@ static void mark_lacking(struct collapser *c, const struct keyset *calls)
 		if (outer != NO_STACK && c->lacking[outer])
 			c->lacking[stack] = OUTER_FRAMES;
 		for (size_t i = 0; i < c->implied.group.count; i++)
-			if (!is_stored(calls, group_function(&c->implied, stacks, i), group))
+			if (!is_stored(c, group_function(&c->implied, stacks, i), group))
 				c->lacking[stack] |= i ? OUTER_FRAMES : INNERMOST_FRAME;
 	}
 }
 
-/* Pairs of steps that touch different things, for two threads. */
+/* In this and the next, step 0 finds originals while step 1 checks the stored call sites. */
 static void find_contexts(size_t step, void *context)
 {
 	struct collapser *c = context;
 	const site_list *sites = &c->data->sites;
-	struct keyset calls = { 0 };
+	struct keyset calls = { 0 }; /* local, so that the threads share no cache line */
 
 	if (step == 0) {
 		collapse_sites(c, false);
@@ -405,7 +398,7 @@ static void find_calls(size_t step, void *context)
 	if (step == 0)
 		collapse_sites(c, true);
 	else
-		c->stores_implied = stores_implied(c, &c->calls);
+		c->stores_implied = stores_implied(c);
 }
 
 /* LLVM's files have every call site that their contexts imply, so that is tried first. */
@@ -416,7 +409,7 @@ static void find_originals(struct collapser *c)
 	share_out(2, threads, find_contexts, c);
 	share_out(2, threads, find_calls, c);
 	if (!c->stores_implied) {
-		mark_lacking(c, &c->calls);
+		mark_lacking(c);
 		implied_free(&c->implied);
 		c->implied = (struct implied){ 0 };
 		c->originals.count = 0;
@@ -440,7 +433,7 @@ static int put_originals(const void *context, size_t piece, struct sink *sink,
 			 sink->takes_spelled_frames ? c->spellings : NULL, sink, report);
 }
 
-/* As in struct pieces. */
+/* What a meter would charge for them, or 0 if it has to find out. */
 static uint64_t cost_of_originals(const struct collapser *c)
 {
 	uint64_t sum = 0;

@@ -135,7 +135,7 @@ static void hash_range(struct item_range range, void *context)
 }
 
 /* The accepted pieces keep the metadata that they took, and the others give it back. */
-static void settle_metadata(struct binary_reader *r, size_t accepted)
+static void release_metadata(struct binary_reader *r, size_t accepted)
 {
 	for (size_t key = 0; r->metadata_at && key < key_count(r); key++) {
 		size_t taker = r->metadata_taker[key];
@@ -170,7 +170,7 @@ uint64_t read_function_pieces(struct binary_reader *r, struct cursor *c)
 	pthread_mutex_destroy(&job.lock);
 
 	c->pos = job.starts.items[job.accepted];
-	settle_metadata(r, job.accepted);
+	release_metadata(r, job.accepted);
 	free(job.starts.items);
 	return job.digest;
 }

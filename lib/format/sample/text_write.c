@@ -18,7 +18,7 @@ static bool has_count_inside(struct bytes text)
 		text = bytes_after(text, colon + 1);
 		while (digits < text.len && is_digit(text.data[digits]))
 			digits++;
-		if (digits && digits < text.len && text.data[digits] == ' ')
+		if (digits && digits < text.len && is_blank(text.data[digits]))
 			return true;
 	}
 	return false;

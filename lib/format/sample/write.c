@@ -215,7 +215,7 @@ static int choose_name_form(struct sample_plan *plan, const char *output, struct
 /* Some releases take every name that starts with [ for a context. */
 static bool is_misread(const struct sample_plan *plan, const struct name *name)
 {
-	bool is_context = !name->hash;
+	bool is_context = !name->hash; /* spelled by the plan; the names of a sum have hashes */
 
 	return name->text.len && (memchr(name->text.data, 0, name->text.len) ||
 				  (name->text.data[0] == '[' && !is_context &&
