@@ -17,57 +17,29 @@ static const uint8_t groups[] = { [ENTRY_LINE] = GROUP_BODY,
 				  [ENTRY_NODE] = GROUP_NODES,
 				  [ENTRY_VCALL] = GROUP_VTABLES };
 
-static inline struct entry_ref ref_to(const struct sample_entry *entry)
+static inline int compare_entries(const struct sample_entry *a, const struct sample_entry *b)
 {
-	return (struct entry_ref){ (uint64_t)groups[entry->kind] << 32 | entry->location >> 32,
-				   entry->location << 32 | (name_id)(entry->name + 1), entry };
+	if (a->kind != b->kind && groups[a->kind] != groups[b->kind])
+		return groups[a->kind] < groups[b->kind] ? -1 : 1;
+	if (a->location != b->location)
+		return a->location < b->location ? -1 : 1;
+	/* A line, which has NO_NAME, comes before its calls. */
+	if (a->name != b->name)
+		return (name_id)(a->name + 1) < (name_id)(b->name + 1) ? -1 : 1;
+	return a->kind == ENTRY_NODE ? COMPARE(details_of(a)->checksum, details_of(b)->checksum)
+				     : 0;
+}
+
+static int compare_refs(const void *left, const void *right)
+{
+	return compare_entries(((const struct entry_ref *)left)->entry,
+			       ((const struct entry_ref *)right)->entry);
 }
 
 static void push_refs(ref_list *refs, struct entry_range entries)
 {
-	ARRAY_RESERVE(*refs, refs->count + (size_t)(entries.end - entries.first));
 	EACH_ENTRY (entry, entries)
-		refs->items[refs->count++] = ref_to(entry);
-}
-
-static inline bool precedes(const struct entry_ref *a, const struct entry_ref *b)
-{
-	if (a->major != b->major)
-		return a->major < b->major;
-	if (a->minor != b->minor || a->major >> 32 != GROUP_NODES)
-		return a->minor < b->minor;
-	return details_of(a->entry)->checksum < details_of(b->entry)->checksum;
-}
-
-static size_t run_end(const struct entry_ref *refs, size_t start, size_t count)
-{
-	while (start + 1 < count && !precedes(&refs[start + 1], &refs[start]))
-		start++;
-	return start < count ? start + 1 : count;
-}
-
-/* The entries come as a few runs that are in order, mostly two, so runs are what is merged. */
-static void sort_refs(ref_list *list, size_t first)
-{
-	size_t count = list->count - first;
-
-	ARRAY_RESERVE(*list, list->count + count);
-	struct entry_ref *refs = list->items + first;
-	struct entry_ref *spare = refs + count;
-
-	for (size_t start = 0, middle; (middle = run_end(refs, start, count)) < count || start;) {
-		size_t end = run_end(refs, middle, count);
-		size_t left = 0;
-
-		memcpy(spare, refs + start, (middle - start) * sizeof *refs);
-		for (size_t right = middle, to = start; left < middle - start; to++)
-			refs[to] = right < end && precedes(&refs[right], &spare[left])
-					   ? refs[right++]
-					   : spare[left++];
-		if (start == 0 && end == count)
-			return;
-		start = end < count ? end : 0;
-	}
+		ARRAY_PUSH(*refs, (struct entry_ref){ .entry = entry });
 }
 
 struct addition {
@@ -109,13 +81,14 @@ static void add_refs(struct addition *a, size_t first)
 	ref_list *refs = a->refs;
 	size_t count = refs->count;
 
-	sort_refs(refs, first);
+	if (count - first > 1)
+		qsort(refs->items + first, count - first, sizeof *refs->items, compare_refs);
 	for (size_t i = first, end; i < count; i = end) {
 		const struct sample_entry *entry = refs->items[i].entry;
 		uint64_t total = entry->count;
 
-		for (end = i + 1; end < count && !precedes(&refs->items[i], &refs->items[end]);
-		     end++)
+		for (end = i + 1;
+		     end < count && compare_entries(entry, refs->items[end].entry) == 0; end++)
 			if (add_overflows(&total, refs->items[end].entry->count))
 				a->overflowed = true;
 		if (entry->kind == ENTRY_NODE)
@@ -124,19 +97,6 @@ static void add_refs(struct addition *a, size_t first)
 			push_leaf(a->sum, entry->kind, entry->location, entry->name, total);
 	}
 	refs->count = first;
-}
-
-/* The same order as that of `precedes`. */
-static inline int compare_entries(const struct sample_entry *a, const struct sample_entry *b)
-{
-	if (a->kind != b->kind && groups[a->kind] != groups[b->kind])
-		return groups[a->kind] < groups[b->kind] ? -1 : 1;
-	if (a->location != b->location)
-		return a->location < b->location ? -1 : 1;
-	if (a->name != b->name)
-		return (name_id)(a->name + 1) < (name_id)(b->name + 1) ? -1 : 1;
-	return a->kind == ENTRY_NODE ? COMPARE(details_of(a)->checksum, details_of(b)->checksum)
-				     : 0;
 }
 
 static struct sample_entry *copy_entries(struct sample_entry *to, struct entry_range entries)
