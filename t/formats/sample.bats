@@ -477,7 +477,8 @@ nested_gcov() {
 	local line
 	for line in '%20f sample . afdo 1 0' '%23f sample . afdo 1 0' '[f sample . afdo 1 0' 'f%0Ag sample . afdo 1 0' \
 		'f sample .:1,2g afdo 1 0' 'f sample .:1,vtables%20g afdo 1 0' 'f call . 1 1 g:1%20h' \
-		'f sample a::b:1,. afdo,cs 1 0' 'f sample a%20@%20b:1,. afdo,cs 1 0'; do
+		'f sample a::b:1,. afdo,cs 1 0' 'f sample a%20@%20b:1,. afdo,cs 1 0' \
+		'f sample a:1,.:1,[g] afdo,cs 1 0' 'f call . 1 1 g:1%09h'; do
 		put "$line" >in
 		refuses '*' prof-encode --format sampletext -o out in
 		ok prof-encode -o out in

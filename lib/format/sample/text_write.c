@@ -25,7 +25,8 @@ static bool has_count_inside(struct bytes text)
 }
 
 /* The text has no quoting. */
-static bool can_be_spelled(const struct name *name, enum entry_kind kind, bool is_top)
+static bool can_be_spelled(const struct name *name, enum entry_kind kind, bool is_top,
+			   bool has_contexts)
 {
 	struct bytes text = name->text;
 	struct name read_back = name_in_llvm_text(text);
@@ -38,7 +39,8 @@ static bool can_be_spelled(const struct name *name, enum entry_kind kind, bool i
 	if (is_top)
 		return text.data[0] != '#' && text.data[0] != '[';
 	if (kind == ENTRY_NODE)
-		return !is_digit(text.data[0]) && !bytes_start_with(text, "vtables ");
+		return !is_digit(text.data[0]) && !bytes_start_with(text, "vtables ") &&
+		       !(has_contexts && text.data[0] == '[');
 	return kind == ENTRY_CALL ? !has_count_inside(text) : bytes_find(text, ":") == text.len;
 }
 
@@ -52,7 +54,8 @@ static const struct name *find_unspellable(const struct sample_plan *plan,
 	for (const struct sample_entry *entry = top->tree; entry < top->tree + top->tree->size;
 	     entry = next_entry(entry))
 		if (entry->kind != ENTRY_LINE &&
-		    !can_be_spelled(name_at(names, entry->name), entry->kind, entry == top->tree))
+		    !can_be_spelled(name_at(names, entry->name), entry->kind, entry == top->tree,
+				    plan->flags & SAMPLE_CS))
 			return name_at(names, entry->name);
 	return NULL;
 }
