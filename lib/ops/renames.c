@@ -1,7 +1,7 @@
 #include "ops/renames.h"
 
 #include "ops/mangled.h"
-#include "ops/rename_rules.h"
+#include "ops/renames_rules.h"
 
 enum {
 	COMMON_SHAPE = 3, /* this many other functions with a structure make it no evidence */

@@ -1,4 +1,4 @@
-#include "ops/rename_pool.h"
+#include "ops/renames_pool.h"
 
 #include "ops/mangled.h"
 

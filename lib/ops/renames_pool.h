@@ -1,6 +1,6 @@
 /* The functions among which renames are sought, and pairing them by a key. */
-#ifndef OPS_RENAME_POOL_H
-#define OPS_RENAME_POOL_H
+#ifndef OPS_RENAMES_POOL_H
+#define OPS_RENAMES_POOL_H
 
 #include "base/keyset.h"
 #include "ops/diff.h"

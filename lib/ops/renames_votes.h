@@ -1,8 +1,8 @@
 /* Guessing, from names that resemble each other, by which rules they may have changed. */
-#ifndef OPS_RENAME_VOTES_H
-#define OPS_RENAME_VOTES_H
+#ifndef OPS_RENAMES_VOTES_H
+#define OPS_RENAMES_VOTES_H
 
-#include "ops/rename_pool.h"
+#include "ops/renames_pool.h"
 
 enum rule_kind { RULE_PREFIX, RULE_IDENTIFIER, RULE_DIRECTORY, RULE_KINDS };
 

@@ -1,7 +1,7 @@
-#include "ops/rename_rules.h"
+#include "ops/renames_rules.h"
 
 #include "ops/mangled.h"
-#include "ops/rename_votes.h"
+#include "ops/renames_votes.h"
 
 enum {
 	FEWEST_PAIRS = 3,

@@ -1,4 +1,4 @@
-#include "ops/rename_votes.h"
+#include "ops/renames_votes.h"
 
 #include "ops/mangled.h"
 
