@@ -331,6 +331,18 @@ const char *score_class(const struct score *score)
 	return score->classes & 1U << HEAP_COLD ? "mixed" : "notcold";
 }
 
+static void note_missing_totals(const struct sample_store *store, struct report *report)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < store->functions.count; i++)
+		count += !details_of(store->functions.items[i]->entries.items)->traits.layout;
+	if (count)
+		report_note(report,
+			    "left out %zu function%s without a sample line; --by lines needs none",
+			    count, plural(count));
+}
+
 int choose_measures(const struct profile *profile, enum measure wanted, enum measure chosen[PARTS],
 		    struct report *report)
 {
@@ -341,6 +353,8 @@ int choose_measures(const struct profile *profile, enum measure wanted, enum mea
 			report,
 			"--by entry shows first counters, which in this profile need not count calls: "
 			"build with -mllvm -pgo-instrument-entry");
+	if (wanted == MEASURES || wanted == BY_TOTAL || wanted == BY_SELF || wanted == BY_HEAD)
+		note_missing_totals(profile_samples(profile), report);
 	if (wanted != MEASURES) {
 		chosen[0] = wanted;
 		return profile_has_measure(profile, wanted)
