@@ -130,6 +130,12 @@ static inline void report_flaw(const struct input *in, const char *flaw)
 #define damage_in_file(in, cause)                                                                  \
 	(report_failure((in)->report, FAILURE_DAMAGE, "%s: %s", (in)->name, cause), -1)
 
+/* Every reader starts the cause with this word when more bytes might have mended the input. */
+static inline bool reports_truncation(const struct report *report)
+{
+	return report->failure && strstr(report->message, ": truncated");
+}
+
 /* After a step of reading returned `status`: may the reader take the next one? */
 static inline bool input_may_continue(const struct input *in, int status)
 {

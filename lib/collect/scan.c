@@ -109,8 +109,7 @@ static void examine(struct scan *scan, size_t number, struct profile_file *file)
 			       "%s: has another hard link, by which it could be counted again",
 			       run->name);
 	run->is_finished = !report.failure;
-	bool may_grow = report.failure && strstr(report.message, ": truncated") &&
-			time(NULL) - run->file.st_mtime < PATIENCE;
+	bool may_grow = reports_truncation(&report) && time(NULL) - run->file.st_mtime < PATIENCE;
 
 	if (report.failure && !may_grow && is_unchanged(run->path, &run->file) &&
 	    writers_of(run->path) != WRITERS_SOME)

@@ -124,7 +124,7 @@ static enum input_result judge(const struct input_log *log, size_t input, struct
 			       damage.message);
 	}
 	if (report->failure == FAILURE_DAMAGE && policy == DAMAGED_FAIL &&
-	    strstr(report->message, ": truncated")) {
+	    reports_truncation(report)) {
 		struct report damage = *report;
 
 		report_failure(report, FAILURE_FATAL, "%s; to go on, use --damaged=skip or salvage",
