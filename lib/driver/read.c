@@ -22,6 +22,7 @@ struct run {
 	void *context;
 	bool is_hopeful;  /* the first damage ends it, and its profile is then discarded */
 	unsigned readers; /* how many inputs are read at once */
+	atomic_uint idle_threads;
 	struct input_log log;
 	struct build_tally builds;
 	struct raw_cache cache, slot_cache;
@@ -33,6 +34,11 @@ static bool watches_programs(const struct inputs *inputs)
 	return inputs->use && inputs->programs->list.count;
 }
 
+static unsigned threads_of_each(const struct run *run)
+{
+	return 1 + (run->inputs->options.threads - 1) / run->readers;
+}
+
 /* A sum applies weights and the programs' names itself; a stream needs a sink for each. */
 static void read_file(struct run *run, struct profile_file *file, uint64_t weight)
 {
@@ -40,7 +46,8 @@ static void read_file(struct run *run, struct profile_file *file, uint64_t weigh
 	struct reading reading = { .programs = inputs->programs,
 				   .cache = &run->cache,
 				   .threads = inputs->options.threads,
-				   .own_threads = 1 + (inputs->options.threads - 1) / run->readers,
+				   .own_threads = threads_of_each(run),
+				   .idle_threads = &run->idle_threads,
 				   .needs_whole_runs = inputs->options.damaged == DAMAGED_AS_LLVM,
 				   .needs_heap_records = inputs->options.needs_heap_records };
 
@@ -183,12 +190,14 @@ static void read_files(void *context)
 		if (run->use)
 			use_alone(run, number);
 	}
+	run->idle_threads += threads_of_each(run);
 	profile_file_free(&file);
 }
 
 static void read_on_threads(struct run *run, size_t threads)
 {
 	run->readers = (unsigned)max_u64(threads, 1);
+	run->idle_threads = 0;
 	raw_cache_init(&run->cache);
 	raw_cache_init(&run->slot_cache);
 	run_on_threads(threads, read_files, run);

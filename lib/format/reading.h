@@ -2,6 +2,8 @@
 #ifndef FORMAT_READING_H
 #define FORMAT_READING_H
 
+#include <stdatomic.h>
+
 #include "base/input.h"
 #include "model/record.h"
 
@@ -18,6 +20,8 @@ struct reading {
 	struct programs *programs; /* if null, what only a program could explain is passed over */
 	struct meter *meter;       /* if given, it is the sink */
 	unsigned own_threads;      /* this input's share of the threads; 0 stands for 1 */
+	atomic_uint
+		*idle_threads; /* if given: those that have no input left, which it may borrow */
 
 	/* For raw counter profiles. */
 	struct raw_cache *cache, *slot_cache; /* the second is for a sink that fills slots */

@@ -66,6 +66,14 @@ first_functions() { awk -v n="$1" 'substr($1, 2) + 0 <= n'; }
 	done
 }
 
+@test "large samples: threads whose input has ended help with another" {
+	samples afdo >lines
+	prof-encode -o large lines
+	put $'other\tsample\t.\tafdo\t1\t1' | tee small >>lines
+	on_threads 0 prof-merge large small
+	has_lines lines
+}
+
 @test "large samples: LLVM writes long lists and tied targets as we do" {
 	need_llvm 22
 	samples afdo | prof-encode -j 3 -o ours

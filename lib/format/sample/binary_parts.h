@@ -6,6 +6,7 @@
 
 #include "base/cursor.h"
 #include "base/keyset.h"
+#include "format/reading.h"
 #include "format/sample/binary.h"
 #include "format/sample/outline.h"
 
@@ -29,8 +30,7 @@ struct binary_reader {
 	bool has_attributes;
 	uint64_t listed_offsets; /* a digest of the latest table of offsets */
 	struct cursor offsets;   /* its entries */
-	struct meter *meter;     /* as in struct reading */
-	unsigned threads;
+	const struct reading *reading;
 	size_t function_count;
 	/* For finding the nodes of the latest function that its metadata speaks of. */
 	size_t search_steps;

@@ -60,8 +60,7 @@ int sample_binary_read(const struct reading *reading)
 				   reading->outline ? reading->outline : &unused,
 				   .traits.layout = LAYOUT_CURRENT,
 				   .table.borrows_texts = true,
-				   .meter = reading->meter,
-				   .threads = reading->own_threads };
+				   .reading = reading };
 	struct cursor c = cursor_over(input_bytes(in));
 	unsigned encoding = cursor_uleb(&c, "the magic number") & 0xff;
 	uint64_t version = cursor_uleb(&c, "the version");

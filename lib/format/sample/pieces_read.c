@@ -85,8 +85,8 @@ static bool is_accepted(struct job *job, size_t earlier, const struct piece *pie
 	pthread_mutex_lock(&job->lock);
 	while (job->accepted < earlier && !job->has_stopped)
 		pthread_cond_wait(&job->turn, &job->lock);
-	bool accepts =
-		!job->has_stopped && piece && meter_admits(job->reader->meter, piece->charge);
+	bool accepts = !job->has_stopped && piece &&
+		       meter_admits(job->reader->reading->meter, piece->charge);
 
 	job->has_stopped = !accepts;
 	job->accepted += accepts;
@@ -96,12 +96,26 @@ static bool is_accepted(struct job *job, size_t earlier, const struct piece *pie
 	return accepts;
 }
 
+static void read_pieces(void *context);
+
+/* Inputs seldom end together, so the threads of those that have ended help with the rest. */
+static void borrow_threads(struct job *job)
+{
+	atomic_uint *idle = job->reader->reading->idle_threads;
+	unsigned count = idle && *idle && job->started < job->end ? atomic_exchange(idle, 0) : 0;
+
+	if (count) {
+		run_on_threads((size_t)count + 1, read_pieces, job);
+		*idle += count;
+	}
+}
+
 static void read_pieces(void *context)
 {
 	struct job *job = context;
 	struct binary_reader r = *job->reader;
 	struct input quiet = *r.in;
-	struct sink *sink = r.meter->next;
+	struct sink *sink = r.reading->meter->next;
 	struct piece piece = { .group.names = &job->reader->table };
 
 	input_join(r.in);
@@ -110,8 +124,10 @@ static void read_pieces(void *context)
 	r.entries = (entry_list){ 0 };
 	memset(&r.inlined_at, 0, sizeof r.inlined_at);
 	while ((r.piece = ++job->started) <= job->end &&
-	       is_accepted(job, r.piece - 1, decode(job, &r, &piece) ? &piece : NULL))
+	       is_accepted(job, r.piece - 1, decode(job, &r, &piece) ? &piece : NULL)) {
 		sink->put_sample_group(sink, &piece.group, job->reader->in->report);
+		borrow_threads(job);
+	}
 	free(r.entries.items);
 	free(r.inlined_at.items);
 	free(piece.group.keys.items);
@@ -149,23 +165,24 @@ static void release_metadata(struct binary_reader *r, size_t accepted)
 
 uint64_t read_function_pieces(struct binary_reader *r, struct cursor *c)
 {
-	struct sink *sink = r->meter ? r->meter->next : NULL;
+	const struct meter *meter = r->reading->meter;
+	unsigned threads = r->reading->own_threads;
 	struct job job = { r, *c, .digest = 0 };
 
 	/* Many small sections must not each cost a pass over the names. */
-	if (!sink || !sink->put_sample_group || cursor_left(c) <= PIECE_SIZE ||
+	if (!meter || !meter->next->put_sample_group || cursor_left(c) <= PIECE_SIZE ||
 	    cursor_left(c) < key_count(r))
 		return 0;
 	find_starts(&job);
-	if (r->threads > 1)
-		share_ranges(r->name_count, r->threads, hash_range, r);
+	if (threads > 1)
+		share_ranges(r->name_count, threads, hash_range, r);
 	pthread_mutex_init(&job.lock, NULL);
 	pthread_cond_init(&job.turn, NULL);
 	job.end = 1; /* alone, since it brings the sink the names */
 	read_pieces(&job);
 	job.started = 1;
 	job.end = job.has_stopped ? 1 : job.starts.count - 1;
-	run_on_threads((size_t)min_u64(r->threads, job.end - 1), read_pieces, &job);
+	run_on_threads((size_t)min_u64(threads, job.end - 1), read_pieces, &job);
 	pthread_cond_destroy(&job.turn);
 	pthread_mutex_destroy(&job.lock);
 
