@@ -291,14 +291,14 @@ sample_runs() {
 	mentions "no records; skipped"
 }
 
-same_heap() { diff <(llvm 22 llvm-profdata show --memory "$1") <(llvm 22 llvm-profdata show --memory "$2"); }
+same_listing() { diff <(llvm 22 llvm-profdata show --memory "$1") <(llvm 22 llvm-profdata show --memory "$2"); }
 
 @test "prof-data merge: YAML with heap records and no data accesses" {
 	mkdir in
 	put --- HeapProfileRecords: '  - GUID: main' '    AllocSites:' '      - Callstack:' \
 		'          - { Function: main, LineOffset: 1, Column: 2, IsInlineFrame: false }' \
 		'        MemInfoBlock: { AllocCount: 1, TotalSize: 8, TotalLifetime: 5, TotalLifetimeAccessDensity: 3 }' ... >in/heap
-	compare=same_heap agree merge -o OUT heap
+	compare=same_listing agree merge -o OUT heap
 }
 
 contexts() {

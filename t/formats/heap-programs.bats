@@ -47,7 +47,7 @@ allocates() {
 		'int main(int argc, char **) { down(argc > 1 ? 150 : 3); }' >a.cpp
 	llvm 22 clang --driver-mode=g++ -O0 -g -fmemory-profile -Wl,--build-id -o app a.cpp
 	MEMPROF_OPTIONS=log_path=stdout ./app >shallow
-	MEMPROF_OPTIONS=log_path=stdout:malloc_context_size=200 ./app deep >deep
+	MEMPROF_OPTIONS=log_path=stdout:malloc_context_size=200 ./app more >deep
 	ok prof-merge -b app -o out shallow
 	exits 1 prof-decode -b app -o /dev/null deep
 	says 'prof-decode: deep: repeated names, deep stacks *'
