@@ -26,7 +26,20 @@ static void add_use(struct context_use *use, const struct mib *mib, enum heap_cl
 	use->blocks = saturating_add(use->blocks, mib->values[MIB_ALLOC_COUNT]);
 }
 
-uint32_t contexts_add(struct contexts *contexts, int side, const struct record *record)
+static uint64_t key_of(const struct record *record)
+{
+	uint64_t key = 0;
+
+	for (size_t i = 0; i < record->frame_count; i++) {
+		const struct frame *frame = &record->frames[i];
+
+		key = hash_pair(hash_pair(key + 1, name_hash(&frame->name)),
+				location_of(frame->line, frame->column));
+	}
+	return key;
+}
+
+static stack_id add_stack(struct contexts *contexts, const struct record *record)
 {
 	size_t depth = record->frame_count;
 
@@ -35,9 +48,15 @@ uint32_t contexts_add(struct contexts *contexts, int side, const struct record *
 		ARRAY_PUSH(contexts->frames, record->frames[i]);
 		contexts->frames.items[i].inlined = false;
 	}
-	stack_id stack =
-		stacks_add(&contexts->stacks, contexts->frames.items, depth, &contexts->names);
-	uint32_t position = keyset_add(&contexts->positions, stack);
+	return stacks_add(&contexts->stacks, contexts->frames.items, depth, &contexts->names);
+}
+
+uint32_t contexts_add(struct contexts *contexts, int side, const struct record *record)
+{
+	size_t depth = record->frame_count;
+	uint32_t position = keyset_add(&contexts->positions, key_of(record));
+	/* Also when it is known, since this record may have the names of its hashes. */
+	stack_id stack = contexts->drops_stacks ? NO_STACK : add_stack(contexts, record);
 
 	if (position == contexts->list.count)
 		ARRAY_PUSH(contexts->list, (struct heap_context){ .stack = stack });
@@ -51,6 +70,13 @@ uint32_t contexts_add(struct contexts *contexts, int side, const struct record *
 	if (owner == use->owner)
 		add_use(use, record->mib, mib_class_at(record->mib, &contexts->thresholds));
 	return position;
+}
+
+enum heap_class contexts_class(const struct contexts *contexts, const struct record *record)
+{
+	return contexts->list.items[keyset_find(&contexts->positions, key_of(record))]
+		.sides[0]
+		.class;
 }
 
 struct gatherer {
@@ -72,16 +98,21 @@ static int gather(struct sink *sink, const struct record *record, struct report 
 	return 0;
 }
 
-int contexts_add_profile(struct contexts *contexts, int side, const struct profile *profile,
-			 const char *what, struct report *report)
+bool contexts_gather(struct contexts *contexts, int side, const struct profile *profile)
 {
 	const struct heap_store *heap = profile_heap(profile);
 	struct gatherer gatherer = { { .put = gather }, contexts, side, false };
 
 	if (heap->sites.count)
 		put_sites(heap->sites.items, heap->sites.count, &heap->stacks,
-			  profile_names(profile), NULL, &gatherer.sink, report);
-	return gatherer.has_any ? 0 : refuse_without_contexts(what, report);
+			  profile_names(profile), NULL, &gatherer.sink, NULL);
+	return gatherer.has_any;
+}
+
+int contexts_add_profile(struct contexts *contexts, int side, const struct profile *profile,
+			 const char *what, struct report *report)
+{
+	return contexts_gather(contexts, side, profile) ? 0 : refuse_without_contexts(what, report);
 }
 
 int refuse_without_contexts(const char *what, struct report *report)

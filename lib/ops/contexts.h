@@ -30,6 +30,7 @@ struct heap_context {
 /* Set the thresholds of a zeroed one. Side 1 is for the second profile of a comparison. */
 struct contexts {
 	struct heap_thresholds thresholds;
+	bool drops_stacks; /* for a caller that wants only classes */
 	ARRAY(struct heap_context) list;
 	struct stack_table stacks;
 	struct name_table names;
@@ -39,9 +40,14 @@ struct contexts {
 
 /* Count an alloc record. Returns the position of its context. */
 uint32_t contexts_add(struct contexts *contexts, int side, const struct record *record);
-/* Fails if the profile, which the message calls `what`, has none. */
+/* Count all those of a profile. Returns whether it has any. */
+bool contexts_gather(struct contexts *contexts, int side, const struct profile *profile);
+/* The same, but fails if the profile, which the message calls `what`, has none. */
 int contexts_add_profile(struct contexts *contexts, int side, const struct profile *profile,
 			 const char *what, struct report *report);
+
+/* The class of the context of an alloc record that was counted on side 0. */
+enum heap_class contexts_class(const struct contexts *contexts, const struct record *record);
 
 int refuse_without_contexts(const char *what, struct report *report);
 

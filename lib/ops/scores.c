@@ -1,5 +1,6 @@
 #include "ops/scores.h"
 
+#include "ops/contexts.h"
 #include "ops/hot_lines.h"
 
 #define MEASURE_WORD(id, word, part) word,
@@ -37,7 +38,7 @@ struct scorer {
 	const struct name *callee;
 	struct name_table callees; /* the functions that it stands for */
 	const struct demangler *demangler;
-	const struct heap_thresholds *thresholds; /* null for the defaults */
+	struct contexts contexts; /* empty for stacks, which have no class */
 	struct source_lines *lines;
 	bool folds, cs, has_probes;
 	unsigned parts;  /* those that count, of the parts that the measure is for */
@@ -95,10 +96,10 @@ static void put_folded_place(struct scorer *s, const struct record *record, size
 	bool is_sampled = record->type == RECORD_LINE && frame + 1 == record->frame_count;
 	struct hot_line place = { .offset = is_sampled ? (uint32_t)(record->location >> 32)
 						       : record->frames[frame].line,
-				  .is_probe = s->has_probes };
+				  .is_probe = s->has_probes && !record->mib };
 
 	put_byte(&s->stack, ' ');
-	if (s->has_probes ||
+	if (place.is_probe ||
 	    !source_lines_find(s->lines, &record->frames[frame].name, place.offset, &place.at)) {
 		put_hot_line(&s->stack, &place, SIZE_MAX);
 		return;
@@ -129,18 +130,18 @@ static size_t row_at(struct scorer *s, const struct record *record, size_t depth
 	return row_of(s, &label, WAY_NONE);
 }
 
-static void add(struct scorer *s, size_t row, uint64_t amount, const struct mib *mib)
+static void add(struct scorer *s, size_t row, uint64_t amount, const struct record *alloc)
 {
 	struct score *score = &s->scores.rows.items[row];
 
 	score->amount = s->measure == BY_MAX && !s->callee ? max_u64(score->amount, amount)
 							   : saturating_add(score->amount, amount);
-	if (!mib)
+	if (!alloc || s->folds)
 		return;
-	score->bytes = saturating_add(score->bytes, mib->values[MIB_TOTAL_SIZE]);
-	score->allocations = saturating_add(score->allocations, mib->values[MIB_ALLOC_COUNT]);
-	score->classes |=
-		1U << mib_class_at(mib, s->thresholds ? s->thresholds : &default_thresholds);
+	score->bytes = saturating_add(score->bytes, alloc->mib->values[MIB_TOTAL_SIZE]);
+	score->allocations =
+		saturating_add(score->allocations, alloc->mib->values[MIB_ALLOC_COUNT]);
+	score->classes |= 1U << contexts_class(&s->contexts, alloc);
 }
 
 static void score_counters(struct scorer *s, const struct record *record)
@@ -212,7 +213,7 @@ static void score_heap(struct scorer *s, const struct record *record)
 		s->measure == BY_BYTES ? record->mib->values[MIB_TOTAL_SIZE] : *allocations;
 
 	if (!s->callee)
-		add(s, row_at(s, record, record->frame_count), amount, record->mib);
+		add(s, row_at(s, record, record->frame_count), amount, record);
 	/* In a recursion, the outermost call is the one that reaches the callee. */
 	for (size_t i = 0; s->callee && i < record->frame_count; i++) {
 		if (!is_callee(s, &frames[i].name))
@@ -222,7 +223,7 @@ static void score_heap(struct scorer *s, const struct record *record)
 			add(s,
 			    row_of(s, &frames[i - 1].name,
 				   frames[i].inlined ? WAY_INLINED : WAY_CALL),
-			    amount, record->mib);
+			    amount, record);
 		break;
 	}
 }
@@ -281,6 +282,8 @@ static struct scores score(struct scorer s, const struct profile *profile, unsig
 	if (measure_parts[s.measure] == PART_COUNTERS)
 		s.parts = s.cs ? 1U << PART_CS_COUNTERS
 			       : (s.parts | 1U << PART_CS_COUNTERS) & summed_parts(profile);
+	if (measure_parts[s.measure] == PART_HEAP && !s.folds)
+		contexts_gather(&s.contexts, 0, profile);
 	profile_walk(profile, threads, &s.sink, NULL);
 	for (size_t i = 0; i < s.scores.rows.count; i++) {
 		struct score *row = &s.scores.rows.items[i];
@@ -294,6 +297,7 @@ static struct scores score(struct scorer s, const struct profile *profile, unsig
 	for (size_t i = 0;
 	     s.demangler->style == NAMES_DEMANGLED && !s.folds && i < s.scores.rows.count; i++)
 		s.scores.rows.items[i].name = demangled(s.demangler, &s.scores.rows.items[i].name);
+	contexts_free(&s.contexts);
 	name_table_free(&s.callees);
 	free(s.rows.items);
 	buffer_free(&s.stack);
@@ -307,7 +311,7 @@ struct scores score_functions(const struct profile *profile, enum measure measur
 	return score((struct scorer){ .measure = measure,
 				      .callee = callee,
 				      .cs = cs,
-				      .thresholds = thresholds,
+				      .contexts = { *thresholds, .drops_stacks = true },
 				      .demangler = demangler },
 		     profile, threads);
 }

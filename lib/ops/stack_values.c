@@ -1,10 +1,13 @@
 #include "ops/stack_values.h"
 
+#include "ops/contexts.h"
+
 struct valuer {
 	struct sink sink;
 	unsigned parts;
 	struct source_lines *lines;
 	bool has_probes;
+	struct contexts contexts;
 	struct stack_values out;
 	struct keyset rows; /* a stack with a part and a class; numbered as out.rows */
 };
@@ -55,7 +58,8 @@ static struct valued_stack *row_of(struct valuer *v, const struct record *record
 {
 	struct valued_stack row = { .stack = stack_of(v, record, depth, offset),
 				    .part = part_of(record),
-				    .class = record->mib ? mib_class(record->mib) : HEAP_NOT_COLD };
+				    .class = record->mib ? contexts_class(&v->contexts, record)
+							 : HEAP_NOT_COLD };
 	uint32_t id = join(&v->rows, row.stack, (uint32_t)row.class * PARTS + row.part);
 
 	if (id == v->out.rows.count)
@@ -153,14 +157,17 @@ struct stack_values value_stacks(const struct profile *profile, struct source_li
 	struct valuer v = { .sink.put = value_record,
 			    .parts = summed_parts(profile),
 			    .lines = lines,
-			    .has_probes = profile_has_probes(profile) };
+			    .has_probes = profile_has_probes(profile),
+			    .contexts = { default_thresholds, .drops_stacks = true } };
 
+	contexts_gather(&v.contexts, 0, profile);
 	profile_walk(profile, threads, &v.sink, NULL);
 	for (size_t i = 0; i < v.out.rows.count; i++) {
 		struct valued_stack *row = &v.out.rows.items[i];
 
 		row->values[BY_TOTAL] -= min_u64(row->values[BY_TOTAL], row->inlined);
 	}
+	contexts_free(&v.contexts);
 	keyset_free(&v.rows);
 	return v.out;
 }

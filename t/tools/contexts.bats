@@ -34,7 +34,7 @@ hints() {
 }
 
 @test "contexts: the records of one stack have the class that clang gives them" {
-	local pair
+	local pair class
 	need_llvm 22 clang
 	for pair in "$COLD,$COLD" "$COLD,$WARM" "$WARM,$COLD" "$HOT,$WARM" "$HOT,$HOT" \
 		"1 11 300000 0,$WARM" "$COLD,1 11 1 900000" "$COLD,1 10 199999 0"; do
@@ -42,8 +42,11 @@ hints() {
 			alloc main:1/11,.:1/8 "${pair%,*}"
 			alloc main:1/11,.:1/8 "${pair#*,}"
 		} >in
-		same "$(prof-top --contexts in | column 5)" "$(hints in)"
-		same "$(prof-filter --class "$(hints in)" in | wc -l)" 2
+		class=$(hints in)
+		same "$(prof-top --contexts in | column 5)" "$class"
+		same "$(prof-top in | column 5)" "$class"
+		same "$(prof-top --callers _Z1fv in | column 5)" "$class"
+		same "$(prof-filter --class "$class" in | wc -l)" 2
 	done
 }
 

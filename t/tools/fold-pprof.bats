@@ -80,6 +80,12 @@ locations() {
 	same "$(pprof -raw out | grep -c 'class:\[cold\]')" "$(awk '/Total cold contexts/ { print $NF }' "$BASIC.yaml")"
 }
 
+@test "pprof: a stack that is cold only in its smaller record is not tagged cold" {
+	put 'f alloc .:1/8 memprof=3 1 10 300000 0' 'f alloc .:1/8 memprof=3 1 11 1 100' >in
+	write in
+	same "$(pprof -raw out | grep -o 'class:.*')" 'class:[notcold]'
+}
+
 @test "pprof: a file with counters and heap contexts has the values of both" {
 	write --by sum "$HEAP/llvm-22/combined.v4.profdata"
 	[[ $(types) == 'bytes/bytes allocs/count '*' sum/count[dflt] max/count'* ]]
