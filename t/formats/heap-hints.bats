@@ -47,6 +47,8 @@ two_runs() {
 	need_llvm 22 clang
 	two_runs
 	notes '2 heap stacks are cold in one run and not in another*no cold hint*leave out' prof-encode -o out long short short
+	exits 0 prof-data merge -o other long short
+	says '*note: 2 heap stacks are cold in one run*'
 	same "$(values out)" '128 128 128'
 	awk '$2 == "alloc" { $6 *= 2 } 1' long >larger
 	notes 'may give no cold hint' prof-encode -o out larger short short

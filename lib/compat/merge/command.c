@@ -287,6 +287,7 @@ static int write_merged(struct cli *cli, struct profile *profile, void *context)
 	if (wanted.supplement &&
 	    (!samples || supplement(profile, samples, &wanted.supplementing, &cli->report) < 0))
 		return -1;
+	profile_note_partly_cold(profile, &cli->report);
 	if (take_merge_steps(profile, &wanted.steps, &cli->report) < 0)
 		return -1;
 	return write_profile(profile, &wanted.write, &cli->output, &cli->report);
