@@ -56,6 +56,13 @@ static size_t after_operator(struct bytes text, size_t at)
 	return end;
 }
 
+/* c++filt puts no blanks around the signs in "(1)<(2)" and "(1)<<(2)". */
+static bool is_between_operands(struct bytes text, size_t at)
+{
+	return (has_at(text, at - 1, ")<(") || has_at(text, at - 1, ")<<(")) &&
+	       byte_at(text, at - 2) != '(';
+}
+
 /* The end of the brackets that open at `at`, or SIZE_MAX. Angles may also be signs. */
 static size_t after_group(struct bytes text, size_t at, bool is_rust)
 {
@@ -71,6 +78,8 @@ static size_t after_group(struct bytes text, size_t at, bool is_rust)
 			rounds++;
 		else if (c == ')' || c == ']' || c == '}')
 			rounds--;
+		else if (c == '<' && !rounds && i > at && is_between_operands(text, i))
+			i += text.data[i + 1] == '<';
 		else if (c == '<' && !rounds)
 			angles += i == at || !is_one_of(byte_at(text, i + 1), " =<") ||
 				  (is_rust && byte_at(text, i + 1) == '<');

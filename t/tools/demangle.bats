@@ -32,6 +32,12 @@ overloads() { counts _ZN2ns1fEi 40 _ZN2ns1fEPKcl 30 _ZN1AC1Ev 20 _ZN1AC2Ev 6 'a.
 	done
 }
 
+@test "demangle: c++filt's signs without blanks open no template arguments" {
+	counts _Z1fILi1EENSt9enable_ifIXltT_Li2EElE4typeEv 2 _Z1gILi1EE1AIXlsT_Li2EEEv 1 >in
+	PROF_DEMANGLER=c++filt ok prof-top --short-names in
+	same "$(rows)" "$(put '2 f' '1 g')"
+}
+
 @test "demangle: each symbol is asked for once, and odd names shift nothing" {
 	demangler 'echo run >>runs; tee asked | c++filt'
 	counts 'a%0Ab' 9 'a%20_Z1fv' 8 -t 7 0x00000000000000ff 6 'a.cc;_Z1fv' 5 b.cc:_Z1fv 4 _Z1fv.cold 3 \
