@@ -45,11 +45,15 @@ static int print_reshaped(struct cli *cli, struct profile *profile, void *how)
 int main(int argc, char *argv[])
 {
 	struct cli *cli = cli_start(&tool, argc, argv);
-	struct reshaping how = { .cold_depth = 1 };
+	struct reshaping how = { 0 };
 
 	for (int key; (key = cli_option(cli)) != -1;)
 		take_option(cli, key, &how);
 	if (!how.trim_cold && !how.merge_cold && how.layout == KEEP_LAYOUT)
 		cli_usage_error("expected --flatten, --nest, --trim-cold or --merge-cold");
+	if (how.cold_depth && !how.merge_cold)
+		report_note(&cli->report, "--cold-depth has no effect without --merge-cold");
+	if (!how.cold_depth)
+		how.cold_depth = 1;
 	return cli_finish(cli, cli_open(cli) < 0 ? -1 : cli_merge(cli, print_reshaped, &how));
 }

@@ -50,6 +50,16 @@ cold_contexts() {
 		'g sample . afdo 75 25' 'g line . 1 25' 'g line . 2 50' 'h symbol - - -'
 }
 
+@test "reshape: --flatten counts a copy with attr=4 twice, as LLVM does, and says so" {
+	put f:9:1 ' 1: 4' ' 2: g:5' '  1: 5' '  !Attributes: 4' g:5:1 ' 1: 5' >in
+	notes 'counts 1 inlined copy twice' prof-reshape --flatten in
+	includes 'g line . 1 10'
+}
+
+@test "reshape: --cold-depth without --merge-cold draws a note" {
+	notes 'no effect without --merge-cold' prof-reshape --flatten --cold-depth 2 "$CALC"
+}
+
 @test "reshape: --flatten adds up the contexts of a function" {
 	put 'g sample f:1,. afdo,cs 10 1' 'g line f:1,. 1 10' 'g sample f:2,. afdo,cs 20 2' 'g line f:2,. 1 20' >in
 	ok prof-reshape --flatten in
