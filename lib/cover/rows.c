@@ -118,7 +118,7 @@ static void put_conditions(const struct row_printer *p, struct file_coverage *fi
 
 		if (!start_row(p, condition->decision.line, condition->count))
 			continue;
-		put_pair(p->out, condition->decision.column, '/', condition->id);
+		put_pair(p->out, condition->decision.column, '/', condition->number);
 		end_row(p, condition->count, NULL);
 	}
 }

@@ -6,7 +6,8 @@
 
 struct condition_result {
 	const struct region *decision, *condition;
-	bool is_folded; /* it is constant, and so counts in no total */
+	uint32_t number; /* from 1, in the order of the source, which ids do not follow */
+	bool is_folded;  /* it is constant, and so counts in no total */
 	bool is_covered;
 };
 

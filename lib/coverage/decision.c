@@ -177,7 +177,9 @@ const char *decision_evaluate(struct condition_result *conditions, struct test_v
 	struct search s = { .conditions = conditions, .vectors = vectors };
 	const char *fault = decision_graph_build(&s.graph, conditions);
 
-	if (!fault)
+	if (!vectors->bitmap.len)
+		fault = NULL;
+	else if (!fault)
 		fault = search_bitmap(&s);
 	decision_graph_free(&s.graph);
 	free(s.decisive);

@@ -12,8 +12,8 @@ struct test_vectors {
 };
 
 /*
- * Set is_covered in all the conditions of a decision, which are in the order of their ids.
- * Returns null, or what is wrong.
+ * Set number and is_covered in all the conditions of a decision, which are in the order of their
+ * ids. Returns null, or what is wrong; nothing is if the bitmap is empty.
  */
 const char *decision_evaluate(struct condition_result *conditions, struct test_vectors *vectors);
 

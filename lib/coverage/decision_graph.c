@@ -117,8 +117,7 @@ static void place_chains(struct decision_graph *g, const uint32_t *order, bool v
 	}
 }
 
-const char *decision_graph_build(struct decision_graph *g,
-				 const struct condition_result *conditions)
+const char *decision_graph_build(struct decision_graph *g, struct condition_result *conditions)
 {
 	uint32_t count = conditions->decision->decision.conditions;
 
@@ -144,6 +143,8 @@ const char *decision_graph_build(struct decision_graph *g,
 	if (!fault) {
 		for (uint32_t id = 1; id < count; id++)
 			g->nodes[id + 1].first_path = g->nodes[id].first_path + g->nodes[id].width;
+		for (uint32_t i = 0; i < count; i++)
+			conditions[order[i] - 1].number = i + 1;
 		g->is_formula = reduces_to_one(g, order);
 		place_chains(g, order, false);
 		place_chains(g, order, true);

@@ -26,13 +26,15 @@ struct decision_graph {
 	uint32_t count; /* of conditions */
 	struct decision_node *nodes;
 	struct step *edges; /* `path` is the first number that the edge gives at its target */
-	/* It has the shape that && and || give. Only then are the chains of use. */
+	/* It is made of && and || alone. Only then are the chains of use. */
 	bool is_formula;
 };
 
-/* Number the paths as compilers do. Returns null, or what is wrong; free the graph either way. */
-const char *decision_graph_build(struct decision_graph *g,
-				 const struct condition_result *conditions);
+/*
+ * Number the paths as compilers do, and the conditions as they are evaluated. Returns null, or what
+ * is wrong; free the graph either way.
+ */
+const char *decision_graph_build(struct decision_graph *g, struct condition_result *conditions);
 void decision_graph_free(struct decision_graph *g);
 
 /* The step before `from`, which is not at node 1. Start at node 0, with a vector's number. */

@@ -35,7 +35,7 @@ struct region_count {
 /* A condition of an MC/DC decision. Folded ones are left out. */
 struct condition_count {
 	struct position decision; /* its start */
-	uint32_t id;              /* within the decision, from 1 */
+	uint32_t number;          /* within the decision, from 1 */
 	uint64_t count;           /* of the instantiations in which it is covered */
 };
 

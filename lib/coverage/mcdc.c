@@ -1,4 +1,7 @@
-/* Conditions do not name their decision: they belong to the innermost that holds them. */
+/*
+ * Conditions do not name their decision: they belong to the innermost that holds them. All the code
+ * in a macro's argument has one range; there decisions and conditions come in the same order.
+ */
 #include "coverage/mcdc.h"
 
 #include "base/keyset.h"
@@ -15,8 +18,7 @@ enum { SPARE_STEPS = 1 << 22, STEPS_FOR_BIT = 256 };
 /* Decisions are known by their position in the list plus 1, so that 0 is none. */
 struct decision {
 	const struct region *region;
-	uint32_t outer; /* the one that was innermost when it began */
-	uint32_t depth;
+	uint32_t next; /* the one to try after it: the next with its start, or else the outer one */
 	uint32_t missing; /* how many of its conditions have not been found yet */
 };
 
@@ -62,12 +64,17 @@ static bool has_room(const struct grouping *g, uint32_t number, const struct reg
 		keyset_find(&g->slots, slot_of(number, r->condition.id)) == NO_KEY);
 }
 
-/* Give an expansion or a condition to the first decision from `number` outwards that can take it. */
-static void place(struct grouping *g, uint32_t number, const struct region *r)
+/*
+ * Give an expansion or a condition to the first decision from `number` outwards that can take it.
+ * Returns false if there are too many to try.
+ */
+static bool place(struct grouping *g, uint32_t number, const struct region *r)
 {
-	for (; number; number = decision_at(g, number)->outer) {
+	for (size_t tried = 0; number; number = decision_at(g, number)->next) {
 		struct decision *d = decision_at(g, number);
 
+		if (++tried > DEEPEST_NESTING)
+			return false;
 		if (!d->missing || !holds(d->region, r) || !has_room(g, number, r))
 			continue;
 		if (r->kind == REGION_EXPANSION) {
@@ -77,8 +84,25 @@ static void place(struct grouping *g, uint32_t number, const struct region *r)
 			ARRAY_PUSH(g->conditions, r);
 			d->missing--;
 		}
-		return;
+		break;
 	}
+	return true;
+}
+
+/* Returns the decision that is then the first to try. */
+static uint32_t add_decision(struct grouping *g, uint32_t innermost, const struct region *r)
+{
+	uint32_t number = (uint32_t)g->decisions.count + 1;
+
+	ARRAY_PUSH(g->decisions, (struct decision){ r, innermost, r->decision.conditions });
+	struct decision *last = innermost ? decision_at(g, number - 1) : NULL;
+
+	if (!last || last->region + 1 != r || last->region->file_id != r->file_id ||
+	    precedes(last->region->start, r->start))
+		return number;
+	decision_at(g, number)->next = last->next;
+	last->next = number;
+	return innermost;
 }
 
 static const char *group_conditions(struct grouping *g, const struct function_mapping *function)
@@ -91,18 +115,12 @@ static const char *group_conditions(struct grouping *g, const struct function_ma
 		if (i > 0 && r->file_id != r[-1].file_id)
 			innermost = g->holders[r->file_id];
 		while (innermost && is_over(decision_at(g, innermost), r))
-			innermost = decision_at(g, innermost)->outer;
-		if (r->kind == REGION_EXPANSION || r->kind == REGION_CONDITION)
-			place(g, innermost, r);
-		if (r->kind != REGION_DECISION)
-			continue;
-		uint32_t depth = innermost ? decision_at(g, innermost)->depth + 1 : 1;
-
-		if (depth > DEEPEST_NESTING)
+			innermost = decision_at(g, innermost)->next;
+		if (r->kind == REGION_DECISION)
+			innermost = add_decision(g, innermost, r);
+		else if ((r->kind == REGION_EXPANSION || r->kind == REGION_CONDITION) &&
+			 !place(g, innermost, r))
 			return "MC/DC decisions are nested too deeply";
-		ARRAY_PUSH(g->decisions,
-			   (struct decision){ r, innermost, depth, r->decision.conditions });
-		innermost = (uint32_t)g->decisions.count;
 	}
 	return NULL;
 }
@@ -119,10 +137,9 @@ static const char *add_results(const struct grouping *g, uint32_t number,
 		bool is_folded =
 			tag_of(r->counter) == TAG_ZERO || tag_of(r->false_counter) == TAG_ZERO;
 
-		ARRAY_PUSH(*results, (struct condition_result){ decision, r, is_folded, false });
+		ARRAY_PUSH(*results,
+			   (struct condition_result){ decision, r, id, is_folded, false });
 	}
-	if (!vectors->bitmap.len)
-		return NULL;
 	vectors->steps_left += (uint64_t)count * count;
 	return decision_evaluate(&results->items[results->count - count], vectors);
 }

@@ -254,9 +254,9 @@ static void gather_conditions(const struct walk *w, uint32_t function, bool only
 		const struct condition_result *result = &results->items[i];
 
 		if (!result->is_folded && (result->is_covered || !only_covered))
-			ARRAY_PUSH(*places, (struct place){ position_key(result->decision->start),
-							    result->condition->condition.id,
-							    .id = result->is_covered });
+			ARRAY_PUSH(*places,
+				   (struct place){ position_key(result->decision->start),
+						   result->number, .id = result->is_covered });
 	}
 }
 

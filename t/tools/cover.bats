@@ -58,6 +58,19 @@ for f in json.load(open("odd.json"))["data"][0]["functions"]:
 		"$(awk '$1 == "TOTAL" { print $14, $15 }' "$CASES/mcdc-22/expected.report")"
 }
 
+@test "cover: mcdc rows count conditions from the left, also of decisions in one macro argument" {
+	need_llvm 22 clang
+	put '#define RUN(code) code' 'int main(int n, char **v) {' '  int b = n == 2, g = 0;' \
+		'  if (n > 1 && b && n < 5) g++;' '  RUN(if (n > 1 && b && n < 5) g++; if (n > 5 || b) g++;)' '}' >app.c
+	llvm 22 clang -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc -o app app.c
+	export LLVM_PROFILE_FILE=runs/%p
+	./app && ./app 2 && ./app 2 3
+	# n < 5 and n > 5 never vary. llvm-cov show -show-mcdc agrees.
+	ok prof-cover -b app --type mcdc --prefix "$PWD=" runs
+	prints 'app.c mcdc 1 19/1 1' 'app.c mcdc 1 19/2 2' 'app.c mcdc 1 19/3 0' \
+		'app.c mcdc 4 7/1 1' 'app.c mcdc 4 7/2 1' 'app.c mcdc 4 7/3 0'
+}
+
 @test "cover: -e and -x choose among the moved paths" {
 	ok cover flow-22 -e '\.c$' -e util -x part/
 	same "$(paths)" '/src/flow.c /src/inc/util.h'
