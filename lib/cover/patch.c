@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "base/sort.h"
-#include "model/name_table.h"
 
 #define NOT_UNIFIED "not a unified diff; use git diff or diff -u"
 
@@ -255,6 +254,31 @@ static int read_file(struct reader *r, struct bytes old)
 	return status;
 }
 
+/* `text` ends in the path, after `separator` if that is there. Newer diffs quote as a shell does. */
+static void add_omitted(struct reader *r, struct bytes text, const char *separator)
+{
+	size_t at = bytes_find(text, separator);
+
+	if (at < text.len)
+		text = bytes_after(text, at + strlen(separator));
+	if (take(&text, "'"))
+		text.len = bytes_find_last(text, '\'');
+	text = read_name(r, text);
+	while (bytes_find(text, "/") < text.len)
+		text = without_first_directory(text);
+	struct name name = name_of(text);
+
+	if (text.len)
+		name_table_add(&r->patch->omitted, &name);
+	r->is_diff = true;
+}
+
+static bool is_of_submodule(struct bytes line)
+{
+	return (bytes_start_with(line, "index ") || bytes_start_with(line, "new file mode ")) &&
+	       bytes_find(line, " 160000") < line.len;
+}
+
 static int read_other_line(struct reader *r)
 {
 	struct bytes text = r->line;
@@ -267,8 +291,13 @@ static int read_other_line(struct reader *r)
 		   (r->git_names.data && (take(&text, "rename to ") || take(&text, "copy to ")))) {
 		r->bare_path = read_name(r, text);
 		r->is_diff = true;
-	} else if (take(&text, "Only in ") || take(&text, "Binary files ")) {
-		r->is_diff = true;
+	} else if (take(&text, "Only in ")) {
+		add_omitted(r, text, ": ");
+	} else if (take(&text, "Common subdirectories: ") || take(&text, "Binary files ")) {
+		add_omitted(r, bytes_of(text.data, bytes_find(text, " differ")), " and ");
+	} else if (r->git_names.data &&
+		   (take(&text, "GIT binary patch") || is_of_submodule(text))) {
+		add_omitted(r, bytes_after(r->git_names, r->git_names.len / 2), " ");
 	} else if (take(&text, "commit ") || take(&text, "From ")) {
 		r->in_message = true;
 	} else if (!r->in_message && take(&text, "@@ -")) {
@@ -320,11 +349,30 @@ static int read_files(struct reader *r)
 	return 0;
 }
 
+/* A new or renamed file has no old path to show where its tree starts, but another file may. */
+static void shorten_remaining_paths(struct patch *patch)
+{
+	struct buffer text = { 0 };
+
+	for (size_t i = 0; i < patch->files.count && !text.len; i++) {
+		const struct patched_file *file = &patch->files.items[i];
+
+		put_bytes(&text, bytes_of(file->path.data, file->path.len - file->short_path.len));
+	}
+	const char *tree = buffer_string(&text);
+
+	for (size_t i = 0; i < patch->files.count; i++)
+		if (patch->files.items[i].short_path.len == patch->files.items[i].path.len)
+			take(&patch->files.items[i].short_path, tree);
+	buffer_free(&text);
+}
+
 int patch_parse(struct patch *patch, struct input *in)
 {
 	struct reader r = { in, patch, .rest = input_bytes(in) };
 	int status = refuse_wrapped_input(in) < 0 ? -1 : read_files(&r);
 
+	shorten_remaining_paths(patch);
 	buffer_free(&r.plain);
 	name_table_free(&r.seen);
 	return status;
@@ -348,6 +396,7 @@ void patch_free(struct patch *patch)
 	for (size_t i = 0; i < patch->files.count; i++)
 		free(patch->files.items[i].lines.items);
 	free(patch->files.items);
+	name_table_free(&patch->omitted);
 	arena_free(&patch->paths);
 }
 

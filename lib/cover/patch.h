@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/input.h"
+#include "model/name_table.h"
 
 /* A file that the diff leaves in existence, and has hunks for. */
 struct patched_file {
@@ -16,6 +17,8 @@ struct patched_file {
 /* A zeroed one is empty. No two files have one path. */
 struct patch {
 	ARRAY(struct patched_file) files;
+	/* The last components of the files and directories that it names without their lines. */
+	struct name_table omitted;
 	struct arena paths;
 };
 

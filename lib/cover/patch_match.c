@@ -16,10 +16,22 @@ static struct bytes path_at(const struct name_table *table, name_id id)
 	return name_at(table, id)->text;
 }
 
+/* A diff has slashes where a program from Windows has backslashes. */
+static struct bytes with_slashes(struct bytes path, struct buffer *copy)
+{
+	for (size_t i = 0; i < path.len; i++)
+		put_byte(copy, path.data[i] == '\\' ? '/' : path.data[i]);
+	return buffer_bytes(copy);
+}
+
 static const struct patched_file *find_changed(const struct matching *m, struct bytes path)
 {
+	struct buffer copy = { 0 };
 	name_id id = name_table_find(&m->names, &(struct name){ path, 0 });
 
+	if (id == NO_NAME && bytes_find(path, "\\") < path.len)
+		id = name_table_find(&m->names, &(struct name){ with_slashes(path, &copy), 0 });
+	buffer_free(&copy);
 	return id == NO_NAME ? NULL : m->files.items[id];
 }
 
@@ -234,4 +246,21 @@ int patch_match(const struct patch *patch, const struct name_table *paths,
 			"no changed file is in the programs; the diff has paths like %s, and they have %s",
 			excerpt(patch->files.items[0].path).text, excerpt(path_at(paths, 0)).text);
 	return status < 0 ? -1 : 0;
+}
+
+void patch_warn_if_omitted(const struct patch *patch, struct bytes path, struct report *report)
+{
+	struct buffer copy = { 0 };
+	struct bytes rest = with_slashes(path, &copy);
+	struct bytes part = { 0 };
+	bool is_omitted = false;
+
+	while (!is_omitted && rest.len && bytes_split(&rest, '/', &part))
+		is_omitted = name_table_find(&patch->omitted, &(struct name){ part, 0 }) != NO_NAME;
+	if (is_omitted)
+		report_warning(
+			report,
+			"the diff names %s without its lines, so no change of %s is judged; use diff -ruNa or git diff -a --submodule=diff",
+			excerpt(part).text, excerpt(path).text);
+	buffer_free(&copy);
 }

@@ -12,4 +12,7 @@
 int patch_match(const struct patch *patch, const struct name_table *paths,
 		const struct patched_file **changes, struct report *report);
 
+/* If the patch says that the source, or a directory of it, is new or differs, but not how. */
+void patch_warn_if_omitted(const struct patch *patch, struct bytes path, struct report *report);
+
 #endif

@@ -82,7 +82,13 @@ int scope_open(struct scope *scope, struct cover_request *request, const program
 	move_and_choose(scope, &request->paths, report);
 	scope->changes = (const struct patched_file **)allocate_zeroed(
 		name_table_size(&scope->moved), sizeof *scope->changes);
-	return patch_match(&scope->patch, &scope->moved, scope->changes, report);
+	if (patch_match(&scope->patch, &scope->moved, scope->changes, report) < 0)
+		return -1;
+	for (name_id id = 0; request->diff && id < name_table_size(&scope->moved); id++)
+		if (scope->is_chosen[id] && !scope->changes[id])
+			patch_warn_if_omitted(&scope->patch, name_at(&scope->moved, id)->text,
+					      report);
+	return 0;
 }
 
 void scope_close(struct scope *scope)

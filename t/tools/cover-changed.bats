@@ -53,7 +53,9 @@ adds() {
 	git -c diff.mnemonicPrefix -c diff.suppressBlankEmpty diff -a HEAD | keeps "$want"
 	{ printf '\357\273\277' && git diff -a HEAD | sed 's/$/\r/'; } | keeps "$want"
 	git diff -a HEAD --no-prefix | sed 's/$/  /' | keeps "$want"
-	git diff --binary HEAD | keeps '/src/flow.c:14 /src/flow.c:21'
+	for options in --binary ''; do
+		git diff HEAD $options | warns 'names other.c without its lines' prof-cover "${FLOW[@]}" --prefix /src= --changed -
+	done
 	git commit -q -a -m $'Change\n\n> quoted\n--- dashes\n@@ -1 +1 @@'
 	git show -a --color=always | keeps "$want"
 	git format-patch -a -1 --stdout | keeps "$want"
@@ -101,6 +103,34 @@ adds() {
 	{ diff -u flow.c.orig ./flow.c || :; } | keeps /src/flow.c:14
 	{ diff -ru old 'new tree' || :; } | keeps /src/part/other.c:14
 	{ diff -u flow.c.orig "$PWD/flow.c" || :; } | keeps "$PWD/flow.c:14" --prefix "/src=$PWD"
+}
+
+@test "changed: a source that the diff only names gets a warning" {
+	need git
+	local judge=(prof-cover "${FLOW[@]}" --prefix /src= --changed - --min-lines 100)
+	mkdir -p old new/part
+	seq 20 >new/part/other.c
+	{ diff -ru old new || :; } | warns 'names part without its lines, so no change of part/other.c is' "${judge[@]}"
+	{ diff -ru old new || :; } | ok "${judge[@]}" -x part/
+	mkdir old/part
+	{ diff -ru old new || :; } | warns 'names other.c without' "${judge[@]}"
+	{ diff -u old new || :; } | warns 'names part without' "${judge[@]}"
+	put "Only in new: 'a b.c'" | warns 'names a b.c without' "${judge[@]}" --prefix '/src/flow.c=a b.c'
+	put 'Only in new: flow.o' | ok "${judge[@]}"
+	repository flow.c
+	git update-index --add --cacheinfo "160000,$(git rev-parse HEAD),part" && edit flow.c '1s/$/x/' && git add flow.c
+	git diff --cached | warns 'names part without' "${judge[@]}"
+}
+
+@test "changed: new files of git diff --no-index, and paths from Windows" {
+	need git
+	mkdir -p old new/part
+	seq 20 | tee old/flow.c | sed '14s/$/x/' >new/flow.c
+	seq 7 >new/part/other.c
+	{ git diff --no-index old new || :; } | prof-cover "${FLOW[@]}" --prefix /src= --changed - >got
+	{ diff -ruN old new || :; } | prof-cover "${FLOW[@]}" --prefix /src= --changed - | cmp - got
+	grep -q ^part/other.c got
+	adds part/other.c 7 | keeps 'part\other.c:7' --prefix '/src/part/other.c=part\other.c'
 }
 
 @test "changed: util.c is not lib/util.c" {
