@@ -31,9 +31,9 @@ uint32_t branch_sites_add(struct branch_sites *sites, const struct region *branc
 }
 
 void branch_sites_add_uses(struct branch_sites *sites, const struct instances *instances,
-			   const struct shape *shape, uint32_t *uses)
+			   const struct layout *layout, uint32_t *uses)
 {
-	const struct function_mapping *function = shape->mapping;
+	const struct function_mapping *function = layout->mapping;
 	struct visit {
 		uint32_t file_id, site;
 	} *pending = allocate(function->path_count, sizeof *pending);
@@ -41,10 +41,10 @@ void branch_sites_add_uses(struct branch_sites *sites, const struct instances *i
 
 	for (uint32_t i = 0; i < function->region_count; i++)
 		uses[i] = NO_SLOT;
-	pending[count++] = (struct visit){ shape->main_id, NO_SLOT };
+	pending[count++] = (struct visit){ layout->main_id, NO_SLOT };
 	while (count) {
 		struct visit visit = pending[--count];
-		const struct piece *piece = piece_of(instances, shape, visit.file_id);
+		const struct piece *piece = piece_of(instances, layout, visit.file_id);
 
 		for (uint32_t i = piece->first; i < piece->end; i++) {
 			const struct region *region = &function->regions[i];

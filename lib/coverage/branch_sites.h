@@ -28,7 +28,7 @@ uint32_t branch_sites_add(struct branch_sites *sites, const struct region *branc
 
 /* For a function defined in the file: uses[i] becomes the site of region i, or NO_SLOT. */
 void branch_sites_add_uses(struct branch_sites *sites, const struct instances *instances,
-			   const struct shape *shape, uint32_t *uses);
+			   const struct layout *layout, uint32_t *uses);
 
 /* Fill in `shown`. Nothing can be added afterwards. */
 void branch_sites_finish(struct branch_sites *sites);

@@ -12,7 +12,7 @@ struct coverage {
 	size_t path_count;
 	struct sort_item *sorted_paths;
 	id_list shown; /* the paths of the functions that are not left out, sorted */
-	bool *is_kept; /* by shape: the files have its pieces */
+	bool *is_kept; /* by layout: the files have its pieces */
 };
 
 struct coverage *coverage_new(const struct mappings *mappings)
@@ -24,7 +24,7 @@ struct coverage *coverage_new(const struct mappings *mappings)
 	instances_init(&c->instances, mappings);
 	loading_init(&c->loading, &c->instances);
 	file_counter_init(&c->counter, &c->loading, c->paths);
-	c->is_kept = allocate_zeroed(c->instances.shapes.count + 1, sizeof *c->is_kept);
+	c->is_kept = allocate_zeroed(c->instances.layouts.count + 1, sizeof *c->is_kept);
 	c->files = allocate_zeroed(c->path_count + 1, sizeof *c->files);
 	for (uint32_t id = 0; id < c->instances.count; id++)
 		ARRAY_PUSH(c->files[mappings->functions.items[id].paths[0]].functions, id);
@@ -51,29 +51,29 @@ void coverage_free(struct coverage *coverage)
 	free(coverage);
 }
 
-static bool has_kept_function(const struct coverage *c, const struct shape *shape)
+static bool has_kept_function(const struct coverage *c, const struct layout *layout)
 {
-	uint32_t id = shape->first_instance;
+	uint32_t id = layout->first_instance;
 
 	while (id != NO_INSTANCE && c->loading.is_left_out[id])
-		id = c->instances.items[id].same_shape;
+		id = c->instances.items[id].same_layout;
 	return id != NO_INSTANCE;
 }
 
-/* Returns whether some shape has lost its last function, or got one back. Its files are told. */
+/* Returns whether some layout has lost its last function, or got one back. Its files are told. */
 static bool update_kept(struct coverage *c)
 {
 	bool has_changed = false;
 
-	for (size_t id = 0; id < c->instances.shapes.count; id++) {
-		const struct shape *shape = &c->instances.shapes.items[id];
+	for (size_t id = 0; id < c->instances.layouts.count; id++) {
+		const struct layout *layout = &c->instances.layouts.items[id];
 
-		if (c->is_kept[id] == has_kept_function(c, shape))
+		if (c->is_kept[id] == has_kept_function(c, layout))
 			continue;
 		c->is_kept[id] = !c->is_kept[id];
 		has_changed = true;
-		for (uint32_t i = 0; i < shape->mapping->path_count; i++)
-			source_file_forget(&c->files[shape->mapping->paths[i]]);
+		for (uint32_t i = 0; i < layout->mapping->path_count; i++)
+			source_file_forget(&c->files[layout->mapping->paths[i]]);
 	}
 	return has_changed;
 }
@@ -82,12 +82,12 @@ static void deal_pieces(struct coverage *c)
 {
 	for (size_t path = 0; path < c->path_count; path++)
 		c->files[path].pieces.count = 0;
-	for (size_t id = 0; id < c->instances.shapes.count; id++) {
-		const struct shape *shape = &c->instances.shapes.items[id];
+	for (size_t id = 0; id < c->instances.layouts.count; id++) {
+		const struct layout *layout = &c->instances.layouts.items[id];
 
-		for (uint32_t i = 0; c->is_kept[id] && i < shape->mapping->path_count; i++)
-			ARRAY_PUSH(c->files[shape->mapping->paths[i]].pieces,
-				   shape->first_piece + i);
+		for (uint32_t i = 0; c->is_kept[id] && i < layout->mapping->path_count; i++)
+			ARRAY_PUSH(c->files[layout->mapping->paths[i]].pieces,
+				   layout->first_piece + i);
 	}
 	c->shown.count = 0;
 	for (size_t i = 0; i < c->path_count; i++)
@@ -99,13 +99,13 @@ static void deal_pieces_that_ran(struct coverage *c)
 {
 	for (size_t path = 0; path < c->path_count; path++)
 		c->files[path].ran.count = 0;
-	for (size_t i = 0; i < c->loading.ran_shapes.count; i++) {
-		const struct shape *shape =
-			&c->instances.shapes.items[c->loading.ran_shapes.items[i]];
+	for (size_t i = 0; i < c->loading.ran_layouts.count; i++) {
+		const struct layout *layout =
+			&c->instances.layouts.items[c->loading.ran_layouts.items[i]];
 
-		for (uint32_t id = 0; id < shape->mapping->path_count; id++)
-			ARRAY_PUSH(c->files[shape->mapping->paths[id]].ran,
-				   shape->first_piece + id);
+		for (uint32_t id = 0; id < layout->mapping->path_count; id++)
+			ARRAY_PUSH(c->files[layout->mapping->paths[id]].ran,
+				   layout->first_piece + id);
 	}
 }
 

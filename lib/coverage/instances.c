@@ -29,31 +29,32 @@ static uint32_t find_main_id(const struct function_mapping *function)
 	return main_id;
 }
 
-static void note_region(struct shape *shape, const struct region *region)
+static void note_region(struct layout *layout, const struct region *region)
 {
-	shape->has_decisions |= region->kind == REGION_DECISION;
-	shape->has_macro_branches |= region->file_id != shape->main_id && region_is_branch(region);
+	layout->has_decisions |= region->kind == REGION_DECISION;
+	layout->has_macro_branches |=
+		region->file_id != layout->main_id && region_is_branch(region);
 }
 
-static void add_shape(struct instances *instances, const struct function_mapping *function)
+static void add_layout(struct instances *instances, const struct function_mapping *function)
 {
 	const struct region *regions = function->regions;
-	struct shape shape = { function, NO_INSTANCE, (uint32_t)instances->region_count,
-			       (uint32_t)instances->pieces.count,
-			       .main_id = find_main_id(function) };
+	struct layout layout = { function, NO_INSTANCE, (uint32_t)instances->region_count,
+				 (uint32_t)instances->pieces.count,
+				 .main_id = find_main_id(function) };
 	uint32_t i = 0;
 
 	for (uint32_t file_id = 0; file_id < function->path_count; file_id++) {
 		uint32_t first = i;
 
 		for (; i < function->region_count && regions[i].file_id == file_id; i++)
-			note_region(&shape, &regions[i]);
+			note_region(&layout, &regions[i]);
 		ARRAY_PUSH(instances->pieces,
-			   (struct piece){ (uint32_t)instances->shapes.count, first, i });
+			   (struct piece){ (uint32_t)instances->layouts.count, first, i });
 	}
-	while (shape.lead + 1 < function->region_count && !region_has_lines(&regions[shape.lead]))
-		shape.lead++;
-	ARRAY_PUSH(instances->shapes, shape);
+	while (layout.lead + 1 < function->region_count && !region_has_lines(&regions[layout.lead]))
+		layout.lead++;
+	ARRAY_PUSH(instances->layouts, layout);
 	instances->region_count += function->region_count;
 	if (instances->region_count >= UINT32_MAX || instances->pieces.count >= UINT32_MAX)
 		memory_exhausted();
@@ -92,8 +93,8 @@ static void link_instances(struct instances *instances)
 			ARRAY_PUSH(instances->first_of_name, NO_INSTANCE);
 		instance->same_name = instances->first_of_name.items[name];
 		instances->first_of_name.items[name] = id;
-		instance->same_shape = instances->shapes.items[instance->shape].first_instance;
-		instances->shapes.items[instance->shape].first_instance = id;
+		instance->same_layout = instances->layouts.items[instance->layout].first_instance;
+		instances->layouts.items[instance->layout].first_instance = id;
 	}
 }
 
@@ -108,12 +109,12 @@ void instances_init(struct instances *instances, const struct mappings *mappings
 	index_reserve(&seen, count);
 	for (uint32_t id = 0; id < count; id++) {
 		const struct function_mapping *function = &mappings->functions.items[id];
-		uint32_t shape = keyset_add(&regions, (uintptr_t)function->regions);
+		uint32_t layout = keyset_add(&regions, (uintptr_t)function->regions);
 		uint32_t original = find_original(mappings, id, &seen);
 
-		if (shape == instances->shapes.count)
-			add_shape(instances, function);
-		instances->items[id] = (struct instance){ function, shape, .original = original };
+		if (layout == instances->layouts.count)
+			add_layout(instances, function);
+		instances->items[id] = (struct instance){ function, layout, .original = original };
 		if (original != id)
 			ARRAY_PUSH(instances->copies, id);
 	}
@@ -125,7 +126,7 @@ void instances_init(struct instances *instances, const struct mappings *mappings
 void instances_free(struct instances *instances)
 {
 	free(instances->items);
-	free(instances->shapes.items);
+	free(instances->layouts.items);
 	free(instances->pieces.items);
 	keyset_free(&instances->names);
 	free(instances->first_of_name.items);

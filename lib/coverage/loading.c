@@ -11,8 +11,8 @@ void loading_init(struct loading *loading, const struct instances *instances)
 		.is_left_out = allocate_zeroed(instances->count + 1, sizeof *loading->is_left_out),
 		.named = allocate_zeroed(instances->count + LOOKAHEAD, sizeof(const struct func *)),
 		.runs = allocate_zeroed(instances->count + 1, sizeof *loading->runs),
-		.shape_ran =
-			allocate_zeroed(instances->shapes.count + 1, sizeof *loading->shape_ran),
+		.layout_ran =
+			allocate_zeroed(instances->layouts.count + 1, sizeof *loading->layout_ran),
 		.counts = allocate_zeroed(instances->region_count + 1, sizeof *loading->counts),
 	};
 }
@@ -26,9 +26,9 @@ void loading_free(struct loading *loading)
 	free(loading->counts);
 	free(loading->named);
 	free(loading->runs);
-	free(loading->shape_ran);
+	free(loading->layout_ran);
 	free(loading->ran.items);
-	free(loading->ran_shapes.items);
+	free(loading->ran_layouts.items);
 	free(loading->mismatched.items);
 	free(loading->operands.items);
 }
@@ -76,7 +76,7 @@ static int judge_decisions(struct loading *loading, uint32_t id, const struct fu
 static int list_conditions(struct loading *loading, struct report *report)
 {
 	for (uint32_t id = 0; id < loading->instances->count; id++)
-		if (shape_of(loading->instances, id)->has_decisions &&
+		if (layout_of(loading->instances, id)->has_decisions &&
 		    judge_decisions(loading, id, NULL, report) < 0)
 			return -1;
 	loading->has_conditions = true;
@@ -111,16 +111,16 @@ static void forget_counts(struct loading *loading)
 		for (size_t j = 0; loading->decisions && j < loading->decisions[id].count; j++)
 			loading->decisions[id].items[j].is_covered = false;
 	}
-	for (size_t i = 0; i < loading->ran_shapes.count; i++) {
-		uint32_t id = loading->ran_shapes.items[i];
-		const struct shape *shape = &loading->instances->shapes.items[id];
+	for (size_t i = 0; i < loading->ran_layouts.count; i++) {
+		uint32_t id = loading->ran_layouts.items[i];
+		const struct layout *layout = &loading->instances->layouts.items[id];
 
-		loading->shape_ran[id] = false;
-		memset(loading->counts + shape->first_region, 0,
-		       shape->mapping->region_count * sizeof *loading->counts);
+		loading->layout_ran[id] = false;
+		memset(loading->counts + layout->first_region, 0,
+		       layout->mapping->region_count * sizeof *loading->counts);
 	}
 	memset(loading->is_left_out, 0, loading->instances->count * sizeof *loading->is_left_out);
-	loading->ran.count = loading->ran_shapes.count = 0;
+	loading->ran.count = loading->ran_layouts.count = 0;
 }
 
 static void leave_out_mismatched(struct loading *loading, uint32_t id)
@@ -297,22 +297,22 @@ static void leave_out_copies(struct loading *loading)
 
 static int count_function(struct loading *loading, uint32_t id, struct report *report)
 {
-	uint32_t shape_id = loading->instances->items[id].shape;
-	const struct shape *shape = shape_of(loading->instances, id);
-	struct region_counts *counts = loading->counts + shape->first_region;
+	uint32_t layout_id = loading->instances->items[id].layout;
+	const struct layout *layout = layout_of(loading->instances, id);
+	struct region_counts *counts = loading->counts + layout->first_region;
 	struct function_run *run = &loading->runs[id];
-	uint64_t of_others = counts[shape->lead].sides[0];
+	uint64_t of_others = counts[layout->lead].sides[0];
 
 	if (loading->is_left_out[id]) {
 		run->array = NULL;
 		return 0;
 	}
-	if (!loading->shape_ran[shape_id])
-		ARRAY_PUSH(loading->ran_shapes, shape_id);
-	loading->shape_ran[shape_id] = true;
-	add_region_counts(shape->mapping, run->array, &loading->operands, counts);
-	run->count = counts[shape->lead].sides[0] - of_others;
-	return shape->has_decisions ? judge_decisions(loading, id, run->func, report) : 0;
+	if (!loading->layout_ran[layout_id])
+		ARRAY_PUSH(loading->ran_layouts, layout_id);
+	loading->layout_ran[layout_id] = true;
+	add_region_counts(layout->mapping, run->array, &loading->operands, counts);
+	run->count = counts[layout->lead].sides[0] - of_others;
+	return layout->has_decisions ? judge_decisions(loading, id, run->func, report) : 0;
 }
 
 int load_profile(struct loading *loading, const struct profile *profile, struct report *report)

@@ -22,9 +22,9 @@ struct loading {
 	struct function_run *runs;
 	condition_results *decisions; /* null if none has any; sorted by their regions */
 
-	struct region_counts *counts; /* by region: the sum of the functions of its shape */
-	bool *shape_ran;
-	id_list ran, ran_shapes;
+	struct region_counts *counts; /* by region: the sum of the functions of its layout */
+	bool *layout_ran;
+	id_list ran, ran_layouts;
 	ARRAY(const struct function_mapping *) mismatched; /* in order */
 	size_t found;
 	size_t serial; /* of the previous profile's counters */

@@ -44,10 +44,10 @@ struct walk {
 	const id_list *list;
 	size_t next;
 	/* The current piece: */
-	const struct shape *shape;
-	const struct region *regions;       /* all of its shape's */
+	const struct layout *layout;
+	const struct region *regions;       /* all of its layout's */
 	const struct region_counts *counts; /* likewise */
-	uint32_t shape_id, file_id, first, end;
+	uint32_t layout_id, file_id, first, end;
 };
 
 static struct walk walk_of(const struct file_question *q, bool only_run)
@@ -65,11 +65,11 @@ static inline bool next_piece(struct walk *w)
 	uint32_t id = w->list->items[w->next++];
 	const struct piece *piece = &instances->pieces.items[id];
 
-	w->shape_id = piece->shape;
-	w->shape = &instances->shapes.items[piece->shape];
-	w->regions = w->shape->mapping->regions;
-	w->counts = w->loading->counts + w->shape->first_region;
-	w->file_id = id - w->shape->first_piece;
+	w->layout_id = piece->layout;
+	w->layout = &instances->layouts.items[piece->layout];
+	w->regions = w->layout->mapping->regions;
+	w->counts = w->loading->counts + w->layout->first_region;
+	w->file_id = id - w->layout->first_piece;
 	w->first = piece->first;
 	w->end = piece->end;
 	return true;
@@ -90,7 +90,7 @@ static void make_outline(const struct file_question *q)
 		for (uint32_t i = w.first; i < w.end; i++)
 			if (region_has_lines(&w.regions[i]))
 				ARRAY_PUSH(*places,
-					   region_place(&w.regions[i], w.shape->first_region + i));
+					   region_place(&w.regions[i], w.layout->first_region + i));
 	outline_build(&q->file->outline, places, q->counter->slots);
 	q->file->has_outline = true;
 }
@@ -129,7 +129,7 @@ void count_lines_and_regions(const struct file_question *q, bool wants_lines, bo
 	uint64_t *sums = zeroed_sums(q->counter, q->file->outline.extents.count);
 
 	for (struct walk w = walk_of(q, true); next_piece(&w);) {
-		const uint32_t *slots = q->counter->slots + w.shape->first_region;
+		const uint32_t *slots = q->counter->slots + w.layout->first_region;
 
 		for (uint32_t i = w.first; i < w.end; i++)
 			if (region_has_lines(&w.regions[i]) && slots[i] != NO_SLOT)
@@ -143,7 +143,7 @@ void count_lines_and_regions(const struct file_question *q, bool wants_lines, bo
 
 static bool uses_macro_branches(const struct walk *w)
 {
-	return w->shape->has_macro_branches && w->file_id == w->shape->main_id;
+	return w->layout->has_macro_branches && w->file_id == w->layout->main_id;
 }
 
 static void make_branch_sites(const struct file_question *q)
@@ -151,14 +151,14 @@ static void make_branch_sites(const struct file_question *q)
 	struct branch_sites *sites = &q->file->branches;
 
 	for (struct walk w = walk_of(q, false); next_piece(&w);) {
-		uint32_t *slots = q->counter->slots + w.shape->first_region;
+		uint32_t *slots = q->counter->slots + w.layout->first_region;
 
 		for (uint32_t i = w.first; i < w.end; i++)
 			if (region_is_branch(&w.regions[i]))
 				slots[i] = branch_sites_add(sites, &w.regions[i]);
 		if (uses_macro_branches(&w))
-			branch_sites_add_uses(sites, w.loading->instances, w.shape,
-					      q->counter->uses + w.shape->first_region);
+			branch_sites_add_uses(sites, w.loading->instances, w.layout,
+					      q->counter->uses + w.layout->first_region);
 	}
 	branch_sites_finish(sites);
 	q->file->has_branches = true;
@@ -200,15 +200,15 @@ void count_branches(const struct file_question *q)
 	uint64_t *sums = zeroed_sums(q->counter, 2 * q->file->branches.sites.count);
 
 	for (struct walk w = walk_of(q, true); next_piece(&w);) {
-		const uint32_t *slots = q->counter->slots + w.shape->first_region;
-		const uint32_t *uses = q->counter->uses + w.shape->first_region;
+		const uint32_t *slots = q->counter->slots + w.layout->first_region;
+		const uint32_t *uses = q->counter->uses + w.layout->first_region;
 
 		for (uint32_t i = w.first; i < w.end; i++)
 			if (region_is_branch(&w.regions[i]))
 				add_sides(sums, slots[i], &w.counts[i]);
 		if (!uses_macro_branches(&w))
 			continue;
-		for (uint32_t i = 0; i < w.shape->mapping->region_count; i++)
+		for (uint32_t i = 0; i < w.layout->mapping->region_count; i++)
 			if (uses[i] != NO_SLOT)
 				add_sides(sums, uses[i], &w.counts[i]);
 	}
@@ -226,8 +226,8 @@ void count_functions(const struct file_question *q)
 		if (q->only_run ? !count : loading->is_left_out[id])
 			continue;
 		const struct function_mapping *function = loading->instances->items[id].mapping;
-		const struct shape *shape = shape_of(loading->instances, id);
-		struct position start = function->regions[shape->lead].start;
+		const struct layout *layout = layout_of(loading->instances, id);
+		struct position start = function->regions[layout->lead].start;
 
 		ARRAY_PUSH(q->out->functions,
 			   (struct function_count){ start, shown_name(function, q->counter->paths),
@@ -265,10 +265,10 @@ void count_conditions(const struct file_question *q)
 	place_list *places = &q->counter->places;
 
 	for (struct walk w = walk_of(q, q->only_run); next_piece(&w);) {
-		if (!w.shape->has_decisions)
+		if (!w.layout->has_decisions)
 			continue;
-		for (uint32_t id = w.shape->first_instance; id != NO_INSTANCE;
-		     id = w.loading->instances->items[id].same_shape)
+		for (uint32_t id = w.layout->first_instance; id != NO_INSTANCE;
+		     id = w.loading->instances->items[id].same_layout)
 			if (!w.loading->is_left_out[id])
 				gather_conditions(&w, id, q->only_run, places);
 	}
@@ -291,9 +291,9 @@ static void tally_at_home(const struct file_question *q, struct tally summary[PA
 	id_list at_home = { 0 };
 
 	for (struct walk w = walk_of(q, scores != NULL); next_piece(&w);)
-		if (w.file_id == w.shape->main_id)
-			ARRAY_PUSH(at_home, w.shape_id);
-	tally_shapes(q->counter->loading, &at_home, summary, scores);
+		if (w.file_id == w.layout->main_id)
+			ARRAY_PUSH(at_home, w.layout_id);
+	tally_layouts(q->counter->loading, &at_home, summary, scores);
 	free(at_home.items);
 }
 

@@ -9,8 +9,8 @@
 /* A zeroed file has no functions. */
 struct source_file {
 	id_list functions; /* those whose file id 0 it is, in order */
-	id_list pieces;    /* of the shapes that have a function that is not left out */
-	id_list ran;       /* the pieces of the shapes that ran */
+	id_list pieces;    /* of the layouts that have a function that is not left out */
+	id_list ran;       /* the pieces of the layouts that ran */
 	/* Made when first needed. They hold as long as it has the same pieces. */
 	struct outline outline;
 	struct branch_sites branches;

@@ -6,10 +6,10 @@
 #include "coverage/loading.h"
 
 /*
- * Add to `summary` the functions of `shapes`, which one file defines. Their scores are appended to
+ * Add to `summary` the functions of `layouts`, which one file defines. Their scores are appended to
  * `scores`, unless that is null.
  */
-void tally_shapes(const struct loading *loading, const id_list *shapes, struct tally summary[PARTS],
-		  score_list *scores);
+void tally_layouts(const struct loading *loading, const id_list *layouts,
+		   struct tally summary[PARTS], score_list *scores);
 
 #endif

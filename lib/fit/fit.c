@@ -29,15 +29,15 @@ static void lose(struct judge *judge, const struct name *name, enum verdict verd
 static enum verdict judge_counters(const struct build *build, const struct record *record)
 {
 	const struct func_traits *traits = &record->traits;
-	struct shape shape = { record->hash, record->counter_count };
-	enum verdict verdict = build_judge(build, &record->name, shape);
+	struct fingerprint fingerprint = { record->hash, record->counter_count };
+	enum verdict verdict = build_judge(build, &record->name, fingerprint);
 
 	if (verdict != VERDICT_REHASHED || traits->flags & FLAG_IR ||
 	    source_versions[traits->source_version].lowest >= V_SHORT_HASHES)
 		return verdict;
 	/* A front end that clears the top four bits keeps them when it is given an older profile. */
-	shape.hash &= UINT64_MAX >> 4;
-	return build_judge(build, &record->name, shape);
+	fingerprint.hash &= UINT64_MAX >> 4;
+	return build_judge(build, &record->name, fingerprint);
 }
 
 /* Inlined samples are reached through their callers, so the outermost that fails has lost them. */
@@ -49,10 +49,12 @@ static enum verdict judge_samples(const struct judge *judge, const struct record
 	for (size_t i = record->own_frame; i < record->frame_count && verdict == VERDICT_APPLIES;
 	     i++) {
 		const struct frame *frame = &record->frames[i];
-		struct shape shape = { .hash = judge->naming.has_probes ? frame->checksum : 0 };
+		struct fingerprint fingerprint = { .hash = judge->naming.has_probes
+								   ? frame->checksum
+								   : 0 };
 
 		*loser = i == record->own_frame ? &record->name : &frame->name;
-		verdict = build_judge(&judge->build, *loser, shape);
+		verdict = build_judge(&judge->build, *loser, fingerprint);
 	}
 	return verdict;
 }
@@ -83,7 +85,7 @@ static int judge_record(struct sink *sink, const struct record *record, struct r
 	if (judge->part == PART_SAMPLES)
 		verdict = judge_samples(judge, record, &loser);
 	else if (judge->part == PART_HEAP)
-		verdict = build_judge(&judge->build, loser, (struct shape){ 0 });
+		verdict = build_judge(&judge->build, loser, (struct fingerprint){ 0 });
 	else
 		verdict = judge_counters(&judge->build, record);
 	judge->fit->total += sum;

@@ -26,7 +26,7 @@ static enum level level_of_hashes(const struct program_records *records)
 	bool has_one_block = false;
 
 	for (size_t i = 0; i < records->list.count; i++) {
-		uint64_t hash = records->list.items[i].shape.hash;
+		uint64_t hash = records->list.items[i].fingerprint.hash;
 
 		if (hash >> 61 || hash <= UINT32_MAX)
 			return LEVEL_FRONT_END;
@@ -73,13 +73,13 @@ static void add_records(struct build *build, const struct program_records *recor
 	for (size_t i = 0; i < records->list.count; i++) {
 		struct program_record record = records->list.items[i];
 
-		record.shape.counter_count -= raw_timestamp_counters(&part);
-		build_add(build, record.name, record.shape);
+		record.fingerprint.counter_count -= raw_timestamp_counters(&part);
+		build_add(build, record.name, record.fingerprint);
 		if (!(flags & FLAG_IR))
 			continue;
 		/* A name that the profile has only as a hash may be in either spelling. */
-		build_add(build, name_in_new_spelling(record.name, &texts), record.shape);
-		build_add(build, name_in_old_spelling(record.name, &texts), record.shape);
+		build_add(build, name_in_new_spelling(record.name, &texts), record.fingerprint);
+		build_add(build, name_in_old_spelling(record.name, &texts), record.fingerprint);
 		arena_reset(&texts);
 	}
 	arena_free(&texts);

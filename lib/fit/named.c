@@ -9,7 +9,7 @@ static void add_name(struct build *build, struct naming naming, struct bytes tex
 	if (!naming.keeps_unique)
 		text.len = bytes_find(text, UNIQUE_MARK);
 	if (text.len)
-		build_add(build, name_of(text), (struct shape){ .hash = checksum });
+		build_add(build, name_of(text), (struct fingerprint){ .hash = checksum });
 }
 
 static int add_probed(struct build *build, struct object *object, struct naming naming,

@@ -6,7 +6,7 @@
 #include "object/programs.h"
 
 struct naming {
-	bool has_probes;   /* the shapes are checksums; else they are all zero */
+	bool has_probes;   /* the fingerprints are checksums; else they are all zero */
 	bool keeps_unique; /* a compiler looks names up with their UNIQUE_MARK */
 };
 

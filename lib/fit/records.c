@@ -48,12 +48,12 @@ static bool take_records(struct program_records *records, const struct object *o
 		}
 		if (!name_has_text(&name) || data.len - at < format.size)
 			break;
-		struct shape shape = { load64(start + 8, big),
-				       load32(start + format.counter_count, big) };
+		struct fingerprint fingerprint = { load64(start + 8, big),
+						   load32(start + format.counter_count, big) };
 
-		if (shape.counter_count == 0)
+		if (fingerprint.counter_count == 0)
 			break;
-		ARRAY_PUSH(records->list, (struct program_record){ name, shape });
+		ARRAY_PUSH(records->list, (struct program_record){ name, fingerprint });
 		at += format.size;
 	}
 	if (at != data.len)
@@ -163,7 +163,7 @@ static bool may_have_more(const struct program_records *records, const struct ob
 	uint64_t size = 0;
 
 	for (size_t i = 0; i < records->list.count; i++)
-		size += records->list.items[i].shape.counter_count *
+		size += records->list.items[i].fingerprint.counter_count *
 			(records->flags & FLAG_BYTE ? 1 : 8);
 	return size < object->sections[SECTION_COUNTERS].size && object_has_debug_info(object);
 }

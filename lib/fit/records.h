@@ -7,7 +7,7 @@
 
 struct program_record {
 	struct name name;
-	struct shape shape;
+	struct fingerprint fingerprint;
 };
 
 struct program_records {
