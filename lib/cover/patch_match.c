@@ -2,13 +2,15 @@
 
 #include <unistd.h>
 
+#include "base/path.h"
 #include "cover/path_rules.h"
 
 struct matching {
-	const struct name_table *paths;           /* of the sources */
+	ARRAY(struct bytes) paths;                /* of the sources */
 	struct name_table names;                  /* of the changed files */
 	ARRAY(const struct patched_file *) files; /* by the id of the name */
 	struct buffer root;                       /* empty until it is known */
+	struct arena texts;
 };
 
 static struct bytes path_at(const struct name_table *table, name_id id)
@@ -16,22 +18,23 @@ static struct bytes path_at(const struct name_table *table, name_id id)
 	return name_at(table, id)->text;
 }
 
-/* A diff has slashes where a program from Windows has backslashes. */
-static struct bytes with_slashes(struct bytes path, struct buffer *copy)
+/* As a diff would spell it. Programs from Windows have backslashes, and rustc keeps "x/..". */
+static struct bytes plain_path(struct bytes path, struct arena *arena)
 {
+	struct buffer copy = { 0 };
+
 	for (size_t i = 0; i < path.len; i++)
-		put_byte(copy, path.data[i] == '\\' ? '/' : path.data[i]);
-	return buffer_bytes(copy);
+		put_byte(&copy, path.data[i] == '\\' ? '/' : path.data[i]);
+	clean_path(&copy);
+	path = arena_keep(arena, buffer_bytes(&copy));
+	buffer_free(&copy);
+	return path;
 }
 
 static const struct patched_file *find_changed(const struct matching *m, struct bytes path)
 {
-	struct buffer copy = { 0 };
 	name_id id = name_table_find(&m->names, &(struct name){ path, 0 });
 
-	if (id == NO_NAME && bytes_find(path, "\\") < path.len)
-		id = name_table_find(&m->names, &(struct name){ with_slashes(path, &copy), 0 });
-	buffer_free(&copy);
 	return id == NO_NAME ? NULL : m->files.items[id];
 }
 
@@ -40,8 +43,8 @@ static bool has_source(const struct matching *m, struct bytes directory, bool is
 {
 	struct bytes rest;
 
-	for (name_id id = 0; id < name_table_size(m->paths); id++)
-		if (path_is_within(path_at(m->paths, id), directory, &rest) == is_within)
+	for (name_id id = 0; id < m->paths.count; id++)
+		if (path_is_within(m->paths.items[id], directory, &rest) == is_within)
 			return true;
 	return false;
 }
@@ -102,7 +105,7 @@ static void find_root_on_disk(struct matching *m)
 	free(current);
 	if (m->root.len)
 		return;
-	struct bytes top = best_on_disk(m, path_at(m->paths, 0));
+	struct bytes top = best_on_disk(m, m->paths.items[0]);
 
 	if (top.len && is_top_of_git(top) && holds_all_sources(m, top))
 		put_bytes(&m->root, top);
@@ -116,8 +119,8 @@ struct candidates {
 
 static void find_candidates(const struct matching *m, struct candidates *found)
 {
-	for (name_id id = 0; id < name_table_size(m->paths); id++) {
-		struct bytes path = path_at(m->paths, id);
+	for (name_id id = 0; id < m->paths.count; id++) {
+		struct bytes path = m->paths.items[id];
 
 		for (size_t i = 0; i < path.len; i++) {
 			if (path.data[i] != '/' || !find_changed(m, bytes_after(path, i + 1)))
@@ -172,9 +175,9 @@ static int elect_root(struct matching *m, const struct candidates *found, struct
 /* Paths that are relative already, and not to some build directory beside them, need no root. */
 static bool has_relative_sources(const struct matching *m)
 {
-	for (name_id id = 0; id < name_table_size(m->paths); id++)
-		if (!path_is_absolute(path_at(m->paths, id)) &&
-		    !bytes_start_with(path_at(m->paths, id), "../"))
+	for (name_id id = 0; id < m->paths.count; id++)
+		if (!path_is_absolute(m->paths.items[id]) &&
+		    !bytes_start_with(m->paths.items[id], "../"))
 			return true;
 	return false;
 }
@@ -196,8 +199,7 @@ static int find_root(struct matching *m, struct report *report)
 
 static const struct patched_file *changes_of(const struct matching *m, struct bytes path)
 {
-	const struct patched_file *file =
-		find_changed(m, bytes_after(path, bytes_start_with(path, "./") ? 2 : 0));
+	const struct patched_file *file = find_changed(m, path);
 	struct bytes rest;
 
 	return !file && path_is_within(path, buffer_bytes(&m->root), &rest) ? find_changed(m, rest)
@@ -208,11 +210,14 @@ static const struct patched_file *changes_of(const struct matching *m, struct by
 static int match(const struct patch *patch, bool by_short_paths, const struct name_table *paths,
 		 const struct patched_file **changes, struct report *report)
 {
-	struct matching m = { .paths = paths };
+	struct matching m = { 0 };
 
+	for (name_id id = 0; id < name_table_size(paths); id++)
+		ARRAY_PUSH(m.paths, plain_path(path_at(paths, id), &m.texts));
 	for (size_t i = 0; i < patch->files.count; i++) {
 		const struct patched_file *file = &patch->files.items[i];
-		struct name name = name_of(by_short_paths ? file->short_path : file->path);
+		struct name name = name_of(
+			plain_path(by_short_paths ? file->short_path : file->path, &m.texts));
 
 		if (name_table_add(&m.names, &name) == m.files.count)
 			ARRAY_PUSH(m.files, file);
@@ -222,11 +227,13 @@ static int match(const struct patch *patch, bool by_short_paths, const struct na
 	int status = are_distinct ? find_root(&m, report) : 0;
 
 	for (name_id id = 0; are_distinct && status >= 0 && id < name_table_size(paths); id++) {
-		changes[id] = changes_of(&m, path_at(paths, id));
+		changes[id] = changes_of(&m, m.paths.items[id]);
 		status |= changes[id] != NULL;
 	}
 	name_table_free(&m.names);
 	free((void *)m.files.items);
+	free(m.paths.items);
+	arena_free(&m.texts);
 	buffer_free(&m.root);
 	return status;
 }
@@ -250,8 +257,8 @@ int patch_match(const struct patch *patch, const struct name_table *paths,
 
 void patch_warn_if_omitted(const struct patch *patch, struct bytes path, struct report *report)
 {
-	struct buffer copy = { 0 };
-	struct bytes rest = with_slashes(path, &copy);
+	struct arena texts = { 0 };
+	struct bytes rest = plain_path(path, &texts);
 	struct bytes part = { 0 };
 	bool is_omitted = false;
 
@@ -262,5 +269,5 @@ void patch_warn_if_omitted(const struct patch *patch, struct bytes path, struct 
 			report,
 			"the diff names %s without its lines, so no change of %s is judged; use diff -ruNa or git diff -a --submodule=diff",
 			excerpt(part).text, excerpt(path).text);
-	buffer_free(&copy);
+	arena_free(&texts);
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/number.h"
+#include "base/path.h"
 
 enum { LEAST_PATH_WIDTH = 25, PERCENT_WIDTH = 10 };
 
@@ -75,7 +76,12 @@ static void put_row(struct buffer *out, const struct layout *layout, struct byte
 static void put_file(struct buffer *out, const struct layout *layout,
 		     const struct file_summary *file)
 {
-	put_row(out, layout, bytes_after(file->path, layout->skipped), file->parts);
+	struct buffer name = { 0 };
+
+	put_bytes(&name, bytes_after(file->path, layout->skipped));
+	clean_path(&name);
+	put_row(out, layout, buffer_bytes(&name), file->parts);
+	buffer_free(&name);
 }
 
 static void put_files(struct buffer *out, const struct layout *layout,

@@ -122,7 +122,7 @@ adds() {
 	git diff --cached | warns 'names part without' "${judge[@]}"
 }
 
-@test "changed: new files of git diff --no-index, and paths from Windows" {
+@test "changed: new files of git diff --no-index, and paths from Windows and rustc" {
 	need git
 	mkdir -p old new/part
 	seq 20 | tee old/flow.c | sed '14s/$/x/' >new/flow.c
@@ -131,6 +131,7 @@ adds() {
 	{ diff -ruN old new || :; } | prof-cover "${FLOW[@]}" --prefix /src= --changed - | cmp - got
 	grep -q ^part/other.c got
 	adds part/other.c 7 | keeps 'part\other.c:7' --prefix '/src/part/other.c=part\other.c'
+	adds flow.c 14 | keeps /src/part/../flow.c:14 --prefix /src/flow.c=/src/part/../flow.c
 }
 
 @test "changed: util.c is not lib/util.c" {

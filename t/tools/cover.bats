@@ -24,6 +24,11 @@ on_terminal() {
 	same "$output" "$(<"$CASES/shlib-22/expected.report")"
 }
 
+@test "cover: the report drops the dots that rustc leaves in paths, as llvm-cov does" {
+	ok cover flow-22 --format report --prefix /src/part=/src/part/x/..
+	same "$output" "$(cat "$CASES/flow-22/expected.report")"
+}
+
 @test "cover: rows say what lcov says, by path, type and line" {
 	ok cover flow-22
 	same "$output" "$(rows_of_lcov <"$CASES/flow-22/expected.lcov")"
