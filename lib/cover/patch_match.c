@@ -238,6 +238,26 @@ static int match(const struct patch *patch, bool by_short_paths, const struct na
 	return status;
 }
 
+/* A relative source starts where the compiler ran, which under recursive make is not the top. */
+static void note_near_miss(struct bytes changed, const struct name_table *paths,
+			   const struct patched_file **changes, struct report *report)
+{
+	struct bytes rest = changed;
+
+	for (struct bytes part; rest.len; bytes_split(&rest, '/', &part)) {
+		name_id id = name_table_find(paths, &(struct name){ rest, 0 });
+
+		if (id == NO_NAME)
+			continue;
+		if (!changes[id])
+			report_note(
+				report,
+				"the changed %s is not judged; if it is the programs' %s, say so with --prefix",
+				excerpt(changed).text, excerpt(rest).text);
+		return;
+	}
+}
+
 int patch_match(const struct patch *patch, const struct name_table *paths,
 		const struct patched_file **changes, struct report *report)
 {
@@ -247,6 +267,8 @@ int patch_match(const struct patch *patch, const struct name_table *paths,
 
 	if (status == 0)
 		status = match(patch, true, paths, changes, report);
+	for (size_t i = 0; status > 0 && i < patch->files.count; i++)
+		note_near_miss(patch->files.items[i].path, paths, changes, report);
 	if (status == 0)
 		report_note(
 			report,

@@ -146,6 +146,8 @@ adds() {
 	notes 'no changed file is in the programs*' \
 		prof-cover "${FLOW[@]}" --prefix /src/flow.c=lib/util.c --changed changes
 	same "$output" ''
+	{ adds flow.c 14 && adds lib/other.c 7; } |
+		notes 'the changed lib/other.c is not judged' prof-cover "${FLOW[@]}" --prefix /src= --prefix /src/part= --changed -
 	adds low.c 14 | notes 'no changed file is in the programs*' prof-cover "${FLOW[@]}" --changed -
 }
 
