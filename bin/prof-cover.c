@@ -34,7 +34,8 @@ static const struct cli_option options[] = {
 	{ EACH, "each", NULL,
 	  "print what each input alone covers, with its path as a last column" },
 	{ MINIMIZE, "minimize", NULL, "list a small subset of the inputs that covers as much" },
-	{ MISMATCHED, "mismatched", NULL, "list the functions whose profile is of another build" },
+	{ MISMATCHED, "mismatched", NULL,
+	  "list the functions whose counts are from another build" },
 	{ 0 },
 };
 

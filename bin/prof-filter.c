@@ -27,7 +27,7 @@ static const struct cli_option options[] = {
 	{ HOT, "hot", "PERCENT", "keep the fewest functions that hold this share of all counts" },
 	{ DEEP, "deep", NULL, "also drop them as inlined copies, call targets and frames" },
 	{ LEAVE_COLD, "leave-cold", NULL,
-	  "leave dropped functions in the symbol list, so clang takes them for cold" },
+	  "leave dropped functions in the symbol list, so clang treats them as cold" },
 	{ CLASS, "class", "cold|notcold|hot", "keep the heap contexts of this class" },
 	OPTION_COLD_LIFETIME,
 	OPTION_COLD_DENSITY,

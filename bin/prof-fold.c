@@ -7,7 +7,7 @@ static const struct cli_option options[] = {
 	{ BY, "by", "KEY",
 	  "samples: total, lines, line, head; heap: bytes, allocs; counters: sum, max, entry" },
 	{ FORMAT, "format", "folded|pprof", "write text (the default), or a file for pprof" },
-	{ LINES, "lines", NULL, "end each frame in its source line, from -b" },
+	{ LINES, "lines", NULL, "add the source line to each frame; -b gives the file names" },
 	{ 0 },
 };
 

@@ -4,7 +4,7 @@
 enum { SORTED = FIRST_LONG_OPTION, SUM_HEAP };
 
 static const struct cli_option options[] = {
-	{ SORTED, "sorted", NULL, "the input is grouped by name: merge it in constant memory" },
+	{ SORTED, "sorted", NULL, "the input is grouped by name: hold one function at a time" },
 	{ SUM_HEAP, "sum-heap", NULL, "add up heap contexts that have equal stacks" },
 	{ 0 },
 };

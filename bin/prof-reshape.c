@@ -7,7 +7,7 @@ static const struct cli_option options[] = {
 	{ FLAT, "flatten", NULL, "give each function one record, with nothing inlined" },
 	{ NESTED, "nest", NULL, "turn calling contexts into inlined functions" },
 	{ TRIM_COLD, "trim-cold", NULL, "drop cold functions and contexts" },
-	{ MERGE_COLD, "merge-cold", NULL, "cut cold contexts to their last frames" },
+	{ MERGE_COLD, "merge-cold", NULL, "cut cold contexts to their innermost frames" },
 	{ COLD_DEPTH, "cold-depth", "K", "the frames that --merge-cold keeps (default: 1)" },
 	{ 0 },
 };
