@@ -70,5 +70,5 @@ setup_project() {
 	same "$(reached "$(part shown 'Which tests are enough?')")" "$(reached runs)"
 
 	same "$(grep -c -x 'app.c:1[12]' reached-before)" 2
-	same "$(part shown 'What did a branch stop covering?')" "$(awk '!$2 && $1 != "main.c:13" { print $1 }' all)"
+	same "$(part shown 'What did a pull request stop covering?')" "$(awk '!$2 && $1 != "main.c:13" { print $1 }' all)"
 }

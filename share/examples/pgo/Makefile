@@ -9,5 +9,5 @@ tally: main.c tally.c tally.h
 PROF_PROGRAM = tally
 PROF_SOURCES = main.c tally.c
 PROF_TRAIN = $(PROF_RUN) <main.c && $(PROF_RUN) <tally.c
-# In your project: PREFIX/share/profpipe/make/profpipe.mk, or a copy of it.
+# Outside this directory: PREFIX/share/profpipe/make/profpipe.mk, or a copy of it.
 include ../../make/profpipe.mk
