@@ -55,7 +55,7 @@ targets() { awk -v type="${1-icall}" '$2 == type { print $5, $6 }' <<<"$output";
 }
 
 @test "streams: a call into another image has its target, if the address is unambiguous" {
-	local at tool second
+	local tool second
 	need_llvm 22 clang
 	build_plugged
 	for tool in prof-merge prof-decode; do
@@ -65,22 +65,39 @@ targets() { awk -v type="${1-icall}" '$2 == type { print $5, $6 }' <<<"$output";
 	ok prof-merge app.profraw app.profraw
 	same "$(targets)" '18 plug'
 	# Another library in the place of the first, as after dlclose.
-	put 'int rival(int x) { return x; } int main(void) {}' >rival.c
-	llvm 22 clang -fprofile-generate rival.c -o rival
-	run_of rival
+	put 'int other(int x) { return x; }' \
+		'__attribute__((no_profile_instrument_function)) int main(void) {}' >other.c
+	llvm 22 clang -fprofile-generate other.c -o other
+	run_of other
 	second=$(LC_ALL=C grep -obUa rforpl app.profraw | awk -F : 'NR == 2 { print $1 - 1 }')
-	for at in 0 "$second"; do
-		bytes app.profraw $((at + 128 + $(le app.profraw $((at + 16)) 8) + 32)) 8 >address
-		cp rival.profraw other
-		dd if=address of=other bs=1 seek=$((128 + $(le other 16 8) + 32)) conv=notrunc 2>/dev/null
-		cat other >>rivals
-	done
-	cat app.profraw rivals >stream
+	bytes app.profraw $((second + 128 + $(le app.profraw $((second + 16)) 8) + 32)) 8 |
+		dd of=other.profraw bs=1 seek=$((128 + $(le other.profraw 16 8) + 32)) conv=notrunc 2>/dev/null
+	cat app.profraw other.profraw >stream
 	ok prof-merge stream
 	same "$(targets)" "9 $UNKNOWN"
 }
 
-@test "streams: so has a call through another image's vtable" {
+@test "streams: runs of programs that share addresses keep their own targets and traces" {
+	local name flags=(-fprofile-generate -ftemporal-profile)
+	need_llvm 22 clang
+	put 'int call(int (*f)(void)) { return f(); }' >call.c
+	put 'int call(int (*)(void)); int NAME(void) { return 0; } int main(void) { return call(NAME); }' >app.c
+	llvm 22 clang -fprofile-generate -fPIC -shared call.c -o libcall.so
+	for name in a b; do
+		llvm 22 clang -fprofile-generate -fno-pie -no-pie -DNAME=$name app.c ./libcall.so -o $name
+		run_of $name
+	done
+	ok prof-merge <(cat a.profraw b.profraw)
+	same "$(targets | sort)" "$(put '1 a' '1 b')"
+	for name in a b; do
+		llvm 22 clang "${flags[@]}" -DNAME=$name app.c call.c -o $name
+		run_of $name
+	done
+	ok prof-merge <(cat a.profraw b.profraw)
+	same "$(awk '$2 == "trace" { print $6, $7, $8, $9 }' <<<"$output" | sort)" "$(put 'main call a ' 'main call b ')"
+}
+
+@test "streams: a call through another image's vtable has its target" {
 	local flags=(-fprofile-generate -mllvm -enable-vtable-value-profiling -O1 -fno-rtti) tool
 	need_llvm 22 clang
 	put 'struct Shape { virtual int area(); }; Shape *make();' >shape.h

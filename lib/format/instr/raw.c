@@ -5,136 +5,7 @@
 #include "format/instr/raw_counts.h"
 #include "format/instr/raw_file.h"
 #include "format/instr/raw_targets.h"
-
-/* Once a layout has slots, the sum has its names. */
-static struct name function_name(const struct raw_layout *layout, size_t function)
-{
-	return layout->names ? layout->names[function]
-			     : name_of_hash(layout->slots[function].name_hash);
-}
-
-struct first_call {
-	uint64_t time, stored_hash;
-	struct name name;
-};
-
-static int compare_first_calls(const void *left, const void *right)
-{
-	const struct first_call *a = left;
-	const struct first_call *b = right;
-
-	return a->time != b->time ? COMPARE(a->time, b->time)
-				  : COMPARE(a->stored_hash, b->stored_hash);
-}
-
-/* The timestamps of the modules from `first` up to `end` make one trace. */
-static int put_trace(const struct raw_file *file, size_t first, size_t end, struct sink *sink)
-{
-	ARRAY(struct first_call) calls = { 0 };
-	enum spelling spelling = SPELLING_FRONT_END;
-
-	for (size_t m = first; m < end; m++) {
-		const struct raw_part *part = &file->modules.items[m].part;
-		const struct raw_layout *layout = file->modules.items[m].layout;
-
-		for (size_t i = 0; raw_timestamp_counters(part) && i < layout->count; i++) {
-			const struct raw_function *function = &layout->functions[i];
-			uint64_t time = function->counter_count
-						? load64(section_start(&part->counters) +
-								 function->counters_at,
-							 part->big_endian)
-						: 0;
-
-			spelling = spelling_of(&part->traits);
-			if (time != 0 && time != UINT64_MAX)
-				ARRAY_PUSH(calls, (struct first_call){ time, function->name_hash,
-								       function_name(layout, i) });
-		}
-	}
-	if (calls.count == 0)
-		return 0;
-	struct name *order = allocate(calls.count, sizeof *order);
-
-	ARRAY_SORT(calls, compare_first_calls);
-	for (size_t i = 0; i < calls.count; i++)
-		order[i] = calls.items[i].name;
-	int status = put_stored_trace(sink, 1, order, calls.count, spelling, file->in->report);
-
-	free(order);
-	free(calls.items);
-	return status;
-}
-
-/* A stream has a trace for each run, and the next run begins where an image comes again. */
-static void put_traces(const struct raw_file *file, struct sink *sink)
-{
-	struct keyset images = { 0 };
-	size_t first = 0;
-	int status = 0;
-
-	for (size_t m = 0; m < file->modules.count && status == 0 && !sink->as_stored; m++) {
-		const struct raw_module *module = &file->modules.items[m];
-		const struct raw_function *function = module->layout->functions;
-
-		if (!raw_timestamp_counters(&module->part) || module->layout->count == 0)
-			continue;
-		uint64_t image = hash_pair(hash_pair(function->name_hash, function->hash),
-					   module->part.counter_count);
-
-		if (keyset_find(&images, image) != NO_KEY) {
-			status = put_trace(file, first, m, sink);
-			first = m;
-			keyset_free(&images);
-			images = (struct keyset){ 0 };
-		}
-		keyset_add(&images, image);
-	}
-	keyset_free(&images);
-	if (status == 0)
-		put_trace(file, first, file->modules.count, sink);
-}
-
-static bool has_unowned_counts(const struct raw_file *file, size_t m)
-{
-	const struct raw_module *module = &file->modules.items[m];
-	bool has_rest = m + 1 < file->modules.count && module[1].is_rest;
-
-	return !module->is_rest && module->layout->count &&
-	       gaps_hold_counts(&module->part, &module->layout->gaps,
-				&module[has_rest].layout->gaps);
-}
-
-static void warn_of_losses(const struct raw_file *file)
-{
-	bool lacks_values = false;
-	bool lacks_records = false;
-
-	for (size_t i = 0; i < file->modules.count; i++) {
-		const struct raw_module *module = &file->modules.items[i];
-		const struct raw_part *part = &module->part;
-
-		lacks_values |= module->lacks_values;
-		lacks_records |= has_unowned_counts(file, i);
-		if (part->correlation && !module->layout->has_bitmaps &&
-		    !(module->is_rest && module[-1].layout->has_bitmaps) &&
-		    cursor_left(&part->bitmaps))
-			report_warning(
-				file->in->report,
-				"%s: its MC/DC bitmaps are left out, since %s does not describe them",
-				file->in->name, part->correlation->program);
-	}
-	if (lacks_records)
-		report_warning(
-			file->in->report,
-			"%s: counts that belong to no known function are left out; if a part of "
-			"the program was built for correlation, that needs the unstripped program",
-			file->in->name);
-	if (lacks_values)
-		report_warning_of(
-			file->in->report, WARNING_ABSENT_VALUES,
-			"%s: value data is absent, as it is in continuous mode and from the buffer interface; the counters are complete",
-			file->in->name);
-}
+#include "format/instr/raw_traces.h"
 
 /* A module on its way to a sink. Its functions are given in their order. */
 struct emitter {
@@ -345,9 +216,9 @@ static int each_module(const struct raw_file *file, struct sink *sink,
 static void put_file(const struct raw_file *file, struct sink *sink, int (*give)(struct emitter *))
 {
 	if (input_status(file->in) == 0)
-		warn_of_losses(file);
+		raw_warn_of_losses(file);
 	if (each_module(file, sink, give) == 0)
-		put_traces(file, sink);
+		raw_put_traces(file, sink);
 }
 
 static void scan_file(const struct raw_file *file, struct sink *sink)

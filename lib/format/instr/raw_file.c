@@ -194,6 +194,48 @@ int raw_file_load(struct raw_file *file, const struct reading *reading, struct r
 	return input_status(in);
 }
 
+static bool has_unowned_counts(const struct raw_file *file, size_t m)
+{
+	const struct raw_module *module = &file->modules.items[m];
+	bool has_rest = raw_has_rest(file, m);
+
+	return !module->is_rest && module->layout->count &&
+	       gaps_hold_counts(&module->part, &module->layout->gaps,
+				&module[has_rest].layout->gaps);
+}
+
+void raw_warn_of_losses(const struct raw_file *file)
+{
+	bool lacks_values = false;
+	bool lacks_records = false;
+
+	for (size_t i = 0; i < file->modules.count; i++) {
+		const struct raw_module *module = &file->modules.items[i];
+		const struct raw_part *part = &module->part;
+
+		lacks_values |= module->lacks_values;
+		lacks_records |= has_unowned_counts(file, i);
+		if (part->correlation && !module->layout->has_bitmaps &&
+		    !(module->is_rest && module[-1].layout->has_bitmaps) &&
+		    cursor_left(&part->bitmaps))
+			report_warning(
+				file->in->report,
+				"%s: its MC/DC bitmaps are left out, since %s does not describe them",
+				file->in->name, part->correlation->program);
+	}
+	if (lacks_records)
+		report_warning(
+			file->in->report,
+			"%s: counts that belong to no known function are left out; if a part of "
+			"the program was built for correlation, that needs the unstripped program",
+			file->in->name);
+	if (lacks_values)
+		report_warning_of(
+			file->in->report, WARNING_ABSENT_VALUES,
+			"%s: value data is absent, as it is in continuous mode and from the buffer interface; the counters are complete",
+			file->in->name);
+}
+
 void raw_file_free(struct raw_file *file)
 {
 	drop_modules(file);

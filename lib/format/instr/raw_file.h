@@ -8,4 +8,7 @@
 int raw_file_load(struct raw_file *file, const struct reading *reading, struct raw_cache *cache);
 void raw_file_free(struct raw_file *file);
 
+/* Warn of what a sound file has counted, but cannot give. */
+void raw_warn_of_losses(const struct raw_file *file);
+
 #endif

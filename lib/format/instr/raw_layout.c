@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/md5.h"
 #include "base/threads.h"
 #include "format/instr/blocks.h"
 #include "format/instr/raw_names.h"
@@ -33,6 +34,7 @@ static void read_functions(struct raw_layout *layout, const struct raw_part *par
 	enum { MOST_SHARING = 16, SLACK = 1 << 16 };
 	uint64_t allowance =
 		MOST_SHARING * ((uint64_t)layout->counters_len + layout->bitmaps_len) + SLACK;
+	uint64_t main_hash = md5_hash("main", strlen("main"));
 	uint64_t reached = 0;
 
 	layout->functions = allocate(layout->count, sizeof *layout->functions);
@@ -55,6 +57,8 @@ static void read_functions(struct raw_layout *layout, const struct raw_part *par
 		if (fault) {
 			report_fault(part, i, fault, in);
 			function->counter_count = 0;
+		} else if (function->name_hash == main_hash) {
+			layout->main = i;
 		}
 		layout->has_bitmaps |= function->bitmap_len != 0;
 		layout->is_in_order &= !function->bitmap_len && function->counters_at >= reached &&
@@ -83,6 +87,7 @@ static struct raw_layout *new_layout(const struct raw_part *part)
 				       .uniform_len = cursor_left(&part->uniform),
 				       .correlation = part->correlation,
 				       .count = part->function_count,
+				       .main = NO_KEY,
 				       .users = 1 };
 	put_bytes(&layout->packed_names, section_bytes(&part->names));
 	put_bytes(&layout->packed_vtable_names, section_bytes(&part->vtable_names));

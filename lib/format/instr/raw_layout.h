@@ -23,6 +23,7 @@ struct raw_layout {
 	size_t count;
 	struct raw_function *functions; /* one that cannot be salvaged has no counters */
 	ARRAY(uint32_t) with_sites;     /* the functions that have value sites */
+	uint32_t main;                  /* the function of that name, or NO_KEY */
 	gap_list gaps;
 	bool has_bitmaps;
 	bool is_in_order; /* the functions have only counters, aligned, each after the one before */

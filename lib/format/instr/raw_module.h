@@ -33,6 +33,11 @@ struct raw_file {
 	struct arena copies; /* of sections, if the input may shrink */
 };
 
+static inline bool raw_has_rest(const struct raw_file *file, size_t m)
+{
+	return m + 1 < file->modules.count && file->modules.items[m + 1].is_rest;
+}
+
 /* The number of a function's counts, which its timestamp is not one of. */
 static inline size_t raw_count_of(const struct raw_module *module, size_t function)
 {

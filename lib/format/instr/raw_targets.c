@@ -1,6 +1,7 @@
 #include "format/instr/raw_targets.h"
 
 #include "base/sort.h"
+#include "format/instr/raw_runs.h"
 
 enum { AHEAD = 16 }; /* how many items early their memory is fetched */
 
@@ -181,7 +182,7 @@ static void resolve_own(struct raw_file *file, size_t m, unsigned kind, use_list
 		struct value *value = uses.items[i].value;
 		uint64_t key = l.claims[uses.items[i].claim].key;
 
-		if (key || file->modules.count == 1 || file->reading->sink->as_stored)
+		if (key || !strays)
 			value->key = key;
 		else
 			ARRAY_PUSH(*strays, uses.items[i]);
@@ -195,10 +196,10 @@ struct extent {
 	uint64_t low, high;
 };
 
-static const struct extent *extent_of(const struct raw_file *file, size_t m, struct extent *known)
+/* *extent is zeroed, or has the answer already. */
+static const struct extent *extent_of(const struct raw_file *file, size_t m, struct extent *extent)
 {
 	const struct raw_part *part = &file->modules.items[m].part;
-	struct extent *extent = &known[m];
 
 	if (extent->low)
 		return extent;
@@ -216,20 +217,22 @@ static const struct extent *extent_of(const struct raw_file *file, size_t m, str
 }
 
 /* Images that overlap come from different processes, and know nothing of each other's calls. */
-static void resolve_strays(struct raw_file *file, use_list *strays)
+static void resolve_strays(struct raw_file *file, use_list *strays, size_t first, size_t end)
 {
-	struct lookup l = look_up(strays, file, 0, file->modules.count);
-	struct extent *extents = allocate_zeroed(file->modules.count, sizeof *extents);
+	struct lookup l = look_up(strays, file, first, end);
+	struct extent *extents = allocate_zeroed(end - first, sizeof *extents);
 
 	for (size_t i = 0; i < strays->count; i++) {
 		struct value *value = strays->items[i].value;
+		size_t user = strays->items[i].module;
 		const struct claim *claim = &l.claims[strays->items[i].claim];
 
 		value->key = 0;
 		if (!claim->key || claim->is_disputed)
 			continue;
-		const struct extent *a = extent_of(file, strays->items[i].module, extents);
-		const struct extent *b = extent_of(file, claim->module, extents);
+		const struct extent *a = extent_of(file, user, &extents[user - first]);
+		const struct extent *b =
+			extent_of(file, claim->module, &extents[claim->module - first]);
 
 		if (a->low <= b->high && b->low <= a->high)
 			continue;
@@ -242,17 +245,23 @@ static void resolve_strays(struct raw_file *file, use_list *strays)
 	lookup_free(&l);
 }
 
+static void resolve_run(struct raw_file *file, unsigned kind, size_t first, size_t end)
+{
+	bool asks_others = end - first > 1 && !file->reading->sink->as_stored;
+	use_list strays = { 0 };
+
+	for (size_t m = first; m < end; m++)
+		resolve_own(file, m, kind, asks_others ? &strays : NULL);
+	if (strays.count)
+		resolve_strays(file, &strays, first, end);
+	free(strays.items);
+}
+
 void raw_resolve_targets(struct raw_file *file)
 {
-	static const unsigned kinds[] = { VALUE_ICALL, VALUE_VTABLE };
-
-	for (size_t k = 0; k < COUNT_OF(kinds); k++) {
-		use_list strays = { 0 };
-
-		for (size_t m = 0; m < file->modules.count; m++)
-			resolve_own(file, m, kinds[k], &strays);
-		if (strays.count)
-			resolve_strays(file, &strays);
-		free(strays.items);
+	for (size_t first = 0, end; first < file->modules.count; first = end) {
+		end = raw_run_end(file, first);
+		resolve_run(file, VALUE_ICALL, first, end);
+		resolve_run(file, VALUE_VTABLE, first, end);
 	}
 }

@@ -7,7 +7,7 @@
 /*
  * The key of a vtable becomes the hash of its name, and that of a function tells its module and
  * its place there. An unknown target gets 0. A module's own addresses come first; those of another
- * count only if the modules agree about them, and the two could have shared a process.
+ * of its run count only if the modules agree about them, and the two do not overlap.
  * A sink that wants the file as stored gets only the first kind, as in LLVM.
  */
 void raw_resolve_targets(struct raw_file *file);
