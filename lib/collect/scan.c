@@ -35,6 +35,8 @@ static void check_counters(struct found_run *run, const struct reading *reading)
 		if (cursor_left(&part->bitmaps))
 			run->kinds.bitmap_eras |= version_bitmap_era(part->traits.source_version);
 	}
+	if (status == 0)
+		raw_warn_of_losses(&raw);
 	raw_file_free(&raw);
 }
 
@@ -90,10 +92,17 @@ static void check_content(struct scan *scan, size_t number, struct profile_file 
 	profile_file_close(file);
 }
 
+/* A run that cannot give all its counts must not be deleted: with another -b, it may. */
+static void object_to_loss(void *report, const struct warning *warning)
+{
+	if (warning->kind == WARNING_PLAIN)
+		report_failure(report, FAILURE_DAMAGE, "%s", warning->text);
+}
+
 static void examine(struct scan *scan, size_t number, struct profile_file *file)
 {
 	struct found_run *run = &scan->all.items[number];
-	struct report report = { 0 };
+	struct report report = { .warn = object_to_loss, .context = &report };
 
 	if (lstat(run->path, &run->file) < 0 || !S_ISREG(run->file.st_mode) ||
 	    run->file.st_size == 0)

@@ -135,4 +135,8 @@ targets() { awk -v type="${1-icall}" '$2 == type { print $5, $6 }' <<<"$output";
 		warns 'no known function' prof-merge app.profraw
 		same "$(prof-check -b app app.profraw | cut -f 6)" -
 	done
+	mkdir runs && mv app.profraw runs
+	warns 'no known function*left in place' prof-collect total runs
+	ok prof-collect -b app total runs
+	same "$(prof-merge total | grep -w func | cut -f 1,3,5-)" "$(cut -f 1,3,5- <<<"$want")"
 }
