@@ -96,7 +96,7 @@ static int inspect_total(struct collector *c, struct kinds *kinds)
 		report_failure(&c->report, FAILURE_FATAL,
 			       "%s: the total must be an indexed profile, uncompressed", total);
 	} else {
-		c->wanted.indexed_version = (uint32_t)version_word(input_bytes(&file.in));
+		c->wanted.former_version = (uint32_t)version_word(input_bytes(&file.in));
 		profile_file_read(&file,
 				  (struct reading){ .sink = &first.sink, .failure_discards = true },
 				  1);

@@ -7,7 +7,7 @@
 struct write_options {
 	const struct format *format; /* or null, for the default of the family */
 	unsigned release;            /* or 0, for the compiler that made the profile */
-	unsigned indexed_version;    /* to write if there is no release; or 0 */
+	unsigned former_version;     /* indexed; without a release, kept if it holds all; or 0 */
 	bool sparse, allow_empty;
 	bool only_listed_vtables; /* name those of vtname records, not those of value sites */
 	bool md5, compress;

@@ -114,6 +114,17 @@ calls() { llvm 22 llvm-profdata show --function=work "$1" | awk '/Function count
 	[ -L total ]
 }
 
+@test "collect: a run that needs a later version raises that of the total, with a warning" {
+	need_llvm 22
+	mkdir runs
+	prof-encode --llvm 16 -o total <<<'f func 0x1 ir 1'
+	cp "$INSTR/llvm-22/vtable.profraw" runs/a
+	refuses 'raising the profile from version 9 to 12, which needs LLVM 19*' prof-collect --strict total runs
+	same "$(version_of total)" 9
+	warns 'raising the profile from version 9 to 12' prof-collect total runs
+	same "$(llvm_facts 22 total | grep -v '^f[[:blank:]]')" "$(llvm_facts 22 "$INSTR/llvm-22/vtable.profraw")"
+}
+
 @test "collect: what --include or --other-builds passes over is not deleted" {
 	counter -Wl,--build-id=0x0102030405060708
 	LLVM_PROFILE_FILE=runs/old.profraw ./app

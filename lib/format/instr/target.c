@@ -62,7 +62,8 @@ static unsigned needed_version(const struct profile *profile, const struct profi
 {
 	if (stats->with_uniformity)
 		return V_UNIFORMITY;
-	if (stats->with_vtables || stats->flags & FLAG_LOOP)
+	if (stats->with_vtables || stats->flags & FLAG_LOOP ||
+	    stats->bitmap_era == BITMAPS_SINCE_19)
 		return V_VTABLES;
 	if (stats->with_bitmaps || stats->flags & FLAGS_UNKNOWN)
 		return V_BITMAPS;
@@ -95,12 +96,15 @@ static unsigned choose_version(const struct profile *profile, const struct profi
 			       const struct write_options *options)
 {
 	unsigned release = options->release;
-	unsigned version =
-		release ? release_indexed_version(release)
-		: options->indexed_version
-			? at_least(options->indexed_version, V_OLDEST_WRITTEN)
-			: at_least(native_version(stats), needed_version(profile, stats));
+	unsigned needed = needed_version(profile, stats);
+	unsigned version = at_least(native_version(stats), needed);
 
+	if (release)
+		version = release_indexed_version(release);
+	else if (
+		options->former_version) /* nothing but flags and marks needs less than traces do */
+		version = at_least(options->former_version,
+				   needed >= V_TRACES ? needed : V_OLDEST_WRITTEN);
 	if (stats->bitmap_era == BITMAPS_OF_18)
 		version = at_most(version, V_BITMAPS);
 	return at_most(version, highest_safe_version(stats, release));
@@ -250,6 +254,13 @@ int choose_target(const struct profile *profile, struct instr_target *target, st
 			report,
 			"these front-end counters need version %u, which cannot hold heap records; write the two to separate files",
 			target->version);
+	if (!release && target->options->former_version &&
+	    target->version > target->options->former_version)
+		report_warning(report,
+			       "raising the profile from version %u to %u, which needs LLVM %u; "
+			       "choose the release with --llvm N or PROF_LLVM=N",
+			       target->options->former_version, target->version,
+			       indexed_version_release(target->version));
 	if (target->text)
 		target->version = release ? release_indexed_version(release) : NEWEST_INDEXED;
 	else if (is_front_end(&stats))
