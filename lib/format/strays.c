@@ -82,7 +82,8 @@ const struct stray *text_stray(struct bytes first, struct bytes second, bool is_
 		return &html;
 	if (starts_like(first, "<?xml") || starts_like(first, "<error"))
 		return &xml;
-	if (starts_like(first, "9999-99-99") || starts_like(first, "[9999-99-99"))
+	if (starts_like(first, "9999-99-99") || starts_like(first, "[9999-99-99") ||
+	    starts_like(first, "<testsuite"))
 		return &log_file;
 	if (line_has_type(first) || line_has_type(second))
 		return NULL;

@@ -57,6 +57,7 @@ follow() {
 		exits 1 prof-check "$file"
 		[[ $output == *$'\tdamaged\t'*'not a profile'* ]]
 	done
+	refuses '<stdin>:1: a log *' prof-merge <<<'<testsuites>'
 	refuses '<stdin>:2: a log *' prof-merge < <(put 'Started at 12:30:45' 'all is well')
 }
 
