@@ -1,6 +1,5 @@
 #include "ops/scores.h"
 
-#include "ops/contexts.h"
 #include "ops/hot_lines.h"
 
 #define MEASURE_WORD(id, word, part) word,
@@ -38,7 +37,7 @@ struct scorer {
 	const struct name *callee;
 	struct name_table callees; /* the functions that it stands for */
 	const struct demangler *demangler;
-	struct contexts contexts; /* empty for stacks, which have no class */
+	const struct heap_thresholds *thresholds; /* null for the defaults */
 	struct source_lines *lines;
 	bool folds, cs, has_probes;
 	unsigned parts;  /* those that count, of the parts that the measure is for */
@@ -130,18 +129,18 @@ static size_t row_at(struct scorer *s, const struct record *record, size_t depth
 	return row_of(s, &label, WAY_NONE);
 }
 
-static void add(struct scorer *s, size_t row, uint64_t amount, const struct record *alloc)
+static void add(struct scorer *s, size_t row, uint64_t amount, const struct mib *mib)
 {
 	struct score *score = &s->scores.rows.items[row];
 
 	score->amount = s->measure == BY_MAX && !s->callee ? max_u64(score->amount, amount)
 							   : saturating_add(score->amount, amount);
-	if (!alloc || s->folds)
+	if (!mib)
 		return;
-	score->bytes = saturating_add(score->bytes, alloc->mib->values[MIB_TOTAL_SIZE]);
-	score->allocations =
-		saturating_add(score->allocations, alloc->mib->values[MIB_ALLOC_COUNT]);
-	score->classes |= 1U << contexts_class(&s->contexts, alloc);
+	score->bytes = saturating_add(score->bytes, mib->values[MIB_TOTAL_SIZE]);
+	score->allocations = saturating_add(score->allocations, mib->values[MIB_ALLOC_COUNT]);
+	score->classes |=
+		1U << mib_class_at(mib, s->thresholds ? s->thresholds : &default_thresholds);
 }
 
 static void score_counters(struct scorer *s, const struct record *record)
@@ -213,7 +212,7 @@ static void score_heap(struct scorer *s, const struct record *record)
 		s->measure == BY_BYTES ? record->mib->values[MIB_TOTAL_SIZE] : *allocations;
 
 	if (!s->callee)
-		add(s, row_at(s, record, record->frame_count), amount, record);
+		add(s, row_at(s, record, record->frame_count), amount, record->mib);
 	/* In a recursion, the outermost call is the one that reaches the callee. */
 	for (size_t i = 0; s->callee && i < record->frame_count; i++) {
 		if (!is_callee(s, &frames[i].name))
@@ -223,7 +222,7 @@ static void score_heap(struct scorer *s, const struct record *record)
 			add(s,
 			    row_of(s, &frames[i - 1].name,
 				   frames[i].inlined ? WAY_INLINED : WAY_CALL),
-			    amount, record);
+			    amount, record->mib);
 		break;
 	}
 }
@@ -282,8 +281,6 @@ static struct scores score(struct scorer s, const struct profile *profile, unsig
 	if (measure_parts[s.measure] == PART_COUNTERS)
 		s.parts = s.cs ? 1U << PART_CS_COUNTERS
 			       : (s.parts | 1U << PART_CS_COUNTERS) & summed_parts(profile);
-	if (measure_parts[s.measure] == PART_HEAP && !s.folds)
-		contexts_gather(&s.contexts, 0, profile);
 	profile_walk(profile, threads, &s.sink, NULL);
 	for (size_t i = 0; i < s.scores.rows.count; i++) {
 		struct score *row = &s.scores.rows.items[i];
@@ -297,7 +294,6 @@ static struct scores score(struct scorer s, const struct profile *profile, unsig
 	for (size_t i = 0;
 	     s.demangler->style == NAMES_DEMANGLED && !s.folds && i < s.scores.rows.count; i++)
 		s.scores.rows.items[i].name = demangled(s.demangler, &s.scores.rows.items[i].name);
-	contexts_free(&s.contexts);
 	name_table_free(&s.callees);
 	free(s.rows.items);
 	buffer_free(&s.stack);
@@ -311,7 +307,7 @@ struct scores score_functions(const struct profile *profile, enum measure measur
 	return score((struct scorer){ .measure = measure,
 				      .callee = callee,
 				      .cs = cs,
-				      .contexts = { *thresholds, .drops_stacks = true },
+				      .thresholds = thresholds,
 				      .demangler = demangler },
 		     profile, threads);
 }

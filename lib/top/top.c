@@ -154,6 +154,8 @@ static int show(struct cli *cli, struct profile *profile, void *context)
 
 	if (request->contexts)
 		return print_contexts(cli, profile, &request->heap, request->rows);
+	/* The class of a function is that of its records, each judged alone. */
+	profile_note_partly_cold(profile, &cli->report);
 	if (request->cs && require_cs_counters(profile, "the input", &cli->report) < 0)
 		return -1;
 	int count = choose_measures(profile, request->measure, measures, &cli->report);

@@ -58,6 +58,7 @@ two_runs() {
 @test "heap hints: every way of merging gives the note once" {
 	two_runs
 	notes '2 heap stacks*no cold hint' prof-merge long short
+	notes '2 heap stacks*no cold hint' prof-top long short
 	notes '2 heap stacks*the average decides' prof-merge --sum-heap long short
 	cat long short | tr ' ' '\t' | sort >sorted
 	notes '2 heap stacks' prof-merge --sorted sorted

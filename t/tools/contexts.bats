@@ -44,8 +44,6 @@ hints() {
 		} >in
 		class=$(hints in)
 		same "$(prof-top --contexts in | column 5)" "$class"
-		same "$(prof-top in | column 5)" "$class"
-		same "$(prof-top --callers _Z1fv in | column 5)" "$class"
 		same "$(prof-filter --class "$class" in | wc -l)" 2
 	done
 }
