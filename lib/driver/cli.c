@@ -36,7 +36,7 @@ static const struct cli_option shared_options[] = {
 	  "fail if over PERCENT of the inputs are damaged or empty" },
 	{ NULL_LISTS, "null", NULL, "lists hold NUL-terminated paths, as from find -print0" },
 	{ OTHER_BUILDS, "other-builds", "HOW",
-	  "on an input with no -b program's build id: take (default), skip or fail" },
+	  "on an input that no -b program made: take (default), skip or fail" },
 	{ STRICT, "strict", NULL, "make warnings errors" },
 	{ HELP, "help", NULL, "print this" },
 	{ VERSION, "version", NULL, "print the version" },

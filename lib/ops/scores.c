@@ -338,9 +338,10 @@ static void note_missing_totals(const struct sample_store *store, struct report 
 	for (size_t i = 0; i < store->functions.count; i++)
 		count += !details_of(store->functions.items[i]->entries.items)->traits.layout;
 	if (count)
-		report_note(report,
-			    "left out %zu function%s without a sample line; --by lines needs none",
-			    count, plural(count));
+		report_note(
+			report,
+			"left out %zu function%s without a \"sample\" line, which gives the total; --by lines needs none",
+			count, plural(count));
 }
 
 int choose_measures(const struct profile *profile, enum measure wanted, enum measure chosen[PARTS],

@@ -212,7 +212,7 @@ on_terminal() {
 
 @test "top: a note counts the functions that have lines but no total" {
 	put 'f line . 1 10' 'g sample . afdo 5 0' >in
-	notes 'left out 1 function without a sample line' prof-top in
+	notes 'left out 1 function without a "sample" line' prof-top in
 	rows --by lines in
 	ranks '10 f'
 }

@@ -113,7 +113,7 @@ static void warn_of_conflict(const struct conflict *conflict, struct report *rep
 		report_warning(
 			report,
 			"%s (hash 0x%016" PRIx64 ") comes with different numbers of counters; "
-			"keeping the %" PRIu32 " with the largest sum",
+			"keeping the %" PRIu32 " counters with the largest sum",
 			name_excerpt(conflict->name).text, func->hash, best_array(func)->length);
 	else
 		report_warning(report,
