@@ -110,17 +110,26 @@ int put_samples_once(struct sink *sink, const struct sample_batch *batch, struct
 	return walk_batch(sink, batch, true, report);
 }
 
-bool builder_continues(const struct tree_builder *builder, const struct record *record)
+/* A name that matches a hash may be the only one to give its text, so that is kept. */
+static bool meets_name(struct tree_builder *b, name_id id, const struct name *name)
+{
+	if (!names_equal(name_at(&b->names, id), name))
+		return false;
+	if (!name_has_text(name_at(&b->names, id)))
+		name_table_add(&b->names, name);
+	return true;
+}
+
+bool builder_continues(struct tree_builder *builder, const struct record *record)
 {
 	const struct sample_key *key = &builder->key;
 
 	if (!builder->entries.count || key->depth != record->own_frame ||
-	    !names_equal(name_at(&builder->names, key->name), &record->name))
+	    !meets_name(builder, key->name, &record->name))
 		return false;
 	for (size_t i = 0; i < key->depth; i++)
 		if (key->callers[i].location != frame_location(&record->frames[i]) ||
-		    !names_equal(name_at(&builder->names, key->callers[i].name),
-				 &record->frames[i].name))
+		    !meets_name(builder, key->callers[i].name, &record->frames[i].name))
 			return false;
 	return true;
 }
@@ -149,9 +158,8 @@ static struct sample_entry *select_node(struct tree_builder *b, const struct rec
 		const struct sample_entry *node = &b->entries.items[b->open.items[shared]];
 
 		if (details_of(node)->checksum != frames[shared].checksum ||
-		    (shared &&
-		     (node->location != frame_location(&frames[shared - 1]) ||
-		      !names_equal(name_at(&b->names, node->name), &frames[shared].name))))
+		    (shared && (node->location != frame_location(&frames[shared - 1]) ||
+				!meets_name(b, node->name, &frames[shared].name))))
 			break;
 	}
 	close_nodes_below(&b->entries, &b->open, shared);

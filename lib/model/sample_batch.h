@@ -64,7 +64,7 @@ struct tree_builder {
 };
 
 /* Is the record one more of the function that has been gathered so far? */
-bool builder_continues(const struct tree_builder *builder, const struct record *record);
+bool builder_continues(struct tree_builder *builder, const struct record *record);
 
 /* Add a sample, line, call or vcall record. It continues, unless the builder is empty. */
 void builder_add(struct tree_builder *builder, const struct record *record);

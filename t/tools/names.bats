@@ -57,4 +57,9 @@ named_every_way() {
 	printf '0xdb956436e78dd5fa sample . afdo 5 1\nf sample . afdo 1 1\nmain sample . afdo 7 1\n' >in
 	ok prof-merge in
 	[ "$output" = $'f\tsample\t.\tafdo\t1\t1\nmain\tsample\t.\tafdo\t12\t2' ]
+	for place in '%s sample .' 'f sample .:1,%s' 'f sample %s:1,.'; do
+		put "${place/\%s/0xdb956436e78dd5fa} afdo 5 0" "${place/\%s/main} afdo 7 0" >in
+		ok prof-merge in
+		[[ $output == *main*$'\t12\t0' ]]
+	done
 }
