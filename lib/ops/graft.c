@@ -128,11 +128,12 @@ static void warn_of_unknown(const struct graft_side *old, enum part part, struct
 	ARRAY_SORT(hot, hottest_first);
 	for (size_t i = 0; i < hot.count; i++)
 		report_warning(report,
-			       "%s had %.3f%% of the %scounts, but has changed and did not run: "
+			       "%s had %.3f%% of the %scounts, but has changed and %sdid not run: "
 			       "it is left without a profile; extend the short run to reach it",
 			       name_excerpt(&hot.items[i].name).text,
 			       percent_of(hot.items[i].sum, old->totals[part]),
-			       part == PART_CS_COUNTERS ? "context-sensitive " : "");
+			       part == PART_CS_COUNTERS ? "context-sensitive " : "",
+			       hot.items[i].namesake_ran ? "it or a namesake " : "");
 	free(hot.items);
 }
 

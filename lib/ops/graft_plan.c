@@ -1,5 +1,6 @@
 #include "ops/graft_plan.h"
 
+#include "ops/mangled.h"
 #include "ops/matching.h"
 #include "ops/shares.h"
 
@@ -133,18 +134,30 @@ static bool fits(const struct graft_plan *plan, const struct graft_function *old
 struct name_group {
 	double sums[2], kept_sums[2];
 	bool is_present[2], has_run[2];
+	size_t idle[2]; /* those without a partner that did not run */
 	enum part part;
 };
 
 struct name_groups {
 	struct keyset keys;
 	ARRAY(struct name_group) groups;
+	struct buffer stem;
 };
 
-static struct name_group *group_of(struct name_groups *by_name,
-				   const struct graft_function *function)
+/* Instances of a Rust generic whose hashes changed cannot be told apart, so they share a name. */
+static struct name_group *group_of(struct name_groups *by_name, const struct graft_plan *plan,
+				   int side, const struct graft_function *function)
 {
-	size_t id = keyset_add(&by_name->keys, key_of(&function->name, function->part));
+	struct name name = function->name;
+
+	if (name_has_text(&name) &&
+	    keyset_find(&plan->sides[!side].names, name_hash(&name)) == NO_KEY) {
+		by_name->stem.len = 0;
+		put_without_rust_hashes(&by_name->stem, without_file(name.text));
+		if (by_name->stem.len < without_file(name.text).len)
+			name = name_of(buffer_bytes(&by_name->stem));
+	}
+	size_t id = keyset_add(&by_name->keys, key_of(&name, function->part));
 
 	ARRAY_EXTEND(by_name->groups, id + 1);
 	return &by_name->groups.items[id];
@@ -156,11 +169,12 @@ static void group_by_name(struct name_groups *by_name, const struct graft_plan *
 		for (size_t i = 0; i < plan->sides[side].functions.count; i++) {
 			const struct graft_function *function =
 				&plan->sides[side].functions.items[i];
-			struct name_group *group = group_of(by_name, function);
+			struct name_group *group = group_of(by_name, plan, side, function);
 
 			group->part = function->part;
 			group->is_present[side] = true;
 			group->has_run[side] |= has_run(function);
+			group->idle[side] += !function->partner && !has_run(function);
 			group->sums[side] += function->sum;
 			group->kept_sums[side] += function->partner ? function->sum : 0;
 		}
@@ -188,7 +202,8 @@ static enum supplier choose_supplier(const struct graft_function *function, int 
 		return SUPPLIER_OLD;
 	if (!group->is_present[NEW])
 		return SUPPLIER_GONE;
-	if (side == NEW ? has_run(function) : group->has_run[NEW])
+	if (side == NEW ? has_run(function)
+			: group->has_run[NEW] && group->idle[NEW] <= group->idle[OLD])
 		return SUPPLIER_NEW;
 	/* A short run cannot show that a function is cold, unless the old profile agrees. */
 	return group->is_present[OLD] && !group->has_run[OLD] ? SUPPLIER_NEW : SUPPLIER_NEITHER;
@@ -291,9 +306,10 @@ void graft_plan_make(struct graft_plan *plan, const struct profile *const both[2
 	for (int side = OLD; side <= NEW; side++) {
 		for (size_t i = 0; i < plan->sides[side].functions.count; i++) {
 			struct graft_function *function = &plan->sides[side].functions.items[i];
+			const struct name_group *group = group_of(&by_name, plan, side, function);
 
-			function->supplier =
-				choose_supplier(function, side, group_of(&by_name, function));
+			function->supplier = choose_supplier(function, side, group);
+			function->namesake_ran = group->has_run[NEW];
 		}
 	}
 	plan->factors[PART_COUNTERS] =
@@ -302,6 +318,7 @@ void graft_plan_make(struct graft_plan *plan, const struct profile *const both[2
 		factor_of(plan, &by_name, PART_CS_COUNTERS, plan->factors[PART_COUNTERS]);
 	keyset_free(&by_name.keys);
 	free(by_name.groups.items);
+	buffer_free(&by_name.stem);
 }
 
 void graft_plan_free(struct graft_plan *plan)

@@ -24,6 +24,7 @@ struct graft_function {
 	enum part part;
 	double sum;
 	enum supplier supplier;
+	bool namesake_ran; /* one left without counts may be among those that the new run reached */
 	const struct graft_function *partner; /* of one that is kept: itself on the other side */
 };
 

@@ -88,6 +88,24 @@ grafts() { notes 'kept *' prof-graft old new; }
 	prints_set 'f icall 0x0000000000000001 0 '{'60 b.c;op','10 puts','20 added'}
 }
 
+@test "graft: instances of a Rust generic with new hashes are replaced, or named if one did not run" {
+	twin=_ZN1a4work17h000000000000000
+	put 'f func 0x1 ir 100' "${twin}1E func 0x2 ir 600" "${twin}2E func 0x2 ir 300" >old
+	put 'f func 0x1 ir 1' "${twin}3E func 0x2 ir 6" "${twin}4E func 0x2 ir 3" >new
+	notes 'replaced 90.000% and lost 0.000%' prof-graft old new
+	put 'f func 0x1 ir 1' "${twin}3E func 0x2 ir 0" "${twin}4E func 0x2 ir 3" >new
+	exits 0 prof-graft old new
+	mentions "warning: ${twin}1E had 60.000% of the counts, but has changed and it or a namesake did not run"
+	prints_set 'f func 0x0000000000000001 ir 100' "${twin}4E func 0x0000000000000002 ir 300"
+}
+
+@test "graft: a namesake that ran does not hide a changed function that did not" {
+	put 'f func 0x1 ir 100' 'f func 0x2 ir 900' >old
+	put 'f func 0x1 ir 1' 'f func 0x3 ir 0' >new
+	exits 0 prof-graft old new
+	mentions 'lost 90.000%' 'warning: f had 90.000%'
+}
+
 @test "graft: what did not run is cold only if it was cold before" {
 	put 'f func 0x1 ir 250' 'hot func 0x2 ir 750' 'cold func 0x3 ir 0' >old
 	put 'f func 0x1 ir 1' 'hot func 0x4 ir 0' 'cold func 0x5 ir 0' 'added func 0x6 ir 0' >new
