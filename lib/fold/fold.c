@@ -5,6 +5,7 @@
 #include "driver/merge.h"
 #include "model/scale.h"
 #include "ops/pprof.h"
+#include "ops/reshape.h"
 
 static int write_pprof(struct cli *cli, struct profile *profile, enum measure measure)
 {
@@ -64,6 +65,10 @@ static int fold_sum(struct cli *cli, struct profile *profile, void *context)
 
 	if (choose_measures(profile, request->measure, measures, &cli->report) < 0)
 		return -1;
+	if (request->for_pprof ||
+	    (measure_parts[measures[0]] == PART_SAMPLES && measures[0] != BY_HEAD))
+		note_copies(profile_samples(profile), "unlike prof-top, the stacks count",
+			    &cli->report);
 	if (request->for_pprof)
 		return write_pprof(cli, profile, measures[0]);
 	if (request->with_lines)

@@ -68,12 +68,12 @@ static void outline(const struct sample_entry *node, struct sample_store *flat)
 	free(entries.items);
 }
 
-static void note_copies(const struct sample_view *view, struct report *report)
+void note_copies(const struct sample_store *store, const char *counter, struct report *report)
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < view->tops.count; i++) {
-		const struct sample_entry *tree = view->tops.items[i].tree;
+	for (size_t i = 0; i < store->functions.count; i++) {
+		const struct sample_entry *tree = store->functions.items[i]->entries.items;
 
 		for (const struct sample_entry *entry = next_entry(tree); entry < tree + tree->size;
 		     entry = next_entry(entry))
@@ -83,17 +83,17 @@ static void note_copies(const struct sample_view *view, struct report *report)
 	if (count)
 		report_note(
 			report,
-			"as in LLVM, flattening counts %zu inlined cop%s twice, since attr=4 marks samples that their own function already has",
-			count, count == 1 ? "y" : "ies");
+			"%s %zu inlined cop%s twice, since attr=4 marks samples that their own function already has",
+			counter, count, count == 1 ? "y" : "ies");
 }
 
-static void flatten(const struct sample_view *view, struct sample_store *flat,
-		    struct report *report)
+static void flatten(const struct sample_view *view, const struct sample_store *store,
+		    struct sample_store *flat, struct report *report)
 {
 	bool has_contexts = view->traits.flags & SAMPLE_CS;
 
 	if (!has_contexts)
-		note_copies(view, report);
+		note_copies(store, "as in LLVM, flattening counts", report);
 	for (size_t i = 0; i < view->tops.count; i++) {
 		const struct sample_top *top = &view->tops.items[i];
 
@@ -258,7 +258,7 @@ static int take_step(const struct profile *old, void *context, struct sink *sink
 	if (trims)
 		trim(&view, how, &changed);
 	else if (how->layout == FLATTEN)
-		flatten(&view, &changed, report);
+		flatten(&view, profile_samples(old), &changed, report);
 	else
 		nest_contexts(&view, profile_samples(old), how->keeps_bases, &changed);
 	give_functions(&changed, profile_names(old), view.traits.flags & ~(trims ? 0U : SAMPLE_CS),

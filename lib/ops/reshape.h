@@ -19,4 +19,7 @@ struct reshaping {
 /* Change a finished profile: first its cold contexts, then its layout. */
 int reshape(struct profile *profile, const struct reshaping *how, struct report *report);
 
+/* Note the inlined copies that their own functions repeat. `counter` is a subject and its verb. */
+void note_copies(const struct sample_store *store, const char *counter, struct report *report);
+
 #endif

@@ -14,6 +14,13 @@ folds() { same "$output" "$(put "$@")"; }
 		'run 81312' 'run;next 36048' 'run;next;mix 34852'
 }
 
+@test "fold: a note says that a copy with attr=4 is in two stacks" {
+	put 'main sample . afdo 60 1' 'main sample .:2,f afdo,attr=4 50 0' 'f sample . afdo 50 4' >in
+	notes 'count 1 inlined copy twice' prof-fold in
+	folds 'f 50' 'main 10' 'main;f 50'
+	ok prof-fold --by head in
+}
+
 @test "fold: calling contexts are stacks, without their locations" {
 	ok prof-fold "$S22/cs.extbinary.prof"
 	same "$output" "$(awk -F '[]]:' '/^\[/ { gsub(/:[0-9.]+ @ /, ";", $1); sum[substr($1, 2)] += $2 }
