@@ -61,12 +61,22 @@ static int list_described(struct object *object, text_list *names, struct report
 	return failed ? -1 : 0;
 }
 
+static bool has_mangled(const text_list *names)
+{
+	for (size_t i = 0; i < names->count; i++)
+		if (bytes_start_with(names->items[i], "_Z") ||
+		    bytes_start_with(names->items[i], "_R"))
+			return true;
+	return false;
+}
+
 static int add_defined(struct build *build, struct object *object, struct naming naming,
 		       struct report *report)
 {
 	text_list names = { 0 };
 	int status = object_has_debug_info(object) ? list_described(object, &names, report) : 0;
 	bool is_described = names.count;
+	bool describes_mangled = has_mangled(&names);
 
 	object_definitions(object, &names);
 	if (status == 0 && !names.count)
@@ -76,6 +86,11 @@ static int add_defined(struct build *build, struct object *object, struct naming
 		report_warning(
 			report,
 			"%s: no debug information names its functions, so inlined ones count as missing",
+			object->in.name);
+	if (status == 0 && is_described && !describes_mangled && has_mangled(&names))
+		report_note(
+			report,
+			"%s: its debug information has no mangled names, so inlined C++ and Rust functions count as missing; build with -g or -fdebug-info-for-profiling",
 			object->in.name);
 	for (size_t i = 0; i < names.count; i++)
 		add_name(build, naming, names.items[i], 0);

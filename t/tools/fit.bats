@@ -286,6 +286,13 @@ inlined_source() {
 	prints 'applies 75.000%' 'missing 25.000% f.__uniq.99'
 }
 
+@test "fit: a note says that line tables alone do not name inlined C++ functions" {
+	need_llvm 22 clang
+	put 'volatile int v;' 'static void in() { v++; }' 'void out() { in(); }' 'int main() {}' >app.cc
+	llvm 22 clang -O2 -gline-tables-only -fno-exceptions -o app app.cc
+	notes 'no mangled names' prof-fit -b app < <(put '_ZL2inv:1:1' ' 1: 1')
+}
+
 @test "fit: a heap profile fits its own program, and not another" {
 	local heap=$DATA/memprof/llvm-22
 	need_llvm 22 clang llvm-symbolizer
