@@ -201,6 +201,10 @@ sample_runs() {
 		compare=same_samples agree merge -sample contexts -o OUT $options
 	done
 	agree merge -sample contexts -text --convert-sample-profile-layout=nest --generate-merged-base-profiles
+	put 'f:3:1' ' 1: 1' ' 2: g:2' '  1: 2' >in/nested
+	agree merge -sample nested -text --convert-sample-profile-layout=nest
+	prof-encode -o in/binary in/nested
+	both_fail order binary
 }
 
 @test "prof-data merge: heap profiles" {

@@ -8,12 +8,12 @@
 #include "ops/selection.h"
 #include "profile/adder.h"
 
-static bool is_flow_sensitive(const struct profile *profile)
+static bool has_sample_flag(const struct profile *profile, unsigned flag)
 {
 	const struct sample_store *store = profile_samples(profile);
 
 	for (size_t i = 0; i < store->functions.count; i++)
-		if (details_of(store->functions.items[i]->entries.items)->traits.flags & SAMPLE_FS)
+		if (details_of(store->functions.items[i]->entries.items)->traits.flags & flag)
 			return true;
 	return false;
 }
@@ -27,7 +27,7 @@ static unsigned added_flags(const struct merge_steps *steps)
 static bool masks(const struct profile *profile, const struct merge_steps *steps)
 {
 	return steps->last_pass < LAST_PASS &&
-	       (steps->flow_sensitive || is_flow_sensitive(profile));
+	       (steps->flow_sensitive || has_sample_flag(profile, SAMPLE_FS));
 }
 
 static int rename_and_mask(const struct profile *old, void *context, struct sink *sink,
@@ -128,9 +128,13 @@ int take_merge_steps(struct profile *profile, const struct merge_steps *steps,
 	bool selects =
 		steps->keep || steps->drop || steps->symbols || steps->drops_symbols ||
 		(!steps->keeps_vtable_names && profile_counters(profile)->vtable_names.keys.count);
+	struct reshaping reshaping = steps->reshaping;
 
+	/* Like LLVM, take a profile without contexts to be nested already. */
+	if (reshaping.layout == NEST && !has_sample_flag(profile, SAMPLE_CS))
+		reshaping.layout = KEEP_LAYOUT;
 	if ((changes && profile_rebuild(profile, rename_and_mask, (void *)steps, report) < 0) ||
-	    reshape(profile, &steps->reshaping, report) < 0)
+	    reshape(profile, &reshaping, report) < 0)
 		return -1;
 	return selects ? profile_rebuild(profile, select_records, (void *)steps, report) : 0;
 }
