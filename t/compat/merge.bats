@@ -203,6 +203,7 @@ sample_runs() {
 	agree merge -sample contexts -text --convert-sample-profile-layout=nest --generate-merged-base-profiles
 	put 'f:3:1' ' 1: 1' ' 2: g:2' '  1: 2' >in/nested
 	agree merge -sample nested -text --convert-sample-profile-layout=nest
+	agree merge -sample nested -text --sample-merge-cold-context
 	prof-encode -o in/binary in/nested
 	both_fail order binary
 }

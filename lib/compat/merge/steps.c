@@ -130,9 +130,12 @@ int take_merge_steps(struct profile *profile, const struct merge_steps *steps,
 		(!steps->keeps_vtable_names && profile_counters(profile)->vtable_names.keys.count);
 	struct reshaping reshaping = steps->reshaping;
 
-	/* Like LLVM, take a profile without contexts to be nested already. */
-	if (reshaping.layout == NEST && !has_sample_flag(profile, SAMPLE_CS))
-		reshaping.layout = KEEP_LAYOUT;
+	/* As in LLVM, it is no error that there are no contexts to merge or nest. */
+	if ((reshaping.merge_cold || reshaping.layout == NEST) &&
+	    !has_sample_flag(profile, SAMPLE_CS)) {
+		reshaping.merge_cold = false;
+		reshaping.layout = reshaping.layout == NEST ? KEEP_LAYOUT : reshaping.layout;
+	}
 	if ((changes && profile_rebuild(profile, rename_and_mask, (void *)steps, report) < 0) ||
 	    reshape(profile, &reshaping, report) < 0)
 		return -1;
