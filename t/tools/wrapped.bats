@@ -17,6 +17,12 @@ WRAPPED=18446744073709547616 # 2^64-4000
 	done
 }
 
+@test "wrapped: a value in a raw file warns too" {
+	cp "$INSTR/llvm-22/ir.profraw" in
+	poke in $(($(wc -c <in) - 8)) '\x60\xf0\xff\xff\xff\xff\xff\xff' # the last call's count
+	warns "in: main has the count $WRAPPED" prof-merge "$INSTR/llvm-22/ir.profraw" in
+}
+
 @test "wrapped: large indexed files warn too" {
 	awk 'BEGIN { for (i = 0; i < 3000; i++) print "f" i, "func 0x1 ir 1" }' >lines
 	prof-encode -o a lines

@@ -6,6 +6,7 @@
 #include "format/instr/raw_file.h"
 #include "format/instr/raw_targets.h"
 #include "format/instr/raw_traces.h"
+#include "model/wrapped.h"
 
 /* A module on its way to a sink. Its functions are given in their order. */
 struct emitter {
@@ -249,11 +250,24 @@ static bool has_exactly_filled_layouts(const struct raw_file *file)
 	return are_filled;
 }
 
+static bool has_wrapped_values(const struct raw_file *file)
+{
+	for (size_t m = 0; m < file->modules.count; m++) {
+		const value_list *values = &file->modules.items[m].values;
+
+		for (size_t i = 0; i < values->count; i++)
+			if (first_wrapped(&values->items[i].count, 1))
+				return true;
+	}
+	return false;
+}
+
 /* Slots serve only sound files. Returns false if the file must be read again, with its names. */
 static bool read_with_slots(const struct reading *reading)
 {
 	struct raw_file file;
-	bool is_done = raw_file_load(&file, reading, reading->slot_cache) == 0;
+	bool is_done = raw_file_load(&file, reading, reading->slot_cache) == 0 &&
+		       !has_wrapped_values(&file);
 
 	if (file.cache->wants_all_slots && !(is_done && has_exactly_filled_layouts(&file)))
 		is_done = file.cache->has_refused = true;
