@@ -219,10 +219,3 @@ fields_as_in() {
 		print line
 	}' "$1" - | sort
 }
-
-# agree WANT GOT: two files of facts are equal, and not empty.
-agree() {
-	[ -s "$1" ] || fail "no facts in $1" || return
-	cmp -s "$1" "$2" || fail "$(diff "$1" "$2" | cut -c 1-900 | head -n 20)" \
-		"differences in: $(comm -3 "$1" "$2" | awk '{ print $1 }' | sort -u | xargs)"
-}

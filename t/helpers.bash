@@ -37,7 +37,7 @@ setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 }
 
-# Running and judging
+# Running and judging. Each step returns on failure, since "set -e" is off to the left of || and &&.
 
 fail() {
 	printf '%s\n' "$@" >&2
@@ -71,7 +71,7 @@ exits() {
 
 # ok COMMAND...: it succeeds and says nothing.
 ok() {
-	exits 0 "$@"
+	exits 0 "$@" || return
 	[ -z "$stderr" ] || fail "$*: unexpected message:" "$stderr"
 }
 
@@ -93,13 +93,13 @@ mentions() {
 warns() {
 	local pattern=$1
 	shift
-	exits 0 "$@"
+	exits 0 "$@" || return
 	says "$1: warning: *$pattern*"
 }
 
 # notes PATTERN TOOL ARGUMENT...: it succeeds under --strict with one note, which contains the pattern.
 notes() {
-	exits 0 "$2" --strict "${@:3}"
+	exits 0 "$2" --strict "${@:3}" || return
 	says "$2: note: *$1*"
 }
 
@@ -113,9 +113,9 @@ closes_with() {
 
 # loses PATTERN 'READ EMPTY SKIPPED SALVAGED' TOOL ARGUMENT...: as warns, and that count follows.
 loses() {
-	exits 0 "${@:3}"
+	exits 0 "${@:3}" || return
 	# shellcheck disable=SC2086 # four words
-	closes_with $2
+	closes_with $2 || return
 	says "$3: warning: *$1*"
 }
 
@@ -123,7 +123,7 @@ loses() {
 refuses() {
 	local pattern=$1
 	shift
-	exits 1 "$@"
+	exits 1 "$@" || return
 	says "$1: $pattern"
 }
 
@@ -132,6 +132,13 @@ same() {
 	[ "$1" = "$2" ] && return
 	diff -u <(put "$2") <(put "$1") >&2
 	return 1
+}
+
+# agree WANT GOT: two files are equal, and not empty.
+agree() {
+	[ -s "$1" ] || fail "nothing in $1" || return
+	cmp -s "$1" "$2" || fail "$(diff "$1" "$2" | cut -c 1-900 | head -n 20)" \
+		"differences in: $(comm -3 "$1" "$2" | awk '{ print $1 }' | sort -u | tr '\n' ' ')"
 }
 
 # prints LINE...: $output is exactly these lines. A space stands for a tab.
@@ -158,6 +165,11 @@ only() { output=$(awk -v type="$1" '$2 == type' <<<"$output"); }
 # functions_are NAME...: the func lines of $output have just these names.
 functions_are() { same "$(awk '$2 == "func" { print $1 }' <<<"$output" | sort -u)" "$(put "$@" | sort)"; }
 
+# ends_in_error: the last line of $output is an error line.
+ends_in_error() {
+	[[ ${output##*$'\n'} == $'-\terror\t-\t-\t-\t'?* ]] || fail "no error line ends:" "$output"
+}
+
 # command_for TOOL: leave in $cmd the shortest command that runs it on a sample profile.
 command_for() {
 	cmd=("$1")
@@ -167,6 +179,21 @@ command_for() {
 	prof-scale) cmd+=(2) ;;
 	prof-top) cmd+=(-n 1000000) ;;
 	esac
+}
+
+# meanwhile ACTION ARGUMENT...: decode into "got", and run the shell command once the first output has come.
+meanwhile() {
+	prof-decode -j 1 "${@:2}" | {
+		dd bs=1 count=1 2>/dev/null
+		sh -c "$1"
+		cat
+	} >got
+}
+
+# on_terminal COMMAND: leave in $output what the shell command shows on a terminal.
+on_terminal() {
+	need_script
+	output=$(env -u NO_COLOR -u COLUMNS TERM=xterm SHELL=/bin/sh script -qec "$1" /dev/null </dev/null | tr -d '\r')
 }
 
 # untraced COMMAND...: run a long loop without the trap that bats springs on every command.
@@ -195,6 +222,19 @@ bytes() { dd if="$1" bs=1 skip="$2" count="$3" 2>/dev/null; }
 # poke FILE OFFSET BYTES: overwrite with bytes given as for printf %b.
 poke() { printf '%b' "$3" | dd of="$1" bs=1 seek="$2" conv=notrunc 2>/dev/null; }
 
+# words NUMBER...: eight bytes for each, little-endian unless $endian is "big".
+words() {
+	local n bits byte text='' order='0 8 16 24 32 40 48 56'
+	[ "${endian-}" != big ] || order='56 48 40 32 24 16 8 0'
+	for n; do
+		for bits in $order; do
+			printf -v byte '\\x%02x' $((n >> bits & 255))
+			text+=$byte
+		done
+	done
+	printf '%b' "$text"
+}
+
 # doubled N FILE: 2^N copies of the file, end to end.
 doubled() {
 	local i work=$BATS_TEST_TMPDIR/doubled
@@ -220,6 +260,8 @@ need() {
 		command -v "$program" >/dev/null || skip "$program is not installed"
 	done
 }
+
+need_script() { [[ $(script --version 2>&1) == *util-linux* ]] || skip "util-linux's script is not installed"; }
 
 # need_no_emulator REASON
 need_no_emulator() { [[ ${PROF_SANITIZED-} != qemu-* ]] || skip "under qemu-user, $1"; }

@@ -153,12 +153,6 @@ sample_facts() {
 	$2 != "symbol" { $1 = $1; print tag, $0 }' "$@" | sort
 }
 
-# agree WANT GOT: two files are equal, and not empty.
-agree() {
-	[ -s "$1" ] || fail "nothing in $1" || return
-	cmp -s "$1" "$2" || fail "$(diff "$1" "$2" | cut -c 1-300 | head -n 20)"
-}
-
 # reads_as RELEASE FILE LISTING: that release finds the facts of the listing in the file.
 reads_as() {
 	listing_facts "$3" >want

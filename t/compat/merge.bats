@@ -6,7 +6,6 @@ load ../helpers
 
 FILES=$INSTR/llvm-22
 
-
 # agree ARGUMENT...: in copies of ./in, both tools exit alike, print the same and write the same ./OUT.
 agree() {
 	local theirs=0 ours=0
@@ -212,7 +211,7 @@ sample_runs() {
 	local heap=$DATA/memprof/llvm-22 options
 	need_llvm 22 llvm-symbolizer
 	export LLVM_SYMBOLIZER=$llvm_tool
-	same_heap() { diff <(prof-merge "$1") <(prof-merge "$2"); }
+	same_heap() { prof-merge -o want "$1" && prof-merge "$2" | diff want -; }
 	for options in '' --memprof-version=2 --memprof-version=3 '--memprof-version=4 --memprof-full-schema'; do
 		# shellcheck disable=SC2086 # several words
 		compare=same_heap agree merge "$heap/basic.memprofraw" --profiled-binary "$heap/basic.exe" $options -o OUT
@@ -220,10 +219,11 @@ sample_runs() {
 }
 
 @test "prof-data: every option of llvm-profdata 22 is taken, or refused by name" {
-	local command option
+	local command options option
 	need_llvm 22
 	for command in merge show overlap order; do
-		for option in $(llvm 22 llvm-profdata $command --help-hidden | grep -o -e '^  *--*[a-z][a-z0-9-]*'); do
+		options=$(llvm 22 llvm-profdata $command --help-hidden | grep -o -e '^  *--*[a-z][a-z0-9-]*')
+		for option in $options; do
 			run prof-data $command "$option"
 			[[ $output != *'unknown option'* ]] || fail "$command $option: $output"
 		done

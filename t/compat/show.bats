@@ -203,7 +203,9 @@ awkward_text() {
 @test "show: takes every option that LLVM lists" {
 	need_llvm 22
 	ok prof-data show --help
-	for option in $(llvm 22 llvm-profdata show --help | sed -n '/^Generic/q; s/^ *\(--[a-z-]*\).*/\1/p'); do
+	listed=$(llvm 22 llvm-profdata show --help | sed -n '/^Generic/,$!s/^ *\(--[a-z-]*\).*/\1/p')
+	[[ $listed == *--all-functions* ]]
+	for option in $listed; do
 		[[ $output == *"$option"[=$'\n']* ]] || fail "no $option"
 	done
 }

@@ -65,7 +65,10 @@ correlates() {
 	same "$(line_facts <<<"$output")" "$(text_facts want)"
 }
 
-reads() { names -b "$1" ${2:+"--arch=$2"} && covers "$@"; }
+reads() {
+	names -b "$1" ${2:+"--arch=$2"}
+	covers "$@"
+}
 
 @test "containers: Mach-O objects, programs, libraries and dSYM files" {
 	sources

@@ -114,11 +114,9 @@ without_id() {
 }
 
 @test "correlate: so is the program of a raw heap profile" {
-	need_llvm 22 llvm-readelf llvm-symbolizer
+	need_llvm 22 llvm-readelf
+	need_symbolizer
 	file_under debug "$(llvm 22 llvm-readelf -n "$BASIC.exe" 2>/dev/null | awk '/Build ID/ { print $3 }')" "$BASIC.exe"
-	find_llvm 22 llvm-symbolizer
-	# shellcheck disable=SC2154 # find_llvm sets it
-	export LLVM_SYMBOLIZER=$llvm_tool
 	ok prof-merge --debug-file-directory debug "$BASIC.memprofraw"
 	same "$output" "$(prof-merge -b "$BASIC.exe" "$BASIC.memprofraw")"
 }
@@ -192,23 +190,13 @@ without_id() {
 	warns 'bitmaps are left out, since app does not describe them' prof-merge -b app -b both.so app.profraw
 }
 
-# words ORDER NUMBER...: eight bytes for each; the order is 1 for little-endian, 2 for big-endian.
-words() {
-	local n i
-	for n in "${@:2}"; do
-		for i in {0..7}; do
-			printf '%b' "\\x$(printf %x $((n >> 8 * ($1 == 1 ? i : 7 - i) & 255)))"
-		done
-	done
-}
-
 @test "correlate: programs of 32 bits, and big-endian ones" {
 	local target triple order magic version
 	need_llvm 22 clang ld.lld
 	put 'int f(int n) { return n ? 2 : 3; }' 'void _start(void) {}' >tiny.c
-	for target in 'i386 1 0xff6c70726f665281 4' 'powerpc 2 0xff6c70726f665281 5' 'powerpc64 2 0xff6c70726f667281 4'; do
+	for target in 'i386 little 0xff6c70726f665281 4' 'powerpc big 0xff6c70726f665281 5' 'powerpc64 big 0xff6c70726f667281 4'; do
 		read -r triple order magic version <<<"$target"
-		untraced words "$order" "$magic" 10 0 0 0 3 0 0 0 0 0 0 0 0 0 2 700 50 1 >run
+		endian=$order words "$magic" 10 0 0 0 3 0 0 0 0 0 0 0 0 0 2 700 50 1 >run
 		llvm 22 clang --target="$triple-linux-gnu" -fprofile-instr-generate "${BY_DWARF[@]}" -gdwarf-"$version" -c -o dwarf.o tiny.c
 		llvm 22 clang --target="$triple-linux-gnu" -fprofile-instr-generate "${BY_SECTIONS[@]}" -c -o sections.o tiny.c
 		llvm 22 ld.lld -o dwarf dwarf.o

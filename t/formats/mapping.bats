@@ -5,6 +5,7 @@ load ../helpers
 
 # program [NAME=PYTHON]...: write "program", and "profile", in which its function ran 3 times.
 program() {
+	need python3
 	python3 -S "$TOP/t/formats/mapping.py" program "$@"
 	[ -f profile ] || put f 1 1 3 | prof-encode -o profile
 }
@@ -74,13 +75,14 @@ damaged() {
 
 @test "mapping: paths are joined and cleaned as llvm-cov does" {
 	local unit
+	need_llvm 22 llvm-cov
 	for unit in 7:/src/x 7:/ 7: 7:../.. 7://host/a 5:/src; do
 		program "version=${unit%:*}" \
 			"files=['${unit#*:}','a.c','./b//c.c','../../../d.c','e/../f/./g.c','/h/../i.c','j/']" \
 			'mapping=[7,1,0,2,3,4,5,6, 0] + [1, 1,1,1,0,9]*7'
 		ok prof-cover --format lcov -b program profile
 		same "$(grep ^SF <<<"$output")" \
-			"$(llvm-cov-22 export -format=lcov -instr-profile profile program | grep ^SF)"
+			"$(llvm 22 llvm-cov export -format=lcov -instr-profile profile program | grep ^SF)"
 	done
 }
 

@@ -86,8 +86,7 @@ load ../helpers
 	local name
 	# shellcheck disable=SC2016 # a name that starts like a bitmap
 	for name in a%0Ab %23a % '$%205'; do
-		run --separate-stderr prof-encode --format proftext <<<"$name func 0x1 fe 1"
-		mentions 'prof-encode: '
+		refuses "LLVM's text cannot hold the name \"$name\"" prof-encode --format proftext <<<"$name func 0x1 fe 1"
 	done
 }
 

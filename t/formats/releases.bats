@@ -29,7 +29,7 @@ reads_everything() {
 @test "releases: front-end versions 1 to 4 become 5, with a warning" {
 	local n
 	for n in 1 2 3 4; do
-		warns '' prof-encode -o out "$INSTR/made/indexed$n.profdata"
+		warns "hashes are those of version *, and this is version 5" prof-encode -o out "$INSTR/made/indexed$n.profdata"
 		same "$(version_of out)" 5
 	done
 }
@@ -125,7 +125,7 @@ reads_everything() {
 }
 
 @test "releases: build ids are dropped below 16" {
-	notes id prof-encode --llvm 15 -o out "$RUN"
+	notes 'build ids (1)' prof-encode --llvm 15 -o out "$RUN"
 	same "$(prof-decode out | cut -f 2 | sort -u)" "$(put func icall memop)"
 }
 

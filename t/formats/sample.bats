@@ -109,7 +109,8 @@ nested_gcov() {
 @test "sample: every format is read from a pipe" {
 	local file
 	for file in "$S22"/calc.{proftext,binary.prof,symlist-zlib.prof} "$SAMPLE"/{src/calc.gcov,trouble/sample-compact.afdo}; do
-		same "$(prof-decode < <(cat "$file"))" "$(prof-decode "$file")"
+		exits 0 prof-decode < <(cat "$file")
+		same "$output" "$(prof-decode "$file")"
 	done
 }
 

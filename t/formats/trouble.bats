@@ -185,8 +185,8 @@ refuses_mix() {
 }
 
 @test "trouble: two shapes of a function give one result in either order, and one message" {
-	warns f prof-encode -o one "$TROUBLE"/{two,three}-counters.proftext
-	warns f prof-encode -o other "$TROUBLE"/{three,two}-counters.proftext
+	warns 'f (hash*different numbers of counters' prof-encode -o one "$TROUBLE"/{two,three}-counters.proftext
+	warns 'f (hash*different numbers of counters' prof-encode -o other "$TROUBLE"/{three,two}-counters.proftext
 	cmp one other
 	ok prof-decode one
 	counters

@@ -108,9 +108,10 @@ crash_at() {
 }
 
 refuse_everywhere() {
-	local step
+	local step all
 	cp -R w saved
-	for step in $(steps | grep -E '^(open|write|rename|fsync|unlink)' | sed '$d'); do
+	all=$(steps | grep -E '^(open|write|rename|fsync|unlink)' | sed '$d')
+	for step in $all; do
 		restore saved
 		exits 1 inject "$step" error=ENOSPC && mentions 'No space left' &&
 			prof-collect w/total w/a w/b && holds 3 w/total && files_are w total ||

@@ -34,8 +34,10 @@ PROGRAMS=(gzip xz zstd bzip2 lz4)
 	prof-decode "$RUN" >lines
 	for file in "$RUN" indexed lines "$INSTR/llvm-22/ir.proftext"; do
 		gzip -c "$file" >in.gz
-		same "$(prof-data show --all-functions in.gz)" "$(prof-data show --all-functions "$file")"
-		same "$(prof-diff in.gz "$file")" "$(prof-diff "$file" "$file")"
+		ok prof-data show --all-functions in.gz
+		same "$output" "$(prof-data show --all-functions "$file")"
+		ok prof-diff in.gz "$file"
+		prints 'similarity 100.000%'
 	done
 }
 

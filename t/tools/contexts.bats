@@ -116,7 +116,8 @@ hints() {
 	grep -q 'note: only cold contexts are left of 1 allocation site ' said
 	same "$(hints kept)" cold
 	same "$(prof-filter --class notcold --class cold --nonzero --type alloc in | sort)" "$(head -n 2 in)"
-	same "$(prof-filter --class cold -x . in)" ''
+	exits 0 prof-filter --class cold -x . in
+	prints
 }
 
 @test "by class: changed contexts are listed, and fail the gate" {

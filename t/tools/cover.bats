@@ -6,12 +6,8 @@ load ../cover
 
 paths() { cut -f 1 <<<"$output" | uniq | paste -s -d ' ' -; }
 
-# on_terminal VARIABLES OPTIONS: the report of flow-22, in $output.
-on_terminal() {
-	script --version 2>&1 | grep -q util-linux || skip "util-linux's script is not installed"
-	output=$(env -u NO_COLOR -u COLUMNS TERM=xterm SHELL=/bin/sh \
-		script -qec "$1 prof-cover --format report ${FLOW[*]@Q} ${2-}" /dev/null </dev/null | tr -d '\r')
-}
+# shown VARIABLES OPTIONS: the report of flow-22 on a terminal, in $output.
+shown() { on_terminal "$1 prof-cover --format report ${FLOW[*]@Q} ${2-}"; }
 
 @test "cover: lcov and the report are llvm-cov's" {
 	local name
@@ -69,7 +65,9 @@ for f in json.load(open("odd.json"))["data"][0]["functions"]:
 		'  if (n > 1 && b && n < 5) g++;' '  RUN(if (n > 1 && b && n < 5) g++; if (n > 5 || b) g++;)' '}' >app.c
 	llvm 22 clang -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc -o app app.c
 	export LLVM_PROFILE_FILE=runs/%p
-	./app && ./app 2 && ./app 2 3
+	./app
+	./app 2
+	./app 2 3
 	# n < 5 and n > 5 never vary. llvm-cov show -show-mcdc agrees.
 	ok prof-cover -b app --type mcdc --prefix "$PWD=" runs
 	prints 'app.c mcdc 1 19/1 1' 'app.c mcdc 1 19/2 2' 'app.c mcdc 1 19/3 0' \
@@ -171,12 +169,12 @@ for f in json.load(open("odd.json"))["data"][0]["functions"]:
 }
 
 @test "cover: on a terminal the report fits, and has colour and bars" {
-	on_terminal 'COLUMNS=80 NO_COLOR=1'
+	shown 'COLUMNS=80 NO_COLOR=1'
 	[[ $output != *$'\033'* ]]
 	same "$(total)" '84.29% 73.33% 79.61% ######## 81.11%'
-	on_terminal 'COLUMNS=80 NO_COLOR=1' '--mcdc --prefix /src/inc=/src/a/very/long/way/down'
+	shown 'COLUMNS=80 NO_COLOR=1' '--mcdc --prefix /src/inc=/src/a/very/long/way/down'
 	[[ $output == *'...'*'/util.h '* && -z $(awk 'length > 80' <<<"$output") ]]
-	on_terminal 'COLUMNS=120 LC_ALL=C.UTF-8'
+	shown 'COLUMNS=120 LC_ALL=C.UTF-8'
 	[[ $output == *$'\033[31m     79.61%\033[0m  82/103 \033[36m███████▉'* ]]
 }
 

@@ -199,3 +199,53 @@ overlaps_as_llvm() {
 	put 'f alloc m:1/1,g:1/1i,.:1/2 - 1 200 20 2' >b
 	exits 1 prof-diff --min-similarity 1 a b
 }
+
+# Leaves a.profdata and b.profdata: one first round, and second rounds of different work.
+two_rounds() {
+	need_llvm 22 clang
+	cat >app.c <<-'END'
+		volatile int sink;
+		static void step(int n) { if (n % 3) sink++; else sink = n; }
+		__attribute__((noinline)) void up(int n) { for (int i = 0; i < n; i++) step(i); }
+		__attribute__((noinline)) void down(int n) { while (n--) step(3 * n); }
+		int main(int argc, char **argv) { up(argc > 1 ? 10 : 900); down(100 * argc); }
+	END
+	llvm 22 clang -O2 -fprofile-generate -o first app.c
+	LLVM_PROFILE_FILE=first.profraw ./first
+	llvm 22 llvm-profdata merge -o first.profdata first.profraw
+	llvm 22 clang -O2 -fprofile-use=first.profdata -fcs-profile-generate -o second app.c
+	LLVM_PROFILE_FILE=a.profraw ./second
+	LLVM_PROFILE_FILE=b.profraw ./second other
+	llvm 22 llvm-profdata merge -o a.profdata first.profdata a.profraw
+	llvm 22 llvm-profdata merge -o b.profdata first.profdata b.profraw
+}
+
+@test "diff: --cs gives LLVM's overlap --cs, or a note without it" {
+	local figure
+	two_rounds
+	# Given both rounds, LLVM adds the first one's counts in, and passes 100%.
+	figure=$(llvm 22 llvm-profdata overlap --cs {a,b}.profraw | awk '/Edge profile overlap:/ { print $NF }')
+	ok prof-diff --cs {a,b}.profdata
+	includes "similarity $figure"
+	same "$(awk '$5 == "up" { print $1 }' <<<"$output")" lost
+	exits 1 prof-diff --cs --min-similarity 90 {a,b}.profdata
+	notes "are $figure similar; --cs compares them" prof-diff --min-similarity 100 {a,b}.profdata
+	prints 'similarity 100.000%'
+	ok prof-diff a.profdata a.profdata
+}
+
+@test "diff: --cs sees new hashes and new names" {
+	put 'f func 0x1 ir,cs 5' 'f func 0x1000000000000001 ir,cs 1 2' >a
+	put 'f func 0x1 ir,cs 5' 'f func 0x1000000000000002 ir,cs 1 2' >b
+	put 'f func 0x1 ir,cs 5' 'g func 0x1000000000000001 ir,cs 1 2' >c
+	notes 'are 0.000% similar' prof-diff a b
+	ok prof-diff --cs a b
+	prints 'similarity 0.000%' 'rehashed +0.000% 100.000% 100.000% f'
+	ok prof-diff --cs --renames a c
+	prints 'f g'
+}
+
+@test "diff: --cs needs context-sensitive counters" {
+	refuses 'the first profile has no context-sensitive *' prof-diff --cs "$I22"/{ir,cs-sum}.profdata
+	refuses 'the second profile has no context-sensitive *' prof-diff --cs "$I22"/{cs-sum,ir}.profdata
+}

@@ -36,8 +36,7 @@ many_functions() {
 }
 
 @test "encode: binary output is refused on a terminal, and text is not" {
-	need script
-	script -qec true /dev/null </dev/null || skip "script is not util-linux's"
+	need_script
 	put 'f func 0x1 ir 1' >in
 	run script -qec 'prof-encode in' /dev/null </dev/null
 	[ "$status" -ne 0 ]
@@ -186,7 +185,7 @@ many_functions() {
 
 @test "encode: orphans are left out, with one warning that counts them" {
 	put 'f func 0x1 ir 1' 'g icall 0x1 0 5 f' 'f memop 0x2 0 5 8' 'h bitmap 0x1 0x01' >in
-	warns 3 prof-encode -o out in
+	warns 'left out 3 value or bitmap lines' prof-encode -o out in
 	ok prof-decode out
 	prints "f func $H1 ir,v12 1"
 }

@@ -6,11 +6,6 @@ load ../helpers
 
 DAMAGED=(cut-in-counters cut-in-names cut-in-values zero-tail name-length-zlib name-length-plain wild-counter)
 
-# ends_in_error: the last line of $output is an error line.
-ends_in_error() {
-	[[ ${output##*$'\n'} == $'-\terror\t-\t-\t-\t'?* ]] || fail "no error line ends:" "$output"
-}
-
 # prefixes FILE STEP: fill the directory cut with truncated copies.
 prefixes() {
 	local size n

@@ -131,7 +131,7 @@ locations() {
 }
 
 @test "pprof: a terminal is refused" {
-	need script
+	need_script
 	run script -qec "prof-fold --format pprof '$CALC'" /dev/null </dev/null
 	[ "$status" -eq 1 ]
 	[[ $output == *'to a terminal; use -o FILE'* ]]

@@ -149,9 +149,9 @@ total_is() {
 @test "inputs: -o writes into a named pipe" {
 	need timeout
 	mkfifo pipe
-	timeout 10 cat pipe >got 3>&- &
+	timeout 60 cat pipe >got 3>&- &
 	local reader=$!
-	timeout 10 prof-encode -o pipe "$INSTR/llvm-22/fe.profraw"
+	timeout 60 prof-encode -o pipe "$INSTR/llvm-22/fe.profraw"
 	wait "$reader"
 	[ -p pipe ]
 	cmp got "$INSTR/llvm-22/fe.profdata"

@@ -16,18 +16,6 @@ rejects() {
 	says "prof-merge: $2:$1"
 }
 
-# words NUMBER...: eight little-endian bytes for each.
-words() {
-	local n bits byte text=
-	for n; do
-		for bits in 0 8 16 24 32 40 48 56; do
-			printf -v byte '\\x%02x' $((n >> bits & 255))
-			text+=$byte
-		done
-	done
-	printf '%b' "$text"
-}
-
 uleb() {
 	local n=$1
 	for ((; n > 127; n >>= 7)); do
@@ -136,6 +124,7 @@ heap_yaml() {
 }
 
 @test "limits: when memory runs out, the tool says so and the old output stays" {
+	# Nothing confines a sanitized tool, and a skip would fail the run.
 	[ -z "${PROF_SANITIZED:-}" ] || return 0
 	need timeout
 	mkdir dir

@@ -34,14 +34,8 @@ interrupt() {
 	wait "$feeder"
 }
 
-# shrinks FILE OPTION...: decode it, and empty it once the first output has come.
-shrinks() {
-	prof-decode -j 1 "$@" | {
-		dd bs=1 count=1 2>/dev/null
-		: >"$1"
-		cat
-	} >got
-}
+# shrinks FILE: decode it, and empty it once the first output has come.
+shrinks() { meanwhile ": >$1" "$1"; }
 
 @test "output: a full disk fails the run, with one message" {
 	[ -c /dev/full ] || skip "there is no /dev/full"
@@ -143,10 +137,11 @@ shrinks() {
 	need timeout
 	mkfifo pipe
 	timeout 60 prof-decode -o pipe "$RUN" absent 2>/dev/null 3>&- &
-	local writer=$!
+	local writer=$! failed=0
 	exits 1 timeout 60 prof-encode -o out pipe
 	says 'prof-encode: pipe:*absent*'
-	wait "$writer" || same $? 1
+	wait "$writer" || failed=$?
+	same "$failed" 1
 	[[ -p pipe && ! -e out ]]
 }
 

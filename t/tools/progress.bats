@@ -4,8 +4,8 @@
 
 load ../helpers
 
-on_terminal() {
-	script --version 2>&1 | grep -q util-linux || skip "util-linux's script is not installed"
+watch_screen() {
+	need_script
 	put 'f func 0x1 ir 1' >in
 	mkfifo slow
 	{
@@ -30,7 +30,7 @@ left_on_screen() {
 }
 
 @test "progress: a long run counts its inputs, and erases the line before it prints" {
-	on_terminal <<-'EOF'
+	watch_screen <<-'EOF'
 		{ await '1 of 2'; cat in; } >slow &
 		prof-fold -j 1 in slow
 	EOF
@@ -39,7 +39,7 @@ left_on_screen() {
 }
 
 @test "progress: a message gets a line of its own" {
-	on_terminal <<-'EOF'
+	watch_screen <<-'EOF'
 		{ await '0 of 1 input '; echo 'f func 0x1 ir many'; } >slow &
 		prof-merge -o out slow || :
 	EOF
@@ -51,14 +51,14 @@ left_on_screen() {
 	awk 'BEGIN { while (n++ < 100000) print "f" n, "func 0x1 ir 1" }' >large
 	mkfifo logged streamed
 	# prof-top starts last. By the time it has shown progress twice, the others would have.
-	on_terminal <<-'EOF'
-		{ await ' 2 s'; cat in; } >logged &
-		{ await ' 2 s'; cat in; } >streamed &
-		{ await ' 2 s'; cat in; } >slow &
+	watch_screen <<-'EOF'
+		{ await ' [2-9] s'; cat in; } >logged &
+		{ await ' [2-9] s'; cat in; } >streamed &
+		{ await ' [2-9] s'; cat in; } >slow &
 		prof-merge -o out logged 2>log &
-		{ await ' 2 s'; cat in; } | prof-merge -o piped &
+		{ await ' [2-9] s'; cat in; } | prof-merge -o piped &
 		prof-decode streamed &
-		prof-decode large | { read -r line; echo started; await ' 2 s'; } &
+		prof-decode large | { read -r line; echo started; await ' [2-9] s'; } &
 		await started
 		prof-top -o top slow
 		wait

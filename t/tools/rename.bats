@@ -229,7 +229,7 @@ moved() {
 
 @test "rename: failure travels down the pipe" {
 	exits 1 prof-rename --prefix src/=lib/ "$TROUBLE/cut-in-counters.profraw"
-	[[ ${output##*$'\n'} == $'-\terror\t'* ]]
+	ends_in_error
 }
 
 @test "rename: word boundaries see the whole name, where the C library lets them" {

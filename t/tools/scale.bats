@@ -154,7 +154,7 @@ scales() {
 
 @test "scale: failure travels down the pipe" {
 	exits 1 prof-scale 2 "$TROUBLE/cut-in-counters.profraw"
-	[[ ${output##*$'\n'} == $'-\terror\t'* ]]
+	ends_in_error
 }
 
 @test "scale: --total keeps the shares of counts that add up past 64 bits" {

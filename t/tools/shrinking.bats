@@ -68,11 +68,6 @@ shrinking() {
 
 @test "shrinking: one that is cut after it was checked is still read whole" {
 	doubled 12 "$RUN" >big
-	prof-decode --damaged=skip -j 1 big 2>errors | {
-		dd bs=1 count=1 2>/dev/null
-		: >big
-		cat
-	} >got
-	[ ! -s errors ]
+	ok meanwhile ': >big' --damaged=skip big
 	same "$(grep -c '^work.func' got)" 4096
 }

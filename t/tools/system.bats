@@ -14,15 +14,6 @@ os.set_blocking(int(sys.argv[1]), False)
 os.execvp(sys.argv[2], sys.argv[2:])' "$@"
 }
 
-# meanwhile ACTION ARGUMENT...: decode, and run the shell command once the first output has come.
-meanwhile() {
-	prof-decode -j 1 "${@:2}" | {
-		dd bs=1 count=1 2>/dev/null
-		sh -c "$1"
-		cat
-	} >got
-}
-
 # set_acl PATH default|access: all for the owner and user 1234, reading for the group.
 set_acl() {
 	python3 -c 'import os, struct, sys

@@ -17,12 +17,6 @@ rows() {
 # ranks LINE...: the first and last columns of the rows.
 ranks() { same "$(awk '{ print $1, $NF }' <<<"$output")" "$(put "$@")"; }
 
-# on_terminal SETTINGS ARGUMENTS: leave in $output what a terminal gets.
-on_terminal() {
-	script --version 2>&1 | grep -q util-linux || skip "util-linux's script is not installed"
-	output=$(env -u NO_COLOR -u COLUMNS TERM=xterm SHELL=/bin/sh script -qec "$1 prof-top $2" /dev/null </dev/null | tr -d '\r')
-}
-
 @test "top: a summary, then shares and cumulative shares" {
 	rows "$RUN"
 	same "$heads" '8 functions, 10250 in all|sum share cumul. function'
@@ -155,7 +149,7 @@ on_terminal() {
 
 @test "top: a terminal gets aligned columns and bars" {
 	put 'f func 0x1 ir 1000' 'g func 0x1 ir 500' 'h func 0x1 ir 0' >in
-	on_terminal NO_COLOR=1 in
+	on_terminal 'NO_COLOR=1 prof-top in'
 	same "$output" "$(put '3 functions, 1500 in all' \
 		' sum   share   cumul.             function' \
 		'1000  66.67%   66.67%  ########## f' \
@@ -163,30 +157,30 @@ on_terminal() {
 		'   0   0.00%  100.00%             h')"
 	locale -a | grep -qi '^C.utf-*8$' || skip 'there is no C.UTF-8 locale'
 	need_no_emulator "the C library cannot load this machine's locales"
-	on_terminal 'NO_COLOR=1 LC_ALL=C.UTF-8' in
+	on_terminal 'NO_COLOR=1 LC_ALL=C.UTF-8 prof-top in'
 	[[ $output == *'  █████      g'* ]]
 }
 
 @test "top: colour, unless NO_COLOR is set or the terminal is dumb" {
 	cp "$RUN" in
-	on_terminal '' in
+	on_terminal 'prof-top in'
 	[[ $output == *$'\e['* ]]
-	on_terminal NO_COLOR= in
+	on_terminal 'NO_COLOR= prof-top in'
 	[[ $output == *$'\e['* ]]
-	on_terminal TERM=dumb in
+	on_terminal 'TERM=dumb prof-top in'
 	[[ $output != *$'\e'* ]]
-	on_terminal '' '-o out in'
+	on_terminal 'prof-top -o out in'
 	same "$(cat out)" "$(prof-top in)"
 }
 
 @test "top: rows fit the terminal, and a path is cut before a name" {
 	put 'some/long/path/to/a/file.c;parse func 0x1 ir 3' 'a_function_with_a_very_long_name func 0x1 ir 1' >in
-	on_terminal 'stty cols 50; NO_COLOR=1' in
+	on_terminal 'stty cols 50; NO_COLOR=1 prof-top in'
 	same "$(tail -n 2 <<<"$output")" "$(put '  3  75.00%   75.00%  ########## ...a/file.c;parse' \
 		'  1  25.00%  100.00%  ###        a_function_wit...')"
-	on_terminal 'COLUMNS=36 NO_COLOR=1' in
+	on_terminal 'COLUMNS=36 NO_COLOR=1 prof-top in'
 	same "$(tail -n 1 <<<"$output")" '  1  25.00%  100.00%  a_function_...'
-	on_terminal COLUMNS=1 in
+	on_terminal 'COLUMNS=1 prof-top in'
 }
 
 @test "top: the calls of a caller add up, whatever the key" {
@@ -215,4 +209,19 @@ on_terminal() {
 	notes 'left out 1 function without a "sample" line' prof-top in
 	rows --by lines in
 	ranks '10 f'
+}
+
+@test "top: --cs sums what LLVM shows with --showcs" {
+	local both=$INSTR/llvm-22/cs-sum.profdata
+	need_llvm 22
+	rows --cs -n 0 "$both"
+	same "$(awk '{ print $4, $1 }' <<<"$output" | sort)" "$(
+		llvm 22 llvm-profdata show --showcs --all-functions --counts "$both" | tr -d '[],:' |
+			awk '/^  [^ ]/ { name = $1 } /Block counts/ { for (i = 3; i <= NF; i++) sum[name] += $i }
+				END { for (name in sum) print name, sum[name] }' | sort
+	)"
+	ok prof-top "$both"
+	same "$output" "$(prof-top "$INSTR/llvm-22/ir.profdata")"
+	refuses 'the input has no context-sensitive counters; *' prof-top --cs "$INSTR/llvm-22/ir.profdata"
+	exits 2 prof-top --cs --by self "$both"
 }

@@ -1,15 +1,8 @@
 /* Cuts and seeded bit flips of every small profile in t/data. See ../fuzz/trip.h for the rules. */
 #include "../fuzz/trip.h"
+#include "random.h"
 
 enum { LARGEST = 8192, CUTS = 60, FLIPS = 60 };
-
-static uint64_t next_random(void)
-{
-	static uint64_t state = 1;
-
-	state = state * 6364136223846793005 + 1442695040888963407;
-	return state >> 33;
-}
 
 /* Text has no lengths, and raw files and dumps may rightly end where another would begin. */
 static bool cut_can_be_seen(const struct format *format, struct bytes rest)

@@ -3,19 +3,13 @@
 
 #include <stdio.h>
 
-static uint32_t pick(uint32_t count)
-{
-	static uint64_t state = 1;
-
-	state = state * 6364136223846793005 + 1442695040888963407;
-	return (uint32_t)(state >> 33) % count;
-}
+#include "random.h"
 
 static const char *join_random(struct buffer *text, const char *const *parts, size_t count)
 {
 	text->len = 0;
-	for (uint32_t left = pick(8); left > 0; left--)
-		put_string(text, parts[pick((uint32_t)count)]);
+	for (uint32_t left = next_random() % 8; left > 0; left--)
+		put_string(text, parts[next_random() % count]);
 	return buffer_string(text);
 }
 
