@@ -118,7 +118,9 @@ rules:
 	@(cd $(srcdir) && for c in lib/*/*.c lib/*/*/*.c bin/*.c t/unit/*.c; do \
 		[ -f "$$c" ] || continue; \
 		name=$${c%.c}; \
-		flat=.build/$$(echo "$$name" | tr / -); \
+		flat=$$name; \
+		while [ "$$flat" != "$${flat%/*}" ]; do flat=$${flat%%/*}-$${flat#*/}; done; \
+		flat=.build/$$flat; \
 		echo "$$flat.o: $(srcdir)/$$c .build/config.mk \$$(HEADERS)"; \
 		echo "	@echo compile $$c"; \
 		echo "	\$$(Q)\$$(COMPILE) $(srcdir)/$$c"; \

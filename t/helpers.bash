@@ -217,7 +217,7 @@ version_of() { le "$1" 8 4; }
 flags_of() { printf '0x%08x\n' "$(le "$1" 12 4)"; }
 
 # bytes FILE OFFSET SIZE
-bytes() { dd if="$1" bs=1 skip="$2" count="$3" 2>/dev/null; }
+bytes() { dd if="$1" ibs=1 skip="$2" count="$3" 2>/dev/null; }
 
 # poke FILE OFFSET BYTES: overwrite with bytes given as for printf %b.
 poke() { printf '%b' "$3" | dd of="$1" bs=1 seek="$2" conv=notrunc 2>/dev/null; }
@@ -275,7 +275,7 @@ need_corpus() {
 # find_llvm RELEASE TOOL: leave its path in $llvm_tool.
 find_llvm() {
 	llvm_tool=${LLVM_ROOT:-}/$1/bin/$2
-	[[ -n ${LLVM_ROOT:-} && -x $llvm_tool ]] || llvm_tool=$(command -v "$2-$1")
+	[[ -n ${LLVM_ROOT:-} && -x $llvm_tool ]] || { hash "$2-$1" 2>/dev/null && llvm_tool=${BASH_CMDS[$2-$1]}; }
 }
 
 # need_llvm RELEASE [TOOL...]: llvm-profdata, and any others named.

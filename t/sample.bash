@@ -42,7 +42,11 @@ section_start() { le "$1" $(($(entry_of "$1" "$2") + 16)) 8; }
 section_size() { le "$1" $(($(entry_of "$1" "$2") + 24)) 8; }
 
 # section FILE TYPE: the payload.
-section() { bytes "$1" "$(section_start "$1" "$2")" "$(section_size "$1" "$2")"; }
+section() {
+	local start
+	start=$(section_start "$1" "$2")
+	head -c $((start + $(section_size "$1" "$2"))) "$1" | tail -c +$((start + 1))
+}
 
 # copy FROM TO: a copy that can be written.
 copy() { cat "$1" >"$2"; }

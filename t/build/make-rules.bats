@@ -28,8 +28,9 @@ did() {
 
 # reported_by TOOL: $output has its command, and then llvm-cov 22's report on the example.
 reported_by() {
-	same "$(sed -n "/^[^ ]*$1 /,\$p" <<<"$output" | sed 1d)" \
-		"$(llvm 22 llvm-cov report -instr-profile=prof-build/coverage/runs.profdata prof-build/coverage/tally)"
+	[ -e theirs ] ||
+		llvm 22 llvm-cov report -instr-profile=prof-build/coverage/runs.profdata prof-build/coverage/tally >theirs
+	same "$(sed -n "/^[^ ]*$1 /,\$p" <<<"$output" | sed 1d)" "$(<theirs)"
 }
 
 # Time stamps can be as coarse as a second. The system's headers must stay older.

@@ -10,7 +10,9 @@ FILES=$INSTR/llvm-22
 agree() {
 	local theirs=0 ours=0
 	need_llvm 22
-	mkdir -p in && touch in/stdin && rm -rf theirs ours && cp -R in theirs && cp -R in ours
+	[ -d in ] || mkdir in
+	: >>in/stdin
+	rm -rf theirs ours && cp -R in theirs && cp -R in ours
 	(cd theirs && llvm 22 llvm-profdata "$@" <stdin >stdout 2>stderr) || theirs=$?
 	(cd ours && PROF_LLVM=22 prof-data "$@" <stdin >stdout 2>stderr) || ours=$?
 	[ "$ours" -eq "$theirs" ] || fail "$*: exit status $ours, not $theirs" "$(cat {ours,theirs}/stderr)" || return

@@ -7,8 +7,7 @@ COVER=(-fprofile-instr-generate -fcoverage-mapping)
 BY_SECTIONS=(-mllvm -profile-correlate=binary)
 BY_DWARF=(-g -mllvm -profile-correlate=debug-info)
 
-sources() {
-	need_llvm 22 clang lld llvm-cov llvm-ar llvm-lipo dsymutil
+write_sources() {
 	put 'int a_rather_long_name(int n) { return n > 2 ? n : 0; }' 'int tiny(int n) { return n + 1; }' >part.c
 	put 'int a_rather_long_name(int), tiny(int);' 'int start(void)' '{' '	int sum = 0;' \
 		'	for (int i = 0; i < 5; i++)' '		sum += a_rather_long_name(i);' '	return tiny(sum) != 8;' '}' >start.c
@@ -23,10 +22,13 @@ sources() {
 	END
 }
 
-# compile TARGET FLAG...: leaves part.o, start.o and runtime.o.
+# compile TARGET FLAG...: leaves part.o, start.o and runtime.o. Given one file, clang starts no other process.
 compile() {
-	llvm 22 clang -c --target="$1" "${@:2}" part.c start.c
-	llvm 22 clang -c --target="$1" runtime.c
+	local runtime=$BATS_FILE_TMPDIR/$1.o
+	llvm 22 clang -c --target="$1" "${@:2}" part.c
+	llvm 22 clang -c --target="$1" "${@:2}" start.c
+	[ -e "$runtime" ] || llvm 22 clang -c --target="$1" -o "$runtime" runtime.c
+	cp "$runtime" runtime.o
 }
 
 # macho ARCH OUTPUT LINKER-FLAG...; pe OUTPUT LINKER-FLAG...; wasm OUTPUT LINKER-FLAG...
@@ -38,21 +40,34 @@ wasm() { llvm 22 lld -flavor wasm --no-entry --export=start -o "$@" {part,start,
 
 # native NAME FLAG...: run the same code here, leaving NAME.profraw without a build id.
 native() {
-	llvm 22 clang -c main.c
 	llvm 22 clang -Wl,--build-id=none -o "$@" part.c start.c main.o
 	LLVM_PROFILE_FILE=$1.profraw "./$1"
 }
 
+setup_file() {
+	find_llvm 22 clang || return 0
+	cd "$BATS_FILE_TMPDIR" || return
+	write_sources
+	llvm 22 clang -c main.c
+	native run "${COVER[@]}"
+	llvm 22 llvm-profdata merge -o run.profdata run.profraw
+	put 'a_rather_long_name:2:1' ' 1: 2' 'tiny:2:1' ' 1: 2' | prof-encode --md5 -o hashed
+}
+
+# sources: copy them here, with the profiles.
+sources() {
+	need_llvm 22 clang lld llvm-cov llvm-ar llvm-lipo dsymutil
+	cp "$BATS_FILE_TMPDIR"/{*.c,main.o,run.prof*,hashed} .
+}
+
 # names ARGUMENT...: the programs turn the hashes of part.c's functions into names.
 names() {
-	[ -f hashed ] || put 'a_rather_long_name:2:1' ' 1: 2' 'tiny:2:1' ' 1: 2' | prof-encode --md5 -o hashed
 	ok prof-decode "$@" hashed
 	same "$(cut -f 1 <<<"$output" | sort -u)" "$(put a_rather_long_name tiny)"
 }
 
 # covers PROGRAM [ARCH]: as llvm-cov says.
 covers() {
-	[ -f run.profdata ] || { native run "${COVER[@]}" && llvm 22 llvm-profdata merge -o run.profdata run.profraw; }
 	llvm 22 llvm-cov export -format=lcov -instr-profile=run.profdata ${2:+"-arch=$2"} "$1" >want
 	grep -q -x FNDA:5,a_rather_long_name want
 	ok prof-cover --format=lcov -b "$1" ${2:+"--arch=$2"} run.profraw
@@ -232,7 +247,6 @@ reads() {
 @test "containers: build ids" {
 	local id
 	sources
-	native run "${COVER[@]}"
 	compile arm64-apple-macos13 "${COVER[@]}"
 	macho arm64 program
 	notes 'program writes no build id in its runs' prof-merge -b program --other-builds=fail run.profraw

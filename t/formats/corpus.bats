@@ -4,10 +4,19 @@
 
 load ../helpers
 
+# is_stored CASE: data/instr has the same files, and its own tests.
+is_stored() {
+	local suffix twin=$INSTR/${1#"${1%/*/*}"/}
+	[[ $twin != "$1" && -e $twin.proftext ]] || return
+	for suffix in .prof{raw,data,text}; do
+		[ ! -e "$1$suffix" ] || cmp -s {"$1","$twin"}"$suffix" || return
+	done
+}
+
 # sweep CHECK DIRECTORY: call CHECK with each case, the path of a .proftext less its suffix.
-# It finds the release that wrote the answers in $release and their facts in $want.
+# It finds that file in $text, and the release that wrote it in $release.
 sweep() {
-	local text case release want cases=0 failed=0
+	local text case release cases=0 failed=0
 	for text in "$2"/*/*.proftext; do
 		case=${text%.proftext}
 		case ${case#"$2"/} in
@@ -18,17 +27,19 @@ sweep() {
 		made/*raw11-*) release=23 ;;
 		*) release=22 ;;
 		esac
-		want=$(OLD_NAMES=1 text_facts "$text")
-		[ -n "$want" ] && "$1" "$case" || fail "$1 failed on $case" || failed=$((failed + 1))
+		is_stored "$case" || "$1" "$case" || fail "$1 failed on $case" || failed=$((failed + 1))
 		cases=$((cases + 1))
 	done
 	[ "$cases" -ge 50 ] && [ "$failed" -eq 0 ]
 }
 
-# Facts in which two values at a site have equal counts, whose order LLVM takes from its input.
+# expect: leave the facts of the case in $want.
+expect() { want=$(OLD_NAMES=1 text_facts "$text") && [ -n "$want" ]; }
+
+# Two values at a site have equal counts, and LLVM takes their order from its input.
 has_ties() { awk '$2 ~ /^(icall|memop|vtable)$/ && seen[$1, $2, $3, $4, $5]++ { found = 1 } END { exit !found }' <<<"$want"; }
 
-# Facts in which a name has several hashes, whose order can depend on the input too.
+# A name has several hashes, whose order can depend on the input too.
 has_twins() { awk '$2 == "func" && seen[$1]++ { found = 1 } END { exit !found }' <<<"$want"; }
 
 # decode FILE: but LLVM cannot name the target of shlib's call from the library into the program.
@@ -39,17 +50,33 @@ decode() {
 	esac
 }
 
-decodes() {
-	local file
+# decode_case CASE: add its facts to "wanted" and its lines to "found", each file's after a line "= FILE".
+decode_case() {
+	local file tag
+	expect || return
 	for file in "$1".prof{raw,data,text}; do
-		[ ! -e "$file" ] || same "$(decode "$file" | line_facts)" "$want" || return
+		[ -e "$file" ] || continue
+		tag="= ${file#"${file%/*/*}"/}"
+		put "$tag" "$want" >>wanted
+		put "$tag" >>found
+		decode "$file" >>found || return
 	done
+}
+
+# with_tags FILE: each name starts with that of its file.
+with_tags() { awk '$1 == "=" { tag = $2; next } { print tag ":" $0 }' "$1"; }
+
+decodes() {
+	sweep decode_case "$1"
+	with_tags wanted | sort >want
+	with_tags found | line_facts >got
+	agree want got
 }
 
 writes_text() {
 	prof-encode --llvm "$release" --format proftext -o out "$1.profdata" 2>messages || fail "$(cat messages)" || return
-	cmp -s out "$1.proftext" && return
-	has_ties && same "$(OLD_NAMES=1 text_facts out)" "$want" && same "$(sort out)" "$(sort "$1.proftext")"
+	cmp -s out "$text" && return
+	expect && has_ties && same "$(OLD_NAMES=1 text_facts out)" "$want" && same "$(sort out)" "$(sort "$text")"
 }
 
 # reencode FILE OUTPUT: by way of shuffled lines. LLVM leaves vtable names out unless asked.
@@ -58,14 +85,14 @@ reencode() {
 		prof-encode --llvm "$release" -o "$2" 2>messages || fail "$(cat messages)"
 }
 
-# summary_of FILE: the magic number, the version word and the summaries.
-summary_of() {
-	local version size=448 start
-	version=$(version_of "$1")
+# same_outline FILE FILE: in size, magic number, version word and summaries.
+same_outline() {
+	local header version start
+	read -r -a header < <(od -An -tu1 -N 16 "$2")
+	version=${header[8]}
 	start=$((40 + 8 * ((version >= 8) + (version >= 9) + (version >= 10) + (version >= 12))))
-	(($(le "$1" 15 1) & 2)) && size=$((2 * size))
-	od -An -v -tx8 -N 16 "$1"
-	od -An -v -tx8 -j "$start" -N "$size" "$1"
+	cmp -n 16 "$1" "$2" && cmp -i "$start" -n $((header[15] & 2 ? 2 * 448 : 448)) "$1" "$2" || return
+	same "$(wc -c <"$1")" "$(wc -c <"$2")"
 }
 
 # llvm_agrees FILE: LLVM reads the expected facts in it. No llvm-profdata at hand reads version 14.
@@ -86,24 +113,25 @@ encodes() {
 		reencode "$1.profraw" from-raw || return
 		case $1 in
 		# LLVM raises these to a version of another hash scheme, or keeps only one of their build ids.
-		*/rust/cov | */made/raw5-fe | */llvm-1[67]/shlib) llvm_agrees from-raw ;;
+		*/rust/cov | */made/raw5-fe | */llvm-1[67]/shlib) expect && llvm_agrees from-raw ;;
 		*) cmp out from-raw ;;
 		esac || return
 	fi
 
 	cmp -s out "$answer" && return
+	expect || return
 	case $1 in
 	*/made/indexed[1-4] | */vtable-names) ;;
 	*)
 		[ "$release" -lt 17 ] || has_ties || has_twins || cmp out "$answer" || return
-		same "$(summary_of out && wc -c <out)" "$(summary_of "$answer" && wc -c <"$answer")" || return
+		same_outline out "$answer" || return
 		;;
 	esac
 	llvm_agrees out
 }
 
 @test "data: raw, indexed and text files decode to what LLVM read in them" {
-	untraced sweep decodes "$INSTR"
+	untraced decodes "$INSTR"
 }
 
 @test "data: text output is LLVM's" {
@@ -118,7 +146,7 @@ encodes() {
 # bats test_tags=corpus
 @test "corpus: raw, indexed and text files decode to what LLVM read in them" {
 	need_corpus
-	untraced sweep decodes "$PROF_CORPUS/instr"
+	untraced decodes "$PROF_CORPUS/instr"
 }
 
 # bats test_tags=corpus

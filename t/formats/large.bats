@@ -5,7 +5,7 @@
 load ../helpers
 load ../sample
 
-# samples TRAITS [CHECKSUM]: the lines of f1 to f4000, which a file has in this order, by their totals.
+# samples TRAITS [CHECKSUM]: the lines of f1 to f4000. A file has them in this order, by their totals.
 samples() {
 	awk -v traits="$1" -v mark="${2-}" -v OFS='\t' 'BEGIN {
 		for (i = 1; i <= 4000; i++) {
@@ -22,17 +22,37 @@ samples() {
 	}'
 }
 
-# on_threads STATUS TOOL ARGUMENT...: each -j gives the same $output and $stderr.
+setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
+	samples afdo | sort >plain
+	samples afdo,probe '#77' | sort >probes
+	prof-encode -o plain.afdo plain
+	prof-encode -o probes.afdo probes
+}
+
+# use plain|probes: leave these lines in "lines", and their file in "in".
+use() {
+	cp "$BATS_FILE_TMPDIR/$1" lines
+	cp "$BATS_FILE_TMPDIR/$1.afdo" in
+}
+
+# into FILE COMMAND...
+into() { "${@:2}" >"$1"; }
+
+# on_threads STATUS TOOL ARGUMENT...: each -j gives the same $stderr, and the same output in "printed".
 on_threads() {
 	local first jobs
-	for jobs in 1 2 7; do
-		exits "$1" "$2" -j "$jobs" "${@:3}"
-		same "$(cksum <<<"$output") $stderr" "${first:=$(cksum <<<"$output") $stderr}"
+	exits "$1" into printed "$2" -j 1 "${@:3}"
+	first=$stderr
+	for jobs in 2 7; do
+		exits "$1" into again "$2" -j "$jobs" "${@:3}"
+		same "$stderr" "$first"
+		cmp printed again
 	done
 }
 
-# has_lines FILE: $output is these lines, in any order.
-has_lines() { sort <<<"$output" | cmp - <(sort "$1"); }
+# has_lines FILE: these lines were printed, in any order.
+has_lines() { sort printed | cmp - <(sort "$1"); }
 
 # word NUMBER: eight bytes, for poke.
 word() { printf '\\x%02x' $(($1 & 255)) $(($1 >> 8 & 255)) $(($1 >> 16 & 255)) 0 0 0 0 0; }
@@ -41,49 +61,45 @@ word() { printf '\\x%02x' $(($1 & 255)) $(($1 >> 8 & 255)) $(($1 >> 16 & 255)) 0
 first_functions() { awk -v n="$1" 'substr($1, 2) + 0 <= n'; }
 
 @test "large samples: threads read a file to the lines that it was made of" {
-	samples afdo >plain
-	samples afdo,probe '#77' >probes
-	local file option
-	for file in plain probes; do
-		for option in --format=extbinary --compress; do
-			prof-encode "$option" -o in "$file"
-			on_threads 0 prof-merge in
-			has_lines "$file"
-		done
+	local kind
+	for kind in plain probes; do
+		use "$kind"
+		on_threads 0 prof-merge in
+		has_lines lines
+		prof-encode --compress -o in lines
+		on_threads 0 prof-merge in
+		has_lines lines
 	done
 }
 
 @test "large samples: weights and several files add up, to the same bytes on any threads" {
-	samples afdo >lines
-	first_functions 2500 <lines >fewer
-	prof-encode -o a lines
-	prof-encode -o b fewer
+	use plain
+	first_functions 2500 <lines | prof-encode -o fewer
 	awk -v OFS='\t' '{ times = substr($1, 2) + 0 <= 2500 ? 4 : 3; $5 *= times } $2 == "sample" { $6 *= times } 1' \
 		lines | prof-encode -o want
 	local jobs
 	for jobs in 1 2 9; do
-		prof-encode -j "$jobs" -w 3,a b | cmp - want
+		prof-encode -j "$jobs" -w 3,in fewer | cmp - want
 	done
 }
 
 @test "large samples: threads whose input has ended help with another" {
-	samples afdo >lines
-	prof-encode -o large lines
+	use plain
 	put $'other\tsample\t.\tafdo\t1\t1' | tee small >>lines
-	on_threads 0 prof-merge large small
+	on_threads 0 prof-merge in small
 	has_lines lines
 }
 
 @test "large samples: LLVM writes long lists and tied targets as we do" {
 	need_llvm 22
-	samples afdo | prof-encode -j 3 -o ours
+	use plain
+	prof-encode -j 3 -o ours lines
 	llvm 22 llvm-profdata merge --sample --extbinary -o theirs ours
 	cmp <(section ours "$PROFILES") <(section theirs "$PROFILES")
 }
 
 @test "large samples: wrong offsets lose nothing" {
-	samples afdo,probe '#77' >lines
-	prof-encode -o in lines
+	use probes
 	# The last offset becomes 65536, which is inside a function.
 	poke in $(($(section_start in "$OFFSETS") + $(section_size in "$OFFSETS") - 3)) '\200\200\004'
 	on_threads 0 prof-merge in
@@ -92,8 +108,7 @@ first_functions() { awk -v n="$1" 'substr($1, 2) + 0 <= n'; }
 }
 
 @test "large samples: a function that comes again in a second section has no metadata there" {
-	samples afdo,probe '#77' >lines
-	prof-encode -o in lines
+	use probes
 	bytes in "$(entry_of in "$PROFILES")" 32 |
 		dd of=in bs=1 seek="$(entry_of in "$SYMBOLS")" conv=notrunc 2>/dev/null
 	samples afdo,probe >>lines
@@ -102,8 +117,7 @@ first_functions() { awk -v n="$1" 'substr($1, 2) + 0 <= n'; }
 }
 
 @test "large samples: damage is reported at its place, and salvage keeps all functions before it" {
-	samples afdo,probe '#77' >lines
-	prof-encode -o in lines
+	use probes
 	first_functions 3000 <lines | prof-encode -o start
 	# Both have as many bytes of functions, but for the numbers of their names.
 	poke in $(($(section_start in "$PROFILES") + $(section_size start "$PROFILES"))) "$(repeat 12 '\\377')"
@@ -113,7 +127,7 @@ first_functions() { awk -v n="$1" 'substr($1, 2) + 0 <= n'; }
 	[[ $checked == *"${stderr#*: in: }"* ]]
 	on_threads 0 prof-merge --damaged=salvage in
 	local kept
-	kept=$(cut -f 1 <<<"$output" | sort -u | wc -l)
+	kept=$(cut -f 1 printed | sort -u | wc -l)
 	((kept > 2900 && kept <= 3000))
 	first_functions "$kept" <lines >want
 	has_lines want

@@ -19,6 +19,7 @@ struct trial {
 	struct inputs inputs;
 	FILE *file;
 	char path[32];
+	size_t stored;
 	bool warned;
 };
 
@@ -50,8 +51,10 @@ static void trial_store(struct trial *t, struct bytes content)
 	int fd = fileno(t->file);
 
 	if (pwrite(fd, content.data, content.len, 0) != (ssize_t)content.len ||
-	    ftruncate(fd, (off_t)content.len) < 0 || lseek(fd, 0, SEEK_SET) < 0)
+	    (content.len < t->stored && ftruncate(fd, (off_t)content.len) < 0) ||
+	    lseek(fd, 0, SEEK_SET) < 0)
 		abort();
+	t->stored = content.len;
 }
 
 static void trial_warn(void *trial, const struct warning *warning)

@@ -119,10 +119,11 @@ repeat() { awk -v n="$1" -v format="$2\n" 'BEGIN { for (i = 1; i <= n; i++) prin
 
 # Undoes the unseeded mixing of base/index.h, so that all hashes would start at one slot.
 @test "growth: hashes that are chosen to collide" {
-	# shellcheck disable=SC2016 # for the inner shell
-	untraced bash -c 'for ((k = 1; k <= 200000; k++)); do
-		((y = ((0x12345678 << 32) + k) * 0xcfee444d8b59a89b))
-		printf "0x%016x func 0x1 ir 1\n" $((y ^ (y >> 31 & 0x1ffffffff) ^ (y >> 62 & 3)))
-	done' >in
+	need python3
+	python3 - >in <<-'END'
+		for k in range(1, 200001):
+		    y = ((0x12345678 << 32) + k) * 0xcfee444d8b59a89b % 2**64
+		    print("0x%016x func 0x1 ir 1" % (y ^ y >> 31 ^ y >> 62))
+	END
 	same "$(capped prof-merge in | wc -l)" 200000
 }

@@ -23,11 +23,16 @@ functions() {
 	}'
 }
 
+setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
+	functions 1 9000 | prof-encode -o a
+	functions 2 9000 | prof-encode -o b
+	functions 3 40000 | prof-encode -o c
+}
+
 make_shards() {
 	mkdir shards
-	functions 1 9000 | prof-encode -o shards/a
-	functions 2 9000 | prof-encode -o shards/b
-	functions 3 40000 | prof-encode -o shards/c
+	cp "$BATS_FILE_TMPDIR"/[abc] shards
 }
 
 @test "large indexed files of different sizes add up as their lines do" {

@@ -169,45 +169,34 @@ rivals_on() {
 @test "order: held-out walks of a call graph touch few pages" { rivals_on call_graph; }
 @test "order: held-out runs of scripts touch few pages" { rivals_on scripts; }
 
-@test "order: prof-decode's own traces give few pages, and lld follows the file" {
+@test "order: held-out runs of a real program touch few pages, and lld follows the file" {
+	need gzip
 	need_llvm 22 clang ld.lld llvm-nm
-	local file n=0 instrument=(-fprofile-generate -ftemporal-profile -pthread)
-	for file in "$TOP"/bin/prof-decode.c "$TOP"/lib/{base,model,lines,profile,object,driver}/*.c \
-		"$TOP"/lib/format/{,*/}*.c; do
-		put "$file" -o "$((n += 1)).o"
-	done >arguments
-	find_llvm 22 clang
-	# shellcheck disable=SC2154 # find_llvm sets it
-	tr '\n' '\0' <arguments | xargs -0 -n 3 -P 2 "$llvm_tool" -c -w "${instrument[@]}" \
-		-D_XOPEN_SOURCE=700 -ffunction-sections -I "$TOP/lib"
-	find_llvm 22 ld.lld
-	local link=(llvm 22 clang "--ld-path=$llvm_tool" "${instrument[@]}" ./*.o -lm)
-	"${link[@]}" -o program
-
-	n=0
-	while read -r file; do
-		LLVM_PROFILE_FILE=runs$((n % 2))/$n.profraw ./program -j 1 "$file" >/dev/null 2>&1 || :
-		n=$((n + 1))
-	done < <(find "$INSTR" "$DATA/sample" "$DATA/memprof" -type f | sort | shuffle 1 | sed 60q)
-	llvm 22 llvm-profdata merge -j 1 -o training runs0
-	prof-decode runs1 | awk '$2 == "trace"' >held-out
+	gzip -dc "$DATA/order/traces.gz" >all
+	head -n 30 all | tee lines | as_text >text
+	llvm 22 llvm-profdata merge -o training text
+	tail -n 30 all >held-out
 	rivals training held-out
+	prof-order lines | cmp - ours
 
-	prof-order runs0 | cmp - ours
-	# It would warn of functions that are always inlined, or have a namesake in libc.
-	"${link[@]}" -Wl,--symbol-ordering-file=ours,--no-warn-symbol-ordering -o ordered
-	laid_out ordered ours >found
-	[ "$(wc -l <found)" -gt 500 ]
-	grep -Fx -f found ours | diff - found
+	sort ours | awk '{ print ".section .text." $0 ",\"ax\"\n" $0 ": .byte 0" }' >program.s
+	llvm 22 clang --target=x86_64-linux-gnu -c program.s
+	ok llvm 22 ld.lld -shared --symbol-ordering-file=ours -o ordered program.o
+	[ "$(wc -l <ours)" -gt 500 ]
+	laid_out ordered ours | diff ours -
 }
 
 @test "order: lld takes the file without a warning, static namesakes and all" {
 	need_llvm 22 clang ld.lld llvm-nm
 	find_llvm 22 ld.lld
+	# shellcheck disable=SC2154 # find_llvm sets it
 	local build=(llvm 22 clang -w "--ld-path=$llvm_tool" "$DATA"/src/{calls,util}.c)
 	"${build[@]}" -fprofile-generate -ftemporal-profile -o program
 	LLVM_PROFILE_FILE=run.profraw ./program >/dev/null
-	prof-order -o order run.profraw
+	LLVM_PROFILE_FILE=longer.profraw ./program 1000 >/dev/null
+	llvm 22 llvm-profdata merge -j 1 -o indexed ./*.profraw
+	prof-order -o order ./*.profraw
+	prof-order indexed | cmp - order
 	ok "${build[@]}" -ffunction-sections -Wl,--symbol-ordering-file=order -o ordered
 	laid_out ordered order | diff order -
 	[ "$(laid_out program order)" != "$(cat order)" ]
