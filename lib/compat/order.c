@@ -25,8 +25,7 @@ static int collect(struct sink *sink, const struct record *record, struct report
 {
 	struct collector *collector = (struct collector *)sink;
 
-	if (record_kinds[record->type].family == FAMILY_SAMPLES)
-		return report_fatal(report, "order: sample profiles have no traces");
+	(void)report;
 	if (record->type == RECORD_TRACE)
 		runs_add(&collector->runs, &collector->names, record);
 	else if (record->type == RECORD_FUNC)

@@ -205,8 +205,6 @@ sample_runs() {
 	put 'f:3:1' ' 1: 1' ' 2: g:2' '  1: 2' >in/nested
 	agree merge -sample nested -text --convert-sample-profile-layout=nest
 	agree merge -sample nested -text --sample-merge-cold-context
-	prof-encode -o in/binary in/nested
-	both_fail order binary
 }
 
 @test "prof-data merge: heap profiles" {
