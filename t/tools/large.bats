@@ -108,6 +108,12 @@ make_shards() {
 	done
 }
 
+@test "large indexed files overlap as they do from a pipe, even where sums are rounded" {
+	prof-encode -o a -w "1234567890123,$BATS_FILE_TMPDIR/a"
+	prof-data overlap - a <a | grep -v base_profile >expected
+	prof-data overlap a a | grep -v base_profile | cmp - expected
+}
+
 @test "ranking and comparing find a damaged name in a large indexed file" {
 	make_shards
 	offset=$(grep -a -b -o _with_a_name shards/b | sed -n '3000s/:.*//p')

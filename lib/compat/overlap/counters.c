@@ -295,11 +295,14 @@ static bool put_report_from_slices(struct cli *cli, const struct overlap_request
 				       score_slice, &program);
 
 	for (int side = 0; side < SIDES; side++) {
-		bool has_counts = false;
+		for (int measure = 0; measure < MEASURES; measure++) {
+			double sum = 0;
 
-		for (size_t i = 0; i < SLICE_GROUPS; i++)
-			has_counts |= program.groups[i].sums[EDGES][side] > 0;
-		is_whole &= has_counts;
+			for (size_t i = 0; i < SLICE_GROUPS; i++)
+				sum += program.groups[i].sums[measure][side];
+			/* The last digits of a larger sum depend on the order of its terms. */
+			is_whole &= sum < 0x1p53 && (sum > 0 || measure != EDGES);
+		}
 	}
 	if (is_whole) {
 		put_overlap_heading(&cli->output.buffer, request);
