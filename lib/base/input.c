@@ -172,6 +172,8 @@ int input_read_all(struct input *in)
 {
 	int status;
 
+	if (in->at_end)
+		return 0;
 	if (in->unread > SIZE_MAX / 4)
 		return report_fatal(in->report, "%s: too large for this machine", in->name);
 	buffer_reserve(&in->buffer, (size_t)in->unread + READ_SIZE);
