@@ -93,6 +93,7 @@ static inline size_t open_node(entry_list *entries, uint64_t location, name_id n
 
 static inline void push_tree(entry_list *entries, const struct sample_entry *tree)
 {
+	assert(tree->size);
 	ARRAY_APPEND(*entries, tree, (size_t)tree->size);
 }
 
