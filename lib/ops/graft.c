@@ -161,6 +161,7 @@ static void note_outcome(const struct graft_plan *plan, enum part part, struct r
 
 static int check_parts(const struct profile *const both[2], struct report *report)
 {
+	_Static_assert(RECORD_TYPES == 22, "refuse a new type that grafting would drop");
 	for (int side = OLD; side <= NEW; side++) {
 		const char *which = side == OLD ? "old" : "new";
 
