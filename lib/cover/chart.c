@@ -5,8 +5,8 @@
 
 #include "base/number.h"
 
-/* A cell has room for the longest heading, after two blanks. */
-enum { CELL_WIDTH = 11, LEAST_PATH_WIDTH = 12, FAIR_PATH_WIDTH = 30, GOOD_PERCENT = 80 };
+/* A column fits the longest heading, after two blanks. */
+enum { COLUMN_WIDTH = 11, LEAST_PATH_WIDTH = 12, FAIR_PATH_WIDTH = 30, GOOD_PERCENT = 80 };
 
 static const struct {
 	enum coverage_part part;
@@ -21,7 +21,7 @@ struct chart {
 	struct buffer *out;
 	const struct terminal *terminal;
 	size_t column_count, path_width;
-	int digits[PARTS]; /* of the largest total; 0 if there is room only for percentages */
+	int digits[PARTS]; /* of the largest total; 0 if only percentages fit */
 	bool has_bars;
 };
 
@@ -66,10 +66,10 @@ static int counts_width(int digits)
 	return digits ? 2 * digits + 2 : 0;
 }
 
-static void put_cell(const struct chart *chart, struct tally tally, int digits)
+static void put_tally(const struct chart *chart, struct tally tally, int digits)
 {
 	if (!tally.total) {
-		put_format(chart->out, "%*s", CELL_WIDTH + counts_width(digits), "-");
+		put_format(chart->out, "%*s", COLUMN_WIDTH + counts_width(digits), "-");
 		return;
 	}
 	double percent = percent_covered(tally);
@@ -77,7 +77,7 @@ static void put_cell(const struct chart *chart, struct tally tally, int digits)
 	put_style(chart, tally.covered == tally.total   ? "32"
 			 : (int)percent >= GOOD_PERCENT ? "33"
 							: "31");
-	put_format(chart->out, "%*.2f%%", CELL_WIDTH - 1, percent);
+	put_format(chart->out, "%*.2f%%", COLUMN_WIDTH - 1, percent);
 	put_style(chart, "0");
 	if (digits) {
 		char counts[2 * DECIMAL_RESERVE];
@@ -92,7 +92,7 @@ static void put_figures(const struct chart *chart, const struct tally *parts)
 	for (size_t i = 0; i < chart->column_count; i++) {
 		struct tally tally = parts[columns[i].part];
 
-		put_cell(chart, tally, chart->digits[i]);
+		put_tally(chart, tally, chart->digits[i]);
 		if (chart->has_bars && columns[i].part == PART_LINES) {
 			put_byte(chart->out, ' ');
 			put_bar(chart->out, chart->terminal,
@@ -102,11 +102,11 @@ static void put_figures(const struct chart *chart, const struct tally *parts)
 	put_byte(chart->out, '\n');
 }
 
-/* Where room is short, the counts go first, then the starts of the paths, then the bars. */
+/* Where space is short, the counts go first, then the starts of the paths, then the bars. */
 static void fit(struct chart *chart, const struct summary_table *table, size_t skipped)
 {
 	size_t width = chart->terminal->width;
-	size_t used = chart->column_count * CELL_WIDTH;
+	size_t used = chart->column_count * COLUMN_WIDTH;
 	size_t longest = LEAST_PATH_WIDTH;
 	size_t counts = 0;
 
@@ -140,7 +140,7 @@ void put_summary_chart(struct buffer *out, const struct summary_table *table, bo
 	for (size_t i = 0; i < chart.column_count; i++) {
 		bool has_bar = chart.has_bars && columns[i].part == PART_LINES;
 
-		put_format(out, "%*s%*s", CELL_WIDTH, columns[i].heading,
+		put_format(out, "%*s%*s", COLUMN_WIDTH, columns[i].heading,
 			   counts_width(chart.digits[i]) + (has_bar ? BAR_WIDTH + 2 : 0), "");
 	}
 	put_style(&chart, "0");

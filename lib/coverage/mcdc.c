@@ -57,7 +57,7 @@ static bool is_over(const struct decision *d, const struct region *r)
 	       (d->region->file_id == r->file_id && precedes(d->region->end, r->start));
 }
 
-static bool has_room(const struct grouping *g, uint32_t number, const struct region *r)
+static bool has_free_slot(const struct grouping *g, uint32_t number, const struct region *r)
 {
 	return r->kind != REGION_CONDITION ||
 	       (r->condition.id <= decision_at(g, number)->region->decision.conditions &&
@@ -75,7 +75,7 @@ static bool place(struct grouping *g, uint32_t number, const struct region *r)
 
 		if (++tried > DEEPEST_NESTING)
 			return false;
-		if (!d->missing || !holds(d->region, r) || !has_room(g, number, r))
+		if (!d->missing || !holds(d->region, r) || !has_free_slot(g, number, r))
 			continue;
 		if (r->kind == REGION_EXPANSION) {
 			g->holders[r->expanded_id] = number;

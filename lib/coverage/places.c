@@ -21,7 +21,7 @@ static void insertion_sort(struct place *items, size_t count)
 	}
 }
 
-/* `spare` has room for half of the items. */
+/* `spare` can hold half of the items. */
 static void merge_sort(struct place *items, size_t count, struct place *spare)
 {
 	size_t half = count / 2;

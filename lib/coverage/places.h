@@ -23,7 +23,7 @@ struct place {
 
 typedef ARRAY(struct place) place_list;
 
-/* Ascending and stable. The room after the list's end is used for the work. */
+/* Ascending and stable. The capacity after the list's end is used for the work. */
 void sort_places(place_list *list);
 
 #endif

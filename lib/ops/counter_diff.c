@@ -5,7 +5,7 @@
 #include "ops/matching.h"
 #include "ops/shares.h"
 
-/* Each kept name has room for its change's size before it, and changes sort as these strings do. */
+/* Each kept name has space for its change's size before it, and changes sort as these strings do. */
 enum { SIZE_BYTES = sizeof(uint64_t) };
 
 static bool can_be_paired(const struct profile *slice, uint64_t ignored_bits)

@@ -11,7 +11,7 @@
  */
 void profile_add_part(struct profile *profile, struct profile *part, bool moves);
 
-/* Make room for about this many names, before parts are added. */
+/* Reserve space for about this many names, before parts are added. */
 void profile_expect_names(struct profile *profile, size_t count);
 
 #endif

@@ -122,7 +122,7 @@ static bool show_tables(struct cli *cli, const struct profile *profile,
 	return is_known;
 }
 
-/* `measures` has room for one more. */
+/* `measures` can hold one more. */
 static int show_callers(struct cli *cli, const struct profile *profile,
 			const struct top_request *request, enum measure *measures, int count)
 {

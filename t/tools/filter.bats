@@ -114,7 +114,7 @@ keeps() {
 	functions_are f g
 }
 
-@test "filter: --top settles a tie from the content" {
+@test "filter: --top breaks a tie from the content" {
 	put {c,a,d,b}' func 0x1 ir 5' >in
 	ok prof-filter --top 2 in
 	same "$(wc -l <<<"$output")" 2

@@ -135,8 +135,8 @@ pages() {
 	END { printf "%.0f %.0f\n", total, area }' "$1" "$2"
 }
 
-# rivals PROFILE TRACES: by both measures, our order of the profile is within 5% of LLVM's on the traces.
-rivals() {
+# near_llvm PROFILE TRACES: by both measures, our order is within 5% of LLVM's on the traces.
+near_llvm() {
 	local ours theirs
 	prof-order -o ours "$1"
 	llvm 22 llvm-profdata order --output theirs "$1"
@@ -153,21 +153,21 @@ laid_out() {
 		awk 'NR == FNR { listed[$0]; next } $2 ~ /[tT]/ && $3 in listed { print $3 }' "$2" - | uniq
 }
 
-# rivals_on MODEL
-rivals_on() {
+# near_llvm_on MODEL
+near_llvm_on() {
 	local seed
 	need_llvm 22
 	for seed in 1 2 3; do
 		"$1" "$seed" $((seed * 15 + 20)) 1500 >all
 		tail -n 20 all >held-out
 		head -n $((seed * 15)) all | as_text >training
-		rivals training held-out
+		near_llvm training held-out
 	done
 }
 
-@test "order: held-out runs of features touch few pages" { rivals_on features; }
-@test "order: held-out walks of a call graph touch few pages" { rivals_on call_graph; }
-@test "order: held-out runs of scripts touch few pages" { rivals_on scripts; }
+@test "order: held-out runs of features touch few pages" { near_llvm_on features; }
+@test "order: held-out walks of a call graph touch few pages" { near_llvm_on call_graph; }
+@test "order: held-out runs of scripts touch few pages" { near_llvm_on scripts; }
 
 @test "order: held-out runs of a real program touch few pages, and lld follows the file" {
 	need gzip
@@ -176,7 +176,7 @@ rivals_on() {
 	head -n 30 all | tee lines | as_text >text
 	llvm 22 llvm-profdata merge -o training text
 	tail -n 30 all >held-out
-	rivals training held-out
+	near_llvm training held-out
 	prof-order lines | cmp - ours
 
 	sort ours | awk '{ print ".section .text." $0 ",\"ax\"\n" $0 ": .byte 0" }' >program.s

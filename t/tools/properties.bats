@@ -97,7 +97,7 @@ awkward() {
 			print "wide memop 0x1 0", 1 + pick(3), i "\n- trace - -", 1, "_Z" (3 + 4 * pick(9))
 		for (i = 0; i < 20; i++) {
 			print "wide func 0x1 ir,v" 10 + pick(3) ",memop=1 184467440737095516" pick(2) "0", pick(5)
-			print "rival func 0x1 ir,icall=" 1 + pick(2), pick(2) ? "2 2" : 4 "\nrival icall 0x1 0 1 " f
+			print "clash func 0x1 ir,icall=" 1 + pick(2), pick(2) ? "2 2" : 4 "\nclash icall 0x1 0 1 " f
 			print "pseudo" pick(8), "func 0x1 ir" (pick(4) ? pick(2) ? ",hot" : ",warm" : ""), 0, pick(9)
 			print f, "func 0x5 ir 1\n- untraced - -", pick(9)
 		}
