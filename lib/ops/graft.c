@@ -161,14 +161,19 @@ static void note_outcome(const struct graft_plan *plan, enum part part, struct r
 
 static int check_parts(const struct profile *const both[2], struct report *report)
 {
-	_Static_assert(RECORD_TYPES == 22, "refuse a new type that grafting would drop");
 	for (int side = OLD; side <= NEW; side++) {
 		const char *which = side == OLD ? "old" : "new";
 
-		if (profile_has_samples(both[side]) || profile_has_heap(both[side]))
-			return report_fatal(
-				report, "the %s profile has %s, and only counters can be grafted",
-				which, profile_has_samples(both[side]) ? "samples" : "heap data");
+		for (size_t type = 0; type < RECORD_TYPES; type++) {
+			enum family family = record_kinds[type].family;
+
+			if (family != FAMILY_COUNTERS && family != FAMILY_RUNS &&
+			    profile_has(both[side], family))
+				return report_fatal(
+					report,
+					"the %s profile is of the kind \"%s\", and only counters can be grafted",
+					which, family_word(family));
+		}
 		if (!profile_has_part(both[side], PART_COUNTERS) &&
 		    !profile_has_part(both[side], PART_CS_COUNTERS))
 			return report_fatal(report, "the %s profile has no functions", which);

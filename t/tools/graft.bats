@@ -134,9 +134,9 @@ grafts() { notes 'kept *' prof-graft old new; }
 	put 'f func 0x1 ir,entry 1' >new
 	refuses '*entry block*' prof-graft -o out old new
 	put 'f sample . afdo 5 1' >new
-	refuses '*old profile has samples*' prof-graft -o out new new
+	refuses '*old profile is of the kind "samples"*' prof-graft -o out new new
 	put 'f alloc .:1 - 1 1 1 1' >new
-	refuses '*new profile has heap data*' prof-graft -o out old new
+	refuses '*new profile is of the kind "heap"*' prof-graft -o out old new
 	put '# nothing' >new
 	refuses '*new profile has no functions' prof-graft -o out old new
 }
