@@ -110,8 +110,9 @@ make_shards() {
 
 @test "large indexed files overlap as they do from a pipe, even where sums are rounded" {
 	prof-encode -o a -w "1234567890123,$BATS_FILE_TMPDIR/a"
-	prof-data overlap - a <a | grep -v base_profile >expected
-	prof-data overlap a a | grep -v base_profile | cmp - expected
+	cp a b
+	prof-data overlap - b <a | grep -v base_profile >expected
+	prof-data overlap a b | grep -v base_profile | cmp - expected
 }
 
 @test "ranking and comparing find a damaged name in a large indexed file" {
