@@ -90,6 +90,7 @@ PROGRAMS=(gzip xz zstd bzip2 lz4)
 
 @test "compressed: a missing program is named, and is never skipped" {
 	need xz
+	need_no_emulator 'posix_spawn does not report a missing program'
 	xz -c <"$RUN" >in
 	exits 1 env PATH=/nonexistent "$(command -v prof-merge)" --damaged=skip in "$RUN"
 	says 'prof-merge: in: compressed with xz, which is not on PATH'

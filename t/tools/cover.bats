@@ -174,6 +174,7 @@ for f in json.load(open("odd.json"))["data"][0]["functions"]:
 	same "$(total)" '84.29% 73.33% 79.61% ######## 81.11%'
 	shown 'COLUMNS=80 NO_COLOR=1' '--mcdc --prefix /src/inc=/src/a/very/long/way/down'
 	[[ $output == *'...'*'/util.h '* && -z $(awk 'length > 80' <<<"$output") ]]
+	need_no_emulator "the C library cannot load this machine's locales"
 	shown 'COLUMNS=120 LC_ALL=C.UTF-8'
 	[[ $output == *$'\033[31m     79.61%\033[0m  82/103 \033[36m███████▉'* ]]
 }

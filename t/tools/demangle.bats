@@ -49,6 +49,7 @@ overloads() { counts _ZN2ns1fEi 40 _ZN2ns1fEPKcl 30 _ZN1AC1Ev 20 _ZN1AC2Ev 6 'a.
 }
 
 @test "demangle: a demangler that fails gives one message and no report" {
+	need_no_emulator 'posix_spawn does not report a missing program'
 	overloads >in
 	PROF_DEMANGLER=./gone refuses 'cannot run ./gone: No such file*' prof-top -C in
 	PROF_DEMANGLER=./gone ok prof-top in

@@ -112,7 +112,7 @@ tool.wait()' >said
 
 @test "system: a program may be replaced during a run, but not written to" {
 	functions 9000 >lines
-	cp "$(command -v prof-decode)" program
+	cp "$DATA/memprof/llvm-22/odd.exe" program
 	exits 0 meanwhile 'cp program new && mv new program' -b program lines
 	exits 1 meanwhile 'touch -t 200101010000 program' -b program lines
 	mentions 'program: it changed while it was being read'
