@@ -20,8 +20,7 @@ struct reading {
 	struct programs *programs; /* if null, what only a program could explain is passed over */
 	struct meter *meter;       /* if given, it is the sink */
 	unsigned own_threads;      /* this input's share of the threads; 0 stands for 1 */
-	atomic_uint
-		*idle_threads; /* if given: those that have no input left, which it may borrow */
+	atomic_uint *idle_threads; /* if given: those with no input left, which it may borrow */
 
 	/* For raw counter profiles. */
 	struct raw_cache *cache, *slot_cache; /* the second is for a sink that fills slots */

@@ -43,8 +43,7 @@ struct func {
 /* The memory that adding takes, and what it notices. Threads that add at once each have their own. */
 struct counter_pool {
 	struct arena arena;
-	ARRAY(struct extras *)
-	grown; /* their values have outgrown the arena, and are to be freed */
+	ARRAY(struct extras *) grown; /* their values have outgrown the arena, and need freeing */
 	bool overflowed, has_bitmaps;
 };
 

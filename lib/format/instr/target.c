@@ -99,10 +99,10 @@ static unsigned choose_version(const struct profile *profile, const struct profi
 	unsigned needed = needed_version(profile, stats);
 	unsigned version = at_least(native_version(stats), needed);
 
+	/* A former version rises only for records that it would lose, of which traces are the oldest. */
 	if (release)
 		version = release_indexed_version(release);
-	else if (
-		options->former_version) /* nothing but flags and marks needs less than traces do */
+	else if (options->former_version)
 		version = at_least(options->former_version,
 				   needed >= V_TRACES ? needed : V_OLDEST_WRITTEN);
 	if (stats->bitmap_era == BITMAPS_OF_18)
