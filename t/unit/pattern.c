@@ -36,9 +36,10 @@ int main(void)
 	for (int i = 0; i < 20000; i++) {
 		struct report report = { 0 };
 		struct matcher matcher;
+		const char *ere = join_random(&pattern, items, COUNT_OF(items));
 
-		if (matcher_init(&matcher, join_random(&pattern, items, COUNT_OF(items)), &report) <
-		    0)
+		/* musl lets anchors in a group after "$" spoil the other alternatives. */
+		if (strstr(ere, "$(") || matcher_init(&matcher, ere, &report) < 0)
 			continue;
 		for (int j = 0; j < 20; j++) {
 			const char *name = join_random(&text, letters, COUNT_OF(letters));
@@ -48,8 +49,7 @@ int main(void)
 			if ((matcher_matches(&matcher, name) != expected ||
 			     (expected && !matcher_may_match(&matcher, bytes_of_string(name)))) &&
 			    wrong++ < 10)
-				printf("%s on %s: expected %d\n", buffer_string(&pattern), name,
-				       expected);
+				printf("%s on %s: expected %d\n", ere, name, expected);
 		}
 		matcher_free(&matcher);
 	}
