@@ -26,19 +26,6 @@ static void add_use(struct context_use *use, const struct mib *mib, enum heap_cl
 	use->blocks = saturating_add(use->blocks, mib->values[MIB_ALLOC_COUNT]);
 }
 
-static uint64_t key_of(const struct record *record)
-{
-	uint64_t key = 0;
-
-	for (size_t i = 0; i < record->frame_count; i++) {
-		const struct frame *frame = &record->frames[i];
-
-		key = hash_pair(hash_pair(key + 1, name_hash(&frame->name)),
-				location_of(frame->line, frame->column));
-	}
-	return key;
-}
-
 static stack_id add_stack(struct contexts *contexts, const struct record *record)
 {
 	size_t depth = record->frame_count;
@@ -54,9 +41,8 @@ static stack_id add_stack(struct contexts *contexts, const struct record *record
 uint32_t contexts_add(struct contexts *contexts, int side, const struct record *record)
 {
 	size_t depth = record->frame_count;
-	uint32_t position = keyset_add(&contexts->positions, key_of(record));
-	/* Also when it is known, since this record may have the names of its hashes. */
-	stack_id stack = contexts->drops_stacks ? NO_STACK : add_stack(contexts, record);
+	stack_id stack = add_stack(contexts, record);
+	uint32_t position = keyset_add(&contexts->positions, stack);
 
 	if (position == contexts->list.count)
 		ARRAY_PUSH(contexts->list, (struct heap_context){ .stack = stack });
@@ -72,11 +58,11 @@ uint32_t contexts_add(struct contexts *contexts, int side, const struct record *
 	return position;
 }
 
-enum heap_class contexts_class(const struct contexts *contexts, const struct record *record)
+enum heap_class contexts_class(struct contexts *contexts, const struct record *record)
 {
-	return contexts->list.items[keyset_find(&contexts->positions, key_of(record))]
-		.sides[0]
-		.class;
+	uint32_t position = keyset_find(&contexts->positions, add_stack(contexts, record));
+
+	return contexts->list.items[position].sides[0].class;
 }
 
 struct gatherer {

@@ -30,7 +30,6 @@ struct heap_context {
 /* Set the thresholds of a zeroed one. Side 1 is for the second profile of a comparison. */
 struct contexts {
 	struct heap_thresholds thresholds;
-	bool drops_stacks; /* for a caller that wants only classes */
 	ARRAY(struct heap_context) list;
 	struct stack_table stacks;
 	struct name_table names;
@@ -47,7 +46,7 @@ int contexts_add_profile(struct contexts *contexts, int side, const struct profi
 			 const char *what, struct report *report);
 
 /* The class of the context of an alloc record that was counted on side 0. */
-enum heap_class contexts_class(const struct contexts *contexts, const struct record *record);
+enum heap_class contexts_class(struct contexts *contexts, const struct record *record);
 
 int refuse_without_contexts(const char *what, struct report *report);
 

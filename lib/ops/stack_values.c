@@ -158,7 +158,7 @@ struct stack_values value_stacks(const struct profile *profile, struct source_li
 			    .parts = summed_parts(profile),
 			    .lines = lines,
 			    .has_probes = profile_has_probes(profile),
-			    .contexts = { default_thresholds, .drops_stacks = true } };
+			    .contexts.thresholds = default_thresholds };
 
 	contexts_gather(&v.contexts, 0, profile);
 	profile_walk(profile, threads, &v.sink, NULL);
