@@ -38,8 +38,12 @@ int main(void)
 		struct matcher matcher;
 		const char *ere = join_random(&pattern, items, COUNT_OF(items));
 
+#ifndef __GLIBC__
 		/* musl lets anchors in a group after "$" spoil the other alternatives. */
-		if (strstr(ere, "$(") || matcher_init(&matcher, ere, &report) < 0)
+		if (strstr(ere, "$("))
+			continue;
+#endif
+		if (matcher_init(&matcher, ere, &report) < 0)
 			continue;
 		for (int j = 0; j < 20; j++) {
 			const char *name = join_random(&text, letters, COUNT_OF(letters));
