@@ -23,7 +23,7 @@ static const struct cli_tool tool = {
 
 static const char *named_file(const char *operand)
 {
-	if (!operand[0] || strcmp(operand, "-") == 0)
+	if (!operand[0] || is_standard_input(operand))
 		cli_usage_error("expected a path, found \"%s\"", operand);
 	return operand;
 }

@@ -60,7 +60,7 @@ static void put_frame(struct buffer *out, struct listing *listing, const struct 
 	put_demangled(out, demangler, &frame->name);
 	if (!source_lines_find(&listing->lines, &frame->name, frame->line, &place)) {
 		put_byte(out, ':');
-		put_location(out, location_of(frame->line, frame->column), '/');
+		put_location(out, frame_location(frame), '/');
 		return;
 	}
 	size_t slash = bytes_find_last(place.file, '/');

@@ -63,7 +63,7 @@ static int put_input(const struct profile *profile, size_t position, void *conte
 	struct report own = { .warn = warn_with_input, .context = job };
 	struct coverage_match match;
 
-	job->input = strcmp(path, "-") ? path : "<stdin>";
+	job->input = input_name(path);
 	if (coverage_count(job->coverage, profile, &match, &own) < 0)
 		return report_fatal(report, "%s: %s", job->input, own.message);
 	job->judged++;

@@ -19,13 +19,13 @@ int check_rereadable(const struct sources *sources, struct report *report)
 {
 	for (size_t i = 0; i < sources->list.count; i++) {
 		const char *path = sources->list.items[i].path;
-		bool is_stdin = strcmp(path, "-") == 0;
+		bool is_stdin = is_standard_input(path);
 		struct stat status;
 
 		if (is_stdin || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode)))
 			return report_fatal(report,
 					    "%s: --minimize chooses among files, not streams",
-					    is_stdin ? "<stdin>" : path);
+					    input_name(path));
 	}
 	return 0;
 }

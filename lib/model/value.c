@@ -5,13 +5,9 @@ static int compare_values(const void *left, const void *right)
 	const struct value *a = left;
 	const struct value *b = right;
 
-	if (a->kind != b->kind)
-		return COMPARE(a->kind, b->kind);
-	if (a->site != b->site)
-		return COMPARE(a->site, b->site);
-	if (a->count != b->count)
+	if (a->kind == b->kind && a->site == b->site && a->count != b->count)
 		return COMPARE(b->count, a->count);
-	return a->key != b->key ? COMPARE(a->key, b->key) : COMPARE(a->rank, b->rank);
+	return compare_value_keys(a, b);
 }
 
 /* Shell's sort. For the usual numbers it is much faster than qsort, which cannot inline. */

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/input.h"
+
 #define DWARF_DIRECTORY "Contents/Resources/DWARF"
 
 /* The Finder leaves .DS_Store, and archives made on macOS ._NAME. */
@@ -19,7 +21,7 @@ int put_program_path(struct buffer *out, const char *path, struct report *report
 	struct stat file;
 
 	put_string(out, path);
-	if (strcmp(path, "-") == 0 || stat(path, &file) < 0 || !S_ISDIR(file.st_mode))
+	if (is_standard_input(path) || stat(path, &file) < 0 || !S_ISDIR(file.st_mode))
 		return 0;
 	put_format(out, "%s" DWARF_DIRECTORY, path[strlen(path) - 1] == '/' ? "" : "/");
 	int count = scandir(buffer_string(out), &entries, is_visible, NULL);

@@ -275,8 +275,7 @@ static bool read_with_slots(const struct reading *reading)
 		reading->in->report->failure = FAILURE_NONE;
 	else if (reading->scan)
 		scan_file(&file, reading->sink);
-	else if (each_module(&file, reading->sink, fill_slots) ==
-		 0) /* a call may go to any module */
+	else if (each_module(&file, reading->sink, fill_slots) == 0) /* calls cross modules */
 		put_file(&file, reading->sink, give_live);
 	else /* the refusal may have been another file's */
 		is_done = input_status(reading->in) < 0;
